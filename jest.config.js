@@ -1,0 +1,18 @@
+module.exports = {
+  testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2022',
+          parser: { syntax: 'typescript' },
+          transform: { useDefineForClassFields: false },
+        },
+      },
+    ],
+  },
+  moduleNameMapper: { '^mirpipe$': '<rootDir>/src/index.ts' },
+  modulePathIgnorePatterns: ['<rootDir>/.cache'],
+  testTimeout: 60_000,
+};

@@ -1,0 +1,13 @@
+import type { Plugin } from 'mirpipe';
+import llvm from '../presets/llvm';
+import machineSink from './passes/machine-sink';
+import diff from './reporters/diff';
+import summary from './reporters/summary';
+import x86 from './targets/x86';
+
+const passes = [machineSink];
+const targets = [x86];
+const reporters = [summary, diff];
+const presets = [llvm];
+
+export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

@@ -1,0 +1,84 @@
+import { type Block, type Instr, type OptionsSchema, ordering, type PassContext, yesOrNo } from 'mirpipe';
+
+export interface SinkOptions {
+  splitEdges: boolean;
+  useFrequencies: boolean;
+  splitProbabilityThreshold: number;
+  loadInstrsThreshold: number;
+  loadBlocksThreshold: number;
+  sinkIntoCycles: boolean;
+  cycleLimit: number;
+}
+
+export const options: OptionsSchema<SinkOptions> = {
+  splitEdges: {
+    type: 'boolean',
+    default: true,
+    description: 'Split critical edges to sink onto them (-machine-sink-split)',
+  },
+  useFrequencies: {
+    type: 'boolean',
+    default: true,
+    description: 'Order successors by frequency, not by cycle depth (-machine-sink-bfi)',
+  },
+  splitProbabilityThreshold: {
+    type: 'integer',
+    minimum: 0,
+    maximum: 100,
+    default: 40,
+    description:
+      'Split for one cheap instruction if the edge is taken at most this percentage of the time (-machine-sink-split-probability-threshold)',
+  },
+  loadInstrsThreshold: {
+    type: 'integer',
+    minimum: 0,
+    default: 2000,
+    description:
+      'Do not sink a load past a block with more instructions (-machine-sink-load-instrs-threshold)',
+  },
+  loadBlocksThreshold: {
+    type: 'integer',
+    minimum: 0,
+    default: 20,
+    description: 'Do not sink a load past more blocks (-machine-sink-load-blocks-threshold)',
+  },
+  sinkIntoCycles: {
+    type: 'boolean',
+    default: false,
+    description: 'Recompute invariant values inside cycles to avoid spills (-sink-insts-to-avoid-spills)',
+  },
+  cycleLimit: {
+    type: 'integer',
+    minimum: 0,
+    default: 50,
+    description:
+      'The most instructions to look at for copies to sink into a cycle (-machine-sink-cycle-limit)',
+  },
+};
+
+/** A legal move of one instruction. */
+export interface SinkMove {
+  readonly instr: Instr;
+  readonly from: Block;
+  readonly to: Block;
+}
+
+export const decisions = {
+  sink: yesOrNo<SinkMove>('Whether to move an instruction down to a block that dominates its uses'),
+  'successor-order': ordering<Block, Omit<SinkMove, 'to'>>(
+    'The order in which to try the blocks that it could move to',
+  ),
+  'split-edge': yesOrNo<SinkMove>(
+    'Whether to put a new block on an edge so that the instruction can move there',
+  ),
+  'sink-into-cycle': yesOrNo<SinkMove>('Whether to recompute a value in a cycle, with `sinkIntoCycles`'),
+};
+
+export const statistics = {
+  NumSunk: 'instructions sunk',
+  NumCycleSunk: 'instructions sunk into a cycle',
+  NumSplit: 'critical edges split',
+  NumCoalesces: 'copies coalesced',
+};
+
+export type SinkContext = PassContext<SinkOptions, typeof decisions, keyof typeof statistics>;

@@ -1,0 +1,62 @@
+import {
+  type Block,
+  cycles,
+  dominators,
+  frequencies,
+  getOrCreate,
+  type Instr,
+  type VirtualRegister,
+} from 'mirpipe';
+import type { SinkContext } from './definition';
+import { canReceive, movableResults, reachesAllUses } from './legality';
+
+export interface Destination {
+  readonly to: Block;
+  readonly results: readonly VirtualRegister[];
+}
+
+/** Chooses the block that an instruction could move to. Valid until the control flow changes. */
+export class Destinations {
+  private readonly candidates = new Map<Block, readonly Block[]>();
+
+  constructor(private readonly context: SinkContext) {}
+
+  find(instr: Instr): Destination | undefined {
+    const from = instr.block;
+    const results = movableResults(instr);
+    if (!results) return undefined;
+    let usable: readonly Block[] = this.candidatesOf(from).filter((to) =>
+      reachesAllUses(results[0], from, to),
+    );
+    if (usable.length > 1) usable = this.coldestFirst(usable);
+    if (usable.length > 0) usable = this.context.decide('successor-order', usable, { instr, from });
+    const [to] = usable;
+    if (!to || to === from || !canReceive(to, instr)) return undefined;
+    return results.every((reg, index) => index === 0 || reachesAllUses(reg, from, to))
+      ? { to, results }
+      : undefined;
+  }
+
+  /**
+   * The successors, and the blocks where their paths join again:
+   *
+   *     x = computation
+   *     if (...) {} else {}
+   *     use x
+   */
+  private candidatesOf(from: Block): readonly Block[] {
+    return getOrCreate(this.candidates, from, () => [
+      ...new Set([...from.successors, ...from.fn.get(dominators).childrenOf(from)]),
+    ]);
+  }
+
+  private coldestFirst(blocks: readonly Block[]): Block[] {
+    const { fn } = blocks[0];
+    if (this.context.options.useFrequencies) {
+      const frequency = fn.get(frequencies);
+      return blocks.toSorted((first, second) => frequency.of(first) - frequency.of(second));
+    }
+    const forest = fn.get(cycles);
+    return blocks.toSorted((first, second) => forest.depthOf(first) - forest.depthOf(second));
+  }
+}

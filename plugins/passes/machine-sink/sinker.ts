@@ -1,0 +1,151 @@
+import {
+  type Block,
+  dominators,
+  type Instr,
+  isDebugValue,
+  type MachineFunction,
+  sinkInstr,
+  type VirtualRegister,
+} from 'mirpipe';
+import { DebugValuesBelow, salvageStrandedUsers } from './debug-values';
+import type { SinkContext } from './definition';
+import { type Destination, Destinations } from './destinations';
+import { EdgeSplits, isCopyLike } from './edge-splits';
+import {
+  blocksLoads,
+  clobbersLiveIn,
+  conflictsWithPrologue,
+  isMovable,
+  isOnlyUsedOnEdge,
+  isSharedEntry,
+  readsChangingMemory,
+} from './legality';
+import { Profitability } from './profitability';
+import { StoresBetween } from './stores';
+
+/**
+ * Sinks in rounds until nothing moves. Each block is walked bottom-up, so that an instruction that
+ * moves frees those that feed it. Every move is down the dominator tree, and a block made on an
+ * edge has no edge to split, so the rounds end whatever plugins answer.
+ */
+export class Sinker {
+  private readonly stores: StoresBetween;
+  /** Registers that a moved instruction reads. A use that was their last may no longer be. */
+  private readonly lengthened = new Set<VirtualRegister>();
+  // These last for a round.
+  private destinations: Destinations;
+  private splits: EdgeSplits;
+  // These last for a block.
+  private profitability = new Profitability();
+  private debugValues: DebugValuesBelow | undefined = undefined;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly context: SinkContext,
+  ) {
+    this.stores = new StoresBetween(context.options);
+    this.destinations = new Destinations(context);
+    this.splits = new EdgeSplits(context);
+  }
+
+  run(): void {
+    const { fn, context } = this;
+    for (let version = -1; version !== fn.version; ) {
+      version = fn.version;
+      for (const block of fn.blocks) {
+        if (block.successors.length > 1 && fn.get(dominators).has(block)) this.sinkFrom(block);
+      }
+      const splitCount = this.splits.apply();
+      this.splits = new EdgeSplits(context);
+      if (splitCount === 0) continue;
+      context.count('NumSplit', splitCount);
+      this.destinations = new Destinations(context);
+    }
+    for (const reg of this.lengthened) reg.clearKillFlags();
+  }
+
+  private sinkFrom(block: Block): void {
+    this.profitability = new Profitability();
+    this.debugValues = undefined;
+    let isAboveStore = false;
+    for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
+      above = instr.previous;
+      if (isDebugValue(instr)) this.noteDebugValue(instr);
+      else if (!isMovable(instr)) isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
+      else if (!this.coalesce(instr)) this.consider(instr, isAboveStore);
+    }
+  }
+
+  private noteDebugValue(debugValue: Instr): void {
+    this.debugValues ??= new DebugValuesBelow();
+    this.debugValues.add(debugValue);
+  }
+
+  /** Removes a copy that is the only use of its source, so that the source's definition can sink instead. */
+  private coalesce(copy: Instr): boolean {
+    if (!copy.isCopy) return false;
+    const { reg: destination } = copy.registerAt(0);
+    const { reg: source, subReg } = copy.registerAt(1);
+    if (!source.isVirtual || !destination.isVirtual || subReg || source.regClass !== destination.regClass)
+      return false;
+    if (!source.hasOneUse || source === destination || !source.definition || isCopyLike(source.definition))
+      return false;
+    this.context.remark?.({
+      kind: 'applied',
+      name: 'Coalesced',
+      message: 'it is the only use of its source',
+      instr: copy,
+    });
+    copy.erase();
+    destination.replaceWith(source);
+    source.clearKillFlags();
+    this.context.count('NumCoalesces');
+    return true;
+  }
+
+  private consider(instr: Instr, isAboveStore: boolean): void {
+    const { context } = this;
+    const from = instr.block;
+    const destination = this.destinations.find(instr);
+    if (!destination) return;
+    const { to, results } = destination;
+    const isLoad = readsChangingMemory(instr);
+    const obstacle = findObstacle(instr, to, isLoad && isAboveStore);
+    if (obstacle) {
+      context.remark?.({ kind: 'refused', name: 'Illegal', message: obstacle, instr, to });
+      return;
+    }
+    const { isGood, reason: message } = this.profitability.judge(instr, destination);
+    if (!context.decide('sink', isGood, { instr, from, to })) {
+      context.remark?.({ kind: 'refused', name: 'NotProfitable', message, instr, to, decision: 'sink' });
+      return;
+    }
+    const isForPhis = results.some((reg) => isOnlyUsedOnEdge(reg, from, to));
+    const passesStores = isLoad && to.predecessors.length > 1 && this.stores.mayOverwrite(instr, from, to);
+    if (isForPhis || passesStores || isSharedEntry(from, to)) {
+      this.splits.request(instr, to, isForPhis);
+    } else {
+      context.remark?.({ kind: 'applied', name: 'Sunk', message, instr, to, decision: 'sink' });
+      this.move(instr, destination);
+    }
+  }
+
+  private move(instr: Instr, { to, results }: Destination): void {
+    const debugValues = this.debugValues?.release(instr, results) ?? [];
+    salvageStrandedUsers(instr, results, to);
+    const position = to.insertionPoint;
+    sinkInstr(instr, to, position);
+    for (const debugValue of debugValues) to.insert(debugValue, position);
+    for (const { reg } of instr.uses) if (reg.isVirtual) this.lengthened.add(reg);
+    this.context.count('NumSunk');
+  }
+}
+
+/** They claim side effects only so that nothing deletes them. */
+const MARKERS = new Set(['FAKE_USE', 'PSEUDO_PROBE']);
+
+function findObstacle(instr: Instr, to: Block, isLoadAboveStore: boolean): string | undefined {
+  if (isLoadAboveStore) return 'a store or call below it may change what it loads';
+  if (clobbersLiveIn(instr, to)) return 'it would overwrite a register that is live there';
+  return conflictsWithPrologue(instr, to) ? "it shares a register with the block's prologue" : undefined;
+}

@@ -1,0 +1,14 @@
+import { definePlugin } from 'mirpipe';
+
+export default definePlugin({
+  name: 'llvm',
+  apply(pipeline) {
+    pipeline.addPreset({
+      name: 'llvm',
+      description: 'The passes that llc runs by default, in its order',
+      passes: {
+        ssa: ['machine-sink'],
+      },
+    });
+  },
+});

@@ -1,0 +1,132 @@
+import { defineAnalysis } from '../mir/analysis';
+import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import { DepthFirstSearch, depthFirst, predecessorsOf, successorsOf } from './order';
+
+/** A dominator or post-dominator tree. It may have several roots, which have no parent. */
+export class DominatorTree {
+  /** These are indexed by rank in the search. -1 is the parent of the roots. */
+  private readonly parents: Int32Array;
+  /** A node's descendants are numbered from its `first` up to `first + size`. */
+  private readonly first: Int32Array;
+  private readonly size: Int32Array;
+  private childLists: Block[][] | undefined = undefined;
+
+  /** @internal `search` followed the edges that `edgesInto` gives in reverse. */
+  constructor(
+    private readonly search: DepthFirstSearch,
+    edgesInto: (block: Block) => readonly Block[],
+  ) {
+    const count = search.preorder.length;
+    const parents = immediateDominators(search, edgesInto);
+    const size = new Int32Array(count).fill(1);
+    const first = new Int32Array(count);
+    for (let node = count - 1; node >= 0; node--) if (parents[node] >= 0) size[parents[node]] += size[node];
+    const nextFree = new Int32Array(count + 1);
+    for (let node = 0; node < count; node++) {
+      first[node] = nextFree[parents[node] + 1];
+      nextFree[parents[node] + 1] += size[node];
+      nextFree[node + 1] = first[node] + 1;
+    }
+    this.parents = parents;
+    this.first = first;
+    this.size = size;
+  }
+
+  /** False for a block that cannot run. */
+  has(block: Block): boolean {
+    return this.search.hasReached(block);
+  }
+
+  /** A block dominates itself, and any block dominates one that cannot run. */
+  dominates(dominator: Block, block: Block): boolean {
+    const upper = this.search.rank[dominator.id];
+    const lower = this.search.rank[block.id];
+    if (lower < 0 || upper < 0) return lower < 0;
+    const distance = this.first[lower] - this.first[upper];
+    return distance >= 0 && distance < this.size[upper];
+  }
+
+  parentOf(block: Block): Block | undefined {
+    const parent = this.has(block) ? this.parents[this.search.rank[block.id]] : -1;
+    return parent < 0 ? undefined : this.search.preorder[parent];
+  }
+
+  childrenOf(block: Block): readonly Block[] {
+    const { preorder, rank } = this.search;
+    if (!this.childLists) {
+      this.childLists = preorder.map(() => []);
+      for (let node = preorder.length - 1; node >= 0; node--) {
+        if (this.parents[node] >= 0) this.childLists[this.parents[node]].push(preorder[node]);
+      }
+    }
+    return this.has(block) ? this.childLists[rank[block.id]] : [];
+  }
+
+  /** The nearest block that dominates both, if there is one. */
+  commonDominator(first: Block, second: Block): Block | undefined {
+    let common: Block | undefined = this.has(first) ? first : second;
+    while (common && !this.dominates(common, second)) common = this.parentOf(common);
+    return common;
+  }
+}
+
+/** The Semi-NCA algorithm, on ranks. */
+function immediateDominators(
+  search: DepthFirstSearch,
+  edgesInto: (block: Block) => readonly Block[],
+): Int32Array {
+  const { preorder, rank, parentRank } = search;
+  const count = preorder.length;
+  const parents = new Int32Array(count);
+  for (let node = 0; node < count; node++) parents[node] = parentRank[preorder[node].id];
+  // A forest of the nodes done so far, with compressed paths: `lowest` is the least semidominator on the way to `ancestors`.
+  const ancestors = parents.slice();
+  const semidominators = parents.slice();
+  const lowest = new Int32Array(count);
+  const path: number[] = [];
+
+  for (let node = count - 1; node >= 0; node--) {
+    const sources = edgesInto(preorder[node]);
+    for (let index = 0; index < sources.length; index++) {
+      const source = rank[sources[index].id];
+      if (source < 0) continue;
+      for (let step = source; step > node && ancestors[step] > node; step = ancestors[step]) path.push(step);
+      for (let step = path.pop(); step !== undefined; step = path.pop()) {
+        lowest[step] = Math.min(lowest[step], lowest[ancestors[step]]);
+        ancestors[step] = ancestors[ancestors[step]];
+      }
+      semidominators[node] = Math.min(semidominators[node], source > node ? lowest[source] : source);
+    }
+    lowest[node] = semidominators[node];
+  }
+  for (let node = 0; node < count; node++) {
+    while (parents[node] > semidominators[node]) parents[node] = parents[parents[node]];
+  }
+  return parents;
+}
+
+export const dominators = defineAnalysis<DominatorTree>({
+  name: 'dominators',
+  dependsOn: 'control-flow',
+  compute: (fn) => new DominatorTree(fn.get(depthFirst), predecessorsOf),
+});
+
+/** Its roots are the blocks with no successor, and one block in each loop that never ends. */
+export const postDominators = defineAnalysis<DominatorTree>({
+  name: 'post-dominators',
+  dependsOn: 'control-flow',
+  compute(fn) {
+    const search = new DepthFirstSearch(fn.blockIdBound, predecessorsOf);
+    for (const block of fn.blocks) if (block.successors.length === 0) search.visit(block);
+    if (search.preorder.length < fn.blocks.length) visitEndlessLoops(fn, search);
+    return new DominatorTree(search, successorsOf);
+  },
+});
+
+/** Takes the first blocks to be finished by a forward search as exits: the ends of the last loops. */
+function visitEndlessLoops(fn: MachineFunction, backward: DepthFirstSearch): void {
+  const forward = new DepthFirstSearch(fn.blockIdBound, successorsOf);
+  for (const block of fn.blocks) if (!forward.hasReached(block)) forward.visit(block);
+  for (const block of forward.postorder) if (!backward.hasReached(block)) backward.visit(block);
+}

@@ -1,0 +1,175 @@
+import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import type { VirtualRegister } from '../mir/register';
+import { possibleStages } from '../mir/stage';
+import { BitSet } from '../support/bit-set';
+import { dominators } from './dominators';
+import { physicalRegisters } from './physical-registers';
+
+/** A way in which a function is not well formed. */
+export interface Problem {
+  readonly message: string;
+  readonly at: Instr | Block;
+}
+
+type Report = (at: Instr | Block, message: string) => void;
+
+/** Checks that a function is well formed. That does not show that it computes the right thing. */
+export function verify(fn: MachineFunction): Problem[] {
+  const problems: Problem[] = [];
+  const report: Report = (at, message) => problems.push({ at, message });
+  const placed = new Set(fn.blocks);
+  for (const block of fn.blocks) {
+    checkInstrOrder(block, report);
+    for (const instr of block.instrs)
+      for (const member of [instr, ...instr.bundled]) checkOperands(member, report);
+    for (const successor of block.successors) {
+      if (!placed.has(successor)) report(block, `its successor ${successor} is not in the function`);
+    }
+  }
+  // The remaining checks rely on operands being what their opcodes say.
+  if (problems.length > 0) return problems;
+  for (const block of fn.blocks) {
+    checkEdges(block, report);
+    checkPhis(block, report);
+    if (fn.tracksLiveness) checkPhysicalLiveness(block, report);
+  }
+  if (fn.get(possibleStages).includes('ssa')) checkSsa(fn, report);
+  return problems;
+}
+
+function checkInstrOrder(block: Block, report: Report): void {
+  let isTerminated = false;
+  for (const instr of block.instrs) {
+    if (instr.isPhi && instr.previous && !instr.previous.isPhi)
+      report(instr, 'a PHI must come before other instructions');
+    if (isTerminated && !instr.isTerminator && !instr.isDebug)
+      report(instr, 'only terminators may follow a terminator');
+    isTerminated ||= instr.isTerminator && !block.fn.target.instrs.isPredicated(instr);
+  }
+}
+
+function checkOperands(instr: Instr, report: Report): void {
+  const { opcode, operands } = instr;
+  if (operands.length < opcode.operands.length) {
+    report(instr, `${opcode.name} needs ${opcode.operands.length} operands, but has ${operands.length}`);
+    return;
+  }
+  if (instr.isCopy && operands[1].kind !== 'register') report(instr, 'COPY needs a register to copy');
+  opcode.operands.forEach(({ regClass, isOptionalDef }, index) => {
+    const operand = operands[index];
+    const isDef = operand.kind === 'register' && operand.isDef;
+    if (index < opcode.defCount && !isDef && !isOptionalDef)
+      report(instr, `operand ${index} must define a register`);
+    if (operand.kind !== 'register' || !regClass) return;
+    const { reg, subReg } = operand;
+    const fits = reg.isVirtual
+      ? !reg.regClass || subReg !== undefined || regClass.includes(reg.regClass)
+      : reg.isNone || regClass.contains(reg);
+    if (!fits) report(instr, `operand ${index}, ${reg}, must be in class ${regClass}`);
+  });
+  for (const { reg, subReg } of instr.registerOperands) {
+    if (subReg && reg.isVirtual && reg.regClass?.members[0]?.parts.has(subReg) === false) {
+      report(instr, `${reg}, of class ${reg.regClass}, has no ${subReg.name}`);
+    }
+  }
+}
+
+function checkEdges(block: Block, report: Report): void {
+  const successors = new Set(block.successors);
+  if (successors.size < block.successors.length) report(block, 'it lists a successor twice');
+  for (const instr of block.terminators) {
+    for (const operand of instr.operands) {
+      if (operand.kind === 'block' && instr.isBranch && !successors.has(operand.value)) {
+        report(instr, `it branches to ${operand.value}, which is not a successor of ${block}`);
+      }
+    }
+  }
+  const exit = block.fn.target.branches.analyze(block);
+  if (!exit) return;
+  const reached = new Set<Block | undefined>();
+  if (exit.kind !== 'fallthrough') reached.add(exit.target);
+  if (exit.kind !== 'jump') reached.add((exit.kind === 'conditional' && exit.otherwise) || block.next);
+  if (exit.kind === 'conditional' && !exit.otherwise && !(block.next && successors.has(block.next))) {
+    report(block, 'it falls through to a block that is not its successor');
+  }
+  for (const successor of successors) {
+    if (!reached.has(successor) && !successor.isLandingPad && !successor.isInlineAsmTarget) {
+      report(block, `no branch leads to its successor ${successor}`);
+    }
+  }
+}
+
+function checkPhis(block: Block, report: Report): void {
+  for (const phi of block.phis) {
+    const missing = new Set(block.predecessors);
+    const predecessors = new Set(missing);
+    for (let index = 1; index < phi.operands.length; index += 2) {
+      const source = phi.operands[index + 1];
+      if (phi.operands[index].kind !== 'register' || source?.kind !== 'block') {
+        report(phi, 'a PHI takes pairs of a register and a block');
+        break;
+      }
+      if (!predecessors.has(source.value)) report(phi, `${source.value} is not a predecessor of ${block}`);
+      missing.delete(source.value);
+    }
+    if (!block.fn.get(dominators).has(block)) continue;
+    for (const predecessor of missing) report(phi, `it has no value for the predecessor ${predecessor}`);
+  }
+}
+
+function checkSsa(fn: MachineFunction, report: Report): void {
+  const tree = fn.get(dominators);
+  const defined = new Set<VirtualRegister>();
+  const isAvailable = (use: RegisterOperand, reg: VirtualRegister, index: number) => {
+    const home = reg.firstDef?.instr.block;
+    const source = use.instr.isPhi ? use.instr.operands[index + 1] : undefined;
+    if (source?.kind === 'block') return home !== undefined && tree.dominates(home, source.value);
+    return home === use.instr.block
+      ? defined.has(reg)
+      : home !== undefined && tree.dominates(home, use.instr.block);
+  };
+  for (const block of fn.blocks.filter((candidate) => tree.has(candidate))) {
+    for (const instr of block.instrs.filter((candidate) => !candidate.isDebug)) {
+      instr.operands.forEach((use, index) => {
+        if (use.kind !== 'register' || !use.reg.isVirtual || !use.isUse || !use.readsRegister) return;
+        if (!isAvailable(use, use.reg, index))
+          report(instr, `${use.reg} is not defined on every path to this use`);
+      });
+      for (const { reg } of instr.defs) {
+        if (!reg.isVirtual) continue;
+        if (defined.has(reg)) report(instr, `${reg} is defined twice in SSA form`);
+        defined.add(reg);
+      }
+    }
+  }
+}
+
+/** Each physical register that is read must be live in or defined above, at least in part. */
+function checkPhysicalLiveness(block: Block, report: Report): void {
+  const { fn } = block;
+  const registers = fn.get(physicalRegisters);
+  const live = new BitSet(
+    fn.target.tables.unitCount,
+    block.liveIns.flatMap(({ reg }) => reg.units),
+  );
+  // Callee-saved registers that the function leaves alone hold the caller's values throughout.
+  if (fn.frame.isLaidOut)
+    for (const reg of fn.target.registers.calleeSaved(fn)) for (const unit of reg.units) live.add(unit);
+  for (const instr of block.instrs.filter((candidate) => !candidate.isDebug)) {
+    const operands = instr.registerOperands;
+    for (const { reg, readsRegister } of operands) {
+      if (reg.isVirtual || reg.isNone || !readsRegister || registers.isReserved(reg)) continue;
+      if (!reg.units.some((unit) => live.has(unit))) report(instr, `${reg} is read, but is not live`);
+    }
+    const change = (isLive: boolean, isChosen: (operand: RegisterOperand) => boolean) => {
+      for (const { reg } of operands.filter(isChosen)) {
+        for (const unit of reg.isVirtual ? [] : reg.units) live[isLive ? 'add' : 'delete'](unit);
+      }
+    };
+    change(false, (operand) => operand.isDead || operand.isKill);
+    change(true, (operand) => operand.isDef && !operand.isDead);
+  }
+}

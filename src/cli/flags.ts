@@ -1,0 +1,85 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Config, mergeConfigs, mergeOptions } from '../config/config';
+import type { LoadedConfig } from '../config/load';
+
+/** The flags of every command that runs passes. */
+export interface PipelineFlags extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify'> {
+  preset?: string[];
+  set?: Config['options'];
+  reporter?: string[];
+  /** False for `--no-config`. */
+  config?: string | false;
+}
+
+export interface RunFlags extends PipelineFlags, Pick<Config, 'output' | 'outDir' | 'reprint'> {}
+
+export function addPipelineFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--passes <names>', "passes to run, in order, or 'none'")
+        .argParser(parsePasses)
+        .conflicts('preset'),
+    )
+    .option('--preset <name>', "a preset to run (default: 'llvm')", appendNames)
+    .option('--set <pass.option=value>', 'set an option of a pass, plugin or reporter', parseSetting)
+    .option('--mtriple <triple>', "the target triple, in place of the file's")
+    .option('--mcpu <cpu>', 'the CPU, for functions that name none')
+    .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'")
+    .option('--config <file>', 'the configuration file (default: the nearest mirpipe.config.ts)')
+    .option('--no-config', 'use no configuration file')
+    .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
+    .option('--verify', 'run the verifier after built-in passes too');
+}
+
+export function addRunFlags(command: Command): Command {
+  command
+    .argument('[files...]', "files, folders or globs; '-' is standard input")
+    .addOption(
+      new Option('-o, --output <file>', "where the result goes; '-' is standard output").conflicts('outDir'),
+    )
+    .option('--out-dir <folder>', 'where the results of several files go');
+  return addPipelineFlags(command).option('--reprint', "print every function's body from the model");
+}
+
+/** The configuration file, overridden by the command line. */
+export async function resolveConfig(files: string[], flags: RunFlags): Promise<LoadedConfig> {
+  const { preset, set, reporter, config: configFile, ...sameNames } = flags;
+  const loaded: LoadedConfig =
+    configFile === false
+      ? { config: {}, file: undefined }
+      : await (await import('../config/load')).loadConfig(configFile);
+  const config = mergeConfigs(
+    { reporters: ['summary'], ...loaded.config },
+    {
+      ...sameNames,
+      input: files.length > 0 ? files : undefined,
+      presets: preset,
+      options: set,
+      reporters: reporter?.filter((name) => name !== 'none'),
+    },
+  );
+  return { config, file: loaded.file };
+}
+
+function appendNames(list: string, earlier: string[] = []): string[] {
+  return [...earlier, ...list.split(',').map((name) => name.trim())];
+}
+
+function parsePasses(list: string, earlier: string[] | undefined): string[] {
+  return appendNames(list, earlier).filter((name) => name !== 'none');
+}
+
+function parseSetting(setting: string, earlier: Config['options']): Config['options'] {
+  const [, owner, option, text] = /^([^=]+)\.([^.=]+)=(.*)$/s.exec(setting) ?? [];
+  if (owner === undefined) throw new InvalidArgumentError('Expected PASS.OPTION=VALUE.');
+  return mergeOptions(earlier, { [owner]: { [option]: parseValue(text) } });
+}
+
+/** JSON, or else plain text. */
+function parseValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,68 @@
+import type { OptionValues } from '../pipeline/options';
+import type { Passes } from '../pipeline/pass';
+import type { Plugin } from '../pipeline/plugin';
+
+type OptionsOf<Owner> = Owner extends { options?: infer Schema }
+  ? {
+      [Name in keyof NonNullable<Schema>]?: NonNullable<Schema>[Name] extends { default: infer Value }
+        ? Value
+        : never;
+    }
+  : never;
+
+/** config-schema.json describes the same keys. */
+export interface Config {
+  /** Files and globs. */
+  input?: string | readonly string[];
+  /** Where the result of a single input goes. */
+  output?: string;
+  /** Where results go, at the inputs' paths below their common folder. */
+  outDir?: string;
+  /** The passes to run, in place of any preset's. */
+  passes?: readonly string[];
+  /** With neither these nor `passes`, the `llvm` preset runs. */
+  presets?: readonly string[];
+  /** By the name of a pass, plugin or reporter. */
+  options?: { [Name in keyof Passes]?: OptionsOf<Passes[Name]> } & Record<string, OptionValues>;
+  plugins?: readonly Plugin[];
+  reporters?: readonly string[];
+  /** These three mean what llc's flags of the same names do. */
+  mtriple?: string;
+  mcpu?: string;
+  mattr?: string;
+  /** Print every body from the model, in place of reusing its text. */
+  reprint?: boolean;
+  /** Run the verifier after built-in passes too. */
+  verify?: boolean;
+}
+
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+export function mergeOptions(...layers: (Config['options'] | undefined)[]): Record<string, OptionValues> {
+  const merged: Record<string, OptionValues> = {};
+  for (const layer of layers) {
+    for (const [owner, values] of Object.entries(layer ?? {}))
+      merged[owner] = { ...merged[owner], ...values };
+  }
+  return merged;
+}
+
+/** Keys that answer the same question: setting one in `overrides` drops the others from `base`. */
+const ALTERNATIVES: (keyof Config)[][] = [
+  ['passes', 'presets'],
+  ['output', 'outDir'],
+];
+
+export function mergeConfigs(base: Config, overrides: Config): Config {
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  const dropped: string[] = ALTERNATIVES.filter((keys) =>
+    keys.some((key) => overrides[key] !== undefined),
+  ).flat();
+  const kept = Object.entries(base).filter(([key]) => !dropped.includes(key));
+  return {
+    ...Object.fromEntries([...kept, ...given]),
+    options: mergeOptions(base.options, overrides.options),
+  };
+}

@@ -1,0 +1,65 @@
+// The public API. Built-in plugins import this and nothing else from src/.
+
+// Brings in the built-in passes' names, options and decisions.
+export type * from '../plugins/types';
+// Analyses
+export { aliasing } from './analysis/aliasing';
+export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
+export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
+export { frequencies } from './analysis/frequencies';
+export { depthFirst } from './analysis/order';
+export { physicalRegisters } from './analysis/physical-registers';
+export { pressure } from './analysis/pressure';
+export { type Problem, verify } from './analysis/verify';
+// Configuring and running
+export { type Config, defineConfig } from './config/config';
+// The model
+export { type Analysis, defineAnalysis } from './mir/analysis';
+export type { Block, LiveIn } from './mir/block';
+export type { MachineFunction } from './mir/function';
+export { Instr } from './mir/instr';
+export { MemoryFlag, MemoryOperand } from './mir/memory-operand';
+export {
+  blockOperand,
+  defOf,
+  immediate,
+  isSameOperand,
+  type Operand,
+  RegisterFlag,
+  type RegisterOperand,
+  useOf,
+  valueOperand,
+} from './mir/operand';
+export type { Register, VirtualRegister } from './mir/register';
+export { possibleStages, type Stage } from './mir/stage';
+// Plugins
+export { choice, type DecisionDefinition, ordering, quantity, yesOrNo } from './pipeline/decision';
+export type { DecisionEvent, Hooks } from './pipeline/hooks';
+export type { OptionsSchema } from './pipeline/options';
+export { definePass, type Pass, type PassContext, type Passes, type Remark } from './pipeline/pass';
+export type { Pipeline, Placement } from './pipeline/pipeline';
+export {
+  definePlugin,
+  type Plugin,
+  type Preset,
+  type Reporter,
+  type ReporterContext,
+} from './pipeline/plugin';
+export type * from './pipeline/report';
+export { run, type TransformResult, transform } from './run/run';
+// Support
+export { BitSet } from './support/bit-set';
+export { getOrCreate } from './support/collections';
+export { MirpipeError, SourceError, UsageError } from './support/errors';
+// Targets
+export { type Opcode, Trait } from './target/opcode';
+export { readTables } from './target/read-tables';
+export type { PhysicalRegister, RegisterClass, RegisterMask, SubRegisterIndex } from './target/registers';
+export * from './target/rules';
+export type { Subtarget, SubtargetSpec } from './target/subtarget';
+export type { Tables } from './target/tables';
+export type { Target, TargetDefinition, TargetDescription } from './target/target';
+// Edits
+export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
+export * from './transform/debug-values';
+export { splitEdge } from './transform/split-edge';

@@ -1,0 +1,48 @@
+import type { Block } from './block';
+import type { MachineFunction } from './function';
+import type { YamlRecord } from './header';
+import type { Instr } from './instr';
+
+// These header fields point at calls by position, so each entry is tied to its instruction when
+// the function is read, and given the instruction's new position when it is written.
+const FIELDS = ['callSites', 'calledGlobals'];
+
+/** Positions count the members of bundles too. */
+function flatten(block: Block): Instr[] {
+  return block.instrs.flatMap((instr) => [instr, ...instr.bundled]);
+}
+
+export function attachCallRecords(fn: MachineFunction): void {
+  for (const field of FIELDS) {
+    const records = fn.header.records(field);
+    if (records.length === 0) continue;
+    const byPosition = fn.blocks.map(flatten);
+    const byNumber = new Map(fn.blocks.map((block, position) => [block.number, byPosition[position]]));
+    for (const record of records) {
+      const [block, offset] = [Number(record.bb), Number(record.offset)];
+      // llc reads `bb` as a position in the layout, but prints the block's number.
+      const call =
+        [byPosition[block]?.[offset], byNumber.get(block)?.[offset]].find((instr) => instr?.isCall) ??
+        fn.header.fail(
+          field,
+          `'${field}' points at block ${record.bb}, offset ${record.offset}, where there is no call`,
+        );
+      call.callRecords = new Map(call.callRecords).set(field, record);
+    }
+  }
+}
+
+export function storeCallRecords(fn: MachineFunction): void {
+  for (const field of FIELDS) {
+    const before = fn.header.records(field);
+    if (before.length === 0) continue;
+    const after: YamlRecord[] = [];
+    fn.blocks.forEach((block, position) => {
+      flatten(block).forEach((instr, offset) => {
+        const record = instr.callRecords?.get(field);
+        if (record) after.push({ ...record, bb: String(position), offset: String(offset) });
+      });
+    });
+    if (JSON.stringify(after) !== JSON.stringify(before)) fn.header.setRecords(field, after);
+  }
+}

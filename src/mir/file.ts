@@ -1,0 +1,144 @@
+import { IrModule } from '../ir/module';
+import { SourceError } from '../support/errors';
+import type { Source, Span } from '../support/source';
+import { type Field, Header } from './header';
+
+/** One function's YAML document, found by a scan and not yet parsed. */
+export class FunctionDocument implements Span {
+  readonly name: string;
+  /** The lines of the body, without the `body: |` that introduces them. */
+  readonly body: Span | undefined;
+  private readonly fields = new Map<string, Field>();
+
+  constructor(
+    readonly source: Source,
+    readonly start: number,
+    readonly end: number,
+    fields: Field[],
+  ) {
+    for (const field of fields) {
+      if (this.fields.has(field.key))
+        throw new SourceError(source, field.start, `duplicate field '${field.key}'`);
+      this.fields.set(field.key, field);
+    }
+    const header = this.openHeader();
+    const name = header.value('name');
+    this.name = typeof name === 'string' ? name : header.fail('name', "a machine function needs a 'name'");
+    this.body = this.findBody(header);
+  }
+
+  openHeader(onEdit?: () => void): Header {
+    return new Header(this.source, this.fields, onEdit);
+  }
+
+  private findBody(header: Header): Span | undefined {
+    const field = this.fields.get('body');
+    if (!field) return undefined;
+    const start = Math.min(this.source.endOfLine(field.valueStart), field.end);
+    if (BLOCK_SCALAR.test(this.source.text.slice(field.valueStart, start))) return { start, end: field.end };
+    return header.value('body')
+      ? header.fail('body', "expected 'body: |' followed by indented lines")
+      : undefined;
+  }
+}
+
+const BLOCK_SCALAR = /^\s*\|[-+\d]*\s*(#.*\s*)?$/;
+const MARKER = /(---|\.\.\.)(?=\s|$)/y;
+const KEY = /( *)(['"]?)([\w-]+)\2[ \t]*:(?=\s|$)/y;
+/** Blank and comment lines. */
+const FILLER = /(?:[ \t\r]*(?:#[^\n]*)?(?:\n|$))*/y;
+
+/** A MIR file, divided into its embedded IR and its functions. */
+export class MirFile {
+  readonly ir: IrModule | undefined;
+  readonly functions: FunctionDocument[] = [];
+
+  constructor(readonly source: Source) {
+    const names = new Set<string>();
+    let isFirst = true;
+    for (const { start, end, lines } of splitDocuments(source)) {
+      const content = skip(FILLER, source.text, start);
+      if (content >= end) continue;
+      if (isFirst && BLOCK_SCALAR.test(source.text.slice(content, source.endOfLine(content)))) {
+        this.ir = new IrModule(source, { start: Math.min(source.endOfLine(content), end), end });
+      } else {
+        const document = new FunctionDocument(source, start, end, scanFields(source, content, end, lines));
+        if (names.has(document.name)) {
+          document.openHeader().fail('name', `machine function '${document.name}' is defined twice`);
+        }
+        names.add(document.name);
+        this.functions.push(document);
+      }
+      isFirst = false;
+    }
+  }
+}
+
+/** A document, without its markers, and where its unindented lines start. */
+interface RawDocument extends Span {
+  lines: number[];
+}
+
+function splitDocuments(source: Source): RawDocument[] {
+  const { text } = source;
+  const documents: RawDocument[] = [];
+  let current: RawDocument = { start: source.start, end: text.length, lines: [] };
+  for (const line of [source.start, ...linesIndentedAtMost(0, text, source.start, text.length)]) {
+    const markerEnd = skip(MARKER, text, line);
+    if (markerEnd === line) {
+      current.lines.push(line);
+    } else {
+      current.end = line;
+      documents.push(current);
+      current = { start: markerEnd, end: text.length, lines: [] };
+    }
+  }
+  return [...documents, current];
+}
+
+function linesIndentedAtMost(indent: number, text: string, start: number, end: number): number[] {
+  const pattern = new RegExp(indent === 0 ? '\\n[^ \\t\\r\\n]' : `\\n {0,${indent}}[^ \\t\\r\\n]`, 'g');
+  const searched = text.slice(start, end);
+  const lines = [];
+  while (pattern.test(searched)) lines.push(start + searched.lastIndexOf('\n', pattern.lastIndex - 1) + 1);
+  return lines;
+}
+
+function scanFields(source: Source, content: number, end: number, unindented: number[]): Field[] {
+  const { text } = source;
+  KEY.lastIndex = content;
+  const indent = KEY.exec(text)?.[1].length;
+  if (indent === undefined) {
+    throw new SourceError(
+      source,
+      content,
+      "expected a machine function, starting with a field such as 'name:'",
+    );
+  }
+  const lines = indent === 0 ? unindented : [content, ...linesIndentedAtMost(indent, text, content, end)];
+  const fields: Field[] = [];
+  let last: Field | undefined;
+  for (const line of lines) {
+    KEY.lastIndex = line;
+    const key = KEY.exec(text)?.[3];
+    if (key !== undefined) {
+      if (last) last.end = Math.min(last.end, line);
+      last = { key, start: line, valueStart: KEY.lastIndex, end };
+      fields.push(last);
+    } else if (last?.key === 'body') {
+      // A comment ends the body. In other fields it may stand between the items of a list.
+      last.end = Math.min(last.end, line);
+      if (skip(FILLER, text, line) === line)
+        throw new SourceError(source, line, 'a line of the body must be indented');
+    } else if (last && !/^\s*[-#\]}{]/.test(text.slice(line, line + indent + 1))) {
+      throw new SourceError(source, line, "expected a field, as in 'key: value'");
+    }
+  }
+  return fields;
+}
+
+/** The offset past what a sticky pattern matches at `start`. */
+function skip(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : start;
+}

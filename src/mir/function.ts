@@ -1,0 +1,191 @@
+import type { IrFunction } from '../ir/function';
+import { SourceError } from '../support/errors';
+import { withoutBlankLines } from '../support/output';
+import type { RegisterClass } from '../target/registers';
+import type { Target } from '../target/target';
+import type { Analysis } from './analysis';
+import { Block } from './block';
+import type { FunctionDocument } from './file';
+import { Frame } from './frame';
+import type { Header } from './header';
+import { Instr } from './instr';
+import { JumpTables } from './jump-tables';
+import { defOf, type Operand, RegisterFlag, useOf, type Writable } from './operand';
+import { printBody } from './print/function';
+import { VirtualRegister } from './register';
+
+/** One function of a MIR file. */
+export class MachineFunction {
+  readonly name: string;
+  /** The YAML fields around the body. */
+  readonly header: Header;
+  readonly frame: Frame;
+  readonly jumpTables: JumpTables;
+  /** The first and last blocks in the layout. Passes only see functions that have a block. */
+  readonly entry: Block = undefined as never;
+  readonly lastBlock: Block = undefined as never;
+  /** Indexed by id. */
+  readonly virtualRegisters: readonly VirtualRegister[] = [];
+  /** Every block's id is below this. */
+  readonly blockIdBound: number = 0;
+  /** Counts edits of any kind. */
+  readonly version: number = 0;
+  /** @internal Called with each newly computed analysis. */
+  onAnalysis: ((analysis: Analysis<unknown>, result: unknown) => void) | undefined = undefined;
+  /** @internal Comments in the body before the first block. */
+  linesAbove = '';
+  /** @internal What block labels are indented by. */
+  indent = '  ';
+  private controlFlowVersion = 0;
+  private layout: Block[] | undefined = undefined;
+  private nextBlockNumber = 0;
+  private nextRegisterNumber: number | undefined = undefined;
+  private readonly analyses = new Map<Analysis<unknown>, { version: number; result: unknown }>();
+
+  /** @internal */
+  constructor(
+    readonly document: FunctionDocument,
+    readonly target: Target,
+    /** The IR function that this one was compiled from, if the file has it. */
+    readonly ir: IrFunction | undefined,
+  ) {
+    this.name = document.name;
+    this.header = document.openHeader(() => this.markEdited());
+    this.frame = new Frame(this.header);
+    this.jumpTables = new JumpTables(this);
+  }
+
+  /** In layout order. A snapshot, so blocks may be added and erased while it is iterated. */
+  get blocks(): readonly Block[] {
+    if (!this.layout) {
+      this.layout = [];
+      for (let block: Block | undefined = this.entry; block; block = block.next) this.layout.push(block);
+    }
+    return this.layout;
+  }
+
+  get isChanged(): boolean {
+    return this.version > 0;
+  }
+
+  get optimizesForSize(): boolean {
+    return this.ir !== undefined && (this.ir.has('optsize') || this.ir.has('minsize'));
+  }
+
+  /** Whether blocks list their live-in registers, and kill and dead flags can be trusted. */
+  get tracksLiveness(): boolean {
+    return this.header.flag('tracksRegLiveness') ?? false;
+  }
+
+  get<Result>(analysis: Analysis<Result>): Result {
+    const { dependsOn } = analysis;
+    const version =
+      dependsOn === 'control-flow'
+        ? this.controlFlowVersion
+        : dependsOn === 'instructions'
+          ? this.version
+          : 0;
+    const cached = this.analyses.get(analysis);
+    if (cached?.version === version) return cached.result as Result;
+    const result = analysis.compute(this);
+    this.analyses.set(analysis, { version, result });
+    this.onAnalysis?.(analysis, result);
+    return result;
+  }
+
+  /** An empty block with no edges, placed after `previous`. */
+  createBlock(previous: Block): Block {
+    const block = this.declareBlock(this.nextBlockNumber);
+    block.linesBelow = `${this.indent}\n`;
+    this.placeBlock(block, previous);
+    return block;
+  }
+
+  /** Erases a block that nothing branches to, with its instructions and outgoing edges. */
+  eraseBlock(block: Block): void {
+    for (const instr of block.instrs) instr.erase();
+    for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
+    const comments = withoutBlankLines(block.headerComments + block.linesBelow);
+    if (block.previous) block.previous.linesBelow += comments;
+    this.join(block.previous, block.next);
+  }
+
+  createRegister(regClass: RegisterClass): VirtualRegister {
+    // The header may declare numbers that the body never mentions.
+    this.nextRegisterNumber ??= [
+      ...this.virtualRegisters.map((reg) => reg.name),
+      ...Array.from(this.header.text('registers').matchAll(/\bid:\s*(\d+)/g), (match) => Number(match[1])),
+    ].reduce<number>((next, name) => (typeof name === 'number' ? Math.max(next, name + 1) : next), 0);
+    const reg = this.declareRegister(this.nextRegisterNumber++);
+    reg.regClass = regClass;
+    return reg;
+  }
+
+  /** An instruction in no block yet. The opcode's implicit operands are added to those given. */
+  createInstr(opcodeName: string, operands: readonly Operand[]): Instr {
+    const opcode = this.target.tables.opcode(opcodeName);
+    return new Instr(opcode, [
+      ...operands,
+      ...opcode.implicitDefs.map((reg) => defOf(reg, RegisterFlag.implicit)),
+      ...opcode.implicitUses.map((reg) => useOf(reg, RegisterFlag.implicit)),
+    ]);
+  }
+
+  /** An error that points at an instruction or block, or at the function if that has no source. */
+  error(message: string, at?: Instr | Block): SourceError {
+    const { source } = this.document;
+    const starts = [at?.sourceStart, at instanceof Instr ? at.block?.sourceStart : undefined];
+    let offset = starts.find((start) => start !== undefined && start >= 0) ?? this.header.offsetOf('name');
+    while (source.text[offset] === ' ') offset++;
+    return new SourceError(source, offset, message);
+  }
+
+  /** The body as MIR text. */
+  toString(): string {
+    return printBody(this);
+  }
+
+  /** @internal */
+  declareBlock(number: number): Block {
+    this.nextBlockNumber = Math.max(this.nextBlockNumber, number + 1);
+    return new Block(this, (this as Writable<MachineFunction>).blockIdBound++, number);
+  }
+
+  /** @internal */
+  placeBlock(block: Block, previous: Block | undefined): void {
+    this.join(block, previous?.next);
+    this.join(previous, block);
+  }
+
+  /** @internal */
+  declareRegister(name: number | string): VirtualRegister {
+    const reg = new VirtualRegister(this.virtualRegisters.length, name);
+    (this.virtualRegisters as VirtualRegister[]).push(reg);
+    return reg;
+  }
+
+  /** @internal */
+  markEdited(): void {
+    (this as Writable<MachineFunction>).version++;
+  }
+
+  /** @internal */
+  markControlFlowEdited(): void {
+    this.controlFlowVersion++;
+    this.markEdited();
+  }
+
+  /** @internal Reading builds the function by the same edits that passes use. */
+  markUnchanged(): void {
+    (this as Writable<MachineFunction>).version = 0;
+  }
+
+  private join(before: Writable<Block> | undefined, after: Writable<Block> | undefined): void {
+    if (before) before.next = after as Block | undefined;
+    else (this as Writable<MachineFunction>).entry = after as Block;
+    if (after) after.previous = before as Block | undefined;
+    else (this as Writable<MachineFunction>).lastBlock = before as Block;
+    this.layout = undefined;
+    this.markControlFlowEdited();
+  }
+}

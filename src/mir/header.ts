@@ -1,0 +1,153 @@
+import { getOrCreate } from '../support/collections';
+import { SourceError } from '../support/errors';
+import type { Output } from '../support/output';
+import type { Source, Span } from '../support/source';
+
+/** A top-level `key: value` of a function's YAML document. */
+export interface Field extends Span {
+  readonly key: string;
+  /** Just past the colon. */
+  readonly valueStart: number;
+}
+
+/** YAML with every scalar left as text, so that 64-bit numbers and names like `null` survive. */
+export type YamlValue = string | YamlValue[] | { [key: string]: YamlValue | undefined };
+export type YamlRecord = Exclude<YamlValue, string | YamlValue[]>;
+
+const yaml = () => require('js-yaml') as typeof import('js-yaml');
+const PLAIN_WORD = /^[ \t]+([\w.$]+)\s*$/;
+const TRUE = /^(true|y|yes|on)$/i;
+
+/** A function's YAML fields. Each is parsed when first asked for, and rewritten only if it is set. */
+export class Header {
+  private readonly values = new Map<string, YamlValue | undefined>();
+  private readonly edits = new Map<string, string>();
+
+  /** @internal */
+  constructor(
+    private readonly source: Source,
+    private readonly fields: ReadonlyMap<string, Field>,
+    private readonly onEdit: () => void = () => {},
+  ) {}
+
+  has(key: string): boolean {
+    return this.fields.has(key) || this.edits.has(key);
+  }
+
+  /** Everything after the field's colon, line ending included; empty if there is no such field. */
+  text(key: string): string {
+    const field = this.fields.get(key);
+    return this.edits.get(key) ?? (field ? this.source.decode(field.valueStart, field.end) : '');
+  }
+
+  value(key: string): YamlValue | undefined {
+    return getOrCreate(this.values, key, () => {
+      if (!this.has(key)) return undefined;
+      const text = this.text(key);
+      return PLAIN_WORD.exec(text)?.[1] ?? this.parse(key, text);
+    });
+  }
+
+  flag(key: string): boolean | undefined {
+    return asFlag(this.value(key));
+  }
+
+  /** A field that is a mapping; empty if absent. */
+  record(key: string): YamlRecord {
+    const value = this.value(key) || {};
+    return isRecord(value) ? value : this.fail(key, `'${key}' must be a mapping`);
+  }
+
+  /** A field that is a list of mappings; empty if absent. */
+  records(key: string): YamlRecord[] {
+    const value = /^\s*(\[\s*\]\s*)?$/.test(this.text(key)) ? [] : this.value(key) || [];
+    return Array.isArray(value) && value.every(isRecord)
+      ? value
+      : this.fail(key, `'${key}' must be a list of mappings`);
+  }
+
+  /** Replaces or adds a field. `text` is what follows the colon, and ends with a line ending. */
+  setText(key: string, text: string): void {
+    if (text === this.text(key)) return;
+    this.edits.set(key, text);
+    this.values.delete(key);
+    this.onEdit();
+  }
+
+  /** Replaces or adds a list of mappings, one to a line as llc writes them. */
+  setRecords(key: string, records: readonly YamlRecord[]): void {
+    const lines = records.map((record) => `\n${this.indent}  - ${printFlow(record)}`);
+    this.setText(key, `${lines.join('') || ' []'}\n`);
+  }
+
+  /** What the fields are indented by. */
+  get indent(): string {
+    const [first] = this.fields.values();
+    return this.source.text
+      .slice(first.start, this.source.text.indexOf(first.key, first.start))
+      .replace(/['"]/, '');
+  }
+
+  offsetOf(key: string): number {
+    const [first] = this.fields.values();
+    return (this.fields.get(key) ?? first).start;
+  }
+
+  fail(key: string, message: string): never {
+    throw new SourceError(this.source, this.offsetOf(key), message);
+  }
+
+  /** @internal Writes the fields that lie within `span`, and whatever stands between them. */
+  write(output: Output, { start, end }: Span): void {
+    let position = start;
+    for (const [key, field] of this.edits.size > 0 ? this.fields : []) {
+      const edit = this.edits.get(key);
+      if (edit === undefined || field.start < start || field.start >= end) continue;
+      output.copy(position, field.valueStart);
+      output.write(edit);
+      position = field.end;
+    }
+    output.copy(position, end);
+  }
+
+  /** @internal Writes the fields that the source did not have. */
+  writeAdded(output: Output): void {
+    for (const [key, text] of this.edits)
+      if (!this.fields.has(key)) output.write(`${this.indent}${key}:${text}`);
+  }
+
+  private parse(key: string, text: string): YamlValue | undefined {
+    const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
+    // llc takes flow collections at any indentation; YAML only below their key.
+    const prefix = 'value:';
+    const indented = text.replaceAll('\n', '\n ');
+    try {
+      return (load(prefix + indented, { schema: FAILSAFE_SCHEMA }) as YamlRecord).value ?? undefined;
+    } catch (error) {
+      if (!(error instanceof YAMLException)) throw error;
+      const { position = 0, line = 0 } = error.mark ?? {};
+      const before = text.slice(0, Math.max(0, position - prefix.length - line));
+      const offset = (this.fields.get(key)?.valueStart ?? 0) + Buffer.byteLength(before);
+      throw new SourceError(this.source, offset, `invalid YAML in '${key}': ${error.reason}`);
+    }
+  }
+}
+
+export function asFlag(value: YamlValue | undefined): boolean | undefined {
+  return value === undefined ? undefined : TRUE.test(String(value));
+}
+
+export function isRecord(value: YamlValue | undefined): value is YamlRecord {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** One line of YAML in flow style. */
+export function printFlow(value: YamlValue): string {
+  const { dump, FAILSAFE_SCHEMA } = yaml();
+  return dump(value, {
+    schema: FAILSAFE_SCHEMA,
+    flowLevel: 0,
+    lineWidth: -1,
+    flowBracketPadding: true,
+  }).trimEnd();
+}

@@ -1,0 +1,293 @@
+import { NONE } from '../support/collections';
+import { type Opcode, Trait } from '../target/opcode';
+import type { Copy } from '../target/rules';
+import type { Block } from './block';
+import type { MachineFunction } from './function';
+import type { YamlRecord } from './header';
+import type { MemoryOperand } from './memory-operand';
+import type { Operand, RegisterOperand, Writable } from './operand';
+import { printInstr } from './print/instr';
+import type { Register } from './register';
+
+/** What follows an instruction's operands, other than its debug location and memory operands. */
+export type Annotation =
+  | 'pre-instr-symbol'
+  | 'post-instr-symbol'
+  | 'heap-alloc-marker'
+  | 'pcsections'
+  | 'mmra'
+  | 'cfi-type'
+  | 'deactivation-symbol'
+  | 'debug-instr-number';
+
+export interface InstrDetails {
+  /** Such as `frame-setup` and `nsw`. */
+  flags: readonly string[];
+  memoryOperands: readonly MemoryOperand[];
+  /** A metadata reference or an inline `!DILocation`. */
+  debugLocation: string | undefined;
+  annotations: ReadonlyMap<Annotation, string> | undefined;
+}
+
+/** The bits of inline assembly's second operand. */
+const INLINE_ASM_TRAITS = [
+  [1, Trait.sideEffects],
+  [8, Trait.load],
+  [16, Trait.store],
+  [32, Trait.convergent],
+];
+
+/** A machine instruction. The head of a bundle answers for its members. */
+export class Instr implements Readonly<InstrDetails> {
+  /** Undefined until the instruction is inserted, and again once it is erased. */
+  readonly block: Block = undefined as never;
+  readonly previous: Instr | undefined = undefined;
+  readonly next: Instr | undefined = undefined;
+  readonly flags: readonly string[] = NONE;
+  readonly memoryOperands: readonly MemoryOperand[] = NONE;
+  readonly debugLocation: string | undefined = undefined;
+  readonly annotations: ReadonlyMap<Annotation, string> | undefined = undefined;
+  /** The other members of the bundle that this instruction heads. They are in no block's list. */
+  readonly bundled: readonly Instr[] = NONE;
+  readonly bundleHead: Instr | undefined = undefined;
+  /** Where the instruction's line starts in the source; -1 for one that a pass made. */
+  readonly sourceStart: number = -1;
+  /** @internal Where its text ends, or -1 if the text no longer describes it. */
+  sourceEnd = -1;
+  /** @internal Comment and blank lines above it. They stay behind when it moves. */
+  linesAbove = '';
+  /** @internal The comment that ends its line. */
+  comment = '';
+  /** @internal Comment lines at the end of its bundle. */
+  linesBeforeBrace = '';
+  /** @internal The header's entries about this call, by field. */
+  callRecords: ReadonlyMap<string, YamlRecord> | undefined = undefined;
+  private traits = 0;
+
+  constructor(
+    readonly opcode: Opcode,
+    readonly operands: readonly Operand[],
+  ) {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register') operand.instr = this;
+    }
+    this.updateTraits();
+  }
+
+  get fn(): MachineFunction {
+    return this.block.fn;
+  }
+
+  get isAttached(): boolean {
+    return this.block !== undefined;
+  }
+
+  /** Whether it comes from the source, with no edit since. */
+  get isAsRead(): boolean {
+    return (this.bundleHead ?? this).sourceEnd >= 0;
+  }
+
+  /** Whether the instruction, or a member of its bundle, has any of these `Trait` bits. */
+  has(traits: number): boolean {
+    return (this.traits & traits) !== 0;
+  }
+
+  get mayLoad(): boolean {
+    return (this.traits & Trait.load) !== 0;
+  }
+
+  get mayStore(): boolean {
+    return (this.traits & Trait.store) !== 0;
+  }
+
+  get hasSideEffects(): boolean {
+    return (this.traits & Trait.sideEffects) !== 0;
+  }
+
+  get isCall(): boolean {
+    return (this.traits & Trait.call) !== 0;
+  }
+
+  get isReturn(): boolean {
+    return (this.traits & Trait.return) !== 0;
+  }
+
+  get isBranch(): boolean {
+    return (this.traits & Trait.branch) !== 0;
+  }
+
+  get isTerminator(): boolean {
+    return (this.traits & Trait.terminator) !== 0;
+  }
+
+  get isPhi(): boolean {
+    return (this.traits & Trait.phi) !== 0;
+  }
+
+  get isDebug(): boolean {
+    return (this.traits & Trait.debug) !== 0;
+  }
+
+  get isConvergent(): boolean {
+    return this.has(Trait.convergent) && !this.flags.includes('noconvergent');
+  }
+
+  get mayRaiseFloatException(): boolean {
+    return this.has(Trait.floatException) && !this.flags.includes('nofpexcept');
+  }
+
+  /** Whether this is the target-independent `COPY`. See `asCopy` for the target's own moves. */
+  get isCopy(): boolean {
+    return this.opcode.name === 'COPY';
+  }
+
+  /** Whether it may access memory in a way that must keep its order: volatile, atomic or unknown. */
+  get hasOrderedAccess(): boolean {
+    if (!this.has(Trait.load | Trait.store | Trait.call | Trait.sideEffects)) return false;
+    return this.memoryOperands.length === 0 || this.memoryOperands.some((access) => access.isOrdered);
+  }
+
+  get registerOperands(): RegisterOperand[] {
+    return this.operands.filter((operand) => operand.kind === 'register');
+  }
+
+  /** The operands that write a register, implicit ones included. */
+  get defs(): RegisterOperand[] {
+    return this.registerOperands.filter((operand) => operand.isDef);
+  }
+
+  get uses(): RegisterOperand[] {
+    return this.registerOperands.filter((operand) => operand.isUse);
+  }
+
+  /** The operand at `index`, which the opcode says is a register. */
+  registerAt(index: number): RegisterOperand {
+    const operand = this.operands[index];
+    if (operand?.kind !== 'register') throw new Error(`operand ${index} of '${this}' is not a register`);
+    return operand;
+  }
+
+  /** The value at `index`, if that operand is an immediate that a number can hold. */
+  immediateAt(index: number): number | undefined {
+    const operand = this.operands[index];
+    return operand?.kind === 'immediate' && typeof operand.value === 'number' ? operand.value : undefined;
+  }
+
+  /** The two ends of a `COPY`, or of one of the target's register moves. */
+  asCopy(): Copy | undefined {
+    if (!this.isCopy) return this.fn.target.instrs.asMove(this);
+    return { destination: this.registerAt(0), source: this.registerAt(1) };
+  }
+
+  /** Whether a use names `reg` or a register that overlaps it. */
+  reads(reg: Register): boolean {
+    return this.operands.some(
+      (operand) => operand.kind === 'register' && operand.isUse && overlap(operand.reg, reg),
+    );
+  }
+
+  /** Whether a definition or a register mask may change any part of `reg`. */
+  writes(reg: Register): boolean {
+    return this.operands.some((operand) =>
+      operand.kind === 'register'
+        ? operand.isDef && overlap(operand.reg, reg)
+        : operand.kind === 'register-mask' && !reg.isVirtual && operand.value.clobbers(reg),
+    );
+  }
+
+  update(details: Partial<InstrDetails>): void {
+    const keys = Object.keys(details) as (keyof InstrDetails)[];
+    if (keys.every((key) => this[key] === details[key])) return;
+    Object.assign(this, details);
+    this.markEdited();
+  }
+
+  /** Like `Array.prototype.splice`. Register operands must not belong to another instruction. */
+  spliceOperands(start: number, removeCount: number, ...added: Operand[]): void {
+    const removed = (this.operands as Operand[]).splice(start, removeCount, ...added);
+    for (const operand of added) if (operand.kind === 'register') operand.instr = this;
+    if (this.isAttached) {
+      unlinkAll(removed);
+      linkAll(added);
+    }
+    this.markEdited();
+  }
+
+  setOperand(index: number, operand: Operand): void {
+    this.spliceOperands(index, 1, operand);
+  }
+
+  /** A copy in no block. It has no debug number, since references to that mean the original. */
+  clone(): Instr {
+    const copy = new Instr(
+      this.opcode,
+      this.operands.map((operand) => (operand.kind === 'register' ? operand.clone() : operand)),
+    );
+    const annotations = this.annotations && new Map(this.annotations);
+    annotations?.delete('debug-instr-number');
+    const { flags, memoryOperands, debugLocation } = this;
+    copy.update({ flags, memoryOperands, debugLocation, annotations });
+    copy.callRecords = this.callRecords;
+    if (this.bundled.length > 0) copy.bundle(this.bundled.map((member) => member.clone()));
+    return copy;
+  }
+
+  erase(): void {
+    this.block.detach(this);
+    this.enter(undefined);
+  }
+
+  toString(): string {
+    return printInstr(this);
+  }
+
+  /** @internal Makes this instruction, which is in no block yet, the head of a bundle. */
+  bundle(members: readonly Instr[]): void {
+    (this as Writable<Instr>).bundled = members;
+    for (const member of members) (member as Writable<Instr>).bundleHead = this;
+    this.updateTraits();
+  }
+
+  /** @internal Changes the owning block. Operands are in use lists only while there is one. */
+  enter(block: Block | undefined): void {
+    if (!block) unlinkAll(this.operands);
+    else if (!this.isAttached) linkAll(this.operands);
+    (this as Writable<Instr>).block = block as Block;
+    for (let index = 0; index < this.bundled.length; index++) this.bundled[index].enter(block);
+  }
+
+  /** @internal */
+  markEdited(): void {
+    (this.bundleHead ?? this).sourceEnd = -1;
+    this.block?.markInstrsEdited();
+  }
+
+  private updateTraits(): void {
+    let traits = this.opcode.traits;
+    if (traits & Trait.inlineAsm) {
+      const extra = this.immediateAt(1) ?? -1;
+      for (const [bit, trait] of INLINE_ASM_TRAITS) if (extra & bit) traits |= trait;
+    }
+    const ownTraits = Trait.debug | Trait.phi | Trait.position | Trait.meta | Trait.cheap;
+    for (let index = 0; index < this.bundled.length; index++)
+      traits |= this.bundled[index].traits & ~ownTraits;
+    this.traits = traits;
+  }
+}
+
+function overlap(first: Register, second: Register): boolean {
+  return first.isVirtual || second.isVirtual ? first === second : first.overlaps(second);
+}
+
+function linkAll(operands: readonly Operand[]): void {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind === 'register' && operand.reg.isVirtual) operand.reg.link(operand);
+  }
+}
+
+function unlinkAll(operands: readonly Operand[]): void {
+  for (const operand of operands)
+    if (operand.kind === 'register' && operand.reg.isVirtual) operand.reg.unlink(operand);
+}

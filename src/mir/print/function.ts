@@ -1,0 +1,80 @@
+import { Output } from '../../support/output';
+import type { Block } from '../block';
+import { storeCallRecords } from '../call-records';
+import type { MachineFunction } from '../function';
+import { RegisterFlag, type RegisterOperand, type Writable } from '../operand';
+import { canInferSuccessors, printBlockHeader } from './block-header';
+import { printInstrLines } from './instr';
+
+export interface PrintOptions {
+  /** Print the body from the model, even where its text is still true. */
+  reprint?: boolean;
+}
+
+/** The function's YAML document. Whatever has not changed is the source's own bytes. */
+export function printFunction(fn: MachineFunction, options: PrintOptions = {}): Buffer[] {
+  const { source, start, end, body } = fn.document;
+  if (!body || !(fn.isChanged || options.reprint)) return [source.bytes.subarray(start, end)];
+  storeCallRecords(fn);
+  storeRegisterClasses(fn);
+  fn.jumpTables.store();
+
+  const output = new Output(source);
+  const bodyField = fn.header.offsetOf('body');
+  fn.header.write(output, { start, end: bodyField });
+  fn.header.writeAdded(output);
+  output.copy(bodyField, body.start);
+  writeBody(output, fn, options);
+  fn.header.write(output, { start: body.end, end });
+  return output.finish();
+}
+
+export function printBody(fn: MachineFunction): string {
+  const output = new Output(fn.document.source);
+  writeBody(output, fn, {});
+  return Buffer.concat(output.finish()).toString();
+}
+
+function writeBody(output: Output, fn: MachineFunction, { reprint }: PrintOptions): void {
+  redeclareRegisters(fn);
+  const instrIndent = `${fn.indent}  `;
+  output.write(fn.linesAbove);
+  for (let block: Block | undefined = fn.entry; block; block = block.next) {
+    output.startLine();
+    const isHeaderTrue = block.headerEnd >= 0 && (block.listsSuccessors || canInferSuccessors(block));
+    if (isHeaderTrue && !reprint) output.copy(block.sourceStart, block.headerEnd);
+    else output.write(printBlockHeader(block));
+    for (let instr = block.first; instr; instr = instr.next) {
+      output.startLine();
+      output.write(instr.linesAbove);
+      if (instr.sourceEnd >= 0 && !reprint) output.copy(instr.sourceStart, instr.sourceEnd);
+      else output.write(printInstrLines(instr, instrIndent));
+    }
+    if (block.linesBelow) output.startLine();
+    output.write(block.linesBelow);
+  }
+}
+
+/** A register's class may be written on just one operand, and a pass may have removed that one. */
+function redeclareRegisters(fn: MachineFunction): void {
+  for (const reg of fn.virtualRegisters) {
+    const operand = reg.hasLostDeclaration ? (reg.firstDef ?? reg.firstUse ?? reg.firstDebugUse) : undefined;
+    if (!operand || reg.operands.some((other) => other.isDeclaration)) continue;
+    (operand as Writable<RegisterOperand>).flags |= RegisterFlag.declaration;
+    (operand.instr.bundleHead ?? operand.instr).sourceEnd = -1;
+  }
+}
+
+function storeRegisterClasses({ header, virtualRegisters }: MachineFunction): void {
+  const classes = new Map(
+    virtualRegisters.filter((reg) => reg.isReclassified).map((reg) => [reg.name, reg.regClass]),
+  );
+  if (classes.size === 0 || !header.has('registers')) return;
+  // Editing the text keeps the diff to the entries that changed.
+  const entries = /\{[^{}]*\}|- +\w[^{}\n]*(?:\n +\w[^{}\n]*)*/g;
+  const text = header.text('registers').replace(entries, (entry) => {
+    const regClass = classes.get(Number(/\bid:\s*(\d+)/.exec(entry)?.[1]));
+    return regClass ? entry.replace(/(?<=\bclass:\s*)[\w'"]+/, regClass.name) : entry;
+  });
+  header.setText('registers', text);
+}

@@ -1,0 +1,76 @@
+import { type Block, CERTAIN, type LiveIn } from '../block';
+import type { Writable } from '../operand';
+import { Char } from './characters';
+import { readBlockOperand } from './operand';
+import { readPhysicalRegister } from './register-operand';
+import type { Scanner } from './scanner';
+import type { Scope } from './scope';
+import { readAlignment, readIrName } from './tokens';
+
+const PLAIN_ATTRIBUTE =
+  /(?:machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|bbsections +\w+|bb_id +\d+(?: +\d+)?|call-frame-size +\d+)(?![\w-])/y;
+const NUMBER = /0[xX][\da-fA-F]{1,32}\b|\d{1,20}\b/y;
+
+/** Reads from just after `bb.` through the colon. */
+export function readLabel(scanner: Scanner, scope: Scope, lineStart: number): Block {
+  const start = scanner.position - 'bb.'.length;
+  const block = scope.block(scanner.unsigned('a block number'), start);
+  if (block.sourceStart >= 0) scanner.fail(`block ${block} is defined twice`, start);
+  const details = block as Writable<Block>;
+  details.sourceStart = lineStart;
+  details.irName = readIrName(scanner);
+  if (scanner.accept(Char.openParen)) {
+    if (scanner.next() !== Char.closeParen) details.attributes = [readAttribute(scanner)];
+    while (scanner.accept(Char.comma)) details.attributes = [...block.attributes, readAttribute(scanner)];
+    scanner.expect(Char.closeParen);
+  }
+  scanner.expect(Char.colon);
+  return block;
+}
+
+function readAttribute(scanner: Scanner): string {
+  scanner.next();
+  const start = scanner.position;
+  if (scanner.acceptText('%ir-block.')) {
+    scanner.skipName('the name of an IR block');
+    return scanner.decodeSince(start);
+  }
+  if (scanner.acceptWord('align')) return `align ${readAlignment(scanner)}`;
+  if (scanner.acceptWord('ir-block-address-taken')) {
+    if (scanner.next() !== Char.percent) scanner.fail('expected an IR block');
+    return `ir-block-address-taken ${readAttribute(scanner)}`;
+  }
+  return scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute');
+}
+
+/** Reads from just after `successors`. */
+export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): void {
+  scanner.expect(Char.colon);
+  block.listsSuccessors = true;
+  if (scanner.isAtLineEnd()) return;
+  do {
+    const successor = readBlockOperand(scanner, scope).value;
+    let weight = 0;
+    if (scanner.accept(Char.openParen)) {
+      weight = Number(scanner.match(NUMBER));
+      if (!(weight <= 0xffffffff)) scanner.fail("expected the edge's weight, a 32-bit number");
+      scanner.expect(Char.closeParen);
+    }
+    block.addSuccessor(successor, weight / CERTAIN);
+  } while (scanner.accept(Char.comma));
+}
+
+/** Reads from just after `liveins`. */
+export function readLiveIns(scanner: Scanner, scope: Scope, block: Block): void {
+  scanner.expect(Char.colon);
+  if (scanner.isAtLineEnd()) return;
+  const liveIns: LiveIn[] = [...block.liveIns];
+  do {
+    const reg = readPhysicalRegister(scanner, scope);
+    const laneMask = scanner.accept(Char.colon)
+      ? BigInt(scanner.match(NUMBER) ?? scanner.fail('expected a lane mask'))
+      : undefined;
+    liveIns.push({ reg, laneMask });
+  } while (scanner.accept(Char.comma));
+  block.setLiveIns(liveIns);
+}

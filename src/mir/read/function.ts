@@ -1,0 +1,167 @@
+import type { IrFunction } from '../../ir/function';
+import { withoutBlankLines } from '../../support/output';
+import type { Target } from '../../target/target';
+import type { Block } from '../block';
+import { attachCallRecords } from '../call-records';
+import type { FunctionDocument } from '../file';
+import { MachineFunction } from '../function';
+import { inferSuccessors } from '../inference';
+import type { Instr } from '../instr';
+import type { Writable } from '../operand';
+import { readLabel, readLiveIns, readSuccessors } from './block-header';
+import { Char } from './characters';
+import { InstrReader } from './instr';
+import { Scanner } from './scanner';
+import { Scope } from './scope';
+
+export function readFunction(
+  document: FunctionDocument,
+  target: Target,
+  ir: IrFunction | undefined,
+): MachineFunction {
+  const fn = new MachineFunction(document, target, ir);
+  if (document.body) new BodyReader(fn, new Scanner(document.source, document.body)).read();
+  attachCallRecords(fn);
+  fn.markUnchanged();
+  return fn;
+}
+
+/** Reads a body line by line, noting where each piece of text lies so that the writer can reuse it. */
+class BodyReader {
+  private readonly scope: Scope;
+  private readonly instrs: InstrReader;
+  /** Where the last thing read ended. Only blank and comment lines lie between it and `lineStart`. */
+  private gapStart: number;
+  /** Where the line of the next token starts. */
+  private lineStart = 0;
+  /** Whether a label stands before the next token on its line. */
+  private isMidLine = false;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly scanner: Scanner,
+  ) {
+    this.scope = new Scope(fn, scanner);
+    this.instrs = new InstrReader(scanner, this.scope);
+    this.gapStart = scanner.position;
+  }
+
+  read(): void {
+    const { fn, scanner } = this;
+    this.skipGap();
+    fn.linesAbove = this.takeGap();
+    fn.indent = scanner.since(this.lineStart);
+    const headerEnds = [];
+    while (scanner.position < scanner.end) {
+      if (!scanner.acceptText('bb.')) scanner.fail("expected a block label, such as 'bb.0:'");
+      const block = readLabel(scanner, this.scope, this.lineStart);
+      fn.placeBlock(block, fn.lastBlock);
+      headerEnds.push(this.readHeader(block));
+      while (!this.isAtBlockEnd()) block.append(this.readInstrOrBundle());
+      block.linesBelow = this.takeGap();
+    }
+    this.scope.close();
+    for (const [position, block] of fn.blocks.entries()) {
+      if (!block.listsSuccessors)
+        for (const successor of inferSuccessors(block)) block.addSuccessor(successor);
+      block.headerEnd = headerEnds[position];
+    }
+  }
+
+  /** Returns where the header's text ends, or -1 if it shares a line with an instruction. */
+  private readHeader(block: Block): number {
+    const { scanner, scope } = this;
+    this.isMidLine = true;
+    if (scanner.isAtLineEnd()) this.endHeaderLine(block);
+    for (;;) {
+      if (scanner.acceptWord('successors')) readSuccessors(scanner, scope, block);
+      else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, block);
+      else break;
+      block.headerComments += withoutBlankLines(this.takeGap());
+      this.endHeaderLine(block);
+    }
+    if (this.isMidLine) return -1;
+    // The blank line that llc puts under the lists belongs to them.
+    const gap = scanner.source.text.slice(this.gapStart, this.lineStart);
+    if (gap.trim() === '' && !this.isAtBlockEnd()) this.gapStart = this.lineStart;
+    return this.gapStart;
+  }
+
+  private endHeaderLine(block: Block): void {
+    const comment = this.endLine();
+    // llc follows a successor list with the same probabilities as percentages; they would go stale.
+    if (comment && !comment.startsWith('; %bb.')) block.headerComments += `${this.fn.indent}  ${comment}\n`;
+  }
+
+  private readInstrOrBundle(): Instr {
+    const { scanner } = this;
+    const startsLine = !this.isMidLine;
+    const head = this.readInstr();
+    if (scanner.accept(Char.openBrace)) this.readBundle(head);
+    head.comment += this.endLine();
+    if (startsLine) head.sourceEnd = this.gapStart;
+    return head;
+  }
+
+  private readBundle(head: Instr): void {
+    const { scanner } = this;
+    const members: Instr[] = [];
+    if (scanner.isAtLineEnd()) head.comment = this.endLine();
+    while (!scanner.accept(Char.closeBrace)) {
+      if (this.isAtBlockEnd()) scanner.fail("expected '}' to close the bundle");
+      const member = this.readInstr();
+      if (scanner.next() === Char.openBrace) scanner.fail('bundles cannot be nested');
+      member.comment = this.endLine();
+      members.push(member);
+    }
+    head.bundle(members);
+    head.linesBeforeBrace = this.takeGap();
+  }
+
+  private readInstr(): Instr {
+    const linesAbove = this.takeGap();
+    const instr = this.instrs.read();
+    instr.linesAbove = linesAbove;
+    (instr as Writable<Instr>).sourceStart = this.lineStart;
+    return instr;
+  }
+
+  private isAtBlockEnd(): boolean {
+    const { scanner } = this;
+    return scanner.position >= scanner.end || (scanner.peek(2) === Char.dot && scanner.lookingAt('bb.'));
+  }
+
+  /** Moves to the first token of the next line that has one. Returns the comment that ended this line. */
+  private endLine(): string {
+    const { scanner } = this;
+    if (!scanner.isAtLineEnd()) scanner.fail('expected the end of the line');
+    const start = scanner.position;
+    const hasComment = scanner.peek() === Char.semicolon;
+    scanner.skipLine();
+    const comment = hasComment ? scanner.decodeSince(start).trimEnd() : '';
+    this.gapStart = scanner.position;
+    this.isMidLine = false;
+    this.skipGap();
+    return comment;
+  }
+
+  private skipGap(): void {
+    const { scanner } = this;
+    for (
+      this.lineStart = scanner.position;
+      scanner.position < scanner.end;
+      this.lineStart = scanner.position
+    ) {
+      // Left of the body's indentation, `#` starts a YAML comment.
+      if (!scanner.isAtLineEnd() && scanner.peek() !== Char.hash) return;
+      scanner.skipLine();
+    }
+  }
+
+  private takeGap(): string {
+    const { gapStart, lineStart } = this;
+    if (gapStart >= lineStart) return '';
+    this.gapStart = lineStart;
+    return this.scanner.decodeRange(gapStart, lineStart);
+  }
+}

@@ -1,0 +1,164 @@
+import { NONE } from '../../support/collections';
+import type { Opcode } from '../../target/opcode';
+import { type Annotation, Instr } from '../instr';
+import type { MemoryOperand } from '../memory-operand';
+import { type Operand, RegisterFlag, type Writable } from '../operand';
+import { Char, IDENTIFIER } from './characters';
+import { readMemoryOperand } from './memory-operand';
+import { readOperand } from './operand';
+import { readRegisterOperand } from './register-operand';
+import type { Scanner } from './scanner';
+import type { Scope } from './scope';
+import { readMcSymbol, readMetadata, readSymbolName } from './tokens';
+
+const OPERAND_COMMENT = /\/\*.*?\*\//y;
+
+/** Reads one instruction, up to the end of its line or the `{` of a bundle. */
+export class InstrReader {
+  /** Reused, so that each instruction's own array is allocated once and at its exact size. */
+  private readonly operands: Operand[] = [];
+  private operandCount = 0;
+  private flags: readonly string[] = NONE;
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly scope: Scope,
+  ) {}
+
+  read(): Instr {
+    const { scanner } = this;
+    const start = scanner.position;
+    this.operandCount = 0;
+    this.flags = NONE;
+    const opcode = this.readThroughOpcode();
+    let trailer = this.readOperands();
+    const instr = new Instr(opcode, this.operands.slice(0, this.operandCount));
+    const details = instr as Writable<Instr>;
+    details.flags = this.flags;
+    for (; trailer !== undefined; trailer = this.nextTrailer()) {
+      if (trailer === 'debug-location') details.debugLocation = readMetadata(scanner);
+      else
+        details.annotations = new Map(instr.annotations).set(
+          trailer as Annotation,
+          this.readAnnotation(trailer),
+        );
+    }
+    if (scanner.next() === Char.colon && scanner.acceptText('::'))
+      details.memoryOperands = this.readMemoryOperands();
+    this.checkTies(instr, start);
+    return instr;
+  }
+
+  private readThroughOpcode(): Opcode {
+    const { scanner, scope } = this;
+    let isPastDefs = false;
+    for (;;) {
+      const code = scanner.next();
+      const start = scanner.position;
+      const isRegister =
+        code === Char.percent ||
+        code === Char.dollar ||
+        (code === Char.underscore && !IDENTIFIER[scanner.peek(1)]);
+      const word = isRegister ? RegisterFlag.none : scanner.lookUp(scope.vocabulary.instrStarts, IDENTIFIER);
+      if (typeof word === 'number' && !isPastDefs) {
+        this.operands[this.operandCount++] = readRegisterOperand(scanner, scope, word | RegisterFlag.def);
+        if (scanner.accept(Char.comma)) continue;
+        scanner.expect(Char.equals);
+      } else if (word === undefined || typeof word === 'number') {
+        return this.failAtOpcode(start);
+      } else if (!isPastDefs && this.operandCount > 0) {
+        return scanner.fail("expected a register or '='", start);
+      } else if (typeof word === 'string') {
+        this.flags = this.flags.concat(word);
+      } else {
+        return word;
+      }
+      isPastDefs = true;
+    }
+  }
+
+  private failAtOpcode(start: number): never {
+    const { scanner } = this;
+    const { name: target, tables } = this.scope.fn.target;
+    scanner.position = start;
+    const name = scanner.word();
+    if (!/^[A-Za-z_]/.test(name)) scanner.fail('expected an instruction', start);
+    return scanner.fail(`unknown opcode '${name}' for ${target} in LLVM ${tables.data.llvm}`, start);
+  }
+
+  /** Returns the keyword that ended the operands, if one did. */
+  private readOperands(): string | undefined {
+    const { scanner, scope } = this;
+    while (!this.isAtOperandsEnd()) {
+      let operand = readOperand(scanner, scope);
+      if (typeof operand === 'string') return operand;
+      if (scanner.next() === Char.slash) {
+        const comment = this.readOperandComment();
+        if (operand.kind !== 'register') operand = { ...operand, comment };
+      }
+      this.operands[this.operandCount++] = operand;
+      if (scanner.accept(Char.comma)) continue;
+      if (!this.isAtOperandsEnd()) scanner.fail("expected ',' before the next operand");
+    }
+    return undefined;
+  }
+
+  private isAtOperandsEnd(): boolean {
+    const { scanner } = this;
+    if (scanner.next() === Char.slash) this.readOperandComment();
+    const code = scanner.next();
+    return code === Char.newline || code === Char.colon || code === Char.semicolon || code === Char.openBrace;
+  }
+
+  private readOperandComment(): string {
+    const start = this.scanner.position;
+    if (!this.scanner.match(OPERAND_COMMENT)) this.scanner.fail("expected a comment, as in '/* text */'");
+    return this.scanner.decodeSince(start);
+  }
+
+  private nextTrailer(): string | undefined {
+    const { scanner } = this;
+    scanner.accept(Char.comma);
+    if (this.isAtOperandsEnd()) return undefined;
+    const start = scanner.position;
+    const keyword = scanner.lookUp(this.scope.vocabulary.operandStarts, IDENTIFIER);
+    return typeof keyword === 'string'
+      ? keyword
+      : scanner.fail("expected '::' or the end of the line", start);
+  }
+
+  private readAnnotation(keyword: string): string {
+    const { scanner } = this;
+    const code = scanner.next();
+    switch (keyword) {
+      case 'debug-instr-number':
+      case 'cfi-type':
+        return String(scanner.unsigned('a number'));
+      case 'pre-instr-symbol':
+      case 'post-instr-symbol':
+        return readMcSymbol(scanner);
+      case 'deactivation-symbol':
+        return code === Char.at ? readSymbolName(scanner) : scanner.fail('expected a global');
+      default:
+        return readMetadata(scanner);
+    }
+  }
+
+  private readMemoryOperands(): MemoryOperand[] {
+    const accesses = [readMemoryOperand(this.scanner)];
+    while (this.scanner.accept(Char.comma) && !this.scanner.isAtLineEnd())
+      accesses.push(readMemoryOperand(this.scanner));
+    return accesses;
+  }
+
+  private checkTies({ operands }: Instr, start: number): void {
+    for (let index = 0; index < operands.length; index++) {
+      const use = operands[index];
+      if (use.kind !== 'register' || use.explicitTie < 0) continue;
+      const def = operands[use.explicitTie];
+      if (def?.kind !== 'register' || !def.isDef) {
+        this.scanner.fail(`'tied-def ${use.explicitTie}' does not name a register definition`, start);
+      }
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { NONE } from '../../support/collections';
+import {
+  type AddressKind,
+  MEMORY_FLAG_NAMES,
+  MemoryFlag,
+  MemoryOperand,
+  prepositionFor,
+} from '../memory-operand';
+import { Char, IDENTIFIER, isDigit } from './characters';
+import { NameTable } from './name-table';
+import type { Scanner } from './scanner';
+import { readAlignment, readIrName, readMetadata, readOffset, readSymbolName, readType } from './tokens';
+
+const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
+
+const ATOMICITY = /syncscope\("[^"\n]*"\)|(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
+const METADATA_KIND = /!(?:tbaa|alias\.scope|noalias\.addrspace|noalias|range)\b/y;
+const NAMED_AREAS = ['stack', 'got', 'jump-table', 'constant-pool'] as const;
+
+export function readMemoryOperand(scanner: Scanner): MemoryOperand {
+  scanner.expect(Char.openParen);
+  let flags = 0;
+  let targetFlags: readonly string[] = NONE;
+  for (;;) {
+    if (scanner.next() === Char.quote) {
+      const start = scanner.position;
+      scanner.skipQuoted();
+      targetFlags = [...targetFlags, scanner.since(start)];
+      continue;
+    }
+    const flag = scanner.lookUp(flagNames, IDENTIFIER);
+    if (flag === undefined) break;
+    flags |= flag;
+  }
+  if (!(flags & (MemoryFlag.load | MemoryFlag.store))) scanner.fail("expected 'load' or 'store'");
+
+  const atomicity = scanner.next() === Char.openParen ? NONE : readAtomicity(scanner);
+  const type = readAccessType(scanner);
+  let kind: AddressKind = 'unknown';
+  let address: string | undefined;
+  let offset: number | bigint = 0;
+  if (IDENTIFIER[scanner.next()]) {
+    if (!scanner.acceptWord(prepositionFor(flags))) scanner.fail(`expected '${prepositionFor(flags)}'`);
+    scanner.next();
+    const start = scanner.position;
+    kind = skipAddress(scanner);
+    address = scanner.decodeSince(start);
+    offset = readOffset(scanner);
+  }
+
+  let attributes: readonly string[] = NONE;
+  while (scanner.accept(Char.comma)) attributes = attributes.concat(readAttribute(scanner));
+  scanner.expect(Char.closeParen);
+  return new MemoryOperand(flags, targetFlags, atomicity, type, kind, address, offset, attributes);
+}
+
+function readAtomicity(scanner: Scanner): string[] {
+  const words = [];
+  for (let word = scanner.match(ATOMICITY); word; word = scanner.match(ATOMICITY)) words.push(word);
+  return words;
+}
+
+function readAccessType(scanner: Scanner): string | undefined {
+  if (scanner.accept(Char.openParen)) {
+    const type = readType(scanner);
+    scanner.expect(Char.closeParen);
+    return type;
+  }
+  if (isDigit(scanner.peek())) return `s${scanner.unsigned('a size') * 8}`;
+  if (!scanner.acceptWord('unknown-size')) scanner.fail("expected the type of the access, as in '(s32)'");
+  return undefined;
+}
+
+function skipAddress(scanner: Scanner): AddressKind {
+  if (scanner.acceptText('%ir.')) {
+    scanner.skipName('the name of an IR value');
+    return 'ir';
+  }
+  const isFixed = scanner.acceptText('%fixed-stack.');
+  if (isFixed || scanner.acceptText('%stack.')) {
+    scanner.unsigned('the number of a stack object');
+    readIrName(scanner);
+    return isFixed ? 'fixed-stack-object' : 'stack-object';
+  }
+  if (scanner.peek() === Char.at || scanner.peek() === Char.backtick) {
+    if (scanner.peek() === Char.at) readSymbolName(scanner);
+    else scanner.skipQuoted();
+    return 'ir';
+  }
+  if (scanner.acceptWord('call-entry')) {
+    if (scanner.next() !== Char.at && scanner.peek() !== Char.ampersand)
+      scanner.fail('expected a global or a symbol');
+    readSymbolName(scanner);
+    return 'call-entry';
+  }
+  if (scanner.acceptWord('custom')) {
+    scanner.next();
+    scanner.skipName('a name');
+    return 'custom';
+  }
+  if (scanner.acceptWord('unknown-address')) return 'unknown';
+  return (
+    NAMED_AREAS.find((area) => scanner.acceptWord(area)) ??
+    scanner.fail("expected an address, such as '%ir.p'")
+  );
+}
+
+function readAttribute(scanner: Scanner): string {
+  scanner.next();
+  const start = scanner.position;
+  if (scanner.peek() === Char.exclamation && scanner.match(METADATA_KIND)) {
+    readMetadata(scanner);
+  } else if (scanner.acceptWord('align') || scanner.acceptWord('basealign')) {
+    readAlignment(scanner);
+  } else if (scanner.acceptWord('addrspace')) {
+    scanner.next();
+    scanner.unsigned('an address space');
+  } else {
+    scanner.fail("expected 'align', 'basealign', 'addrspace' or metadata such as '!tbaa'");
+  }
+  return scanner.since(start);
+}

@@ -1,0 +1,88 @@
+import { getOrCreate } from '../../support/collections';
+import type { RegisterClass } from '../../target/registers';
+import type { Block } from '../block';
+import type { MachineFunction } from '../function';
+import type { VirtualRegister } from '../register';
+import type { Scanner } from './scanner';
+import { Vocabulary } from './vocabulary';
+
+/** Numbers up to this index an array. Hand-written files may use any, so larger ones go in a map. */
+const DENSE_LIMIT = 1 << 20;
+
+/** The blocks and virtual registers that a body names. Either may be used before it is defined. */
+export class Scope {
+  readonly vocabulary: Vocabulary;
+  private readonly blocks = new Map<number, Block>();
+  private readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
+  private readonly otherRegisters = new Map<number | string, VirtualRegister>();
+  /** By id, for errors: where each block and register was first named. */
+  private readonly blockMentions: number[] = [];
+  private readonly registerMentions: number[] = [];
+
+  constructor(
+    readonly fn: MachineFunction,
+    private readonly scanner: Scanner,
+  ) {
+    this.vocabulary = Vocabulary.of(fn.target.tables);
+  }
+
+  block(number: number, offset: number): Block {
+    let block = this.blocks.get(number);
+    if (!block) {
+      block = this.fn.declareBlock(number);
+      this.blocks.set(number, block);
+      this.blockMentions.push(offset);
+    }
+    return block;
+  }
+
+  register(name: number | string, offset: number): VirtualRegister {
+    if (typeof name === 'string' || name >= DENSE_LIMIT) {
+      return getOrCreate(this.otherRegisters, name, this.declare.bind(this, offset));
+    }
+    const registers = this.numberedRegisters;
+    while (registers.length <= name) registers.push(undefined);
+    registers[name] ??= this.declare(offset, name);
+    return registers[name];
+  }
+
+  /** Gives `reg` a class or a bank. Returns false if it already has another. */
+  classify(reg: VirtualRegister, given: RegisterClass | string): boolean {
+    const known = reg.regClass ?? reg.bank;
+    if (typeof given === 'string') reg.bank = given;
+    else reg.regClass = given;
+    return known === undefined || known === given;
+  }
+
+  /** Checks that everything named is defined. */
+  close(): void {
+    for (const block of this.blocks.values()) {
+      if (block.sourceStart < 0)
+        this.scanner.fail(`use of undefined block ${block}`, this.blockMentions[block.id]);
+    }
+    // llc repeats each class on the definition, so its long `registers` list is seldom needed.
+    const unclassified = this.fn.virtualRegisters.filter((reg) => !reg.regClass && !reg.bank);
+    if (unclassified.length > 0) this.classifyFromHeader(unclassified);
+  }
+
+  private declare(offset: number, name: number | string): VirtualRegister {
+    this.registerMentions.push(offset);
+    return this.fn.declareRegister(name);
+  }
+
+  private classifyFromHeader(registers: VirtualRegister[]): void {
+    const { header } = this.fn;
+    const declared = new Map(
+      header.records('registers').map((entry) => [Number(entry.id), String(entry.class)]),
+    );
+    for (const reg of registers) {
+      const name = declared.get(reg.name as number) ?? (reg.type && '_');
+      if (!name) this.scanner.fail(`virtual register ${reg} has no class`, this.registerMentions[reg.id]);
+      this.classify(
+        reg,
+        this.vocabulary.findClassOrBank(name) ??
+          header.fail('registers', `unknown register class '${name}' for ${reg}`),
+      );
+    }
+  }
+}

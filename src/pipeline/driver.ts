@@ -1,0 +1,130 @@
+import { verify } from '../analysis/verify';
+import type { MachineFunction } from '../mir/function';
+import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../mir/stage';
+import { type OptionValues, withDefaults } from './options';
+import type { Pass } from './pass';
+import { PassRun } from './pass-run';
+import type { Pipeline } from './pipeline';
+import type { ReportDetail } from './plugin';
+import { blame, PluginError } from './plugin-error';
+import type { PassReport } from './report';
+import type { Step } from './schedule';
+
+export interface DriverSettings {
+  readonly steps: readonly Step[];
+  /** What the user and the presets set, by pass. */
+  readonly options: Readonly<Record<string, OptionValues>>;
+  readonly details: ReadonlySet<ReportDetail>;
+  /** Whether to run the verifier after this pass. */
+  verifiesAfter(pass: Pass): boolean;
+}
+
+/** Runs the scheduled passes on a function. It owns hooks, timing and verification, so that passes need not. */
+export class Driver {
+  private readonly options: Map<Pass, OptionValues>;
+
+  constructor(
+    private readonly pipeline: Pipeline,
+    readonly settings: DriverSettings,
+  ) {
+    this.options = new Map(
+      settings.steps.map(({ pass }) => [pass, withDefaults(pass, settings.options[pass.name])]),
+    );
+  }
+
+  run(fn: MachineFunction): PassReport[] {
+    const { hooks } = this.pipeline;
+    if (hooks.afterAnalysis.taps.length > 0) {
+      fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
+    }
+    try {
+      hooks.beforeFunction.call({ fn });
+      const reports = [];
+      for (const step of this.settings.steps) {
+        if (step.stage === undefined || step.stage === fn.get(possibleStages)[0])
+          reports.push(this.runStep(fn, step.pass));
+      }
+      return reports;
+    } catch (error) {
+      if (error instanceof PluginError)
+        error.subject = { path: fn.document.source.path, functionName: fn.name };
+      throw error;
+    }
+  }
+
+  private runStep(fn: MachineFunction, pass: Pass): PassReport {
+    const skipped = reasonToSkip(fn, pass);
+    if (skipped) return { pass: pass.name, changed: false, skipped, milliseconds: 0, statistics: {} };
+
+    const { details, verifiesAfter } = this.settings;
+    const context = new PassRun(
+      this.pipeline,
+      pass,
+      fn,
+      this.options.get(pass) ?? {},
+      details.has('remarks'),
+    );
+    const before = details.has('snapshots') ? fn.toString() : undefined;
+    // A pass is not blamed for what was wrong before it.
+    const knownProblems = verifiesAfter(pass) ? verify(fn).length : undefined;
+    const { version } = fn;
+    const start = process.hrtime.bigint();
+    try {
+      pass.run(fn, context);
+    } catch (error) {
+      this.explainFailure(fn, pass, error);
+    }
+    const milliseconds = Number(process.hrtime.bigint() - start) / 1e6;
+    const changed = fn.version !== version;
+    if (changed && knownProblems !== undefined) this.verifyResult(fn, pass, knownProblems);
+    this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
+    return {
+      pass: pass.name,
+      changed,
+      milliseconds,
+      statistics: context.statistics,
+      snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
+      remarks: context.remark && context.remarks,
+    };
+  }
+
+  private verifyResult(fn: MachineFunction, pass: Pass, knownProblems: number): void {
+    const problems = verify(fn);
+    if (problems.length <= knownProblems) return;
+    const { at, message } = problems[0];
+    throw fn.error(
+      `pass '${pass.name}' of plugin '${this.ownerOf(pass)}' broke '${fn.name}' at '${at}': ${message}`,
+      at,
+    );
+  }
+
+  /** Passes trust operands to be what their opcodes say, so malformed input is the likeliest cause. */
+  private explainFailure(fn: MachineFunction, pass: Pass, error: unknown): never {
+    const problem = error instanceof PluginError ? undefined : verify(fn).find(({ at }) => at.isAsRead);
+    if (problem) throw fn.error(problem.message, problem.at);
+    return blame(this.ownerOf(pass), `pass '${pass.name}'`, error);
+  }
+
+  private ownerOf(pass: Pass): string {
+    return this.pipeline.ownerOf(pass)?.name ?? pass.name;
+  }
+}
+
+const WRONG_STAGE = 'it is not ';
+
+/** Whether a pass skipped a function for being at another stage. */
+export function isWrongStage(report: PassReport): boolean {
+  return report.skipped?.startsWith(WRONG_STAGE) ?? false;
+}
+
+export function describeStages(pass: Pass): string {
+  return (Object.keys(pass.stages) as Stage[]).map((stage) => STAGE_DESCRIPTIONS[stage]).join(', or ');
+}
+
+function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {
+  if (isGeneric(fn)) return 'its instructions are not selected yet';
+  if (!fn.get(possibleStages).some((stage) => stage in pass.stages))
+    return WRONG_STAGE + describeStages(pass);
+  if (!pass.isRequired && fn.ir?.has('optnone')) return 'it is marked optnone';
+  return pass.skip?.(fn);
+}

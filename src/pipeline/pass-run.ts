@@ -1,0 +1,66 @@
+import type { MachineFunction } from '../mir/function';
+import type { OptionValues } from './options';
+import type { Pass, PassContext, Remark } from './pass';
+import type { Pipeline } from './pipeline';
+import type { RemarkReport } from './report';
+
+/** The context of one pass on one function, which collects what the pass counts and remarks. */
+export class PassRun implements PassContext {
+  readonly statistics: Record<string, number> = {};
+  readonly remarks: RemarkReport[] = [];
+  readonly remark: ((remark: Remark) => void) | undefined;
+  private readonly isObserved: boolean;
+
+  constructor(
+    private readonly pipeline: Pipeline,
+    private readonly pass: Pass,
+    private readonly fn: MachineFunction,
+    readonly options: OptionValues,
+    wantsRemarks: boolean,
+  ) {
+    this.remark = wantsRemarks ? (remark) => this.record(remark) : undefined;
+    this.isObserved = pipeline.hooks.afterDecision.taps.length > 0;
+  }
+
+  isTapped(name: string): boolean {
+    return this.isObserved || this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
+  }
+
+  decide(name: string, proposed: unknown, context: unknown): unknown {
+    if (!this.isTapped(name)) return proposed;
+    const { fn, pass, pipeline } = this;
+    const hook = pipeline.decisionHook(pass.name, name);
+    const verdict = hook.ask(proposed, context);
+    const { overruledBy } = hook;
+    if (this.isObserved) {
+      pipeline.hooks.afterDecision.call({
+        fn,
+        pass: pass.name,
+        decision: name,
+        context,
+        proposed,
+        verdict,
+        overruledBy,
+      });
+    }
+    return verdict;
+  }
+
+  count(statistic: string, amount = 1): void {
+    this.statistics[statistic] = (this.statistics[statistic] ?? 0) + amount;
+  }
+
+  private record({ kind, name, message, instr, from = instr?.block, to, decision }: Remark): void {
+    this.remarks.push({
+      kind,
+      name,
+      message,
+      instr: instr?.toString(),
+      debugLocation: instr?.debugLocation,
+      from: from?.number,
+      to: to?.number,
+      decision,
+      overruledBy: decision && this.pipeline.findDecisionHook(this.pass.name, decision)?.overruledBy,
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import type { Stage } from '../mir/stage';
+import type { ContextOf, Decisions, VerdictOf } from './decision';
+import type { OptionsSchema } from './options';
+
+export interface Pass<
+  Options = object,
+  Asked extends Decisions = Decisions,
+  Statistic extends string = string,
+> {
+  readonly name: string;
+  readonly description: string;
+  /** The stages that it can run at, each with the `llc -stop-before=` that writes such a file. */
+  readonly stages: { readonly [Key in Stage]?: string };
+  readonly options?: OptionsSchema<Options>;
+  readonly decisions?: Asked;
+  /** What it counts: a description for each name. */
+  readonly statistics?: Readonly<Record<Statistic, string>>;
+  /** Whether it runs on `optnone` functions too. */
+  readonly isRequired?: boolean;
+  /** Why the pass does not apply to a function, if it does not. */
+  skip?(fn: MachineFunction): string | undefined;
+  run(fn: MachineFunction, context: PassContext<Options, Asked, Statistic>): void;
+}
+
+/** What a pass is given for one function. */
+export interface PassContext<
+  Options = object,
+  Asked extends Decisions = Decisions,
+  Statistic extends string = string,
+> {
+  readonly options: Readonly<Options>;
+  /** Offers the pass's own verdict to plugins, and returns theirs. */
+  decide<Name extends keyof Asked & string>(
+    name: Name,
+    verdict: VerdictOf<Asked[Name]>,
+    context: ContextOf<Asked[Name]>,
+  ): VerdictOf<Asked[Name]>;
+  /** Whether anything listens to a decision. If not, a pass may skip work that only the question needs. */
+  isTapped(name: keyof Asked & string): boolean;
+  count(statistic: Statistic, amount?: number): void;
+  /** Undefined unless remarks are wanted, so that `remark?.(...)` costs nothing. */
+  readonly remark: ((remark: Remark<keyof Asked & string>) => void) | undefined;
+}
+
+/** Says why a move was made or refused. Make it before the move, while the instruction is in place. */
+export interface Remark<Decision extends string = string> {
+  readonly kind: 'applied' | 'refused';
+  /** A stable identifier, such as `Sunk`. */
+  readonly name: string;
+  readonly message: string;
+  readonly instr?: Instr;
+  /** The block concerned; by default the instruction's. */
+  readonly from?: Block;
+  readonly to?: Block;
+  /** The decision that has just settled the matter, if one did. */
+  readonly decision?: Decision;
+}
+
+/** The passes that `pipeline.decision` knows by name. Add yours with `declare module 'mirpipe'`. */
+// biome-ignore lint/suspicious/noEmptyInterface: each pass's plugin adds its own member
+export interface Passes {}
+
+export type DecisionsOf<Name extends keyof Passes> = Passes[Name] extends { decisions?: infer Asked }
+  ? NonNullable<Asked>
+  : never;
+
+export function definePass<
+  Options,
+  Asked extends Decisions = Record<never, never>,
+  Statistic extends string = never,
+>(pass: Pass<Options, Asked, Statistic>): Pass<Options, Asked, Statistic> {
+  return pass;
+}

@@ -1,0 +1,46 @@
+import type { Stage } from '../mir/stage';
+import type { OptionsSchema, OptionValues } from './options';
+import type { Pipeline } from './pipeline';
+import type { RunReport } from './report';
+
+export interface Plugin<Options = object> {
+  readonly name: string;
+  readonly options?: OptionsSchema<Options>;
+  apply(pipeline: Pipeline, options: Options): void;
+}
+
+export function definePlugin<Options>(plugin: Plugin<Options>): Plugin<Options> {
+  return plugin;
+}
+
+/** A named choice of passes, with the options and heuristics that go with it. */
+export interface Preset {
+  readonly name: string;
+  readonly description: string;
+  /** The passes to run at each stage, in order. */
+  readonly passes: { readonly [Key in Stage]?: readonly string[] };
+  /** By pass or plugin. The user's own settings win. */
+  readonly options?: Readonly<Record<string, OptionValues>>;
+  /** Applied only when the preset is chosen. */
+  readonly plugins?: readonly Plugin[];
+}
+
+export interface Reporter<Options = object> {
+  readonly name: string;
+  readonly description: string;
+  readonly options?: OptionsSchema<Options>;
+  /** Costly parts of the report, which are left out unless a reporter asks. */
+  readonly needs?: readonly ReportDetail[];
+  report(run: RunReport, context: ReporterContext<Options>): void | Promise<void>;
+}
+
+/** `snapshots` is each function's body before and after each pass that changes it. */
+export type ReportDetail = 'snapshots' | 'remarks';
+
+export interface ReporterContext<Options> {
+  readonly options: Readonly<Options>;
+  /** Shows lines to the user. They go to standard error, since standard output may carry MIR. */
+  log(text: string): void;
+  /** Whether `log` shows colours. */
+  readonly hasColors: boolean;
+}

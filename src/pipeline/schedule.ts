@@ -1,0 +1,48 @@
+import type { Stage } from '../mir/stage';
+import type { Pass } from './pass';
+import type { Pipeline } from './pipeline';
+import type { Preset } from './plugin';
+
+/** One run of a pass. */
+export interface Step {
+  readonly pass: Pass;
+  /** A preset's step runs only at its stage. Absent for a pass named outright, which must fit. */
+  readonly stage?: Stage;
+  /** Whether the user named the pass, so that a file at the wrong stage is a mistake. */
+  readonly isNamed: boolean;
+}
+
+export const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
+
+export function scheduleNamed(pipeline: Pipeline, names: readonly string[]): Step[] {
+  return addPlaced(
+    pipeline,
+    names.map((name) => ({ pass: pipeline.passes.get(name), isNamed: true })),
+  );
+}
+
+/** At each stage, a later preset adds the passes that the earlier ones do not run. */
+export function schedulePresets(pipeline: Pipeline, presets: readonly Preset[]): Step[] {
+  const steps = STAGES.flatMap((stage) => {
+    const names: string[] = [];
+    for (const preset of presets)
+      names.push(...(preset.passes[stage] ?? []).filter((name) => !names.includes(name)));
+    return names.map((name) => ({ pass: pipeline.passes.get(name), stage, isNamed: false }));
+  });
+  return addPlaced(pipeline, steps);
+}
+
+/** Adds each pass that a plugin placed beside another, unless it is already scheduled. */
+function addPlaced(pipeline: Pipeline, scheduled: Step[]): Step[] {
+  let steps = scheduled;
+  for (const [pass, placement] of pipeline.placements) {
+    const anchor = pipeline.passes.get('before' in placement ? placement.before : placement.after);
+    if (steps.some((step) => step.pass === pass)) continue;
+    steps = steps.flatMap((step) => {
+      if (step.pass !== anchor) return [step];
+      const added = { pass, stage: step.stage, isNamed: false };
+      return 'before' in placement ? [added, step] : [step, added];
+    });
+  }
+  return steps;
+}

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import type { Config } from '../config/config';
+import { UsageError } from '../support/errors';
+
+/** Stands for standard input or output. */
+export const STANDARD_STREAM = '-';
+
+/** One file to work on. With no output, the result is only reported. */
+export interface Job {
+  readonly input: string;
+  readonly output: string | undefined;
+}
+
+export async function planJobs({ input = [], output, outDir }: Config): Promise<Job[]> {
+  const patterns = [input].flat();
+  if (patterns.length === 0)
+    throw new UsageError("no input: name a file, or set 'input' in mirpipe.config.ts");
+  if (output !== undefined && outDir !== undefined)
+    throw new UsageError('give an output file or an output folder, not both');
+  const inputs = await expand(patterns, outDir);
+  if (outDir === undefined) {
+    if (output !== undefined && inputs.length > 1) {
+      throw new UsageError(`${inputs.length} inputs cannot share the output '${output}'; use --out-dir`);
+    }
+    return inputs.map((file) => ({
+      input: file,
+      output: output ?? (file === STANDARD_STREAM ? file : undefined),
+    }));
+  }
+  if (inputs.includes(STANDARD_STREAM))
+    throw new UsageError('standard input has no name in an output folder; use -o');
+
+  const root = commonFolder(patterns.filter((pattern) => !pattern.startsWith('!')).map(fixedFolder));
+  const jobs = inputs.map((file) => ({ input: file, output: path.join(outDir, path.relative(root, file)) }));
+  const taken = new Set(inputs.map(identity));
+  const clash = jobs.find((job) => taken.has(identity(job.output)));
+  if (clash) throw new UsageError(`'${clash.output}' is an input; to overwrite a file, name it with -o`);
+  return jobs;
+}
+
+function isGlob(pattern: string): boolean {
+  return /[*?[{(]|^!/.test(pattern) && !existsSync(pattern);
+}
+
+function isFolder(file: string): boolean {
+  return existsSync(file) && statSync(file).isDirectory();
+}
+
+/** A folder stands for the MIR files below it. Earlier results in `outDir` are never inputs. */
+async function expand(patterns: string[], outDir: string | undefined): Promise<string[]> {
+  const files = new Map<string, string>();
+  for (const pattern of patterns.filter((candidate) => !candidate.startsWith('!'))) {
+    let matches = [pattern];
+    if (isGlob(pattern) || isFolder(pattern)) {
+      const { glob, escapePath } = await import('tinyglobby');
+      const ignore = patterns.filter((other) => other.startsWith('!')).map((other) => other.slice(1));
+      const search = isGlob(pattern) ? pattern : path.posix.join(escapePath(pattern), '**/*.mir');
+      matches = (await glob(search, { ignore, absolute: path.isAbsolute(pattern) })).sort();
+      if (outDir !== undefined && !isWithin(outDir, fixedFolder(pattern)))
+        matches = matches.filter((file) => !isWithin(outDir, file));
+      if (matches.length === 0) throw new UsageError(`no file matches '${pattern}'`);
+    }
+    for (const file of matches) files.set(path.resolve(file), file);
+  }
+  return [...files.values()];
+}
+
+/** The folder that everything a pattern can match is in. */
+function fixedFolder(pattern: string): string {
+  if (isFolder(pattern)) return pattern;
+  return path.dirname(isGlob(pattern) ? pattern.replace(/[*?[{(].*/s, '*') : pattern);
+}
+
+function commonFolder(folders: string[]): string {
+  let common = path.resolve(folders[0]);
+  for (const folder of folders)
+    while (!isWithin(common, folder) && common !== path.dirname(common)) common = path.dirname(common);
+  return common;
+}
+
+export function isWithin(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}
+
+/** The same for two paths to one file. */
+function identity(file: string): string {
+  return existsSync(file) ? realpathSync(file) : path.resolve(file);
+}

@@ -1,0 +1,52 @@
+import type { Config } from '../config/config';
+import type { IrFunction } from '../ir/function';
+import type { MirFile } from '../mir/file';
+import type { Pipeline } from '../pipeline/pipeline';
+import { blame } from '../pipeline/plugin-error';
+import { getOrCreate } from '../support/collections';
+import { MirpipeError } from '../support/errors';
+import { architectureOf } from '../target/subtarget';
+import { type Target, type TargetDefinition, TargetFamily } from '../target/target';
+
+const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
+
+export type TargetSelector = (ir: IrFunction | undefined) => Target;
+
+/** Finds and loads the target plugin for each file. */
+export class Targets {
+  private readonly families = new Map<TargetDefinition, Promise<TargetFamily>>();
+
+  constructor(
+    private readonly pipeline: Pipeline,
+    private readonly config: Config,
+  ) {}
+
+  /** As in llc: `mtriple` replaces the file's triple, a function's own CPU wins, and `mattr` adds to its features. */
+  async forFile(file: MirFile): Promise<TargetSelector> {
+    const { mtriple, mcpu = '', mattr } = this.config;
+    const triple = mtriple ?? file.ir?.triple ?? DEFAULT_TRIPLE;
+    const definition = this.pipeline.targets.all.findLast(({ architectures }) =>
+      architectures.test(architectureOf(triple)),
+    );
+    if (!definition) throw new MirpipeError(`no target plugin serves '${triple}'`);
+    const family = await getOrCreate(this.families, definition, () => this.load(definition));
+    return (ir) =>
+      family.select({
+        triple,
+        cpu: ir?.attributes.get('target-cpu') ?? mcpu,
+        features: [ir?.attributes.get('target-features'), mattr].filter(Boolean).join(','),
+      });
+  }
+
+  private async load(definition: TargetDefinition): Promise<TargetFamily> {
+    try {
+      return new TargetFamily(definition.name, await definition.load());
+    } catch (error) {
+      return blame(
+        this.pipeline.ownerOf(definition)?.name ?? definition.name,
+        `loading target '${definition.name}'`,
+        error,
+      );
+    }
+  }
+}

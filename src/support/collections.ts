@@ -1,0 +1,11 @@
+/** Shared by every empty list that is never appended to, to spare the allocation. */
+export const NONE: readonly never[] = [];
+
+export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: (key: Key) => Value): Value {
+  let value = map.get(key);
+  if (value === undefined && !map.has(key)) {
+    value = create(key);
+    map.set(key, value);
+  }
+  return value as Value;
+}

@@ -1,0 +1,40 @@
+import type { Source, SourceLocation } from './source';
+
+/** A failure that is reported as a message, with no stack trace. */
+export class MirpipeError extends Error {
+  /** The text that the command line prints. */
+  format(): string {
+    return `error: ${this.message}`;
+  }
+}
+
+/** Wrong flags or configuration. */
+export class UsageError extends MirpipeError {}
+
+/** A fault at a known place in an input file. */
+export class SourceError extends MirpipeError {
+  readonly location: SourceLocation;
+
+  constructor(source: Source, offset: number, message: string) {
+    super(message);
+    this.location = source.locate(offset);
+  }
+
+  override format(): string {
+    const { path, line, column } = this.location;
+    return `${path}:${line}:${column}: error: ${this.message}\n${excerpt(this.location)}`;
+  }
+}
+
+const EXCERPT_WIDTH = 200;
+
+function excerpt({ lineText, column }: SourceLocation): string {
+  const start = Math.max(0, column - EXCERPT_WIDTH);
+  // Control characters from a binary file must not reach the terminal.
+  const shown = lineText.slice(start, start + EXCERPT_WIDTH * 1.5).replace(/(?!\t)\p{Cc}/gu, '?');
+  return `${shown}\n${shown.slice(0, column - 1 - start).replace(/[^\t]/g, ' ')}^`;
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Error | undefined)?.message ?? String(error);
+}

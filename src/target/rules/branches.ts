@@ -1,0 +1,41 @@
+import type { Block } from '../../mir/block';
+import type { Instr } from '../../mir/instr';
+import type { Operand } from '../../mir/operand';
+
+/** What a conditional branch tests. Only the target that made it looks inside. */
+export interface Condition {
+  readonly opcode: string;
+  readonly operands: readonly Operand[];
+}
+
+/** How control leaves a block. */
+export type Exit =
+  | { kind: 'fallthrough' }
+  | { kind: 'jump'; target: Block }
+  /** With no `otherwise`, the block falls through when the condition fails. */
+  | { kind: 'conditional'; condition: Condition; target: Block; otherwise: Block | undefined };
+
+export interface BranchRules {
+  /** Undefined if the terminators are beyond rewriting: a return or an indirect branch, say. */
+  analyze(block: Block): Exit | undefined;
+  /** Erases the branches that `analyze` described. */
+  remove(block: Block): void;
+  /** The instructions that end `block` with `exit`. */
+  build(block: Block, exit: Exit): Instr[];
+  invert(condition: Condition): Condition | undefined;
+  /** The id of the jump table that an indirect branch goes through. */
+  jumpTable(branch: Instr): number | undefined;
+  /** Whether new blocks on edges would break the target's structured control flow. */
+  readonly needsStructuredFlow: boolean;
+}
+
+export const cautiousBranchRules: BranchRules = {
+  analyze: () => undefined,
+  remove(block) {
+    for (const instr of block.terminators) if (instr.isBranch) instr.erase();
+  },
+  build: () => [],
+  invert: () => undefined,
+  jumpTable: () => undefined,
+  needsStructuredFlow: false,
+};

@@ -1,0 +1,25 @@
+import { type BranchRules, cautiousBranchRules } from './branches';
+import { type InstrRules, tableInstrRules } from './instrs';
+import { type RegisterRules, tableRegisterRules } from './registers';
+import { defaultSinkingRules, type SinkingRules } from './sinking';
+
+export type { BranchRules, Condition, Exit } from './branches';
+export type { Copy, InstrRules } from './instrs';
+export type { RegisterRules } from './registers';
+export type { SinkingRules } from './sinking';
+
+/** The behaviour that tables cannot hold, by subject. */
+export interface TargetRules {
+  readonly branches: BranchRules;
+  readonly registers: RegisterRules;
+  readonly instrs: InstrRules;
+  readonly sinking: SinkingRules;
+}
+
+/** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
+export const defaultRules: TargetRules = {
+  branches: cautiousBranchRules,
+  registers: tableRegisterRules,
+  instrs: tableInstrRules,
+  sinking: defaultSinkingRules,
+};

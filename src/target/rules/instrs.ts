@@ -1,0 +1,34 @@
+import type { Instr } from '../../mir/instr';
+import type { RegisterOperand } from '../../mir/operand';
+import { Trait } from '../opcode';
+
+export interface Copy {
+  readonly destination: RegisterOperand;
+  readonly source: RegisterOperand;
+}
+
+export interface InstrRules {
+  /** Recognises the target's own register moves; `COPY` needs no rule. */
+  asMove(instr: Instr): Copy | undefined;
+  isAsCheapAsMove(instr: Instr): boolean;
+  /** Whether the instruction runs only under a condition. */
+  isPredicated(instr: Instr): boolean;
+  /** Whether it must run before anything else in its block, as code that restores a lane mask must. */
+  isBlockPrologue(instr: Instr): boolean;
+  /** Whether this use of a physical register leaves the result the same wherever it runs. */
+  isIgnorableUse(use: RegisterOperand): boolean;
+  /** Whether the operands alone prove that two accesses do not overlap. */
+  areAccessesDisjoint(first: Instr, second: Instr): boolean;
+  /** Whether the first result is ready within a cycle. */
+  hasLowLatency(instr: Instr): boolean;
+}
+
+export const tableInstrRules: InstrRules = {
+  asMove: () => undefined,
+  isAsCheapAsMove: (instr) => instr.has(Trait.cheap),
+  isPredicated: () => false,
+  isBlockPrologue: () => false,
+  isIgnorableUse: () => false,
+  areAccessesDisjoint: () => false,
+  hasLowLatency: () => false,
+};

@@ -1,0 +1,18 @@
+import type { MachineFunction } from '../../mir/function';
+import type { PhysicalRegister } from '../registers';
+import { expand } from '../table-format';
+
+export interface RegisterRules {
+  /** The registers that the allocator must leave alone. List sub- and super-registers too. */
+  reserved(fn: MachineFunction): Iterable<PhysicalRegister>;
+  /** The registers that `fn` must preserve for its caller. */
+  calleeSaved(fn: MachineFunction): readonly PhysicalRegister[];
+  /** The size of a pressure set, before reserved registers are taken off. */
+  pressureLimit(fn: MachineFunction, set: number): number;
+}
+
+export const tableRegisterRules: RegisterRules = {
+  reserved: ({ target: { tables } }) => tables.registerList(tables.mode.reserved),
+  calleeSaved: ({ target: { tables } }) => tables.registerList(tables.mode.calleeSaved),
+  pressureLimit: ({ target: { tables } }, set) => expand(tables.mode.pressureLimits)[set],
+};

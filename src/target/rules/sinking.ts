@@ -1,0 +1,27 @@
+import type { Block } from '../../mir/block';
+import type { Instr } from '../../mir/instr';
+import type { RegisterClass } from '../registers';
+
+export interface SinkingRules {
+  /** Whether definitions of this class may leave their block. */
+  canMoveDefs(regClass: RegisterClass): boolean;
+  /** The target's own limits on a move that is otherwise legal. */
+  canSink(instr: Instr, to: Block): boolean;
+  /** Whether the instruction is better left next to its operands. */
+  prefersToStay(instr: Instr): boolean;
+  /** Whether a cheap instruction is worth a new block all the same. */
+  isWorthSplittingEdge(instr: Instr): boolean;
+  /** Whether this load can stand in for the null test that ends the block before it. */
+  canReplaceNullTest(load: Instr, tester: Block): boolean;
+}
+
+/** The register coalescer can only remove these while they are near their operands. */
+const COALESCABLE = new Set(['INSERT_SUBREG', 'SUBREG_TO_REG', 'REG_SEQUENCE']);
+
+export const defaultSinkingRules: SinkingRules = {
+  canMoveDefs: () => true,
+  canSink: () => true,
+  prefersToStay: (instr) => COALESCABLE.has(instr.opcode.name),
+  isWorthSplittingEdge: () => false,
+  canReplaceNullTest: () => false,
+};

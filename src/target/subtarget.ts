@@ -1,0 +1,57 @@
+import { expand, type TableData } from './table-format';
+
+/** The triple, CPU and feature string that a function is compiled for, as llc's flags spell them. */
+export interface SubtargetSpec {
+  readonly triple: string;
+  readonly cpu: string;
+  readonly features: string;
+}
+
+export function architectureOf(triple: string): string {
+  return triple.split('-', 1)[0];
+}
+
+export class Subtarget {
+  readonly triple: string;
+  readonly cpu: string;
+  private readonly enabled = new Set<string>();
+
+  constructor(
+    private readonly data: TableData,
+    { triple, cpu, features }: SubtargetSpec,
+  ) {
+    this.triple = triple;
+    this.cpu = cpu;
+    if (Object.hasOwn(data.cpus, cpu)) for (const id of expand(data.cpus[cpu])) this.enable(id);
+    for (const setting of features.split(',')) {
+      const name = setting.replace(/^[+-]/, '');
+      const id = data.features.findIndex((feature) => feature[0] === name);
+      if (id < 0) continue;
+      if (setting.startsWith('-')) this.disable(id);
+      else this.enable(id);
+    }
+  }
+
+  get architecture(): string {
+    return architectureOf(this.triple);
+  }
+
+  /** Whether a feature is on, by its `-mattr` name. Features that others imply count. */
+  has(feature: string): boolean {
+    return this.enabled.has(feature);
+  }
+
+  private enable(id: number): void {
+    const [name, implied] = this.data.features[id];
+    if (this.enabled.has(name)) return;
+    this.enabled.add(name);
+    for (const other of expand(implied)) this.enable(other);
+  }
+
+  private disable(id: number): void {
+    if (!this.enabled.delete(this.data.features[id][0])) return;
+    this.data.features.forEach(([, implied], other) => {
+      if (expand(implied).includes(id)) this.disable(other);
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import type { Block } from '../mir/block';
+import { blockOperand } from '../mir/operand';
+import type { Exit } from '../target/rules';
+
+/** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
+export function setExit(block: Block, exit: Exit): void {
+  const { branches } = block.fn.target;
+  const locations = block.terminators.filter((instr) => instr.isBranch).map((instr) => instr.debugLocation);
+  const debugInfo = block.fn.ir?.module.debugInfo;
+  const debugLocation = locations.reduce(
+    (merged, location) => debugInfo?.merge(merged, location),
+    locations[0],
+  );
+  branches.remove(block);
+  for (const instr of branches.build(block, exit)) {
+    instr.update({ debugLocation });
+    block.append(instr);
+  }
+}
+
+/** Points the edge from `block` to `old`, and the branches that take it, at `replacement`. */
+export function retarget(block: Block, old: Block, replacement: Block): void {
+  for (const terminator of block.terminators) {
+    for (const instr of [terminator, ...terminator.bundled]) {
+      instr.operands.forEach((operand, index) => {
+        if (operand.kind !== 'block' || operand.value !== old) return;
+        instr.setOperand(index, { ...blockOperand(replacement), targetFlags: operand.targetFlags });
+      });
+    }
+  }
+  block.replaceSuccessor(old, replacement);
+}
+
+/**
+ * Rewrites a block's branches to suit the block that now follows it, with as few as will do.
+ * `fallthrough` is where control is meant to go when no branch is taken.
+ */
+export function fitBranchesToLayout(block: Block, fallthrough: Block | undefined): void {
+  const { branches } = block.fn.target;
+  const exit = branches.analyze(block);
+  if (!exit || block.successors.length === 0) return;
+  const goTo = (target: Block): Exit =>
+    target === block.next ? { kind: 'fallthrough' } : { kind: 'jump', target };
+
+  if (exit.kind === 'jump') {
+    if (exit.target === block.next) setExit(block, goTo(exit.target));
+  } else if (exit.kind === 'fallthrough') {
+    // A block that ends in a call that does not return has no edge to the next one.
+    const isReal = fallthrough && block.successors.includes(fallthrough) && !fallthrough.isLandingPad;
+    if (isReal && fallthrough !== block.next) setExit(block, goTo(fallthrough));
+  } else {
+    const { condition, target, otherwise = fallthrough } = exit;
+    if (!otherwise) return;
+    const inverse = target === block.next ? branches.invert(condition) : undefined;
+    if (target === otherwise && !exit.otherwise) setExit(block, goTo(target));
+    else if (inverse)
+      setExit(block, { kind: 'conditional', condition: inverse, target: otherwise, otherwise: undefined });
+    else {
+      const explicit = otherwise === block.next ? undefined : otherwise;
+      if (explicit !== exit.otherwise)
+        setExit(block, { kind: 'conditional', condition, target, otherwise: explicit });
+    }
+  }
+}

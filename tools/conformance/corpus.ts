@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { cached, sh } from './shell';
+
+export interface Program {
+  readonly name: string;
+  /** Changes when the source does, so that the cache stays true. */
+  readonly key: string;
+  readonly isCpp: boolean;
+  readonly flags: readonly string[];
+  source(): Promise<string>;
+}
+
+const FOLDER = path.join(__dirname, 'programs');
+
+/** The files in programs/. Some are drivers that include a Debian package's sources. A `// FLAGS:` line adds flags for clang. */
+export function bundledPrograms(): Program[] {
+  return readdirSync(FOLDER)
+    .filter((file) => /\.(c|cpp)$/.test(file))
+    .map((file) => {
+      const source = path.join(FOLDER, file);
+      const { name, ext } = path.parse(file);
+      const text = readFileSync(source, 'utf8');
+      const hash = createHash('sha1').update(text).digest('hex').slice(0, 8);
+      const flags = /^\/\/ FLAGS: (.*)/m.exec(text)?.[1].split(' ') ?? [];
+      return { name, key: `${name}-${hash}`, isCpp: ext === '.cpp', flags, source: async () => source };
+    });
+}
+
+export function csmithProgram(seed: number): Program {
+  const name = `csmith-${seed}`;
+  return {
+    name,
+    key: name,
+    isCpp: false,
+    flags: ['-I/usr/include/csmith'],
+    source: () =>
+      cached(`sources/${name}.c`, (output) => sh(['csmith', '--seed', String(seed), '-o', output])),
+  };
+}

@@ -1,0 +1,93 @@
+// Compares mirpipe's passes with llc's on real programs, and runs the results.
+
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import path from 'node:path';
+import { Command } from 'commander';
+import { Build } from './build';
+import { bundledPrograms, csmithProgram } from './corpus';
+import { PASSES } from './passes';
+import { PLATFORMS } from './platforms';
+import { inParallel, ROOT } from './shell';
+import { type TrialOptions, tryPass } from './trial';
+
+interface Flags extends TrialOptions {
+  platforms?: string[];
+  passes?: string[];
+  programs?: string[];
+  csmith: number;
+  firstSeed: number;
+  cflags: string[];
+  jobs: number;
+}
+
+const list = (text: string) => text.split(',');
+const flags = new Command('conformance')
+  .option('--platforms <names>', 'by default, all', list)
+  .option('--passes <names>', 'by default, all', list)
+  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .option('--first-seed <seed>', 'of the Csmith programs', Number, 1)
+  .option('--cflags <flags>', "clang's flags", list, ['-O2'])
+  .option('--answers <yes|no|seed>', 'overrule every decision')
+  .option('--set <pass.option=value...>', 'set options')
+  .option('--thorough', 'check -g and --reprint too', false)
+  .option('--no-run', 'only compare with llc')
+  .option('--jobs <count>', 'builds at a time', Number, availableParallelism())
+  .parse()
+  .opts<Flags>();
+
+const DIFFERENCES = path.join(ROOT, '.cache/differences');
+const isChosen = (names: string[] | undefined, name: string) => names?.includes(name) ?? true;
+
+async function main(): Promise<void> {
+  const programs = [
+    ...bundledPrograms().filter(({ name }) => isChosen(flags.programs, name)),
+    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(flags.firstSeed + index)),
+  ];
+  const tally = { passed: 0, failed: 0 };
+  for (const platform of PLATFORMS.filter(({ name }) => isChosen(flags.platforms, name))) {
+    for (const test of PASSES.filter(({ pass }) => isChosen(flags.passes, pass))) {
+      const required = test.agreement(platform);
+      if (required === undefined) continue;
+      const title = `${platform.name} ${test.point ?? test.pass}`;
+      let [touched, agreeing, runs] = [0, 0, 0];
+      await inParallel(programs, flags.jobs, async (program) => {
+        const build = new Build(program, platform, flags.cflags);
+        try {
+          const { agreement = { touched: 0, differing: [] }, hasRun } = await tryPass(build, test, flags);
+          touched += agreement.touched;
+          agreeing += agreement.touched - agreement.differing.length;
+          runs += Number(hasRun);
+          for (const difference of agreement.differing)
+            saveDifference(`${title} ${program.name}`, difference);
+          tally.passed++;
+        } catch (error) {
+          console.log(`FAILED ${test.pass} on ${build}: ${String(error).slice(0, 2000)}`);
+          tally.failed++;
+        }
+      });
+      const isEnough = agreeing >= required * touched;
+      const share =
+        touched === 0
+          ? ''
+          : `${agreeing} of ${touched} touched functions as llc's (${((100 * agreeing) / touched).toFixed(1)}%); `;
+      console.log(`${isEnough ? '' : 'FAILED '}${title}: ${share}${runs} programs ran right`);
+      if (!isEnough) tally.failed++;
+    }
+  }
+  console.log(`conformance: ${tally.passed} passed, ${tally.failed} failed`);
+  process.exitCode = tally.failed > 0 || tally.passed === 0 ? 1 : 0;
+}
+
+function saveDifference(
+  title: string,
+  { name, ours, theirs }: { name: string; ours: string; theirs: string },
+): void {
+  const stem = path.join(DIFFERENCES, title.replaceAll(' ', '/'), name.replace(/\W/g, '_').slice(0, 100));
+  mkdirSync(path.dirname(stem), { recursive: true });
+  writeFileSync(`${stem}.ours`, ours);
+  writeFileSync(`${stem}.llc`, theirs);
+}
+
+main();

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { Build } from './build';
+import { type Agreement, canonicalBodies, compare } from './compare';
+import type { PassUnderTest } from './passes';
+import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+
+export interface TrialOptions {
+  /** Overrule the pass's decisions; see answers.config.ts. */
+  readonly answers?: string;
+  readonly set?: readonly string[];
+  /** Whether to have llc finish the result, and run it. */
+  readonly run: boolean;
+  /** Whether to check that `-g` changes no instruction, and that the file survives `--reprint`. */
+  readonly thorough: boolean;
+}
+
+export interface TrialResult {
+  /** Absent if the pass was not left to decide as LLVM does. */
+  readonly agreement: Agreement | undefined;
+  readonly hasRun: boolean;
+}
+
+/** Puts one mirpipe pass in place of llc's in one build. Throws if the result is wrong. */
+export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions): Promise<TrialResult> {
+  const { pass, point = pass } = test;
+  const llcFlags = test.llcFlags?.(build.platform) ?? [];
+  const { answers, set = [] } = options;
+  const config = answers ? ['--config', path.join(__dirname, 'answers.config.ts')] : ['--no-config'];
+  const mirpipe = (input: string, output: string, ...flags: string[]) =>
+    sh([
+      'env',
+      `MIRPIPE_ANSWERS=${answers}`,
+      process.execPath,
+      MIRPIPE,
+      'run',
+      input,
+      '-o',
+      output,
+      ...config,
+      ...flags,
+    ]);
+  const passFlags = ['--passes', pass, '--verify', ...set.flatMap((setting) => ['--set', setting])];
+
+  return withTemporaryFolder(async (folder) => {
+    const [ours, other, object] = ['ours.mir', 'other.mir', 'ours.o'].map((name) => path.join(folder, name));
+    const input = await build.mirBefore(point, llcFlags);
+    await mirpipe(input, ours, ...passFlags);
+    const agreement =
+      answers || set.length > 0 ? undefined : compare(input, ours, await build.llcResult(input, pass));
+
+    if (options.thorough) {
+      await mirpipe(input, other, '--passes', 'none', '--reprint');
+      if (!readFileSync(input).equals(readFileSync(other)))
+        throw new Error("--reprint does not give llc's own text");
+      const debugInput = await new Build(build.program, build.platform, [...build.flags, '-g']).mirBefore(
+        point,
+        llcFlags,
+      );
+      await mirpipe(debugInput, other, ...passFlags);
+      checkSameCode([input, ours], [debugInput, other]);
+    }
+    // llc's restart loses exception tables, whatever happens to the MIR in between.
+    if (!options.run || readFileSync(input, 'latin1').includes('landing-pad'))
+      return { agreement, hasRun: false };
+    await build.llc(
+      ...llcFlags,
+      '-verify-machineinstrs',
+      `-start-after=${point}`,
+      '-filetype=obj',
+      ours,
+      '-o',
+      object,
+    );
+    const expected = await build.expectedOutput();
+    if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
+      throw new Error('the program prints something else');
+    return { agreement, hasRun: expected !== undefined };
+  });
+}
+
+/** Functions that reach the pass the same with and without `-g` must leave it the same. */
+function checkSameCode(plain: string[], debug: string[]): void {
+  const [before, after, debugBefore, debugAfter] = [...plain, ...debug].map((file) =>
+    canonicalBodies(file, { keepDebugValues: false }),
+  );
+  const comparable = [...before.keys()].filter((name) => before.get(name) === debugBefore.get(name));
+  if (comparable.length === 0) throw new Error('no function reaches the pass the same with -g');
+  const differing = comparable.filter((name) => after.get(name) !== debugAfter.get(name));
+  if (differing.length > 0) throw new Error(`-g changes the code of ${differing.join(', ')}`);
+}

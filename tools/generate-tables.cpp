@@ -1,0 +1,357 @@
+// Prints one back end's opcodes, registers and subtargets as JSON, in the form that
+// src/target/table-format.ts describes.
+//
+//   generate-tables NAME:TRIPLE:CPU:FEATURES...
+//
+// Each argument is a mode: a subtarget whose reserved registers, operand classes and allocation
+// orders are recorded. All modes must belong to the same back end.
+
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/RegisterBankInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include <map>
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+using Numbers = std::vector<int>;
+
+#if LLVM_VERSION_MAJOR >= 20
+using Machine = TargetMachine;
+#else
+using Machine = LLVMTargetMachine;
+#endif
+
+static LLVMContext context;
+
+// LLVM reveals a subtarget only through a function, so each mode gets an empty one.
+struct Mode {
+  std::string name;
+  Module module{"tables", context};
+  std::unique_ptr<Machine> machine;
+  std::unique_ptr<MachineModuleInfo> moduleInfo;
+  MachineFunction *function;
+  const TargetSubtargetInfo *subtarget;
+  const TargetInstrInfo *instrs;
+  const TargetRegisterInfo *registers;
+
+  explicit Mode(StringRef spec) {
+    SmallVector<StringRef> parts;
+    spec.split(parts, ':');
+    parts.resize(4);
+    name = parts[0].str();
+#if LLVM_VERSION_MAJOR >= 21
+    Triple triple(Triple::normalize(parts[1]));
+#else
+    std::string triple = Triple::normalize(parts[1]);
+#endif
+    std::string error;
+    const Target *target = TargetRegistry::lookupTarget(triple, error);
+    if (!target) {
+      errs() << error << "\n";
+      exit(1);
+    }
+    machine.reset(static_cast<Machine *>(
+        target->createTargetMachine(triple, parts[2], parts[3], {}, std::nullopt)));
+    module.setTargetTriple(triple);
+    module.setDataLayout(machine->createDataLayout());
+    auto *type = FunctionType::get(Type::getVoidTy(context), false);
+    auto *empty = Function::Create(type, Function::ExternalLinkage, "empty", module);
+    moduleInfo = std::make_unique<MachineModuleInfo>(machine.get());
+    function = &moduleInfo->getOrCreateMachineFunction(*empty);
+    subtarget = &function->getSubtarget();
+    instrs = subtarget->getInstrInfo();
+    registers = subtarget->getRegisterInfo();
+  }
+
+  int operandClass(const MCInstrDesc &opcode, unsigned index) const {
+#if LLVM_VERSION_MAJOR >= 22
+    auto *found = instrs->getRegClass(opcode, index);
+#else
+    auto *found = instrs->getRegClass(opcode, index, registers, *function);
+#endif
+    return found ? found->getID() : -1;
+  }
+};
+using Modes = std::vector<std::unique_ptr<Mode>>;
+
+static std::string toText(json::Value value) { return formatv("{0}", value).str(); }
+static std::string lower(StringRef name) { return name.lower(); }
+
+// "4+2*3 9" is 4, 6, 8, 9. Register files are regular, so their lists shrink to a few runs.
+static std::string runs(const Numbers &numbers) {
+  std::string text;
+  for (size_t start = 0; start < numbers.size();) {
+    int step = start + 1 < numbers.size() ? numbers[start + 1] - numbers[start] : 0;
+    size_t count = 1;
+    while (start + count < numbers.size() && numbers[start + count] - numbers[start + count - 1] == step)
+      ++count;
+    text += (text.empty() ? "" : " ") + std::to_string(numbers[start]);
+    if (count < 3)
+      count = 1;
+    else
+      text += formatv("+{0}*{1}", step, count).str();
+    start += count;
+  }
+  return text;
+}
+
+template <typename Test> static Numbers where(int count, Test test) {
+  Numbers found;
+  for (int index = 0; index < count; ++index)
+    if (test(index))
+      found.push_back(index);
+  return found;
+}
+
+template <typename Item> static Numbers until(const Item *items, Item end) {
+  Numbers found;
+  for (; items && *items != end; ++items)
+    found.push_back(*items);
+  return found;
+}
+
+template <typename Range> static Numbers listOf(const Range &range) { return {range.begin(), range.end()}; }
+
+// Rows refer to shared text by index, since thousands of them have the same operands or units.
+static Array pool;
+static int share(const std::string &text) {
+  static std::map<std::string, int> indices;
+  auto [entry, isNew] = indices.try_emplace(text, pool.size());
+  if (isNew)
+    pool.push_back(text);
+  return entry->second;
+}
+
+static std::string traits(const MCInstrDesc &opcode) {
+  static const std::pair<const char *, MCID::Flag> named[] = {
+      {"generic", MCID::PreISelOpcode}, {"variadic", MCID::Variadic}, {"pseudo", MCID::Pseudo},
+      {"meta", MCID::Meta}, {"return", MCID::Return}, {"scopeReturn", MCID::EHScopeReturn},
+      {"call", MCID::Call}, {"barrier", MCID::Barrier}, {"terminator", MCID::Terminator},
+      {"branch", MCID::Branch}, {"indirectBranch", MCID::IndirectBranch}, {"compare", MCID::Compare},
+      {"moveImmediate", MCID::MoveImm}, {"moveRegister", MCID::MoveReg}, {"load", MCID::MayLoad},
+      {"store", MCID::MayStore}, {"floatException", MCID::MayRaiseFPException},
+      {"predicable", MCID::Predicable}, {"notDuplicable", MCID::NotDuplicable},
+      {"sideEffects", MCID::UnmodeledSideEffects}, {"commutable", MCID::Commutable},
+      {"rematerializable", MCID::Rematerializable}, {"cheap", MCID::CheapAsAMove},
+      {"fixedSources", MCID::ExtraSrcRegAllocReq}, {"fixedResults", MCID::ExtraDefRegAllocReq},
+      {"convergent", MCID::Convergent}};
+  std::string text;
+  for (auto [name, bit] : named)
+    if (opcode.getFlags() >> bit & 1)
+      text += (text.empty() ? "" : " ") + std::string(name);
+  return text;
+}
+
+static json::Value signature(const Modes &modes, const MCInstrDesc &opcode) {
+  Array operands;
+  for (auto [index, info] : enumerate(opcode.operands())) {
+    Numbers classes;
+    for (auto &mode : modes)
+      classes.push_back(mode->operandClass(opcode, index));
+    if (all_equal(classes))
+      classes.resize(1);
+    bool isEarlyClobber = opcode.getOperandConstraint(index, MCOI::EARLY_CLOBBER) >= 0;
+    int flags = info.isPredicate() | info.isOptionalDef() << 1 | isEarlyClobber << 2;
+    operands.push_back(
+        Array{int(info.OperandType), flags, opcode.getOperandConstraint(index, MCOI::TIED_TO), Array(classes)});
+  }
+  return Array{opcode.getNumDefs(), std::move(operands), Array(listOf(opcode.implicit_defs())),
+               Array(listOf(opcode.implicit_uses()))};
+}
+
+static Array opcodes(const Modes &modes) {
+  auto &instrs = *modes[0]->instrs;
+  std::vector<std::string> rows;
+  for (unsigned id = 0; id < instrs.getNumOpcodes(); ++id) {
+    auto &opcode = instrs.get(id);
+    rows.push_back(formatv("{0} {1} {2} {3} {4}", instrs.getName(id), share(traits(opcode)),
+                           share(toText(signature(modes, opcode))), share(utohexstr(opcode.TSFlags)),
+                           opcode.getSize()));
+  }
+  sort(rows);
+  return Array(rows);
+}
+
+static Array registers(const TargetRegisterInfo &info) {
+  Array rows{"noreg"};
+  for (int id = 1; id < int(info.getNumRegs()); ++id) {
+    Numbers units, indices, distances;
+    for (auto unit : info.regunits(id))
+      units.push_back(static_cast<unsigned>(unit));
+    int firstUnit = units.empty() ? 0 : units[0];
+    for (int &unit : units)
+      unit -= firstUnit;
+    for (MCSubRegIndexIterator part(id, &info); part.isValid(); ++part) {
+      indices.push_back(part.getSubRegIndex());
+      distances.push_back(int(part.getSubReg()) - id);
+    }
+    int flags = info.isInAllocatableClass(id) | info.isConstantPhysReg(id) << 1;
+    rows.push_back(formatv("{0} {1} {2} {3} {4} {5} {6}", lower(info.getName(id)), firstUnit, share(runs(units)),
+                           share(runs(indices)), share(runs(distances)), info.getEncodingValue(id), flags)
+                       .str());
+  }
+  return rows;
+}
+
+static Array units(const TargetRegisterInfo &info) {
+  Array rows;
+  for (unsigned id = 0; id < info.getNumRegUnits(); ++id) {
+    auto unit = static_cast<MCRegUnit>(id);
+    Numbers row = until(info.getRegUnitPressureSets(unit), -1);
+    row.insert(row.begin(), info.getRegUnitWeight(unit));
+    rows.push_back(share(runs(row)));
+  }
+  return rows;
+}
+
+static Array subRegisters(const TargetRegisterInfo &info) {
+  Array rows;
+  for (unsigned id = 1; id < info.getNumSubRegIndices(); ++id)
+    rows.push_back(Array{info.getSubRegIndexName(id), info.getSubRegIdxOffset(id), info.getSubRegIdxSize(id),
+                         utohexstr(info.getSubRegIndexLaneMask(id).getAsInteger())});
+  return rows;
+}
+
+static Array classes(const TargetRegisterInfo &info) {
+  Array rows;
+  for (auto *row : info.regclasses()) {
+    auto &weight = info.getRegClassWeight(row);
+    auto isSubclass = [&](int id) { return row->hasSubClassEq(info.getRegClass(id)); };
+    rows.push_back(Array{lower(info.getRegClassName(row)), runs(listOf(*row)),
+                         runs(where(info.getNumRegClasses(), isSubclass)), row->isAllocatable(), weight.RegWeight,
+                         weight.WeightLimit, runs(until(info.getRegClassPressureSets(row), -1))});
+  }
+  return rows;
+}
+
+static Object masks(const TargetRegisterInfo &info) {
+  Object rows;
+  for (auto [name, mask] : zip(info.getRegMaskNames(), info.getRegMasks())) {
+    const uint32_t *bits = mask;
+    rows[lower(name)] = runs(where(info.getNumRegs(), [&](int id) { return bits[id / 32] >> id % 32 & 1; }));
+  }
+  return rows;
+}
+
+static std::string featureList(const MCSubtargetInfo &subtarget, const FeatureBitset &bits) {
+  auto all = subtarget.getAllProcessorFeatures();
+  return runs(where(all.size(), [&](int index) { return bits[all[index].Value]; }));
+}
+
+static Object describe(const Mode &mode) {
+  auto &info = *mode.registers;
+  BitVector reserved = info.getReservedRegs(*mode.function);
+  Numbers limits, bits, spillSizes;
+  for (unsigned set = 0; set < info.getNumRegPressureSets(); ++set)
+    limits.push_back(info.getRegPressureSetLimit(*mode.function, set));
+  Object orders;
+  for (auto *row : info.regclasses()) {
+    Numbers order = listOf(row->getRawAllocationOrder(*mode.function));
+    if (order != listOf(*row))
+      orders[lower(info.getRegClassName(row))] = runs(order);
+    bits.push_back(info.getRegSizeInBits(*row).getKnownMinValue());
+    spillSizes.push_back(info.getSpillSize(*row));
+  }
+  Array callFrame;
+  auto &instrs = *mode.instrs;
+  for (unsigned id : {instrs.getCallFrameSetupOpcode(), instrs.getCallFrameDestroyOpcode()})
+    if (id < instrs.getNumOpcodes())
+      callFrame.push_back(instrs.getName(id));
+  return Object{{"name", mode.name},
+                {"callFrameOpcodes", std::move(callFrame)},
+                {"features", featureList(*mode.subtarget, mode.subtarget->getFeatureBits())},
+                {"reserved", runs(where(reserved.size(), [&](int id) { return reserved[id]; }))},
+                {"calleeSaved", runs(until<MCPhysReg>(info.getCalleeSavedRegs(mode.function), 0))},
+                {"stackPointer", mode.subtarget->getTargetLowering()->getStackPointerRegisterToSaveRestore().id()},
+                {"pressureLimits", runs(limits)},
+                {"classBits", runs(bits)},
+                {"spillSizes", runs(spillSizes)},
+                {"allocationOrders", std::move(orders)}};
+}
+
+template <typename Pairs> static Array names(const Pairs &pairs, Array found = {}) {
+  for (auto &pair : pairs)
+    found.push_back(pair.second);
+  return found;
+}
+
+static Object tables(const Modes &modes) {
+  auto &subtarget = *modes[0]->subtarget;
+  auto &instrs = *modes[0]->instrs;
+  auto &info = *modes[0]->registers;
+  Array described, features, banks, pressureSets;
+  Object cpus;
+  for (auto &mode : modes)
+    described.push_back(describe(*mode));
+  for (auto &feature : subtarget.getAllProcessorFeatures())
+    features.push_back(Array{feature.Key, featureList(subtarget, feature.Implies.getAsBitset())});
+  for (auto &cpu : subtarget.getAllProcessorDescriptions())
+    cpus[cpu.Key] = featureList(subtarget, cpu.Implies.getAsBitset() | cpu.TuneImplies.getAsBitset());
+  if (auto *bankInfo = subtarget.getRegBankInfo())
+    for (unsigned id = 0; id < bankInfo->getNumRegBanks(); ++id)
+      banks.push_back(lower(bankInfo->getRegBank(id).getName()));
+  for (unsigned set = 0; set < info.getNumRegPressureSets(); ++set)
+    pressureSets.push_back(info.getRegPressureSetName(set));
+
+  Object all{{"llvm", LLVM_VERSION_STRING},
+             {"opcodes", opcodes(modes)},
+             {"registers", registers(info)},
+             {"units", units(info)},
+             {"subRegisters", subRegisters(info)},
+             {"classes", classes(info)},
+             {"banks", std::move(banks)},
+             {"masks", masks(info)},
+             {"pressureSets", std::move(pressureSets)},
+             {"operandFlags", names(instrs.getSerializableDirectMachineOperandTargetFlags(),
+                                    names(instrs.getSerializableBitmaskMachineOperandTargetFlags()))},
+             {"memoryFlags", names(instrs.getSerializableMachineMemOperandTargetFlags())},
+             {"targetIndices", names(instrs.getSerializableTargetIndices())},
+             {"features", std::move(features)},
+             {"cpus", std::move(cpus)},
+             {"modes", std::move(described)}};
+  all["pool"] = std::move(pool);
+  return all;
+}
+
+// One row a line, so that a diff of regenerated tables can be read.
+static void print(const Object &tables) {
+  const char *separator = "{";
+  for (auto *entry : json::sortedElements(tables)) {
+    outs() << std::exchange(separator, ",") << "\n\"" << entry->first << "\":";
+    auto *rows = entry->second.getAsArray();
+    if (!rows || rows->empty()) {
+      outs() << entry->second;
+      continue;
+    }
+    for (auto &row : *rows)
+      outs() << (&row == &rows->front() ? "[\n" : ",\n") << row;
+    outs() << "]";
+  }
+  outs() << "}\n";
+}
+
+int main(int count, char **arguments) {
+  if (count < 2) {
+    errs() << "usage: generate-tables NAME:TRIPLE:CPU:FEATURES...\n";
+    return 2;
+  }
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  Modes modes;
+  for (int index = 1; index < count; ++index)
+    modes.push_back(std::make_unique<Mode>(arguments[index]));
+  print(tables(modes));
+}
