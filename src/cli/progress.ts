@@ -30,8 +30,7 @@ function showTask(hooks: Hooks): void {
     total = inputs.length;
     const { Listr, ListrLogger, ProcessOutput } = await import('listr2');
     // Standard output may carry MIR.
-    const logger = new ListrLogger();
-    logger.process = new ProcessOutput(process.stderr, process.stderr);
+    const logger = new ListrLogger({ processOutput: new ProcessOutput(process.stderr, process.stderr) });
     const tasks = new Listr([], { rendererOptions: { logger, showErrorMessage: false }, exitOnError: false });
     const outcome = new Promise<void>((resolve, reject) => {
       finish = async (title, hasFailed) => {

@@ -54,5 +54,5 @@ export class Output {
 }
 
 export function withoutBlankLines(lines: string): string {
-  return lines && lines.replace(/^[ \t\r]*\n/gm, '');
+  return lines === '' ? '' : lines.replace(/^[ \t\r]*\n/gm, '');
 }

@@ -63,7 +63,7 @@ export class Build {
       const printed = this.linkAndRun(await this.object(), isRandom ? CSMITH_SECONDS : RUN_SECONDS);
       writeFileSync(
         output,
-        await printed.catch((error) => (isRandom && error.killed ? '' : Promise.reject(error))),
+        await printed.catch<string>((error) => (isRandom && error.killed ? '' : Promise.reject(error))),
       );
     });
     return readFileSync(file, 'utf8') || undefined;

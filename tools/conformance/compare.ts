@@ -20,6 +20,7 @@ function withoutDebugInfo(body: string): string {
   return body.replace(/^ *DBG_.*\n|,? debug-instr-number \d+/gm, '').replace(/!\d+/g, '!');
 }
 
+/** Stack objects are renumbered too, since llc does so each time that it reads and prints a function. */
 function canonical(body: string): string {
   const blocks = new Map(
     Array.from(body.matchAll(/^ *bb\.(\d+)/gm), (match, position) => [match[1], position]),
@@ -33,7 +34,7 @@ function canonical(body: string): string {
       '',
     )
     .replace(/\bbb\.(\d+)/g, (_, number) => `bb.${blocks.get(number)}`)
-    .replace(/%\d+\b/g, renumber)
+    .replace(/%(fixed-stack\.|stack\.)?\d+\b/g, renumber)
     .replace(/^ *successors: *$/gm, '')
     .replace(/\s*\n\s*/g, '\n');
 }

@@ -15,13 +15,10 @@ export interface SinkingRules {
   canReplaceNullTest(load: Instr, tester: Block): boolean;
 }
 
-/** The register coalescer can only remove these while they are near their operands. */
-const COALESCABLE = new Set(['INSERT_SUBREG', 'SUBREG_TO_REG', 'REG_SEQUENCE']);
-
 export const defaultSinkingRules: SinkingRules = {
   canMoveDefs: () => true,
   canSink: () => true,
-  prefersToStay: (instr) => COALESCABLE.has(instr.opcode.name),
+  prefersToStay: () => false,
   isWorthSplittingEdge: () => false,
   canReplaceNullTest: () => false,
 };
