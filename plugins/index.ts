@@ -3,10 +3,12 @@ import llvm from '../presets/llvm';
 import machineSink from './passes/machine-sink';
 import diff from './reporters/diff';
 import summary from './reporters/summary';
+import aarch64 from './targets/aarch64';
+import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
 const passes = [machineSink];
-const targets = [x86];
+const targets = [x86, aarch64, riscv];
 const reporters = [summary, diff];
 const presets = [llvm];
 

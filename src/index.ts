@@ -52,7 +52,9 @@ export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';
 export { MirpipeError, SourceError, UsageError } from './support/errors';
 // Targets
+export { needsFramePointer, realignsStack, reservesFramePointer } from './target/frame-pointer';
 export { type Opcode, Trait } from './target/opcode';
+export { type OrdinaryBranches, opposites, ordinaryBranches } from './target/ordinary-branches';
 export { readTables } from './target/read-tables';
 export type { PhysicalRegister, RegisterClass, RegisterMask, SubRegisterIndex } from './target/registers';
 export * from './target/rules';

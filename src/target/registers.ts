@@ -24,6 +24,7 @@ export class PhysicalRegister {
   private readonly partRows: [indices: number, offsets: number];
   private knownParts: Map<SubRegisterIndex, PhysicalRegister> | undefined = undefined;
   private knownAliases: PhysicalRegister[] | undefined = undefined;
+  private knownContainers: PhysicalRegister[] | undefined = undefined;
 
   /** @internal */
   constructor(
@@ -68,6 +69,12 @@ export class PhysicalRegister {
 
   get superRegisters(): PhysicalRegister[] {
     return this.aliases.filter((alias) => alias.indexOf(this));
+  }
+
+  /** This register and every one that contains it: what reserving it must reserve. */
+  get withSuperRegisters(): PhysicalRegister[] {
+    this.knownContainers ??= [this, ...this.superRegisters];
+    return this.knownContainers;
   }
 
   /** The index under which `part` is a sub-register of this one. */

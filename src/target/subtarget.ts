@@ -36,6 +36,19 @@ export class Subtarget {
     return architectureOf(this.triple);
   }
 
+  get isDarwin(): boolean {
+    return /-(darwin|macos|ios|tvos|watchos|bridgeos|driverkit|xros|visionos)/.test(this.triple);
+  }
+
+  get isWindows(): boolean {
+    return /-(windows|win32|mingw|cygwin)/.test(this.triple);
+  }
+
+  /** The `-mattr` names of the features that are on. */
+  get features(): string[] {
+    return [...this.enabled];
+  }
+
   /** Whether a feature is on, by its `-mattr` name. Features that others imply count. */
   has(feature: string): boolean {
     return this.enabled.has(feature);

@@ -1,0 +1,69 @@
+import {
+  defaultRules,
+  type MachineFunction,
+  needsFramePointer,
+  type PhysicalRegister,
+  type RegisterRules,
+  realignsStack,
+  reservesFramePointer,
+} from 'mirpipe';
+
+const STACK_ALIGNMENT = 16;
+/** The furthest that every load and store can reach from its base register. */
+const SHORT_REACH = 255;
+
+export function hasFramePointer(fn: MachineFunction): boolean {
+  const { frame } = fn;
+  // Outgoing arguments of unknown size may push the emergency spill slot out of the stack pointer's reach.
+  const isCallFrameSmall =
+    frame.flag('maxCallFrameSize') !== undefined && frame.number('maxCallFrameSize') <= SHORT_REACH;
+  return (
+    needsFramePointer(fn, STACK_ALIGNMENT) ||
+    !isCallFrameSmall ||
+    Boolean(fn.header.flag('hasEHFunclets') || frame.flag('hasStackMap') || frame.flag('hasPatchPoint'))
+  );
+}
+
+export function hasBasePointer(fn: MachineFunction): boolean {
+  if (!fn.frame.hasVariableSizedObjects && !fn.header.flag('hasEHFunclets')) return false;
+  const { subtarget } = fn.target;
+  const mayHaveScalableObjects =
+    (subtarget.has('sve') || subtarget.has('sme')) &&
+    !/\bstackSizeZPR:\s*0\b/.test(fn.header.text('machineFunctionInfo'));
+  return (
+    realignsStack(fn, STACK_ALIGNMENT) ||
+    mayHaveScalableObjects ||
+    fn.frame.number('localFrameSize') > SHORT_REACH
+  );
+}
+
+function reserved(fn: MachineFunction): PhysicalRegister[] {
+  const { tables, subtarget } = fn.target;
+  const { isDarwin, isWindows, triple, architecture } = subtarget;
+  const numbers = subtarget.features
+    .flatMap((feature) => /^reserve-x(\d+)$/.exec(feature)?.[1] ?? [])
+    .map(Number);
+  if (isDarwin || isWindows || reservesFramePointer(fn) || hasFramePointer(fn)) numbers.push(29);
+  if (isDarwin || isWindows || /-(android|fuchsia|ohos|liteos)/.test(triple)) numbers.push(18);
+  if (hasBasePointer(fn)) numbers.push(19);
+  if (fn.ir?.has('speculative_load_hardening')) numbers.push(16);
+  if (fn.ir?.prefix.includes('graalcc')) numbers.push(27, 28);
+  if (architecture === 'arm64ec') numbers.push(13, 14, 23, 24, 28);
+  if (architecture === 'aarch64_lfi') numbers.push(25, 26, 27, 28);
+  if ((architecture === 'aarch64_lfi' || subtarget.has('reserve-lr-for-ra')) && !fn.header.flag('noVRegs'))
+    numbers.push(30);
+
+  const names = numbers.map((number) => `w${number}`);
+  if (architecture === 'arm64ec') for (let number = 16; number < 32; number++) names.push(`b${number}`);
+  if (subtarget.has('sve')) names.push('ffr');
+  if (subtarget.has('sme2')) names.push('zt0');
+  // The tables are for a function that has a frame pointer.
+  const framePointer = tables.register('w29').withSuperRegisters;
+  return [
+    ...[...defaultRules.registers.reserved(fn)].filter((reg) => !framePointer.includes(reg)),
+    ...names.flatMap((name) => tables.register(name).withSuperRegisters),
+    ...(subtarget.has('sme') ? tables.register('za').aliases : []),
+  ];
+}
+
+export const registers: Partial<RegisterRules> = { reserved };

@@ -1,0 +1,15 @@
+import { readTables, type TargetDescription } from 'mirpipe';
+import { branches } from './branches';
+import { registers } from './registers';
+
+export function describeAArch64(): TargetDescription {
+  return {
+    tables: readTables('aarch64/tables.json'),
+    complete: (spec) => ({
+      ...spec,
+      cpu: spec.cpu || (spec.triple.startsWith('arm64e-') ? 'apple-a12' : 'generic'),
+    }),
+    branches,
+    registers,
+  };
+}

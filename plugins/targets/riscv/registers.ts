@@ -1,0 +1,41 @@
+import {
+  defaultRules,
+  type MachineFunction,
+  needsFramePointer,
+  type PhysicalRegister,
+  type RegisterRules,
+  realignsStack,
+} from 'mirpipe';
+
+/** The embedded ABIs align the stack to one register. */
+function stackAlignment({ target: { subtarget, tables } }: MachineFunction): number {
+  return subtarget.has('e') ? tables.regClass('gpr').spillSize : 16;
+}
+
+export function hasFramePointer(fn: MachineFunction): boolean {
+  return needsFramePointer(fn, stackAlignment(fn));
+}
+
+export function hasBasePointer(fn: MachineFunction): boolean {
+  if (!realignsStack(fn, stackAlignment(fn))) return false;
+  // With vectors on the stack, the stack pointer moves around each call that passes arguments there.
+  const movesForCalls = fn.target.subtarget.has('zve32x') && fn.frame.number('maxCallFrameSize') !== 0;
+  return fn.frame.hasVariableSizedObjects || movesForCalls;
+}
+
+function reserved(fn: MachineFunction): PhysicalRegister[] {
+  const { tables, subtarget } = fn.target;
+  const numbers = subtarget.features
+    .flatMap((feature) => /^reserve-x(\d+)$/.exec(feature)?.[1] ?? [])
+    .map(Number);
+  if (hasFramePointer(fn)) numbers.push(8);
+  if (hasBasePointer(fn)) numbers.push(9);
+  if (fn.ir?.prefix.includes('graalcc')) numbers.push(23, 27);
+  if (subtarget.has('e')) for (let number = 16; number < 32; number++) numbers.push(number);
+  return [
+    ...defaultRules.registers.reserved(fn),
+    ...numbers.flatMap((number) => tables.register(`x${number}`).aliases),
+  ];
+}
+
+export const registers: Partial<RegisterRules> = { reserved };

@@ -1,0 +1,16 @@
+import { readTables, type TargetDescription } from 'mirpipe';
+import { branches } from './branches';
+import { registers } from './registers';
+
+const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
+
+export function describeRiscV(): TargetDescription {
+  return {
+    tables: readTables('riscv/tables.json'),
+    mode: ({ triple }) => `riscv${widthOf(triple)}`,
+    complete: (spec) =>
+      spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
+    branches,
+    registers,
+  };
+}
