@@ -7,6 +7,7 @@ export { aliasing } from './analysis/aliasing';
 export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
 export { frequencies } from './analysis/frequencies';
+export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
 export { depthFirst } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
@@ -64,4 +65,5 @@ export type { Target, TargetDefinition, TargetDescription } from './target/targe
 // Edits
 export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
 export * from './transform/debug-values';
+export { recomputeLiveIns, recomputeLivenessFlags } from './transform/liveness';
 export { splitEdge } from './transform/split-edge';

@@ -1,0 +1,182 @@
+import { defineAnalysis } from '../mir/analysis';
+import type { Block, LiveIn } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import { BitSet } from '../support/bit-set';
+import type { PhysicalRegister, RegisterMask } from '../target/registers';
+import type { Tables } from '../target/tables';
+
+/**
+ * A set of register units: those live at a point, or those that a stretch of code touches.
+ * Virtual registers and debug instructions never count, and a bundle counts as one instruction.
+ */
+export class LiveUnits {
+  readonly units: BitSet;
+
+  constructor(protected readonly fn: MachineFunction) {
+    this.units = new BitSet(fn.target.tables.unitCount);
+  }
+
+  /** Whether any part of `reg` is in the set. */
+  overlaps({ units }: PhysicalRegister): boolean {
+    for (let index = 0; index < units.length; index++) if (this.units.has(units[index])) return true;
+    return false;
+  }
+
+  /** Whether every part of `reg` is in the set. */
+  covers({ units }: PhysicalRegister): boolean {
+    for (let index = 0; index < units.length; index++) if (!this.units.has(units[index])) return false;
+    return true;
+  }
+
+  add({ units }: PhysicalRegister): void {
+    for (let index = 0; index < units.length; index++) this.units.add(units[index]);
+  }
+
+  delete({ units }: PhysicalRegister): void {
+    for (let index = 0; index < units.length; index++) this.units.delete(units[index]);
+  }
+
+  clear(): this {
+    this.units.clear();
+    return this;
+  }
+
+  /** Adds the registers that the block lists. See `addPristines` for those that no block lists. */
+  addLiveIns({ liveIns }: Block): this {
+    for (let index = 0; index < liveIns.length; index++) {
+      if (liveIns[index].laneMask === undefined) this.add(liveIns[index].reg);
+      else for (const part of liveParts(liveIns[index])) this.add(part);
+    }
+    return this;
+  }
+
+  /** Adds what the successors list and, after a return, the registers restored for the caller. */
+  addLiveOuts(block: Block): this {
+    for (const successor of block.successors) this.addLiveIns(successor);
+    if (block.lastReal?.isReturn && this.fn.frame.isLaidOut)
+      for (const reg of this.fn.get(calleeSaves).restored) this.add(reg);
+    return this;
+  }
+
+  /**
+   * Adds the callee-saved registers that the prologue does not save: they hold the caller's values
+   * throughout. Until the frame is laid out there are none, since any register can still be saved.
+   */
+  addPristines(): this {
+    if (this.fn.frame.isLaidOut) for (const reg of this.fn.get(calleeSaves).pristine) this.add(reg);
+    return this;
+  }
+
+  /** Turns what is live after `instr` into what is live before it. */
+  stepBackward(instr: Instr): void {
+    this.deleteWrites(instr);
+    this.addReads(instr);
+  }
+
+  /** Turns what is live before `instr` into what is live after it. Missing kill flags leave too much live. */
+  stepForward(instr: Instr): void {
+    if (instr.isDebug) return;
+    for (const { operands } of instr.bundled.length > 0 ? [instr, ...instr.bundled] : [instr]) {
+      for (const operand of operands) {
+        if (operand.kind === 'register-mask') this.units.deleteAll(this.clobberedBy(operand.value));
+        else if (operand.kind === 'register' && !operand.reg.isVirtual && (operand.isKill || operand.isDead))
+          this.delete(operand.reg);
+      }
+      for (const operand of operands)
+        if (operand.kind === 'register' && operand.isDef && !operand.isDead && !operand.reg.isVirtual)
+          this.add(operand.reg);
+    }
+  }
+
+  /** Adds the registers whose values `instr` needs. */
+  addReads(instr: Instr): void {
+    if (instr.isDebug) return;
+    const { operands, bundled } = instr;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register' && operand.readsRegister && !operand.reg.isVirtual)
+        this.add(operand.reg);
+    }
+    for (let index = 0; index < bundled.length; index++) this.addReads(bundled[index]);
+  }
+
+  /** Adds what `instr` defines or clobbers. Writing to a hard-wired register changes nothing. */
+  addWrites({ operands, bundled }: Instr): void {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register-mask') this.units.addAll(this.clobberedBy(operand.value));
+      else if (operand.kind === 'register' && operand.isDef) {
+        if (!operand.reg.isVirtual && !operand.reg.isConstant) this.add(operand.reg);
+      }
+    }
+    for (let index = 0; index < bundled.length; index++) this.addWrites(bundled[index]);
+  }
+
+  deleteWrites({ operands, bundled }: Instr): void {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register-mask') this.units.deleteAll(this.clobberedBy(operand.value));
+      else if (operand.kind === 'register' && operand.isDef && !operand.reg.isVirtual)
+        this.delete(operand.reg);
+    }
+    for (let index = 0; index < bundled.length; index++) this.deleteWrites(bundled[index]);
+  }
+
+  /** Adds everything that `instr` reads, defines or clobbers. */
+  accumulate(instr: Instr): void {
+    this.addReads(instr);
+    this.addWrites(instr);
+  }
+
+  private clobberedBy(mask: RegisterMask): BitSet {
+    return clobberedUnits(mask, this.fn.target.tables);
+  }
+}
+
+/** The registers that a live-in entry stands for: its register, or the parts that its lane mask names. */
+export function liveParts({ reg, laneMask }: LiveIn): PhysicalRegister[] {
+  if (laneMask === undefined) return [reg];
+  const parts = [...reg.parts];
+  const named = parts.filter(([index]) => (index.laneMask & ~laneMask) === 0n);
+  return named.length === 0 || named.length === parts.length ? [reg] : named.map(([, part]) => part);
+}
+
+const unitsByMask = new WeakMap<RegisterMask, BitSet>();
+
+/**
+ * The units of which a call preserves nothing. Where only the low half of a vector register
+ * survives, the halves may share a unit: ask `mask.clobbers` whether a value is intact.
+ */
+export function clobberedUnits(mask: RegisterMask, tables: Tables): BitSet {
+  let units = unitsByMask.get(mask);
+  if (!units) {
+    units = new BitSet(tables.unitCount, new Array(tables.unitCount).keys());
+    for (let id = 1; id < tables.registerCount; id++) {
+      const reg = tables.registerAt(id);
+      if (!mask.clobbers(reg)) for (const unit of reg.units) units.delete(unit);
+    }
+    unitsByMask.set(mask, units);
+  }
+  return units;
+}
+
+const SAVED_REGISTER = /callee-saved-register:\s*['"]?\$(\w+)['"]?(,\s*callee-saved-restored:\s*false)?/g;
+
+/** Asked for only once the frame is laid out, after which it cannot change. */
+const calleeSaves = defineAnalysis<{ restored: PhysicalRegister[]; pristine: PhysicalRegister[] }>({
+  name: 'callee-saves',
+  dependsOn: 'nothing',
+  compute(fn) {
+    const { tables, registers } = fn.target;
+    const saved = new LiveUnits(fn);
+    const restored = [];
+    const objects = fn.header.text('fixedStack') + fn.header.text('stack');
+    for (const [, name, isNotRestored] of objects.matchAll(SAVED_REGISTER)) {
+      const reg = tables.findRegister(name) ?? fn.header.fail('stack', `unknown register name '${name}'`);
+      saved.add(reg);
+      if (!isNotRestored) restored.push(reg);
+    }
+    return { restored, pristine: registers.calleeSaved(fn).filter((reg) => !saved.covers(reg)) };
+  },
+});
