@@ -34,6 +34,8 @@ export class MachineFunction {
   onAnalysis: ((analysis: Analysis<unknown>, result: unknown) => void) | undefined = undefined;
   /** @internal Comments in the body before the first block. */
   linesAbove = '';
+  /** @internal Whether the source has a spelling that llc cannot read, so that it must be written anew. */
+  isRepaired = false;
   /** @internal What block labels are indented by. */
   indent = '  ';
   private controlFlowVersion = 0;
@@ -114,7 +116,7 @@ export class MachineFunction {
     // The header may declare numbers that the body never mentions.
     this.nextRegisterNumber ??= [
       ...this.virtualRegisters.map((reg) => reg.name),
-      ...Array.from(this.header.text('registers').matchAll(/\bid:\s*(\d+)/g), (match) => Number(match[1])),
+      ...this.header.ids('registers'),
     ].reduce<number>((next, name) => (typeof name === 'number' ? Math.max(next, name + 1) : next), 0);
     const reg = this.declareRegister(this.nextRegisterNumber++);
     reg.regClass = regClass;

@@ -66,6 +66,12 @@ export class Header {
       : this.fail(key, `'${key}' must be a list of mappings`);
   }
 
+  /** The `id` of each entry of a list, found by a search so that no YAML parser is loaded. */
+  ids(key: string): number[] {
+    const entries = this.text(key).replace(/^[ \t]*#.*/gm, '');
+    return Array.from(entries.matchAll(/(?<![\w-])id:\s*['"]?(\d+)/g), (match) => Number(match[1]));
+  }
+
   /** Replaces or adds a field. `text` is what follows the colon, and ends with a line ending. */
   setText(key: string, text: string): void {
     if (text === this.text(key)) return;

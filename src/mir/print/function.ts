@@ -14,7 +14,8 @@ export interface PrintOptions {
 /** The function's YAML document. Whatever has not changed is the source's own bytes. */
 export function printFunction(fn: MachineFunction, options: PrintOptions = {}): Buffer[] {
   const { source, start, end, body } = fn.document;
-  if (!body || !(fn.isChanged || options.reprint)) return [source.bytes.subarray(start, end)];
+  if (!body || !(fn.isChanged || fn.isRepaired || options.reprint))
+    return [source.bytes.subarray(start, end)];
   storeCallRecords(fn);
   storeRegisterClasses(fn);
   fn.jumpTables.store();

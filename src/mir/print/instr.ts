@@ -1,5 +1,16 @@
-import type { Instr } from '../instr';
+import type { Annotation, Instr } from '../instr';
 import { printMemoryOperand, printOperand } from './operand';
+
+/** llc reads them in this order alone. */
+const ANNOTATION_ORDER: readonly Annotation[] = [
+  'pre-instr-symbol',
+  'post-instr-symbol',
+  'heap-alloc-marker',
+  'pcsections',
+  'cfi-type',
+  'deactivation-symbol',
+  'debug-instr-number',
+];
 
 /** One line, with no indentation, comment or bundle members. */
 export function printInstr(instr: Instr): string {
@@ -16,12 +27,23 @@ export function printInstr(instr: Instr): string {
   text += instr.opcode.name;
 
   const rest = operands.slice(index).map((operand) => printOperand(operand));
-  for (const [keyword, value] of instr.annotations ?? []) rest.push(`${keyword} ${value}`);
-  if (instr.debugLocation !== undefined) rest.push(`debug-location ${instr.debugLocation}`);
+  const trailers = printTrailers(instr);
+  if (trailers !== '') rest.push(trailers);
   if (rest.length > 0) text += ` ${rest.join(', ')}`;
   if (instr.memoryOperands.length > 0)
     text += ` :: ${instr.memoryOperands.map(printMemoryOperand).join(', ')}`;
   return text;
+}
+
+function printTrailers({ annotations, debugLocation }: Instr): string {
+  const location = debugLocation === undefined ? '' : `debug-location ${debugLocation}`;
+  if (!annotations) return location;
+  let text = '';
+  for (const keyword of ANNOTATION_ORDER) {
+    const value = annotations.get(keyword);
+    if (value !== undefined) text += `${keyword} ${value}${keyword === 'deactivation-symbol' ? ' ' : ', '}`;
+  }
+  return (text + location).replace(/,? $/, '');
 }
 
 /** The instruction's whole lines: its comment, and its bundle if it heads one. */

@@ -32,7 +32,10 @@ const BYTES = /0[xX][\da-fA-F]+(?:[ \t]*,[ \t]*0[xX][\da-fA-F]+)*/y;
 export function readCfi(scanner: Scanner, scope: Scope, keyword: string): string | undefined {
   const expected = DIRECTIVES.get(keyword);
   if (!expected) return undefined;
-  const label = scanner.next() === Char.less ? readMcSymbol(scanner) : '';
+  if (scanner.next() === Char.less) {
+    readMcSymbol(scanner);
+    scanner.repairs++;
+  }
   const values = expected.map((argument, index) => {
     if (index > 0) scanner.expect(Char.comma);
     scanner.next();
@@ -40,5 +43,5 @@ export function readCfi(scanner: Scanner, scope: Scope, keyword: string): string
     if (argument === 'integer') return scanner.integer('an offset');
     return scanner.match(BYTES) ?? scanner.fail('expected hexadecimal bytes');
   });
-  return `${keyword} ${label}${values.join(', ')}`.trimEnd();
+  return `${keyword} ${values.join(', ')}`.trimEnd();
 }

@@ -11,6 +11,7 @@ import type { Writable } from '../operand';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
 import { InstrReader } from './instr';
+import { repairHeader } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
 
@@ -22,6 +23,7 @@ export function readFunction(
   const fn = new MachineFunction(document, target, ir);
   if (document.body) new BodyReader(fn, new Scanner(document.source, document.body)).read();
   attachCallRecords(fn);
+  repairHeader(fn);
   fn.markUnchanged();
   return fn;
 }
@@ -61,6 +63,7 @@ class BodyReader {
       block.linesBelow = this.takeGap();
     }
     this.scope.close();
+    fn.isRepaired = scanner.repairs > 0;
     for (const [position, block] of fn.blocks.entries()) {
       if (!block.listsSuccessors)
         for (const successor of inferSuccessors(block)) block.addSuccessor(successor);
@@ -96,16 +99,22 @@ class BodyReader {
   private readInstrOrBundle(): Instr {
     const { scanner } = this;
     const startsLine = !this.isMidLine;
+    const { repairs } = scanner;
     const head = this.readInstr();
     if (scanner.accept(Char.openBrace)) this.readBundle(head);
     head.comment += this.endLine();
-    if (startsLine) head.sourceEnd = this.gapStart;
+    if (startsLine && scanner.repairs === repairs) head.sourceEnd = this.gapStart;
     return head;
   }
 
   private readBundle(head: Instr): void {
     const { scanner } = this;
     const members: Instr[] = [];
+    if (head.memoryOperands.length > 0 && head.opcode.name !== 'BUNDLE') {
+      // With none, llc assumes the worst of the access.
+      head.update({ memoryOperands: [] });
+      scanner.repairs++;
+    }
     if (scanner.isAtLineEnd()) head.comment = this.endLine();
     while (!scanner.accept(Char.closeBrace)) {
       if (this.isAtBlockEnd()) scanner.fail("expected '}' to close the bundle");

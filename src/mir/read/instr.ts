@@ -7,6 +7,7 @@ import { Char, IDENTIFIER } from './characters';
 import { readMemoryOperand } from './memory-operand';
 import { readOperand } from './operand';
 import { readRegisterOperand } from './register-operand';
+import { isLoweredTailCall, missingImplicitOperands } from './repairs';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
 import { readMcSymbol, readMetadata, readSymbolName } from './tokens';
@@ -32,16 +33,13 @@ export class InstrReader {
     this.flags = NONE;
     const opcode = this.readThroughOpcode();
     let trailer = this.readOperands();
+    if (this.operandCount > 0 && isLoweredTailCall(opcode, this.operands[0])) this.completeOperands(opcode);
     const instr = new Instr(opcode, this.operands.slice(0, this.operandCount));
     const details = instr as Writable<Instr>;
     details.flags = this.flags;
     for (; trailer !== undefined; trailer = this.nextTrailer()) {
       if (trailer === 'debug-location') details.debugLocation = readMetadata(scanner);
-      else
-        details.annotations = new Map(instr.annotations).set(
-          trailer as Annotation,
-          this.readAnnotation(trailer),
-        );
+      else this.annotate(details, trailer);
     }
     if (scanner.next() === Char.colon && scanner.acceptText('::'))
       details.memoryOperands = this.readMemoryOperands();
@@ -69,7 +67,8 @@ export class InstrReader {
       } else if (!isPastDefs && this.operandCount > 0) {
         return scanner.fail("expected a register or '='", start);
       } else if (typeof word === 'string') {
-        this.flags = this.flags.concat(word);
+        if (word === 'nomerge') scanner.repairs++;
+        else if (!this.flags.includes(word)) this.flags = this.flags.concat(word);
       } else {
         return word;
       }
@@ -125,6 +124,22 @@ export class InstrReader {
     return typeof keyword === 'string'
       ? keyword
       : scanner.fail("expected '::' or the end of the line", start);
+  }
+
+  private completeOperands(opcode: Opcode): void {
+    for (const operand of missingImplicitOperands(opcode, this.operands.slice(0, this.operandCount))) {
+      this.operands[this.operandCount++] = operand;
+      this.scanner.repairs++;
+    }
+  }
+
+  private annotate(instr: Writable<Instr>, keyword: string): void {
+    const { scanner } = this;
+    const value = this.readAnnotation(keyword);
+    // llc reads no `mmra`, which only relaxes the memory model, and no comma after a deactivation symbol.
+    if (keyword === 'mmra' || (keyword === 'deactivation-symbol' && scanner.next() === Char.comma))
+      scanner.repairs++;
+    if (keyword !== 'mmra') instr.annotations = new Map(instr.annotations).set(keyword as Annotation, value);
   }
 
   private readAnnotation(keyword: string): string {

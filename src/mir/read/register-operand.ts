@@ -38,6 +38,8 @@ export function readRegisterOperand(scanner: Scanner, scope: Scope, knownFlags: 
       scanner.next();
       tie = scanner.unsigned('the index of the tied definition');
     } else {
+      // llc prints a tie and a type, but reads only one of them.
+      if (tie >= 0) scanner.repairs++;
       readRegisterType(scanner, requireVirtual(scanner, reg, 'a type'));
       flags |= RegisterFlag.declaration;
     }

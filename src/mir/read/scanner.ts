@@ -9,6 +9,8 @@ import type { NameTable } from './name-table';
  */
 export class Scanner {
   position: number;
+  /** Counts spellings that llc prints but cannot read. Text that holds one is not reused. */
+  repairs = 0;
   readonly end: number;
   private readonly bytes: Buffer;
   private readonly text: string;
