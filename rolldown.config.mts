@@ -1,5 +1,9 @@
-import { defineConfig } from 'rolldown';
+import { rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { defineConfig, type Plugin } from 'rolldown';
 import manifest from './package.json' with { type: 'json' };
+import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
 const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'write-file-atomic', 'ajv'];
@@ -8,10 +12,26 @@ const external = [
   'typescript',
 ];
 
+const storeBytecode: Plugin = {
+  name: 'store-bytecode',
+  buildStart: () => rmSync('dist/chunks', { recursive: true, force: true }),
+  writeBundle(_, bundle) {
+    for (const name of Object.keys(bundle).filter((file) => file.startsWith('chunks/'))) {
+      const file = path.resolve('dist', name);
+      // V8 would otherwise leave each function to be compiled when it is first called.
+      setFlagsFromString('--no-lazy');
+      const script = compileChunk(file);
+      setFlagsFromString('--lazy');
+      writeFileSync(file + CACHE_SUFFIX, script.createCachedData());
+    }
+  },
+};
+
 export default defineConfig({
-  input: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  input: { cli: 'src/cli/bin.ts', index: 'src/index.ts' },
   platform: 'node',
   external,
+  plugins: [storeBytecode],
   // CommonJS starts faster than ES modules do, and jest loads it with no flags.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunks/[name].js' },
 });

@@ -55,6 +55,7 @@ function writtenUnits(fn: MachineFunction): BitSet {
         const operand = instr.operands[index];
         if (operand.kind === 'register' && operand.isDef && !operand.reg.isVirtual) written.add(operand.reg);
       }
+      if (instr.bundled.length === 0) continue;
       for (const member of instr.bundled)
         for (const { reg } of member.defs) if (!reg.isVirtual) written.add(reg);
     }

@@ -1,6 +1,7 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import type { VirtualRegister } from '../mir/register';
 import { getOrCreate } from '../support/collections';
@@ -25,7 +26,9 @@ export class Pressure {
   peak(block: Block): readonly number[] {
     let known = this.peaks.get(block);
     if (known?.version !== block.version) {
-      known = { version: block.version, peak: this.measure(block) };
+      const meter = new Meter(this.fn);
+      for (let instr = block.last; instr; instr = instr.previous) if (!instr.isDebug) meter.stepOver(instr);
+      known = { version: block.version, peak: meter.peak };
       this.peaks.set(block, known);
     }
     return known.peak;
@@ -48,56 +51,69 @@ export class Pressure {
   wouldSaturate(peak: readonly number[], regClass: RegisterClass, count = 1): boolean {
     return regClass.pressureSets.some((set) => peak[set] + count * regClass.weight >= this.limit(set));
   }
+}
 
-  private measure(block: Block): number[] {
-    const { tables } = this.fn.target;
-    const registers = this.fn.get(physicalRegisters);
-    const peak = tables.data.pressureSets.map(() => 0);
-    const current = peak.slice();
-    const live = new Set<Value>();
-    const liveOut = new Set<Value>();
+/** Walks a block bottom-up, keeping the live values and their weight in each pressure set. */
+class Meter {
+  readonly peak: number[];
+  private readonly current: number[];
+  private readonly live = new Set<Value>();
+  private readonly liveOut = new Set<Value>();
 
-    const add = (totals: number[], value: Value, sign: number) => {
-      const load = typeof value === 'number' ? tables.unitPressure(value) : value.regClass;
-      for (const set of load?.pressureSets ?? []) totals[set] += sign * (load?.weight ?? 0);
-    };
-    const raise = (value: Value) => {
-      add(current, value, 1);
-      for (let set = 0; set < peak.length; set++) if (current[set] > peak[set]) peak[set] = current[set];
-    };
-    const valuesOf = (operands: RegisterOperand[]) =>
-      new Set(
-        operands.flatMap(({ reg }): readonly Value[] =>
-          reg.isVirtual ? [reg] : registers.isAllocatable(reg) ? reg.units : [],
-        ),
-      );
+  constructor(private readonly fn: MachineFunction) {
+    this.peak = fn.target.tables.data.pressureSets.map(() => 0);
+    this.current = this.peak.slice();
+  }
 
-    for (let instr = block.last; instr; instr = instr.previous) {
-      if (instr.isDebug) continue;
-      const operands = instr.registerOperands;
-      const defs = valuesOf(operands.filter((operand) => operand.isDef && !operand.isDead));
-      const deadDefs = [...valuesOf(operands.filter((operand) => operand.isDead))].filter(
-        (value) => !defs.has(value) && !live.has(value),
-      );
-      for (const value of deadDefs) raise(value);
-      for (const value of deadDefs) add(current, value, -1);
-      for (const value of defs) {
-        if (live.delete(value)) {
-          add(current, value, -1);
-        } else if (!liveOut.has(value)) {
-          // Nothing below reads it, so it was live out of the block, and at every point passed so far.
-          liveOut.add(value);
-          add(peak, value, 1);
-        }
-      }
-      for (const value of valuesOf(operands.filter((operand) => operand.readsRegister))) {
-        if (!live.has(value)) raise(value);
-        live.add(value);
+  stepOver(instr: Instr): void {
+    const { live, liveOut, current } = this;
+    const defs = this.valuesOf(instr, isLiveDef);
+    const deadDefs = this.valuesOf(instr, isDeadDef).filter(
+      (value) => !defs.includes(value) && !live.has(value),
+    );
+    for (const value of deadDefs) this.add(current, value, 1);
+    for (const value of deadDefs) this.add(current, value, -1);
+    for (const value of defs) {
+      if (live.delete(value)) {
+        this.add(current, value, -1);
+      } else if (!liveOut.has(value)) {
+        // Nothing below reads it, so it was live out of the block, and at every point passed so far.
+        liveOut.add(value);
+        this.add(this.peak, value, 1);
       }
     }
-    return peak;
+    for (const value of this.valuesOf(instr, isRead)) {
+      if (!live.has(value)) this.add(current, value, 1);
+      live.add(value);
+    }
+  }
+
+  private add(totals: number[], value: Value, sign: number): void {
+    const load = typeof value === 'number' ? this.fn.target.tables.unitPressure(value) : value.regClass;
+    if (!load) return;
+    for (const set of load.pressureSets) {
+      totals[set] += sign * load.weight;
+      if (totals[set] > this.peak[set]) this.peak[set] = totals[set];
+    }
+  }
+
+  private valuesOf({ operands }: Instr, isChosen: (operand: RegisterOperand) => boolean): Value[] {
+    const values: Value[] = [];
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || !isChosen(operand)) continue;
+      const { reg } = operand;
+      if (!reg.isVirtual && !(reg.isInAllocatableClass && this.fn.get(physicalRegisters).isAllocatable(reg)))
+        continue;
+      for (const value of reg.isVirtual ? [reg] : reg.units) if (!values.includes(value)) values.push(value);
+    }
+    return values;
   }
 }
+
+const isLiveDef = (operand: RegisterOperand) => operand.isDef && !operand.isDead;
+const isDeadDef = (operand: RegisterOperand) => operand.isDead;
+const isRead = (operand: RegisterOperand) => operand.readsRegister;
 
 export const pressure = defineAnalysis<Pressure>({
   name: 'register-pressure',

@@ -5,16 +5,36 @@ import { IrFunction } from './function';
 import { DataLayout } from './layout';
 import { NAME, unquote } from './syntax';
 
-const DEFINITION_NAME = new RegExp(`@(${NAME})\\s*\\(`);
+/**
+ * How to find the lines that define one kind of name. The landmark is a rare piece of each, which a
+ * search can skip to many times faster than it can try `line` at every line.
+ */
+interface Definition {
+  readonly landmark: RegExp;
+  /** Its groups are the indentation and the name. */
+  readonly line: RegExp;
+}
+
+function definition(landmark: RegExp, line: string): Definition {
+  return { landmark, line: new RegExp(`([ \\t]*)${line}`, 'y') };
+}
+
+const FUNCTION = definition(/define\s/g, `(?=define\\s[^@]*@(${NAME}))`);
+const DECLARATION = definition(/declare\s/g, `(?=declare\\s[^@]*@(${NAME}))`);
+const TYPE = definition(/type[ <{]/g, `%(${NAME})\\s*=\\s*type\\b`);
+const GLOBAL = definition(/@/g, `@(${NAME})\\s*=`);
+const METADATA = definition(/!\d+[ \t]*=/g, '!(\\d+)\\s*=');
+const ATTRIBUTES = definition(/attributes\s/g, 'attributes\\s+#(\\d+)\\s*=');
 
 /** Textual LLVM IR. Each kind of entity is indexed by a search when one is first asked for. */
 export class IrModule {
   readonly debugInfo = new DebugInfo(this);
   private readonly text: string;
-  private readonly indexes = new Map<string, Map<string, number>>();
+  private readonly indexes = new Map<Definition, Map<string, Span>>();
   private readonly functions = new Map<string, IrFunction | undefined>();
   private readonly attributeGroups = new Map<string, ReadonlyMap<string, string>>();
   private readonly mentioned = new Map<string, boolean>();
+  private readonly attributeLists = new Map<string, ReadonlyMap<string, string>>();
   private knownLayout: DataLayout | undefined;
 
   constructor(
@@ -31,7 +51,7 @@ export class IrModule {
   get layout(): DataLayout {
     this.knownLayout ??= new DataLayout(
       /^\s*target\s+datalayout\s*=\s*"([^"\n]*)"/m.exec(this.text)?.[1],
-      (name) => this.definitionOf(`^[ \\t]*%(${NAME})[ \\t]*=[ \\t]*type\\b`, name),
+      (name) => this.definitionOf(TYPE, name),
     );
     return this.knownLayout;
   }
@@ -44,66 +64,65 @@ export class IrModule {
   /** A function with a body. */
   findFunction(name: string): IrFunction | undefined {
     return getOrCreate(this.functions, name, () => {
-      const start = getOrCreate(this.indexes, 'define', () => this.indexDefinitions()).get(name);
+      const start = this.indexOf(FUNCTION).get(name)?.start;
       return start === undefined ? undefined : new IrFunction(this, name, this.span.start + start);
     });
   }
 
   /** What follows `@name =`, for a global variable or alias. */
   global(name: string): string | undefined {
-    return this.definitionOf(`^[ \\t]*@(${NAME})[ \\t]*=`, name);
+    return this.definitionOf(GLOBAL, name);
   }
 
   /** The line that declares or defines a function. */
   signature(name: string): string | undefined {
-    return this.definitionOf(`^[ \\t]*(?=(?:declare|define)\\b[^@\\n]*@(${NAME}))`, name);
+    return this.definitionOf(DECLARATION, name) ?? this.definitionOf(FUNCTION, name);
   }
 
   /** What follows `!number =`. */
   metadata(number: string): string | undefined {
-    return this.definitionOf('^[ \\t]*!(\\d+)[ \\t]*=', number);
+    return this.definitionOf(METADATA, number);
   }
 
   /** The attributes of `#number`; one with no value maps to the empty string. */
   attributeGroup(number: string): ReadonlyMap<string, string> {
     return getOrCreate(this.attributeGroups, number, () =>
-      this.parseAttributes(
-        this.definitionOf('attributes[ \\t]+#(\\d+)[ \\t]*=', number)?.replace(/#\d+/g, '') ?? '',
-      ),
+      this.parseAttributes(this.definitionOf(ATTRIBUTES, number)?.replace(/#\d+/g, '') ?? ''),
     );
   }
 
-  parseAttributes(text: string): Map<string, string> {
-    const attributes = new Map<string, string>();
-    const pattern = /#(\d+)|"([^"]*)"(?:\s*=\s*"([^"]*)")?|[@!][-\w$.]+|;.*|(\w+)(?:\(([^)]*)\)|=(\d+))?/g;
-    for (const [, group, key, value, word, argument, number] of text.matchAll(pattern)) {
-      if (group) for (const entry of this.attributeGroup(group)) attributes.set(...entry);
-      else if (key ?? word) attributes.set(key ?? word, value ?? argument ?? number ?? '');
-    }
-    return attributes;
+  /** Most functions have the same few attribute lists, so each is parsed once. */
+  parseAttributes(text: string): ReadonlyMap<string, string> {
+    return getOrCreate(this.attributeLists, text, () => {
+      const attributes = new Map<string, string>();
+      const pattern = /#(\d+)|"([^"]*)"(?:\s*=\s*"([^"]*)")?|[@!][-\w$.]+|;.*|(\w+)(?:\(([^)]*)\)|=(\d+))?/g;
+      for (const [, group, key, value, word, argument, number] of text.matchAll(pattern)) {
+        if (group) for (const entry of this.attributeGroup(group)) attributes.set(...entry);
+        else if (key ?? word) attributes.set(key ?? word, value ?? argument ?? number ?? '');
+      }
+      return attributes;
+    });
   }
 
-  /** The rest of the line after `pattern`, whose first group is a name. */
-  private definitionOf(pattern: string, name: string): string | undefined {
-    const start = getOrCreate(this.indexes, pattern, () => {
-      const index = new Map<string, number>();
-      for (const match of this.text.matchAll(new RegExp(pattern, 'gm'))) {
-        index.set(decodeName(match[1]), match.index + match[0].length);
-      }
-      return index;
-    }).get(name);
+  /** The rest of the line after a name's definition. */
+  private definitionOf(kind: Definition, name: string): string | undefined {
+    const start = this.indexOf(kind).get(name)?.end;
     return start === undefined ? undefined : this.lineFrom(start).trim();
   }
 
-  private indexDefinitions(): Map<string, number> {
-    const { text } = this;
-    const index = new Map<string, number>();
-    for (const { index: at } of text.matchAll(/define\s/g)) {
-      if (text.slice(text.lastIndexOf('\n', at) + 1, at).trim() !== '') continue;
-      const name = DEFINITION_NAME.exec(text.slice(at))?.[1];
-      if (name !== undefined) index.set(decodeName(name), at);
-    }
-    return index;
+  private indexOf(kind: Definition): Map<string, Span> {
+    return getOrCreate(this.indexes, kind, ({ landmark, line }) => {
+      const { text } = this;
+      const index = new Map<string, Span>();
+      for (landmark.lastIndex = 0; landmark.test(text); ) {
+        const start = text.lastIndexOf('\n', landmark.lastIndex - 1) + 1;
+        line.lastIndex = start;
+        const match = line.exec(text);
+        if (match) index.set(decodeName(match[2]), { start: start + match[1].length, end: line.lastIndex });
+        landmark.lastIndex = text.indexOf('\n', landmark.lastIndex) + 1 || text.length;
+      }
+      return index;
+    });
   }
 
   private lineFrom(start: number): string {

@@ -12,39 +12,40 @@ export function unquote(spelling: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-/** Calls `visit` for each character outside quotes with its depth of brackets, until it returns true. */
-function scanNested(text: string, start: number, visit: (at: number, depth: number) => boolean): void {
-  let depth = 0;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') at = Math.max(at, text.indexOf('"', at + 1));
-    else if ('([{<'.includes(character)) depth++;
-    else if (')]}>'.includes(character)) depth--;
-    if (visit(at, depth)) return;
-  }
+const STRUCTURE = {
+  ',': /[,([{<>}\])]|"[^"]*"/g,
+  ' ': /[ ([{<>}\])]|"[^"]*"/g,
+  none: /[([{<>}\])]|"[^"]*"/g,
+};
+
+function depthChange(character: string): number {
+  return '([{<'.includes(character) ? 1 : ')]}>'.includes(character) ? -1 : 0;
 }
 
 /** Splits at each `separator` that is outside brackets and quotes. */
 export function splitOutside(text: string, separator: ',' | ' '): string[] {
+  const pattern = STRUCTURE[separator];
   const items = [];
   let start = 0;
-  scanNested(text, 0, (at, depth) => {
-    if (depth === 0 && text[at] === separator) {
-      items.push(text.slice(start, at));
-      start = at + 1;
-    }
-    return false;
-  });
+  let depth = 0;
+  for (pattern.lastIndex = 0; pattern.test(text); ) {
+    const character = text[pattern.lastIndex - 1];
+    depth += depthChange(character);
+    if (depth !== 0 || character !== separator) continue;
+    items.push(text.slice(start, pattern.lastIndex - 1));
+    start = pattern.lastIndex;
+  }
   items.push(text.slice(start));
   return items.map((item) => item.trim()).filter((item) => item !== '');
 }
 
 /** The index of the bracket that closes the one at `open`, or the end of the text. */
 export function closingBracket(text: string, open: number): number {
-  let close = text.length;
-  scanNested(text, open, (at, depth) => {
-    if (depth === 0) close = at;
-    return depth === 0;
-  });
-  return close;
+  const pattern = STRUCTURE.none;
+  let depth = 0;
+  for (pattern.lastIndex = open; pattern.test(text); ) {
+    depth += depthChange(text[pattern.lastIndex - 1]);
+    if (depth === 0) return pattern.lastIndex - 1;
+  }
+  return text.length;
 }

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { useCodeCache } from '../support/code-cache';
+
+useCodeCache();
+import('./main');
