@@ -125,6 +125,7 @@ function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {
   if (isGeneric(fn)) return 'its instructions are not selected yet';
   if (!fn.get(possibleStages).some((stage) => stage in pass.stages))
     return WRONG_STAGE + describeStages(pass);
+  if (pass.supports?.(fn.target) === false) return 'the pass is not for this target';
   if (!pass.isRequired && fn.ir?.has('optnone')) return 'it is marked optnone';
   return pass.skip?.(fn);
 }

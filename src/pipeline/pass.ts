@@ -2,6 +2,7 @@ import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
 import type { Stage } from '../mir/stage';
+import type { Target } from '../target/target';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import type { OptionsSchema } from './options';
 
@@ -14,12 +15,19 @@ export interface Pass<
   readonly description: string;
   /** The stages that it can run at, each with the `llc -stop-before=` that writes such a file. */
   readonly stages: { readonly [Key in Stage]?: string };
+  /**
+   * The passes of llc that `compile` leaves out and runs this one in place of; by default the one of the
+   * same name. At a stage where llc runs none of them, it is added just before its point in `stages`.
+   */
+  readonly replaces?: readonly string[];
   readonly options?: OptionsSchema<Options>;
   readonly decisions?: Asked;
   /** What it counts: a description for each name. */
   readonly statistics?: Readonly<Record<Statistic, string>>;
   /** Whether it runs on `optnone` functions too. */
   readonly isRequired?: boolean;
+  /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */
+  supports?(target: Target): boolean;
   /** Why the pass does not apply to a function, if it does not. */
   skip?(fn: MachineFunction): string | undefined;
   run(fn: MachineFunction, context: PassContext<Options, Asked, Statistic>): void;
