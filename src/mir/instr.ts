@@ -4,7 +4,7 @@ import type { Copy } from '../target/rules';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
 import type { YamlRecord } from './header';
-import type { MemoryOperand } from './memory-operand';
+import type { DeferredAccesses, MemoryOperand } from './memory-operand';
 import type { Operand, RegisterOperand, Writable } from './operand';
 import { printInstr } from './print/instr';
 import type { Register } from './register';
@@ -44,7 +44,6 @@ export class Instr implements Readonly<InstrDetails> {
   readonly previous: Instr | undefined = undefined;
   readonly next: Instr | undefined = undefined;
   readonly flags: readonly string[] = NONE;
-  readonly memoryOperands: readonly MemoryOperand[] = NONE;
   readonly debugLocation: string | undefined = undefined;
   readonly annotations: ReadonlyMap<Annotation, string> | undefined = undefined;
   /** The other members of the bundle that this instruction heads. They are in no block's list. */
@@ -62,6 +61,8 @@ export class Instr implements Readonly<InstrDetails> {
   linesBeforeBrace = '';
   /** @internal The header's entries about this call, by field. */
   callRecords: ReadonlyMap<string, YamlRecord> | undefined = undefined;
+  /** @internal */
+  accesses: readonly MemoryOperand[] | DeferredAccesses = NONE;
   private traits = 0;
 
   constructor(
@@ -77,6 +78,11 @@ export class Instr implements Readonly<InstrDetails> {
 
   get fn(): MachineFunction {
     return this.block.fn;
+  }
+
+  get memoryOperands(): readonly MemoryOperand[] {
+    if ('read' in this.accesses) this.accesses = this.accesses.read();
+    return this.accesses;
   }
 
   get isAttached(): boolean {
@@ -145,7 +151,9 @@ export class Instr implements Readonly<InstrDetails> {
   /** Whether it may access memory in a way that must keep its order: volatile, atomic or unknown. */
   get hasOrderedAccess(): boolean {
     if (!this.has(Trait.load | Trait.store | Trait.call | Trait.sideEffects)) return false;
-    return this.memoryOperands.length === 0 || this.memoryOperands.some((access) => access.isOrdered);
+    const { accesses } = this;
+    if ('read' in accesses) return accesses.isOrdered;
+    return accesses.length === 0 || accesses.some((access) => access.isOrdered);
   }
 
   get registerOperands(): RegisterOperand[] {
@@ -199,7 +207,8 @@ export class Instr implements Readonly<InstrDetails> {
   update(details: Partial<InstrDetails>): void {
     const keys = Object.keys(details) as (keyof InstrDetails)[];
     if (keys.every((key) => this[key] === details[key])) return;
-    Object.assign(this, details);
+    const { memoryOperands: accesses = this.accesses, ...others } = details;
+    Object.assign(this, others, { accesses });
     this.markEdited();
   }
 

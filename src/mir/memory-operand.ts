@@ -83,3 +83,10 @@ export class MemoryOperand {
     return Math.ceil((Number(match[1] ?? 1) * elementBits) / 8);
   }
 }
+
+/** @internal An instruction's memory operands, not yet read. */
+export interface DeferredAccesses {
+  /** Whether any of them is. */
+  readonly isOrdered: boolean;
+  read(): readonly MemoryOperand[];
+}

@@ -11,6 +11,7 @@ import type { Writable } from '../operand';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
 import { InstrReader } from './instr';
+import { KnownLines } from './known-lines';
 import { repairHeader } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
@@ -32,6 +33,7 @@ export function readFunction(
 class BodyReader {
   private readonly scope: Scope;
   private readonly instrs: InstrReader;
+  private readonly knownLines: KnownLines;
   /** Where the last thing read ended. Only blank and comment lines lie between it and `lineStart`. */
   private gapStart: number;
   /** Where the line of the next token starts. */
@@ -45,6 +47,7 @@ class BodyReader {
   ) {
     this.scope = new Scope(fn, scanner);
     this.instrs = new InstrReader(scanner, this.scope);
+    this.knownLines = new KnownLines(scanner, this.scope, this.instrs);
     this.gapStart = scanner.position;
   }
 
@@ -59,7 +62,7 @@ class BodyReader {
       const block = readLabel(scanner, this.scope, this.lineStart);
       fn.placeBlock(block, fn.lastBlock);
       headerEnds.push(this.readHeader(block));
-      while (!this.isAtBlockEnd()) block.append(this.readInstrOrBundle());
+      this.readInstrs(block);
       block.linesBelow = this.takeGap();
     }
     this.scope.close();
@@ -94,6 +97,20 @@ class BodyReader {
     const comment = this.endLine();
     // llc follows a successor list with the same probabilities as percentages; they would go stale.
     if (comment && !comment.startsWith('; %bb.')) block.headerComments += `${this.fn.indent}  ${comment}\n`;
+  }
+
+  private readInstrs(block: Block): void {
+    const { scanner, knownLines } = this;
+    while (!this.isAtBlockEnd()) {
+      if (this.gapStart === this.lineStart && !this.isMidLine) {
+        this.gapStart = scanner.position = knownLines.read(block, this.lineStart);
+        this.skipGap();
+        if (this.isAtBlockEnd()) return;
+      }
+      const instr = this.readInstrOrBundle();
+      knownLines.learn(instr);
+      block.append(instr);
+    }
   }
 
   private readInstrOrBundle(): Instr {

@@ -1,10 +1,9 @@
 import { NONE } from '../../support/collections';
 import type { Opcode } from '../../target/opcode';
 import { type Annotation, Instr } from '../instr';
-import type { MemoryOperand } from '../memory-operand';
 import { type Operand, RegisterFlag, type Writable } from '../operand';
 import { Char, IDENTIFIER } from './characters';
-import { readMemoryOperand } from './memory-operand';
+import { readMemoryOperands } from './memory-operand';
 import { readOperand } from './operand';
 import { readRegisterOperand } from './register-operand';
 import { isLoweredTailCall, missingImplicitOperands } from './repairs';
@@ -16,6 +15,11 @@ const OPERAND_COMMENT = /\/\*.*?\*\//y;
 
 /** Reads one instruction, up to the end of its line or the `{` of a bundle. */
 export class InstrReader {
+  /** Where the parts of the last instruction lay; -1 for a part that it lacks. */
+  readonly operandStarts: number[] = [];
+  operandsEnd = -1;
+  trailersStart = -1;
+  memoryStart = -1;
   /** Reused, so that each instruction's own array is allocated once and at its exact size. */
   private readonly operands: Operand[] = [];
   private operandCount = 0;
@@ -32,19 +36,40 @@ export class InstrReader {
     this.operandCount = 0;
     this.flags = NONE;
     const opcode = this.readThroughOpcode();
-    let trailer = this.readOperands();
+    const trailer = this.readOperands();
+    this.trailersStart = trailer === undefined ? -1 : this.operandsEnd;
     if (this.operandCount > 0 && isLoweredTailCall(opcode, this.operands[0])) this.completeOperands(opcode);
     const instr = new Instr(opcode, this.operands.slice(0, this.operandCount));
-    const details = instr as Writable<Instr>;
-    details.flags = this.flags;
-    for (; trailer !== undefined; trailer = this.nextTrailer()) {
-      if (trailer === 'debug-location') details.debugLocation = readMetadata(scanner);
-      else this.annotate(details, trailer);
-    }
-    if (scanner.next() === Char.colon && scanner.acceptText('::'))
-      details.memoryOperands = this.readMemoryOperands();
+    (instr as Writable<Instr>).flags = this.flags;
+    this.readTrailers(trailer, instr);
+    this.memoryStart = scanner.next() === Char.colon && scanner.acceptText('::') ? scanner.position : -1;
+    if (this.memoryStart >= 0) instr.accesses = readMemoryOperands(scanner);
     this.checkTies(instr, start);
     return instr;
+  }
+
+  /** Reads one part of an instruction whose other parts are known. */
+  readOperandAt(offset: number): Operand {
+    this.scanner.position = offset;
+    return this.withComment(readOperand(this.scanner, this.scope) as Operand);
+  }
+
+  readTrailersAt(offset: number, instr: Instr): void {
+    this.scanner.position = offset;
+    this.readTrailers(this.nextTrailer(), instr);
+  }
+
+  private readTrailers(first: string | undefined, instr: Writable<Instr>): void {
+    for (let trailer = first; trailer !== undefined; trailer = this.nextTrailer()) {
+      if (trailer === 'debug-location') instr.debugLocation = readMetadata(this.scanner);
+      else this.annotate(instr, trailer);
+    }
+  }
+
+  private withComment(operand: Operand): Operand {
+    if (this.scanner.next() !== Char.slash) return operand;
+    const comment = this.readOperandComment();
+    return operand.kind === 'register' ? operand : { ...operand, comment };
   }
 
   private readThroughOpcode(): Opcode {
@@ -59,6 +84,7 @@ export class InstrReader {
         (code === Char.underscore && !IDENTIFIER[scanner.peek(1)]);
       const word = isRegister ? RegisterFlag.none : scanner.lookUp(scope.vocabulary.instrStarts, IDENTIFIER);
       if (typeof word === 'number' && !isPastDefs) {
+        this.operandStarts[this.operandCount] = start;
         this.operands[this.operandCount++] = readRegisterOperand(scanner, scope, word | RegisterFlag.def);
         if (scanner.accept(Char.comma)) continue;
         scanner.expect(Char.equals);
@@ -89,16 +115,15 @@ export class InstrReader {
   private readOperands(): string | undefined {
     const { scanner, scope } = this;
     while (!this.isAtOperandsEnd()) {
-      let operand = readOperand(scanner, scope);
+      this.operandsEnd = scanner.position;
+      const operand = readOperand(scanner, scope);
       if (typeof operand === 'string') return operand;
-      if (scanner.next() === Char.slash) {
-        const comment = this.readOperandComment();
-        if (operand.kind !== 'register') operand = { ...operand, comment };
-      }
-      this.operands[this.operandCount++] = operand;
+      this.operandStarts[this.operandCount] = this.operandsEnd;
+      this.operands[this.operandCount++] = this.withComment(operand);
       if (scanner.accept(Char.comma)) continue;
       if (!this.isAtOperandsEnd()) scanner.fail("expected ',' before the next operand");
     }
+    this.operandsEnd = scanner.position;
     return undefined;
   }
 
@@ -157,13 +182,6 @@ export class InstrReader {
       default:
         return readMetadata(scanner);
     }
-  }
-
-  private readMemoryOperands(): MemoryOperand[] {
-    const accesses = [readMemoryOperand(this.scanner)];
-    while (this.scanner.accept(Char.comma) && !this.scanner.isAtLineEnd())
-      accesses.push(readMemoryOperand(this.scanner));
-    return accesses;
   }
 
   private checkTies({ operands }: Instr, start: number): void {

@@ -1,6 +1,7 @@
 import { NONE } from '../../support/collections';
 import {
   type AddressKind,
+  type DeferredAccesses,
   MEMORY_FLAG_NAMES,
   MemoryFlag,
   MemoryOperand,
@@ -8,7 +9,7 @@ import {
 } from '../memory-operand';
 import { Char, IDENTIFIER, isDigit } from './characters';
 import { NameTable } from './name-table';
-import type { Scanner } from './scanner';
+import { Scanner } from './scanner';
 import { readAlignment, readIrName, readMetadata, readOffset, readSymbolName, readType } from './tokens';
 
 const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
@@ -17,7 +18,27 @@ const ATOMICITY = /syncscope\("[^"\n]*"\)|(?:unordered|monotonic|acquire|release
 const METADATA_KIND = /!(?:tbaa|alias\.scope|noalias\.addrspace|noalias|range)\b/y;
 const NAMED_AREAS = ['stack', 'got', 'jump-table', 'constant-pool'] as const;
 
-export function readMemoryOperand(scanner: Scanner): MemoryOperand {
+/** Memory operands whose syntax is known to be right. Few are ever asked for, so they wait. */
+export class UnreadMemoryOperands implements DeferredAccesses {
+  constructor(
+    private readonly body: Scanner,
+    private readonly start: number,
+    readonly isOrdered: boolean,
+  ) {}
+
+  read(): MemoryOperand[] {
+    return readMemoryOperands(new Scanner(this.body.source, { start: this.start, end: this.body.end }));
+  }
+}
+
+/** Reads from just after the `::`. */
+export function readMemoryOperands(scanner: Scanner): MemoryOperand[] {
+  const accesses = [readMemoryOperand(scanner)];
+  while (scanner.accept(Char.comma) && !scanner.isAtLineEnd()) accesses.push(readMemoryOperand(scanner));
+  return accesses;
+}
+
+function readMemoryOperand(scanner: Scanner): MemoryOperand {
   scanner.expect(Char.openParen);
   let flags = 0;
   let targetFlags: readonly string[] = NONE;
