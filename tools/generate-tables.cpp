@@ -6,6 +6,7 @@
 // Each argument is a mode: a subtarget whose reserved registers, operand classes and allocation
 // orders are recorded. All modes must belong to the same back end.
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/RegisterBankInfo.h"
@@ -66,13 +67,16 @@ struct Mode {
         target->createTargetMachine(triple, parts[2], parts[3], {}, std::nullopt)));
     module.setTargetTriple(triple);
     module.setDataLayout(machine->createDataLayout());
-    auto *type = FunctionType::get(Type::getVoidTy(context), false);
-    auto *empty = Function::Create(type, Function::ExternalLinkage, "empty", module);
     moduleInfo = std::make_unique<MachineModuleInfo>(machine.get());
-    function = &moduleInfo->getOrCreateMachineFunction(*empty);
+    function = &createFunction("empty");
     subtarget = &function->getSubtarget();
     instrs = subtarget->getInstrInfo();
     registers = subtarget->getRegisterInfo();
+  }
+
+  MachineFunction &createFunction(StringRef name) {
+    auto *type = FunctionType::get(Type::getVoidTy(context), false);
+    return moduleInfo->getOrCreateMachineFunction(*Function::Create(type, Function::ExternalLinkage, name, module));
   }
 
   int operandClass(const MCInstrDesc &opcode, unsigned index) const {
@@ -124,13 +128,16 @@ template <typename Item> static Numbers until(const Item *items, Item end) {
 
 template <typename Range> static Numbers listOf(const Range &range) { return {range.begin(), range.end()}; }
 
-// Rows refer to shared text by index, since thousands of them have the same operands or units.
-static Array pool;
-static int share(const std::string &text) {
+// The output's members. They are printed one to a line and sorted, so that a reader can search for one.
+static std::map<std::string, std::string> members;
+static void add(const Twine &key, json::Value value) { members[toText(key.str()) + ":"] = toText(std::move(value)); }
+
+// Rows refer to shared values by index, since thousands of them have the same operands or units.
+static int share(json::Value value) {
   static std::map<std::string, int> indices;
-  auto [entry, isNew] = indices.try_emplace(text, pool.size());
+  auto [entry, isNew] = indices.try_emplace(toText(value), indices.size());
   if (isNew)
-    pool.push_back(text);
+    add("s" + Twine(entry->second), std::move(value));
   return entry->second;
 }
 
@@ -171,49 +178,66 @@ static json::Value signature(const Modes &modes, const MCInstrDesc &opcode) {
                Array(listOf(opcode.implicit_uses()))};
 }
 
-static Array opcodes(const Modes &modes) {
+static void addOpcodes(const Modes &modes) {
   auto &instrs = *modes[0]->instrs;
-  std::vector<std::string> rows;
   for (unsigned id = 0; id < instrs.getNumOpcodes(); ++id) {
     auto &opcode = instrs.get(id);
-    rows.push_back(formatv("{0} {1} {2} {3} {4}", instrs.getName(id), share(traits(opcode)),
-                           share(toText(signature(modes, opcode))), share(utohexstr(opcode.TSFlags)),
-                           opcode.getSize()));
+    add("o" + instrs.getName(id), Array{id, share(traits(opcode)), share(signature(modes, opcode)),
+                                        share(utohexstr(opcode.TSFlags)), opcode.getSize()});
   }
-  sort(rows);
-  return Array(rows);
 }
 
-static Array registers(const TargetRegisterInfo &info) {
-  Array rows{"noreg"};
-  for (int id = 1; id < int(info.getNumRegs()); ++id) {
-    Numbers units, indices, distances;
-    for (auto unit : info.regunits(id))
-      units.push_back(static_cast<unsigned>(unit));
-    int firstUnit = units.empty() ? 0 : units[0];
-    for (int &unit : units)
-      unit -= firstUnit;
+static Numbers unitsOf(const TargetRegisterInfo &info, int id) {
+  Numbers units;
+  for (auto unit : info.regunits(id))
+    units.push_back(static_cast<unsigned>(unit));
+  return units;
+}
+
+static std::string nameOf(const TargetRegisterInfo &info, int id) { return id ? lower(info.getName(id)) : "noreg"; }
+
+static Array registerRow(const TargetRegisterInfo &info, int id) {
+  Numbers units, indices, distances;
+  if (id) {
+    units = unitsOf(info, id);
     for (MCSubRegIndexIterator part(id, &info); part.isValid(); ++part) {
       indices.push_back(part.getSubRegIndex());
       distances.push_back(int(part.getSubReg()) - id);
     }
-    int flags = info.isInAllocatableClass(id) | info.isConstantPhysReg(id) << 1;
-    rows.push_back(formatv("{0} {1} {2} {3} {4} {5} {6}", lower(info.getName(id)), firstUnit, share(runs(units)),
-                           share(runs(indices)), share(runs(distances)), info.getEncodingValue(id), flags)
-                       .str());
   }
-  return rows;
+  int firstUnit = units.empty() ? 0 : units[0];
+  for (int &unit : units)
+    unit -= firstUnit;
+  int flags = id ? info.isInAllocatableClass(id) | info.isConstantPhysReg(id) << 1 : 0;
+  return Array{nameOf(info, id),       firstUnit, share(runs(units)), share(runs(indices)),
+               share(runs(distances)), id ? int(info.getEncodingValue(id)) : 0, flags};
 }
 
-static Array units(const TargetRegisterInfo &info) {
-  Array rows;
-  for (unsigned id = 0; id < info.getNumRegUnits(); ++id) {
-    auto unit = static_cast<MCRegUnit>(id);
-    Numbers row = until(info.getRegUnitPressureSets(unit), -1);
-    row.insert(row.begin(), info.getRegUnitWeight(unit));
-    rows.push_back(share(runs(row)));
+static void addRegisters(const TargetRegisterInfo &info) {
+  const int registersPerPage = 16;
+  std::map<int, Array> pages;
+  std::map<std::string, Numbers> byFirstWord;
+  for (int id = 0; id < int(info.getNumRegs()); ++id) {
+    pages[id / registersPerPage].push_back(registerRow(info, id));
+    std::string name = nameOf(info, id);
+    byFirstWord[name.substr(0, name.find('_'))].push_back(id);
   }
-  return rows;
+  for (auto &[page, rows] : pages)
+    add("r" + Twine(page), std::move(rows));
+  for (auto &[word, ids] : byFirstWord)
+    add("n" + word, runs(ids));
+}
+
+static void addUnits(const TargetRegisterInfo &info) {
+  std::vector<Numbers> holders(info.getNumRegUnits());
+  for (int id = 1; id < int(info.getNumRegs()); ++id)
+    for (int unit : unitsOf(info, id))
+      holders[unit].push_back(id);
+  for (unsigned id = 0; id < holders.size(); ++id) {
+    auto unit = static_cast<MCRegUnit>(id);
+    add("u" + Twine(id), Array{info.getRegUnitWeight(unit), share(runs(until(info.getRegUnitPressureSets(unit), -1))),
+                               runs(holders[id])});
+  }
 }
 
 static Array subRegisters(const TargetRegisterInfo &info) {
@@ -250,9 +274,23 @@ static std::string featureList(const MCSubtargetInfo &subtarget, const FeatureBi
   return runs(where(all.size(), [&](int index) { return bits[all[index].Value]; }));
 }
 
-static Object describe(const Mode &mode) {
+static std::string reservedIn(const MachineFunction &function) {
+  BitVector reserved = function.getSubtarget().getRegisterInfo()->getReservedRegs(function);
+  return runs(where(reserved.size(), [&](int id) { return reserved[id]; }));
+}
+
+// A function with the usual reasons to reserve more registers, such as frame and base pointers.
+static MachineFunction &demandingFunction(Mode &mode) {
+  MachineFunction &function = mode.createFunction("demanding");
+  function.getFunction().addFnAttr("frame-pointer", "all");
+  function.getFrameInfo().CreateVariableSizedObject(Align(256), nullptr);
+  function.getFrameInfo().ensureMaxAlignment(Align(256));
+  function.setHasInlineAsm(true);
+  return function;
+}
+
+static Object describe(Mode &mode) {
   auto &info = *mode.registers;
-  BitVector reserved = info.getReservedRegs(*mode.function);
   Numbers limits, bits, spillSizes;
   for (unsigned set = 0; set < info.getNumRegPressureSets(); ++set)
     limits.push_back(info.getRegPressureSetLimit(*mode.function, set));
@@ -272,7 +310,8 @@ static Object describe(const Mode &mode) {
   return Object{{"name", mode.name},
                 {"callFrameOpcodes", std::move(callFrame)},
                 {"features", featureList(*mode.subtarget, mode.subtarget->getFeatureBits())},
-                {"reserved", runs(where(reserved.size(), [&](int id) { return reserved[id]; }))},
+                {"reserved", reservedIn(*mode.function)},
+                {"mayBeReserved", reservedIn(demandingFunction(mode))},
                 {"calleeSaved", runs(until<MCPhysReg>(info.getCalleeSavedRegs(mode.function), 0))},
                 {"stackPointer", mode.subtarget->getTargetLowering()->getStackPointerRegisterToSaveRestore().id()},
                 {"pressureLimits", runs(limits)},
@@ -287,7 +326,7 @@ template <typename Pairs> static Array names(const Pairs &pairs, Array found = {
   return found;
 }
 
-static Object tables(const Modes &modes) {
+static Object summary(const Modes &modes) {
   auto &subtarget = *modes[0]->subtarget;
   auto &instrs = *modes[0]->instrs;
   auto &info = *modes[0]->registers;
@@ -306,9 +345,8 @@ static Object tables(const Modes &modes) {
     pressureSets.push_back(info.getRegPressureSetName(set));
 
   Object all{{"llvm", LLVM_VERSION_STRING},
-             {"opcodes", opcodes(modes)},
-             {"registers", registers(info)},
-             {"units", units(info)},
+             {"registerCount", info.getNumRegs()},
+             {"unitCount", info.getNumRegUnits()},
              {"subRegisters", subRegisters(info)},
              {"classes", classes(info)},
              {"banks", std::move(banks)},
@@ -321,25 +359,14 @@ static Object tables(const Modes &modes) {
              {"features", std::move(features)},
              {"cpus", std::move(cpus)},
              {"modes", std::move(described)}};
-  all["pool"] = std::move(pool);
   return all;
 }
 
-// One row a line, so that a diff of regenerated tables can be read.
-static void print(const Object &tables) {
-  const char *separator = "{";
-  for (auto *entry : json::sortedElements(tables)) {
-    outs() << std::exchange(separator, ",") << "\n\"" << entry->first << "\":";
-    auto *rows = entry->second.getAsArray();
-    if (!rows || rows->empty()) {
-      outs() << entry->second;
-      continue;
-    }
-    for (auto &row : *rows)
-      outs() << (&row == &rows->front() ? "[\n" : ",\n") << row;
-    outs() << "]";
-  }
-  outs() << "}\n";
+static void print() {
+  const char *separator = "{\n";
+  for (auto &[key, value] : members)
+    outs() << std::exchange(separator, ",\n") << key << value;
+  outs() << "\n}\n";
 }
 
 int main(int count, char **arguments) {
@@ -353,5 +380,9 @@ int main(int count, char **arguments) {
   Modes modes;
   for (int index = 1; index < count; ++index)
     modes.push_back(std::make_unique<Mode>(arguments[index]));
-  print(tables(modes));
+  add("Summary", summary(modes));
+  addOpcodes(modes);
+  addRegisters(*modes[0]->registers);
+  addUnits(*modes[0]->registers);
+  print();
 }

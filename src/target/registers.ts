@@ -1,5 +1,5 @@
 import { BitSet } from '../support/bit-set';
-import { type ClassRow, expand } from './table-format';
+import { type ClassRow, expand, type RegisterRow } from './table-format';
 import type { Tables } from './tables';
 
 /** Names a part of a register, as in `%0.sub_32bit`. */
@@ -21,7 +21,6 @@ export class PhysicalRegister {
   readonly isInAllocatableClass: boolean;
   /** Hard-wired, like a zero register. */
   readonly isConstant: boolean;
-  private readonly partRows: [indices: number, offsets: number];
   private knownParts: Map<SubRegisterIndex, PhysicalRegister> | undefined = undefined;
   private knownAliases: PhysicalRegister[] | undefined = undefined;
   private knownContainers: PhysicalRegister[] | undefined = undefined;
@@ -30,14 +29,13 @@ export class PhysicalRegister {
   constructor(
     private readonly tables: Tables,
     readonly id: number,
-    row: string,
+    private readonly row: RegisterRow,
   ) {
-    const fields = row.split(' ');
-    const [, firstUnit, unitOffsets, partIndices, partOffsets, encoding = 0, flags = 0] = fields.map(Number);
-    this.name = fields[0];
-    this.units = tables.sharedList(unitOffsets).map((offset) => firstUnit + offset);
-    this.partRows = [partIndices, partOffsets];
-    this.encoding = encoding;
+    const firstUnit = row[1];
+    const flags = row[6];
+    this.name = row[0];
+    this.units = tables.sharedList(row[2]).map((offset) => firstUnit + offset);
+    this.encoding = row[5];
     this.isInAllocatableClass = (flags & 1) !== 0;
     this.isConstant = (flags & 2) !== 0;
   }
@@ -50,7 +48,8 @@ export class PhysicalRegister {
   /** Every sub-register, direct or not. */
   get parts(): ReadonlyMap<SubRegisterIndex, PhysicalRegister> {
     if (!this.knownParts) {
-      const [indices, offsets] = this.partRows.map((row) => this.tables.sharedList(row));
+      const indices = this.tables.sharedList(this.row[3]);
+      const offsets = this.tables.sharedList(this.row[4]);
       this.knownParts = new Map(
         indices.map((index, at) => [
           this.tables.subRegisterAt(index),

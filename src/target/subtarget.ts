@@ -23,10 +23,10 @@ export class Subtarget {
     this.triple = triple;
     this.cpu = cpu;
     if (Object.hasOwn(data.cpus, cpu)) for (const id of expand(data.cpus[cpu])) this.enable(id);
+    const ids = new Map(data.features.map((feature, id) => [feature[0], id]));
     for (const setting of features.split(',')) {
-      const name = setting.replace(/^[+-]/, '');
-      const id = data.features.findIndex((feature) => feature[0] === name);
-      if (id < 0) continue;
+      const id = ids.get(setting.replace(/^[+-]/, ''));
+      if (id === undefined) continue;
       if (setting.startsWith('-')) this.disable(id);
       else this.enable(id);
     }

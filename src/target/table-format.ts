@@ -1,18 +1,45 @@
 /**
- * What tools/generate-tables.cpp writes. Large tables are rows of text, decoded when first used:
- * a file names a few hundred of a target's tens of thousands of opcodes.
+ * What tools/generate-tables.cpp writes: a JSON object with one member to a line, sorted by key.
+ * A file names a few hundred of a target's tens of thousands of opcodes and registers, so only
+ * the member `Summary` is parsed at once. The others are found by binary search.
  */
-export interface TableData {
+export interface TableData extends TableSummary {
+  /** The member whose key is `kind` and then `key`. */
+  find<Kind extends keyof Members>(kind: Kind, key: string | number): Members[Kind] | undefined;
+}
+
+/** A field marked `*` is the index of a shared value. */
+export interface Members {
+  /** Opcodes, by name. Traits, signature and target flags are `*`. */
+  o: [id: number, traits: number, signature: number, targetFlags: number, size: number];
+  /** Pages of registers, by id over `REGISTERS_PER_PAGE`. */
+  r: RegisterRow[];
+  /** The ids of registers, by what precedes the first underscore in their names. */
+  n: Runs;
+  /** Register units, by id. Pressure sets are `*`. */
+  u: [weight: number, pressureSets: number, registers: Runs];
+  /** Shared values, by index. */
+  s: string | SignatureRow;
+}
+
+export const REGISTERS_PER_PAGE = 16;
+
+/** The three lists are `*`. Offsets are from the first unit, and from the register's own id. */
+export type RegisterRow = [
+  name: string,
+  firstUnit: number,
+  unitOffsets: number,
+  partIndices: number,
+  partOffsets: number,
+  encoding: number,
+  flags: number,
+];
+
+export interface TableSummary {
   /** The version of LLVM that the tables came from. */
   llvm: string;
-  /** Text that rows share. A field marked `*` below is an index into it. */
-  pool: string[];
-  /** `name traits* signature* targetFlags* size`, sorted by name. */
-  opcodes: string[];
-  /** `name firstUnit unitOffsets* subRegisterIndices* subRegisterOffsets* encoding flags`, by id. */
-  registers: string[];
-  /** For each register unit, an index into the pool: its weight, then its pressure sets. */
-  units: number[];
+  registerCount: number;
+  unitCount: number;
   /** From index 1. */
   subRegisters: [name: string, offset: number, bits: number, laneMask: string][];
   classes: ClassRow[];
@@ -51,6 +78,8 @@ export interface ModeData {
   name: string;
   features: Runs;
   reserved: Runs;
+  /** What is reserved in a function with inline assembly and a frame of variable size and high alignment. */
+  mayBeReserved: Runs;
   calleeSaved: Runs;
   stackPointer: number;
   /** The opcodes that open and close a call sequence. */
@@ -69,7 +98,11 @@ export function expand(runs: Runs): number[] {
   const numbers: number[] = [];
   if (runs === '') return numbers;
   for (const run of runs.split(' ')) {
-    const [first, step = 0, count = 1] = run.split(/[+*]/).map(Number);
+    const plus = run.indexOf('+');
+    const star = run.indexOf('*');
+    const first = Number.parseInt(run, 10);
+    const step = plus < 0 ? 0 : Number(run.slice(plus + 1, star));
+    const count = plus < 0 ? 1 : Number(run.slice(star + 1));
     for (let index = 0; index < count; index++) numbers.push(first + step * index);
   }
   return numbers;

@@ -1,9 +1,18 @@
 import { BitSet } from '../support/bit-set';
-import { getOrCreate, NONE } from '../support/collections';
+import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
 import { type Opcode, TRAITS_BY_NAME, Trait } from './opcode';
 import { PhysicalRegister, RegisterClass, RegisterMask, type SubRegisterIndex } from './registers';
-import { expand, type ModeData, type Runs, type SignatureRow, type TableData } from './table-format';
+import {
+  expand,
+  type Members,
+  type ModeData,
+  REGISTERS_PER_PAGE,
+  type RegisterRow,
+  type Runs,
+  type SignatureRow,
+  type TableData,
+} from './table-format';
 
 /** A target's opcodes and registers in one mode. Each is one object, so `===` compares them. */
 export class Tables {
@@ -15,8 +24,11 @@ export class Tables {
   private readonly classes = new Map<number, RegisterClass>();
   private readonly masks = new Map<string, RegisterMask | undefined>();
   private readonly subRegisters: SubRegisterIndex[];
-  private registerIds: Map<string, number> | undefined;
-  private idsByUnit: number[][] | undefined;
+  private readonly registersByName = new Map<string, PhysicalRegister | undefined>();
+  private readonly registerPages = new Map<number, RegisterRow[]>();
+  private readonly registerLists = new Map<Runs, PhysicalRegister[]>();
+  private readonly units = new Map<number, Members['u']>();
+  private readonly shared = new Map<number, Members['s']>();
 
   constructor(
     readonly data: TableData,
@@ -34,11 +46,11 @@ export class Tables {
   }
 
   get registerCount(): number {
-    return this.data.registers.length;
+    return this.data.registerCount;
   }
 
   get unitCount(): number {
-    return this.data.units.length;
+    return this.data.unitCount;
   }
 
   get classCount(): number {
@@ -50,9 +62,12 @@ export class Tables {
   }
 
   findRegister(name: string): PhysicalRegister | undefined {
-    this.registerIds ??= new Map(this.data.registers.map((row, id) => [row.split(' ', 1)[0], id]));
-    const id = this.registerIds.get(name);
-    return id === undefined ? undefined : this.registerAt(id);
+    return getOrCreate(this.registersByName, name, () => {
+      const id = expand(this.data.find('n', name.split('_', 1)[0]) ?? '').find(
+        (id) => this.rowOf(id)[0] === name,
+      );
+      return id === undefined ? undefined : this.registerAt(id);
+    });
   }
 
   findClass(name: string): RegisterClass | undefined {
@@ -86,7 +101,7 @@ export class Tables {
   }
 
   registerAt(id: number): PhysicalRegister {
-    return getOrCreate(this.registers, id, () => new PhysicalRegister(this, id, this.data.registers[id]));
+    return getOrCreate(this.registers, id, () => new PhysicalRegister(this, id, this.rowOf(id)));
   }
 
   classAt(id: number): RegisterClass {
@@ -102,40 +117,53 @@ export class Tables {
   }
 
   registersWithUnit(unit: number): PhysicalRegister[] {
-    if (!this.idsByUnit) {
-      this.idsByUnit = this.data.units.map(() => []);
-      for (let id = 1; id < this.registerCount; id++) {
-        const [, firstUnit, offsets] = this.data.registers[id].split(' ', 3).map(Number);
-        for (const offset of this.sharedList(offsets)) this.idsByUnit[firstUnit + offset].push(id);
-      }
-    }
-    return this.idsByUnit[unit].map((id) => this.registerAt(id));
+    return this.registerList(this.unitAt(unit)[2]);
   }
 
   /** What a live register unit adds to register pressure. */
   unitPressure(unit: number): { weight: number; pressureSets: readonly number[] } {
-    const [weight, ...pressureSets] = this.sharedList(this.data.units[unit]);
-    return { weight, pressureSets };
+    const row = this.unitAt(unit);
+    return { weight: row[0], pressureSets: this.sharedList(row[1]) };
   }
 
   /** @internal */
   registerList(ids: Runs): PhysicalRegister[] {
-    return expand(ids).map((id) => this.registerAt(id));
+    return getOrCreate(this.registerLists, ids, () => expand(ids).map((id) => this.registerAt(id))).slice();
   }
 
   /** @internal */
-  sharedList(index: number | undefined): readonly number[] {
-    return index === undefined ? NONE : getOrCreate(this.lists, index, () => expand(this.data.pool[index]));
+  sharedList(index: number): readonly number[] {
+    return getOrCreate(this.lists, index, () => expand(this.sharedValue(index) as Runs));
+  }
+
+  private sharedValue(index: number): Members['s'] {
+    return this.member(this.shared, 's', index);
+  }
+
+  private unitAt(unit: number): Members['u'] {
+    return this.member(this.units, 'u', unit);
+  }
+
+  private rowOf(id: number): RegisterRow {
+    return this.member(this.registerPages, 'r', Math.floor(id / REGISTERS_PER_PAGE))[id % REGISTERS_PER_PAGE];
+  }
+
+  private member<Kind extends keyof Members>(
+    known: Map<number, Members[Kind]>,
+    kind: Kind,
+    index: number,
+  ): Members[Kind] {
+    return getOrCreate(known, index, () => this.data.find(kind, index) ?? missing('member', kind + index));
   }
 
   private decodeOpcode(name: string): Opcode | undefined {
-    const { opcodes, pool } = this.data;
-    const id = findRow(opcodes, `${name} `);
-    if (id < 0) return undefined;
-    const [, traitsRow, signatureRow, flagsRow, size] = opcodes[id].split(' ').map(Number);
-    const [defCount, operands, implicitDefs, implicitUses]: SignatureRow = JSON.parse(pool[signatureRow]);
+    const row = this.data.find('o', name);
+    if (!row) return undefined;
+    const [id, traitsRow, signatureRow, flagsRow, size] = row;
+    const [defCount, operands, implicitDefs, implicitUses] = this.sharedValue(signatureRow) as SignatureRow;
     let traits = TRAITS_BY_NAME.get(name) ?? 0;
-    for (const trait of pool[traitsRow].split(' ')) traits |= Trait[trait as keyof typeof Trait] ?? 0;
+    for (const trait of (this.sharedValue(traitsRow) as string).split(' '))
+      traits |= Trait[trait as keyof typeof Trait] ?? 0;
     return {
       id,
       name,
@@ -154,21 +182,10 @@ export class Tables {
       }),
       implicitDefs: implicitDefs.map((reg) => this.registerAt(reg)),
       implicitUses: implicitUses.map((reg) => this.registerAt(reg)),
-      targetFlags: BigInt(`0x${pool[flagsRow]}`),
+      targetFlags: BigInt(`0x${this.sharedValue(flagsRow)}`),
       size,
     };
   }
-}
-
-function findRow(sortedRows: readonly string[], prefix: string): number {
-  let low = 0;
-  let high = sortedRows.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sortedRows[middle] < prefix) low = middle + 1;
-    else high = middle;
-  }
-  return sortedRows[low]?.startsWith(prefix) ? low : -1;
 }
 
 function missing(what: string, name: string): never {
