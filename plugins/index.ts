@@ -4,11 +4,14 @@ import machineSink from './passes/machine-sink';
 import diff from './reporters/diff';
 import summary from './reporters/summary';
 import aarch64 from './targets/aarch64';
+import amdgpu from './targets/amdgpu';
+import arm from './targets/arm';
+import hexagon from './targets/hexagon';
 import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
 const passes = [machineSink];
-const targets = [x86, aarch64, riscv];
+const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff];
 const presets = [llvm];
 

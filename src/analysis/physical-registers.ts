@@ -6,6 +6,7 @@ import type { PhysicalRegister, RegisterClass } from '../target/registers';
 /** What a function may do with each physical register. */
 export class PhysicalRegisters {
   private readonly reserved: BitSet;
+  private readonly reservedTest: ((reg: PhysicalRegister) => boolean) | undefined;
   private readonly constants = new Map<PhysicalRegister, boolean>();
   private writtenUnits: BitSet | undefined = undefined;
 
@@ -14,14 +15,15 @@ export class PhysicalRegisters {
     const { tables, registers } = fn.target;
     this.reserved = new BitSet(tables.registerCount);
     for (const reg of registers.reserved(fn)) this.reserved.add(reg.id);
+    this.reservedTest = registers.reservedTest(fn);
   }
 
   isReserved(reg: PhysicalRegister): boolean {
-    return this.reserved.has(reg.id);
+    return this.reserved.has(reg.id) || this.reservedTest?.(reg) === true;
   }
 
   isAllocatable(reg: PhysicalRegister): boolean {
-    return reg.isInAllocatableClass && !this.reserved.has(reg.id);
+    return reg.isInAllocatableClass && !this.isReserved(reg);
   }
 
   /** The members of a class that the allocator may use, in its order. */

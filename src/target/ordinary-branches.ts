@@ -7,6 +7,8 @@ import type { BranchRules, Exit } from './rules';
 export interface OrdinaryBranches {
   isJump(instr: Instr): boolean;
   isConditional(instr: Instr): boolean;
+  /** Whether a terminator that does not branch may stand before those that do. */
+  isPreamble?(instr: Instr): boolean;
   createJump(target: Block): Instr;
 }
 
@@ -17,6 +19,7 @@ export interface OrdinaryBranches {
 export function ordinaryBranches(forms: OrdinaryBranches): Pick<BranchRules, 'analyze' | 'build'> {
   function analyze(block: Block): Exit | undefined {
     const terminators = block.terminators;
+    while (terminators.length > 0 && forms.isPreamble?.(terminators[0])) terminators.shift();
     const last = terminators.at(-1);
     if (!last) return { kind: 'fallthrough' };
     const otherwise = forms.isJump(last) ? targetOf(last) : undefined;

@@ -25,6 +25,7 @@ export function retarget(block: Block, old: Block, replacement: Block): void {
       instr.operands.forEach((operand, index) => {
         if (operand.kind !== 'block' || operand.value !== old) return;
         instr.setOperand(index, { ...blockOperand(replacement), targetFlags: operand.targetFlags });
+        block.fn.target.branches.followRedirect(instr, old, replacement);
       });
     }
   }

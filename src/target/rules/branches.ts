@@ -23,6 +23,8 @@ export interface BranchRules {
   /** The instructions that end `block` with `exit`. */
   build(block: Block, exit: Exit): Instr[];
   invert(condition: Condition): Condition | undefined;
+  /** Updates whatever else names the destination of a branch that now goes to `replacement`. */
+  followRedirect(branch: Instr, old: Block, replacement: Block): void;
   /** The id of the jump table that an indirect branch goes through. */
   jumpTable(branch: Instr): number | undefined;
   /** Whether new blocks on edges would break the target's structured control flow. */
@@ -36,6 +38,7 @@ export const cautiousBranchRules: BranchRules = {
   },
   build: () => [],
   invert: () => undefined,
+  followRedirect() {},
   jumpTable: () => undefined,
   needsStructuredFlow: false,
 };

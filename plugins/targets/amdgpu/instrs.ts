@@ -1,0 +1,56 @@
+import { type Instr, type InstrRules, type RegisterOperand, Trait } from 'mirpipe';
+import { areAccessesDisjoint } from './accesses';
+import { infoRegisters } from './function-info';
+import { isKind, isScalar, Kind, writesExec } from './kinds';
+
+const PROLOGUE_SPILL = /^SI_(SPILL_S32_TO_VGPR|RESTORE_S32_FROM_VGPR|SPILL_WWM_)/;
+const WHOLE_WAVE_FLAG = /\bWWM_REG\b/;
+
+/** Whether the register's inactive lanes hold values too. */
+function isWholeWave({ reg, instr: { fn } }: RegisterOperand): boolean {
+  if (!reg.isVirtual) return infoRegisters(fn, 'wwmReservedRegs').includes(reg);
+  if (!WHOLE_WAVE_FLAG.test(fn.header.text('registers'))) return false;
+  const record = fn.header.records('registers').find(({ id }) => id === String(reg.name));
+  return WHOLE_WAVE_FLAG.test(String(record?.flags));
+}
+
+/** Where lanes join again, a block starts by restoring `exec`, after any reloads that this needs. */
+function isBlockPrologue(instr: Instr): boolean {
+  const { name } = instr.opcode;
+  if (isKind(instr, Kind.spill) && isKind(instr, Kind.scalarAlu)) return true;
+  if (PROLOGUE_SPILL.test(name)) return true;
+  const isSplit = instr.flags.includes('lr-split');
+  if (isSplit || name === 'IMPLICIT_DEF') {
+    const result = instr.registerAt(0);
+    if (isScalar(result.reg) ? isSplit : isWholeWave(result)) return true;
+  }
+  return !instr.isTerminator && !instr.isCopy && writesExec(instr);
+}
+
+/** A comparison writes 0 for inactive lanes. That goes unseen if every user masks the result with `exec`. */
+function isOnlyUsedMasked(comparison: Instr): boolean {
+  const reg = comparison.opcode.defCount > 0 ? comparison.registerAt(0).reg : undefined;
+  if (!reg?.isVirtual) return false;
+  const readsExec = ({ uses }: Instr) => uses.some((use) => use.reg.name === 'exec' && !use.reg.isVirtual);
+  return reg.uses.every(
+    ({ instr }) =>
+      /^S_AND_SAVEEXEC_B(32|64)$/.test(instr.opcode.name) ||
+      (/^S_AND_B(32|64)$/.test(instr.opcode.name) && readsExec(instr)),
+  );
+}
+
+/** Vector arithmetic reads `exec` only to know which lanes to write, and those that need the result are among them. */
+function isIgnorableUse({ reg, isImplicit, instr }: RegisterOperand): boolean {
+  if (reg.isVirtual || reg.name !== 'exec' || !isImplicit || !isKind(instr, Kind.vectorAlu)) return false;
+  return instr.has(Trait.compare) ? isOnlyUsedMasked(instr) : instr.opcode.name !== 'V_READFIRSTLANE_B32';
+}
+
+export const instrs: Partial<InstrRules> = {
+  asMove: (instr) =>
+    instr.opcode.name === 'WWM_COPY'
+      ? { destination: instr.registerAt(0), source: instr.registerAt(1) }
+      : undefined,
+  isBlockPrologue,
+  isIgnorableUse,
+  areAccessesDisjoint,
+};

@@ -1,0 +1,68 @@
+import { type MachineFunction, type PhysicalRegister, type RegisterRules, realignsStack } from 'mirpipe';
+import { conventionOf, infoRegisters } from './function-info';
+import { registerBudget } from './occupancy';
+
+const SPECIAL =
+  /^(mode|exec|flat_scr|m0|src_|asynccnt|tensorcnt|xnack_mask|lds_direct|tba|tma|ttmp|sgpr_null)/;
+/** Stand-ins for the stack registers, until these are chosen. */
+const PLACEHOLDER = /^(sp|fp|private_rsrc)_reg$/;
+/** A tuple's name lists its members, so this finds the highest. */
+const LAST_MEMBER = /([sva]gpr)(\d+)(?:_lo16|_hi16)?$/;
+
+const ENTRIES_THAT_RESERVE = [
+  'scratchRSrcReg',
+  'frameOffsetReg',
+  'stackPtrOffsetReg',
+  'longBranchReservedReg',
+  'sgprForEXECCopy',
+  'vgprForAGPRCopy',
+  'wwmReservedRegs',
+];
+
+function hasBasePointer(fn: MachineFunction): boolean {
+  // Entry points start from an empty stack, which is aligned to anything.
+  if (/^(amdgpu_(?!gfx)|spir)/.test(conventionOf(fn) ?? '')) return false;
+  return realignsStack(fn, 16);
+}
+
+function reservedTest(fn: MachineFunction): (reg: PhysicalRegister) => boolean {
+  const { tables, subtarget } = fn.target;
+  const budget = fn.get(registerBudget);
+  const assigned = ENTRIES_THAT_RESERVE.flatMap((key) => infoRegisters(fn, key));
+  if (hasBasePointer(fn)) assigned.push(tables.register('sgpr34'));
+  // gfx908 copies between accumulators through a vector register: the last, until one is chosen.
+  const copiesThroughVector = subtarget.has('mai-insts') && !subtarget.has('gfx90a-insts');
+  if (copiesThroughVector && infoRegisters(fn, 'vgprForAGPRCopy').length === 0)
+    assigned.push(tables.register(`vgpr${budget.vgpr - 1}`));
+  return (reg) => {
+    const [, kind, index] = LAST_MEMBER.exec(reg.name) ?? [];
+    if (!kind) return SPECIAL.test(reg.name) || PLACEHOLDER.test(reg.name);
+    return (
+      Number(index) >= budget[kind as 'sgpr' | 'vgpr' | 'agpr'] ||
+      assigned.some((other) => other.overlaps(reg))
+    );
+  };
+}
+
+function calleeSaved(fn: MachineFunction): PhysicalRegister[] {
+  const { tables, subtarget } = fn.target;
+  const convention = conventionOf(fn);
+  const suffix = subtarget.has('gfx90a-insts') ? '_gfx90ainsts' : '';
+  let name = convention ? 'csr_amdgpu_noregs' : `csr_amdgpu${suffix}`;
+  if (convention?.startsWith('amdgpu_gfx')) name = `csr_amdgpu_si_gfx${suffix}`;
+  if (convention === 'amdgpu_cs_chain_preserve') name = 'csr_amdgpu_cs_chainpreserve';
+  const mask = tables.findMask(name);
+  return ['vgpr_32', 'sgpr_32', 'agpr_32']
+    .flatMap((regClass) => tables.regClass(regClass).members)
+    .filter((reg) => mask?.clobbers(reg) === false);
+}
+
+export const registers: Partial<RegisterRules> = {
+  reserved: () => [],
+  reservedTest,
+  calleeSaved,
+  pressureLimit(fn, set) {
+    const { scalarPressure, vectorPressure } = fn.get(registerBudget);
+    return fn.target.tables.data.pressureSets[set] === 'SReg_32' ? scalarPressure : vectorPressure;
+  },
+};

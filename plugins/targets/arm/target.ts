@@ -1,0 +1,18 @@
+import { readTables, type TargetDescription } from 'mirpipe';
+import { branches } from './branches';
+import { instrs } from './instrs';
+import { registers } from './registers';
+import { sinking } from './sinking';
+import { complete, instructionSetOf } from './subtarget';
+
+export function describeArm(): TargetDescription {
+  return {
+    tables: readTables('arm/tables.json'),
+    mode: instructionSetOf,
+    complete,
+    branches,
+    registers,
+    instrs,
+    sinking,
+  };
+}

@@ -1,0 +1,16 @@
+import { readTables, type TargetDescription } from 'mirpipe';
+import { branches } from './branches';
+import { instrs, sinking } from './instrs';
+import { registers } from './registers';
+
+export function describeHexagon(): TargetDescription {
+  return {
+    tables: readTables('hexagon/tables.json'),
+    mode: (subtarget) => (subtarget.has('hvx-length64b') ? 'hvx64' : 'hvx128'),
+    complete: (spec) => ({ ...spec, cpu: spec.cpu || 'hexagonv68' }),
+    branches,
+    registers,
+    instrs,
+    sinking,
+  };
+}
