@@ -7,10 +7,18 @@ import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
 const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'write-file-atomic', 'ajv'];
+/** Many runs need these. Each is a chunk of its own, which `require` loads when it is first called. */
+const ON_DEMAND = ['js-yaml'];
 const external = [
-  ...Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
+  ...Object.keys(manifest.dependencies).filter((name) => ![...BUNDLED, ...ON_DEMAND].includes(name)),
   'typescript',
 ];
+
+const requireOnDemand: Plugin = {
+  name: 'require-on-demand',
+  resolveId: (name, importer) =>
+    importer && ON_DEMAND.includes(name) ? { id: `./${name}.js`, external: true } : null,
+};
 
 const storeBytecode: Plugin = {
   name: 'store-bytecode',
@@ -28,10 +36,14 @@ const storeBytecode: Plugin = {
 };
 
 export default defineConfig({
-  input: { cli: 'src/cli/bin.ts', index: 'src/index.ts' },
+  input: {
+    cli: 'src/cli/bin.ts',
+    index: 'src/index.ts',
+    ...Object.fromEntries(ON_DEMAND.map((name) => [`chunks/${name}`, name])),
+  },
   platform: 'node',
   external,
-  plugins: [storeBytecode],
+  plugins: [requireOnDemand, storeBytecode],
   // CommonJS starts faster than ES modules do, and jest loads it with no flags.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunks/[name].js' },
 });

@@ -1,4 +1,7 @@
+import { getOrCreate } from '../support/collections';
 import { asFlag, type Header, type YamlRecord } from './header';
+
+const SCALARS = new Map<string, RegExp>();
 
 /** What the header says about the function's stack frame. */
 export class Frame {
@@ -39,6 +42,8 @@ export class Frame {
 
   /** Asked of every function, so found by a search: loading a YAML parser takes longer than most runs. */
   private scalar(key: string): string | undefined {
-    return new RegExp(`^[^#\\n]*?\\b${key}:\\s*['"]?([\\w-]+)`, 'm').exec(this.header.text('frameInfo'))?.[1];
+    const text = this.header.text('frameInfo');
+    const pattern = getOrCreate(SCALARS, key, () => new RegExp(`\\b${key}:(?<!#.*)\\s*['"]?([\\w-]+)`));
+    return pattern.exec(text)?.[1];
   }
 }

@@ -8,12 +8,7 @@ import {
   type VirtualRegister,
 } from 'mirpipe';
 import type { SinkContext } from './definition';
-import { canReceive, movableResults, reachesAllUses } from './legality';
-
-export interface Destination {
-  readonly to: Block;
-  readonly results: readonly VirtualRegister[];
-}
+import { canReceive, reachesAllUses } from './legality';
 
 /** Chooses the block that an instruction could move to. Valid until the control flow changes. */
 export class Destinations {
@@ -21,10 +16,8 @@ export class Destinations {
 
   constructor(private readonly context: SinkContext) {}
 
-  find(instr: Instr): Destination | undefined {
+  find(instr: Instr, results: readonly VirtualRegister[]): Block | undefined {
     const from = instr.block;
-    const results = movableResults(instr);
-    if (!results) return undefined;
     let usable: readonly Block[] = this.candidatesOf(from).filter((to) =>
       reachesAllUses(results[0], from, to),
     );
@@ -32,9 +25,7 @@ export class Destinations {
     if (usable.length > 0) usable = this.context.decide('successor-order', usable, { instr, from });
     const [to] = usable;
     if (!to || to === from || !canReceive(to, instr)) return undefined;
-    return results.every((reg, index) => index === 0 || reachesAllUses(reg, from, to))
-      ? { to, results }
-      : undefined;
+    return results.every((reg, index) => index === 0 || reachesAllUses(reg, from, to)) ? to : undefined;
   }
 
   /**

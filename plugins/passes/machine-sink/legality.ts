@@ -62,7 +62,11 @@ export function movableResults(instr: Instr): VirtualRegister[] | undefined {
     if (!reg.regClass || !block.fn.target.sinking.canMoveDefs(reg.regClass)) return undefined;
     results = results ? [...results, reg] : [reg];
   }
-  return results && instr.uses.every(isStableUse) ? results : undefined;
+  for (let index = 0; results && index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind === 'register' && operand.isUse && !isStableUse(operand)) return undefined;
+  }
+  return results;
 }
 
 /** The block that needs the value. A PHI needs it at the end of the block that it comes from. */

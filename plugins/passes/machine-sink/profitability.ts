@@ -8,7 +8,6 @@ import {
   type RegisterClass,
   type VirtualRegister,
 } from 'mirpipe';
-import type { Destination } from './destinations';
 
 /** LLVM's verdict on a legal move, with its reason. */
 export interface Judgement {
@@ -32,10 +31,14 @@ const TARGET_OBJECTS = { isGood: false, reason: 'the target keeps it next to its
 export class Profitability {
   private peaks: Map<Block, readonly number[]> | undefined = undefined;
 
-  judge(instr: Instr, destination: Destination): Judgement {
+  get hasMeasuredPressure(): boolean {
+    return this.peaks !== undefined;
+  }
+
+  judge(instr: Instr, result: VirtualRegister, to: Block): Judgement {
     if (instr.fn.target.sinking.prefersToStay(instr)) return TARGET_OBJECTS;
     if (couldReplaceNullTest(instr)) return KEEPS_NULL_TEST;
-    return this.judgeMove(instr, destination);
+    return this.judgeMove(instr, result, to);
   }
 
   wouldSaturate(block: Block, regClass: RegisterClass, count = 1): boolean {
@@ -48,12 +51,12 @@ export class Profitability {
     );
   }
 
-  private judgeMove(instr: Instr, { to, results: [reg] }: Destination): Judgement {
+  private judgeMove(instr: Instr, result: VirtualRegister, to: Block): Judgement {
     const { fn, block: from } = instr;
     if (!fn.get(postDominators).dominates(to, from)) return SKIPS_PATHS;
     const forest = fn.get(cycles);
     if (forest.depthOf(from) > forest.depthOf(to)) return LEAVES_CYCLE;
-    if (!isUsedIn(reg, to)) return USED_LATER;
+    if (!isUsedIn(result, to)) return USED_LATER;
 
     // It is used in `to`, so it can go no further. Outside a cycle that gains nothing.
     const cycle = forest.innermost(from);

@@ -9,7 +9,7 @@ import {
 } from 'mirpipe';
 import { DebugValuesBelow, salvageStrandedUsers } from './debug-values';
 import type { SinkContext } from './definition';
-import { type Destination, Destinations } from './destinations';
+import { Destinations } from './destinations';
 import { EdgeSplits, isCopyLike } from './edge-splits';
 import {
   blocksLoads,
@@ -18,6 +18,7 @@ import {
   isMovable,
   isOnlyUsedOnEdge,
   isSharedEntry,
+  movableResults,
   readsChangingMemory,
 } from './legality';
 import { Profitability } from './profitability';
@@ -32,6 +33,8 @@ export class Sinker {
   private readonly stores: StoresBetween;
   /** Registers that a moved instruction reads. A use that was their last may no longer be. */
   private readonly lengthened = new Set<VirtualRegister>();
+  /** Blocks that another look would find nothing new in. */
+  private readonly settled = new Set<Block>();
   // These last for a round.
   private destinations: Destinations;
   private splits: EdgeSplits;
@@ -53,7 +56,8 @@ export class Sinker {
     for (let version = -1; version !== fn.version; ) {
       version = fn.version;
       for (const block of fn.blocks) {
-        if (block.successors.length > 1 && fn.get(dominators).has(block)) this.sinkFrom(block);
+        if (block.successors.length > 1 && !this.settled.has(block) && fn.get(dominators).has(block))
+          this.sinkFrom(block);
       }
       const splitCount = this.splits.apply();
       this.splits = new EdgeSplits(context);
@@ -65,15 +69,23 @@ export class Sinker {
   }
 
   private sinkFrom(block: Block): void {
+    this.settled.add(block);
     this.profitability = new Profitability();
     this.debugValues = undefined;
     let isAboveStore = false;
     for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
       above = instr.previous;
-      if (isDebugValue(instr)) this.noteDebugValue(instr);
-      else if (!isMovable(instr)) isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
-      else if (!this.coalesce(instr)) this.consider(instr, isAboveStore);
+      if (isMovable(instr)) {
+        const results = this.coalesce(instr) ? undefined : movableResults(instr);
+        if (results) this.consider(instr, results, isAboveStore);
+      } else if (isDebugValue(instr)) {
+        this.noteDebugValue(instr);
+      } else {
+        isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
+      }
     }
+    // Pressure changes as other blocks lose instructions.
+    if (this.profitability.hasMeasuredPressure) this.settled.delete(block);
   }
 
   private noteDebugValue(debugValue: Instr): void {
@@ -99,23 +111,23 @@ export class Sinker {
     copy.erase();
     destination.replaceWith(source);
     source.clearKillFlags();
+    this.settled.clear();
     this.context.count('NumCoalesces');
     return true;
   }
 
-  private consider(instr: Instr, isAboveStore: boolean): void {
+  private consider(instr: Instr, results: readonly VirtualRegister[], isAboveStore: boolean): void {
     const { context } = this;
     const from = instr.block;
-    const destination = this.destinations.find(instr);
-    if (!destination) return;
-    const { to, results } = destination;
+    const to = this.destinations.find(instr, results);
+    if (!to) return;
     const isLoad = readsChangingMemory(instr);
     const obstacle = findObstacle(instr, to, isLoad && isAboveStore);
     if (obstacle) {
       context.remark?.({ kind: 'refused', name: 'Illegal', message: obstacle, instr, to });
       return;
     }
-    const { isGood, reason: message } = this.profitability.judge(instr, destination);
+    const { isGood, reason: message } = this.profitability.judge(instr, results[0], to);
     if (!context.decide('sink', isGood, { instr, from, to })) {
       context.remark?.({ kind: 'refused', name: 'NotProfitable', message, instr, to, decision: 'sink' });
       return;
@@ -123,20 +135,29 @@ export class Sinker {
     const isForPhis = results.some((reg) => isOnlyUsedOnEdge(reg, from, to));
     const passesStores = isLoad && to.predecessors.length > 1 && this.stores.mayOverwrite(instr, from, to);
     if (isForPhis || passesStores || isSharedEntry(from, to)) {
+      this.settled.delete(from);
       this.splits.request(instr, to, isForPhis);
     } else {
       context.remark?.({ kind: 'applied', name: 'Sunk', message, instr, to, decision: 'sink' });
-      this.move(instr, destination);
+      this.move(instr, results, to);
     }
   }
 
-  private move(instr: Instr, { to, results }: Destination): void {
+  private move(instr: Instr, results: readonly VirtualRegister[], to: Block): void {
+    const from = instr.block;
     const debugValues = this.debugValues?.release(instr, results) ?? [];
     salvageStrandedUsers(instr, results, to);
     const position = to.insertionPoint;
     sinkInstr(instr, to, position);
     for (const debugValue of debugValues) to.insert(debugValue, position);
-    for (const { reg } of instr.uses) if (reg.isVirtual) this.lengthened.add(reg);
+    this.settled.delete(to);
+    for (const { reg } of instr.uses) {
+      if (!reg.isVirtual) continue;
+      this.lengthened.add(reg);
+      // Its definition may now be able to follow.
+      const home = reg.definition?.block;
+      if (home && home !== from) this.settled.delete(home);
+    }
     this.context.count('NumSunk');
   }
 }
