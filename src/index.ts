@@ -53,6 +53,7 @@ export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';
 export { MirpipeError, SourceError, UsageError } from './support/errors';
 // Targets
+export { type AccessRange, disjointRanges } from './target/accesses';
 export { needsFramePointer, realignsStack, reservesFramePointer } from './target/frame-pointer';
 export { type Opcode, Trait } from './target/opcode';
 export { type OrdinaryBranches, opposites, ordinaryBranches } from './target/ordinary-branches';
@@ -66,4 +67,5 @@ export type { Target, TargetDefinition, TargetDescription } from './target/targe
 export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
 export * from './transform/debug-values';
 export { recomputeLiveIns, recomputeLivenessFlags } from './transform/liveness';
+export { laterUse, plainCopy } from './transform/operands';
 export { splitEdge } from './transform/split-edge';

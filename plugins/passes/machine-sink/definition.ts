@@ -2,6 +2,7 @@ import { type Block, type Instr, type OptionsSchema, ordering, type PassContext,
 
 export interface SinkOptions {
   splitEdges: boolean;
+  fold: boolean;
   useFrequencies: boolean;
   splitProbabilityThreshold: number;
   loadInstrsThreshold: number;
@@ -15,6 +16,12 @@ export const options: OptionsSchema<SinkOptions> = {
     type: 'boolean',
     default: true,
     description: 'Split critical edges to sink onto them (-machine-sink-split)',
+  },
+  fold: {
+    type: 'boolean',
+    default: true,
+    description:
+      'Fold instructions into addresses and copies, on targets that can (-TARGET-enable-sink-fold)',
   },
   useFrequencies: {
     type: 'boolean',
@@ -63,6 +70,12 @@ export interface SinkMove {
   readonly to: Block;
 }
 
+/** A legal fold of one instruction into all its users: loads, stores and copies to physical registers. */
+export interface SinkFold {
+  readonly instr: Instr;
+  readonly users: readonly Instr[];
+}
+
 export const decisions = {
   sink: yesOrNo<SinkMove>('Whether to move an instruction down to a block that dominates its uses'),
   'successor-order': ordering<Block, Omit<SinkMove, 'to'>>(
@@ -71,6 +84,7 @@ export const decisions = {
   'split-edge': yesOrNo<SinkMove>(
     'Whether to put a new block on an edge so that the instruction can move there',
   ),
+  fold: yesOrNo<SinkFold>('Whether to remove an instruction by having each of its users do its work'),
   'sink-into-cycle': yesOrNo<SinkMove>('Whether to recompute a value in a cycle, with `sinkIntoCycles`'),
 };
 
@@ -78,6 +92,7 @@ export const statistics = {
   NumSunk: 'instructions sunk',
   NumCycleSunk: 'instructions sunk into a cycle',
   NumSplit: 'critical edges split',
+  NumFolded: 'instructions folded into their users',
   NumCoalesces: 'copies coalesced',
 };
 

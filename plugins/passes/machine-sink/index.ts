@@ -3,7 +3,7 @@ import { sinkIntoCycles } from './cycle-sinking';
 import { decisions, options, statistics } from './definition';
 import { Sinker } from './sinker';
 
-export type { SinkMove, SinkOptions } from './definition';
+export type { SinkFold, SinkMove, SinkOptions } from './definition';
 
 const machineSink = definePass({
   name: 'machine-sink',

@@ -11,6 +11,7 @@ import { DebugValuesBelow, salvageStrandedUsers } from './debug-values';
 import type { SinkContext } from './definition';
 import { Destinations } from './destinations';
 import { EdgeSplits, isCopyLike } from './edge-splits';
+import { fold } from './folding';
 import {
   blocksLoads,
   clobbersLiveIn,
@@ -30,7 +31,8 @@ import { StoresBetween } from './stores';
  * edge has no edge to split, so the rounds end whatever plugins answer.
  */
 export class Sinker {
-  private readonly stores: StoresBetween;
+  private readonly folds: boolean;
+  private stores: StoresBetween;
   /** Registers that a moved instruction reads. A use that was their last may no longer be. */
   private readonly lengthened = new Set<VirtualRegister>();
   /** Blocks that another look would find nothing new in. */
@@ -46,6 +48,7 @@ export class Sinker {
     private readonly fn: MachineFunction,
     private readonly context: SinkContext,
   ) {
+    this.folds = context.options.fold && fn.target.folding.isEnabled;
     this.stores = new StoresBetween(context.options);
     this.destinations = new Destinations(context);
     this.splits = new EdgeSplits(context);
@@ -56,7 +59,11 @@ export class Sinker {
     for (let version = -1; version !== fn.version; ) {
       version = fn.version;
       for (const block of fn.blocks) {
-        if (block.successors.length > 1 && !this.settled.has(block) && fn.get(dominators).has(block))
+        if (
+          (this.folds || block.successors.length > 1) &&
+          !this.settled.has(block) &&
+          fn.get(dominators).has(block)
+        )
           this.sinkFrom(block);
       }
       const splitCount = this.splits.apply();
@@ -76,6 +83,7 @@ export class Sinker {
     for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
       above = instr.previous;
       if (isMovable(instr)) {
+        if ((this.folds && this.fold(instr)) || block.successors.length < 2) continue;
         const results = this.coalesce(instr) ? undefined : movableResults(instr);
         if (results) this.consider(instr, results, isAboveStore);
       } else if (isDebugValue(instr)) {
@@ -91,6 +99,13 @@ export class Sinker {
   private noteDebugValue(debugValue: Instr): void {
     this.debugValues ??= new DebugValuesBelow();
     this.debugValues.add(debugValue);
+  }
+
+  private fold(instr: Instr): boolean {
+    if (!fold(instr, this.context, this.profitability)) return false;
+    this.stores = new StoresBetween(this.context.options);
+    this.settled.clear();
+    return true;
   }
 
   /** Removes a copy that is the only use of its source, so that the source's definition can sink instead. */

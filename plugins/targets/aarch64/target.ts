@@ -1,5 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { folding } from './folding';
+import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
 export function describeAArch64(): TargetDescription {
@@ -11,5 +13,8 @@ export function describeAArch64(): TargetDescription {
     }),
     branches,
     registers,
+    instrs,
+    sinking,
+    folding,
   };
 }

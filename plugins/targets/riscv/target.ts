@@ -1,5 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
+import { folding } from './accesses';
 import { branches } from './branches';
+import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
 const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
@@ -12,5 +14,8 @@ export function describeRiscV(): TargetDescription {
       spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
     branches,
     registers,
+    instrs,
+    sinking,
+    folding,
   };
 }

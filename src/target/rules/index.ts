@@ -1,9 +1,11 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
+import { type FoldingRules, noFoldingRules } from './folding';
 import { type InstrRules, tableInstrRules } from './instrs';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
 export type { BranchRules, Condition, Exit } from './branches';
+export type { AddressFold, FoldingRules } from './folding';
 export type { Copy, InstrRules } from './instrs';
 export type { RegisterRules } from './registers';
 export type { SinkingRules } from './sinking';
@@ -14,6 +16,7 @@ export interface TargetRules {
   readonly registers: RegisterRules;
   readonly instrs: InstrRules;
   readonly sinking: SinkingRules;
+  readonly folding: FoldingRules;
 }
 
 /** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
@@ -22,4 +25,5 @@ export const defaultRules: TargetRules = {
   registers: tableRegisterRules,
   instrs: tableInstrRules,
   sinking: defaultSinkingRules,
+  folding: noFoldingRules,
 };
