@@ -1,8 +1,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import standaloneCode from 'ajv/dist/standalone/index.js';
 import { defineConfig, type Plugin } from 'rolldown';
+import configSchema from './config-schema.json' with { type: 'json' };
 import manifest from './package.json' with { type: 'json' };
+import { createAjv } from './src/config/ajv';
 import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
@@ -35,15 +38,25 @@ const storeBytecode: Plugin = {
   },
 };
 
+const compileSchema: Plugin = {
+  name: 'compile-schema',
+  load(id) {
+    if (id !== path.resolve('src/config/config-validator.ts')) return undefined;
+    const ajv = createAjv(true);
+    return { code: standaloneCode(ajv, ajv.compile(configSchema)), moduleType: 'js' };
+  },
+};
+
 export default defineConfig({
   input: {
     cli: 'src/cli/bin.ts',
     index: 'src/index.ts',
+    worker: 'src/run/worker-main.ts',
     ...Object.fromEntries(ON_DEMAND.map((name) => [`chunks/${name}`, name])),
   },
   platform: 'node',
   external,
-  plugins: [requireOnDemand, storeBytecode],
+  plugins: [requireOnDemand, compileSchema, storeBytecode],
   // CommonJS starts faster than ES modules do, and jest loads it with no flags.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunks/[name].js' },
 });

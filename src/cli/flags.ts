@@ -1,20 +1,32 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
+import type { Origin } from '../config/origin';
 
 /** The flags of every command that runs passes. */
 export interface PipelineFlags extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify'> {
   preset?: string[];
   set?: Config['options'];
   reporter?: string[];
+  plugin?: string[];
   /** False for `--no-config`. */
   config?: string | false;
 }
 
-export interface RunFlags extends PipelineFlags, Pick<Config, 'output' | 'outDir' | 'reprint'> {}
+export interface RunFlags
+  extends PipelineFlags,
+    Pick<Config, 'output' | 'outDir' | 'depfile' | 'jobs' | 'reprint'> {}
+
+/** The flags that say where the configuration and plugins are. */
+export function addConfigFlags(command: Command): Command {
+  return command
+    .option('--config <file>', 'the configuration file (default: the nearest mirpipe.config.ts)')
+    .option('--no-config', 'use no configuration file')
+    .option('--plugin <file or package>', "a plugin to add to the configuration's", appendValue);
+}
 
 export function addPipelineFlags(command: Command): Command {
-  return command
+  return addConfigFlags(command)
     .addOption(
       new Option('--passes <names>', "passes to run, in order, or 'none'")
         .argParser(parsePasses)
@@ -25,8 +37,6 @@ export function addPipelineFlags(command: Command): Command {
     .option('--mtriple <triple>', "the target triple, in place of the file's")
     .option('--mcpu <cpu>', 'the CPU, for functions that name none')
     .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'")
-    .option('--config <file>', 'the configuration file (default: the nearest mirpipe.config.ts)')
-    .option('--no-config', 'use no configuration file')
     .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
     .option('--verify', 'run the verifier after built-in passes too');
 }
@@ -37,22 +47,29 @@ export function addRunFlags(command: Command): Command {
     .addOption(
       new Option('-o, --output <file>', "where the result goes; '-' is standard output").conflicts('outDir'),
     )
-    .option('--out-dir <folder>', 'where the results of several files go');
+    .option('--out-dir <folder>', 'where the results of several files go')
+    .option('--depfile <file>', 'write what the results depend on, for Make or Ninja')
+    .option('-j, --jobs <count>', 'the most threads to use (default: half the cores)', parseCount);
   return addPipelineFlags(command).option('--reprint', "print every function's body from the model");
 }
 
 /** The configuration file, overridden by the command line. */
-export async function resolveConfig(files: string[], flags: RunFlags): Promise<LoadedConfig> {
-  const { preset, set, reporter, config: configFile, ...sameNames } = flags;
+export async function resolveConfig(
+  files: string[],
+  flags: RunFlags,
+  origin?: Origin,
+): Promise<LoadedConfig> {
+  const { preset, set, reporter, plugin, config: configFile, ...sameNames } = flags;
   const loaded: LoadedConfig =
     configFile === false
-      ? { config: {}, file: undefined }
-      : await (await import('../config/load')).loadConfig(configFile);
+      ? { config: { origin }, file: undefined }
+      : await (await import('../config/load')).loadConfig(configFile, undefined, origin);
   const config = mergeConfigs(
     { reporters: ['summary'], ...loaded.config },
     {
       ...sameNames,
       input: files.length > 0 ? files : undefined,
+      plugins: plugin && [...(loaded.config.plugins ?? []), ...plugin],
       presets: preset,
       options: set,
       reporters: reporter?.filter((name) => name !== 'none'),
@@ -63,6 +80,15 @@ export async function resolveConfig(files: string[], flags: RunFlags): Promise<L
 
 function appendNames(list: string, earlier: string[] = []): string[] {
   return [...earlier, ...list.split(',').map((name) => name.trim())];
+}
+
+function appendValue(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, at least 1.');
+  return Number(text);
 }
 
 function parsePasses(list: string, earlier: string[] | undefined): string[] {

@@ -1,9 +1,11 @@
-import { run } from '../run/run';
+import { runSession } from '../run/run';
+import { openSession } from '../run/session';
 import { type RunFlags, resolveConfig } from './flags';
 import { progress } from './progress';
 
 export async function runCommand(files: string[], flags: RunFlags): Promise<number> {
-  const { config } = await resolveConfig(files, flags);
-  const report = await run({ ...config, plugins: [...(config.plugins ?? []), progress()] });
+  const session = await openSession((await resolveConfig(files, flags)).config);
+  session.pipeline.use(progress(), undefined);
+  const report = await runSession(session);
   return report.files.some((file) => file.error) ? 1 : 0;
 }

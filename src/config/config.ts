@@ -1,6 +1,7 @@
 import type { OptionValues } from '../pipeline/options';
-import type { Passes } from '../pipeline/pass';
+import type { Passes, PassName } from '../pipeline/pass';
 import type { Plugin } from '../pipeline/plugin';
+import type { Origin } from './origin';
 
 type OptionsOf<Owner> = Owner extends { options?: infer Schema }
   ? {
@@ -10,6 +11,12 @@ type OptionsOf<Owner> = Owner extends { options?: infer Schema }
     }
   : never;
 
+type PassOptions = { [Name in PassName]?: OptionsOf<Passes[Name]> };
+
+interface Options extends PassOptions {
+  [owner: string]: object | undefined;
+}
+
 /** config-schema.json describes the same keys. */
 export interface Config {
   /** Files and globs. */
@@ -18,13 +25,18 @@ export interface Config {
   output?: string;
   /** Where results go, at the inputs' paths below their common folder. */
   outDir?: string;
+  /** Where to write the files that the results depend on, for Make or Ninja. */
+  depfile?: string;
+  /** The most threads to use. */
+  jobs?: number;
   /** The passes to run, in place of any preset's. */
   passes?: readonly string[];
   /** With neither these nor `passes`, the `llvm` preset runs. */
   presets?: readonly string[];
   /** By the name of a pass, plugin or reporter. */
-  options?: { [Name in keyof Passes]?: OptionsOf<Passes[Name]> } & Record<string, OptionValues>;
-  plugins?: readonly Plugin[];
+  options?: Options;
+  /** Plugins, or the files and packages whose default exports they are. */
+  plugins?: readonly (Plugin | string)[];
   reporters?: readonly string[];
   /** These three mean what llc's flags of the same names do. */
   mtriple?: string;
@@ -34,9 +46,12 @@ export interface Config {
   reprint?: boolean;
   /** Run the verifier after built-in passes too. */
   verify?: boolean;
+  /** @internal The files that this configuration and its plugins were loaded from. */
+  origin?: Origin;
 }
 
-export function defineConfig(config: Config): Config {
+/** Checks the names of passes too. Plugins add theirs to `Passes`. */
+export function defineConfig(config: Config & { passes?: readonly PassName[] }): Config {
   return config;
 }
 

@@ -1,7 +1,9 @@
 import path from 'node:path';
-import { cosmiconfig, type Loader } from 'cosmiconfig';
+import { cosmiconfig, defaultLoaders, type Loader } from 'cosmiconfig';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
 import type { Config } from './config';
+import { loadNamedPlugins, Origin } from './origin';
+import { SCRIPT_EXTENSIONS } from './transpile';
 
 export interface LoadedConfig {
   readonly config: Config;
@@ -9,50 +11,61 @@ export interface LoadedConfig {
   readonly file: string | undefined;
 }
 
-const SCRIPTS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
-const SEARCH_PLACES = [
-  ...[...SCRIPTS, '.json', '.yaml'].map((extension) => `mirpipe.config${extension}`),
-  'package.json',
-];
+const DATA_EXTENSIONS = ['.json', '.yaml', '.yml'] as const;
 
-const loadScript: Loader = async (file) => {
-  const { createJiti } = await import('jiti');
-  // `import 'mirpipe'` must give the running copy, whether or not the project has one installed.
-  const jiti = createJiti(file, {
-    moduleCache: false,
-    virtualModules: { mirpipe: await import('../index') },
-  });
-  return jiti.import(file, { default: true });
-};
+export const CONFIG_NAMES = [...SCRIPT_EXTENSIONS, ...DATA_EXTENSIONS].map(
+  (extension) => `mirpipe.config${extension}`,
+);
 
-/** Loads `file`, or else the nearest configuration between `cwd` and the root of its project. */
-export async function loadConfig(file?: string, cwd: string = process.cwd()): Promise<LoadedConfig> {
+/**
+ * Loads `file`, or else the nearest configuration between `cwd` and the root of its project.
+ * `origin` notes each file that is read, even if loading fails.
+ */
+export async function loadConfig(
+  file?: string,
+  cwd: string = process.cwd(),
+  origin: Origin = new Origin(),
+): Promise<LoadedConfig> {
+  const found = await findConfig(file, cwd, origin);
+  if (!found || found.isEmpty) return { config: { origin }, file: found?.filepath };
+  const { filepath } = found;
+  const validation: typeof import('./validate-config') = await import('./validate-config');
+  validation.validateConfig(found.config, path.relative(cwd, filepath));
+  for (const [index, plugin] of (found.config.plugins ?? []).entries())
+    if (typeof plugin !== 'string') origin.addresses.set(plugin, { file: filepath, kind: 'config', index });
+  const config = rebase(found.config, path.relative('', path.dirname(filepath)));
+  return { config: await loadNamedPlugins({ ...config, origin }, filepath), file: filepath };
+}
+
+async function findConfig(file: string | undefined, cwd: string, { scripts }: Origin) {
+  const loaders: Record<string, Loader> = {};
+  for (const extension of SCRIPT_EXTENSIONS) loaders[extension] = (script) => scripts.importDefault(script);
+  for (const extension of DATA_EXTENSIONS)
+    loaders[extension] = (data, text) => defaultLoaders[extension](data, text.replace(/^\uFEFF/, ''));
   const explorer = cosmiconfig('mirpipe', {
-    searchPlaces: SEARCH_PLACES,
+    searchPlaces: [...CONFIG_NAMES, 'package.json'],
     searchStrategy: 'project',
-    loaders: Object.fromEntries(SCRIPTS.map((extension) => [extension, loadScript])),
+    loaders,
     cache: false,
   });
-  const found = await (file ? explorer.load(path.resolve(cwd, file)) : explorer.search(cwd)).catch(
-    (error) => {
-      throw error instanceof MirpipeError
-        ? error
-        : new UsageError(`cannot load ${file ?? 'the configuration'}: ${messageOf(error)}`);
-    },
-  );
-  if (!found || found.isEmpty) return { config: {}, file: found?.filepath };
-  const validation: typeof import('./validate') = await import('./validate');
-  validation.validateConfig(found.config, path.relative(cwd, found.filepath));
-  return {
-    config: rebase(found.config, path.relative(cwd, path.dirname(found.filepath))),
-    file: found.filepath,
-  };
+  try {
+    if (file !== undefined && scripts.read(path.resolve(cwd, file)) === undefined)
+      throw new UsageError(`cannot read the configuration '${file}'`);
+    const found = await (file === undefined ? explorer.search(cwd) : explorer.load(path.resolve(cwd, file)));
+    if (found) scripts.read(found.filepath);
+    return found;
+  } catch (error) {
+    if (error instanceof MirpipeError) throw error;
+    const { filepath } = error as { filepath?: string };
+    if (filepath) scripts.read(filepath);
+    throw new UsageError(`cannot load ${file ?? 'the configuration'}: ${messageOf(error)}`);
+  }
 }
 
 /** Paths in a configuration file are relative to it. */
 function rebase(config: Config, folder: string): Config {
   const move = (file: string) => (file === '-' || path.isAbsolute(file) ? file : path.join(folder, file));
-  const { input, output, outDir } = config;
+  const { input, output, outDir, depfile } = config;
   return {
     ...config,
     input:
@@ -62,5 +75,6 @@ function rebase(config: Config, folder: string): Config {
         .map((pattern) => (pattern.startsWith('!') ? `!${move(pattern.slice(1))}` : move(pattern))),
     output: output && move(output),
     outDir: outDir && move(outDir),
+    depfile: depfile && move(depfile),
   };
 }

@@ -1,4 +1,5 @@
 import { SyncWaterfallHook } from 'tapable';
+import { messageOf, UsageError } from '../support/errors';
 import type { DecisionDefinition } from './decision';
 import { blame } from './plugin-error';
 
@@ -16,6 +17,8 @@ export class DecisionHook {
   readonly hook = new SyncWaterfallHook<[unknown, unknown]>(['verdict', 'context']);
   /** The last plugin to change the verdict in the latest call, if that ended up different. */
   overruledBy: string | undefined;
+  /** The plugins that tap it. */
+  readonly plugins: string[] = [];
   private proposed: unknown;
 
   constructor(
@@ -27,6 +30,7 @@ export class DecisionHook {
     this.hook.intercept({
       register: (tap) => {
         const plugin = currentPlugin() ?? tap.name;
+        this.plugins.push(plugin);
         const answer = tap.fn;
         return {
           ...tap,
@@ -38,6 +42,16 @@ export class DecisionHook {
 
   get isTapped(): boolean {
     return this.hook.taps.length > 0;
+  }
+
+  /** Throws unless the pass exists and has this decision. */
+  checkNames(): void {
+    try {
+      this.definition();
+    } catch (error) {
+      if (!this.isTapped) throw error;
+      throw new UsageError(`in plugin '${this.plugins[0]}': ${messageOf(error)}`);
+    }
   }
 
   ask(proposed: unknown, context: unknown): unknown {

@@ -6,7 +6,7 @@ import type { Pass } from './pass';
 import { PassRun } from './pass-run';
 import type { Pipeline } from './pipeline';
 import type { ReportDetail } from './plugin';
-import { blame, PluginError } from './plugin-error';
+import { blame, PluginError, refusePromise } from './plugin-error';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
 
@@ -70,7 +70,7 @@ export class Driver {
     const { version } = fn;
     const start = process.hrtime.bigint();
     try {
-      pass.run(fn, context);
+      refusePromise(pass.run(fn, context));
     } catch (error) {
       this.explainFailure(fn, pass, error);
     }

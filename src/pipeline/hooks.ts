@@ -1,12 +1,13 @@
 import { AsyncSeriesHook, SyncHook } from 'tapable';
 import type { MachineFunction } from '../mir/function';
+import type { Facts } from './facts';
 import type { FileReport, RunReport } from './report';
 
 export interface DecisionEvent {
   fn: MachineFunction;
   pass: string;
   decision: string;
-  context: unknown;
+  context: Facts & Readonly<Record<string, unknown>>;
   /** The pass's own verdict. */
   proposed: unknown;
   verdict: unknown;

@@ -1,4 +1,5 @@
 import type { MachineFunction } from '../mir/function';
+import { type Facts, factsOf } from './facts';
 import type { OptionValues } from './options';
 import type { Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
@@ -10,6 +11,7 @@ export class PassRun implements PassContext {
   readonly remarks: RemarkReport[] = [];
   readonly remark: ((remark: Remark) => void) | undefined;
   private readonly isObserved: boolean;
+  private facts: Facts | undefined = undefined;
 
   constructor(
     private readonly pipeline: Pipeline,
@@ -26,9 +28,11 @@ export class PassRun implements PassContext {
     return this.isObserved || this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
   }
 
-  decide(name: string, proposed: unknown, context: unknown): unknown {
+  decide(name: string, proposed: unknown, question: unknown): unknown {
     if (!this.isTapped(name)) return proposed;
     const { fn, pass, pipeline } = this;
+    this.facts ??= factsOf(fn);
+    const context = { ...this.facts, ...(question as Record<string, unknown>) };
     const hook = pipeline.decisionHook(pass.name, name);
     const verdict = hook.ask(proposed, context);
     const { overruledBy } = hook;

@@ -71,6 +71,8 @@ export interface Remark<Decision extends string = string> {
 // biome-ignore lint/suspicious/noEmptyInterface: each pass's plugin adds its own member
 export interface Passes {}
 
+export type PassName = keyof Passes & string;
+
 export type DecisionsOf<Name extends keyof Passes> = Passes[Name] extends { decisions?: infer Asked }
   ? NonNullable<Asked>
   : never;

@@ -1,32 +1,38 @@
 import type { FullTap } from 'tapable';
+import type { Analysis } from '../mir/analysis';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
 import { suggest } from '../support/suggest';
 import type { TargetDefinition } from '../target/target';
+import type { AnalysisDefinition, ConfigurableTarget } from './additions';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import { DecisionHook, type TappableDecision } from './decision-hook';
+import type { DecisionContext } from './facts';
 import { createHooks, type Hooks } from './hooks';
-import { type OptionValues, withDefaults } from './options';
-import type { DecisionsOf, Pass, Passes } from './pass';
+import { type Configurable, type OptionValues, withDefaults } from './options';
+import type { DecisionsOf, Pass, PassName } from './pass';
 import type { Plugin, Preset, Reporter } from './plugin';
-import { blame } from './plugin-error';
+import { blame, refusePromise } from './plugin-error';
 import { Registry } from './registry';
 
 /** Runs a pass wherever another one runs, with no need to name it. */
-export type Placement = { before: string } | { after: string };
+export type Placement = { before: PassName } | { after: PassName };
 
 /** What plugins add to and tap. It lasts as long as the configuration does. */
 export class Pipeline {
   readonly hooks: Hooks = createHooks();
   readonly passes = new Registry<Pass>('pass');
-  readonly targets = new Registry<TargetDefinition>('target');
+  readonly targets = new Registry<TargetDefinition & Configurable>('target');
+  readonly analyses = new Registry<Analysis<unknown> & Configurable & { description: string }>('analysis');
   readonly presets = new Registry<Preset>('preset');
   readonly reporters = new Registry<Reporter>('reporter');
   /** @internal */
   readonly plugins: Plugin[] = [];
   /** @internal */
   readonly placements = new Map<Pass, Placement>();
-  private readonly owners = new Map<Pass | Reporter | TargetDefinition, Plugin | undefined>();
+  /** @internal What the user and the presets set, by the name of its owner. */
+  options: Readonly<Record<string, OptionValues>> = {};
+  private readonly owners = new Map<Pass | Preset | Reporter | TargetDefinition, Plugin | undefined>();
   private readonly decisionHooks = new Map<string, Map<string, DecisionHook>>();
   private applying: Plugin | undefined;
 
@@ -44,13 +50,30 @@ export class Pipeline {
   }
 
   /** Of two targets that serve a triple, the later one is used. */
-  addTarget(target: TargetDefinition): void {
-    this.targets.add(target);
-    this.owners.set(target, this.applying);
+  addTarget<Options>(target: ConfigurableTarget<Options>): void {
+    const added = { ...target, load: () => target.load(this.optionsOf(target)) };
+    this.targets.add(added);
+    this.owners.set(added, this.applying);
+  }
+
+  /** Returns what to give to `fn.get`. Other plugins find it in `analyses`. */
+  addAnalysis<Result, Options>(analysis: AnalysisDefinition<Result, Options>): Analysis<Result> {
+    const plugin = this.applying?.name ?? analysis.name;
+    const compute: Analysis<Result>['compute'] = (fn) => {
+      try {
+        return analysis.compute(fn, this.optionsOf(analysis));
+      } catch (error) {
+        return blame(plugin, `analysis '${analysis.name}'`, error);
+      }
+    };
+    const added = { ...analysis, compute };
+    this.analyses.add(added);
+    return added;
   }
 
   addPreset(preset: Preset): void {
     this.presets.add(preset);
+    this.owners.set(preset, this.applying);
   }
 
   addReporter<Options>(reporter: Reporter<Options>): void {
@@ -59,10 +82,13 @@ export class Pipeline {
   }
 
   /** A waterfall hook: each tap gets the verdict so far, and returns its own. */
-  decision<PassName extends keyof Passes & string, Name extends keyof DecisionsOf<PassName> & string>(
-    pass: PassName,
+  decision<Asker extends PassName, Name extends keyof DecisionsOf<Asker> & string>(
+    pass: Asker,
     name: Name,
-  ): TappableDecision<VerdictOf<DecisionsOf<PassName>[Name]>, ContextOf<DecisionsOf<PassName>[Name]>> {
+  ): TappableDecision<
+    VerdictOf<DecisionsOf<Asker>[Name]>,
+    DecisionContext<ContextOf<DecisionsOf<Asker>[Name]>>
+  > {
     return this.decisionHook(pass, name).hook as never;
   }
 
@@ -76,7 +102,7 @@ export class Pipeline {
     this.plugins.push(plugin);
     this.applying = plugin;
     try {
-      plugin.apply(this, withDefaults(plugin, options));
+      refusePromise(plugin.apply(this, withDefaults(plugin, options)));
     } catch (error) {
       blame(plugin.name, 'apply', error);
     } finally {
@@ -84,15 +110,28 @@ export class Pipeline {
     }
   }
 
+  /** @internal Everything that can have options. */
+  get configurables(): Configurable[] {
+    return [this.passes, this.analyses, this.targets, this.reporters]
+      .flatMap((registry): Configurable[] => registry.all)
+      .concat(this.plugins);
+  }
+
   /** @internal The plugin that added something. */
-  ownerOf(added: Pass | Reporter | TargetDefinition): Plugin | undefined {
+  ownerOf(added: Pass | Preset | Reporter | TargetDefinition): Plugin | undefined {
     return this.owners.get(added);
   }
 
   /** @internal A plugin may tap a pass that a later plugin adds, so names are checked at the end. */
   checkTappedNames(): void {
-    for (const [pass, hooks] of this.decisionHooks)
-      for (const name of hooks.keys()) this.definitionOf(pass, name);
+    for (const hooks of this.decisionHooks.values()) for (const hook of hooks.values()) hook.checkNames();
+  }
+
+  /** @internal The names of the plugins that answer a decision. */
+  get deciders(): string[] {
+    return [...this.decisionHooks.values()].flatMap((hooks) =>
+      [...hooks.values()].flatMap((hook) => hook.plugins),
+    );
   }
 
   /** @internal */
@@ -115,6 +154,10 @@ export class Pipeline {
     );
   }
 
+  private optionsOf<Options>(owner: Configurable): Options {
+    return withDefaults(owner, this.options[owner.name]) as Options;
+  }
+
   private definitionOf(pass: string, name: string): Decisions[string] {
     const { decisions = {} } = this.passes.get(pass);
     if (Object.hasOwn(decisions, name)) return decisions[name];
@@ -128,7 +171,7 @@ export class Pipeline {
     const fn = (...values: unknown[]) => {
       try {
         const result = tap.fn(...values);
-        return tap.type === 'promise' ? result.catch(fail) : result;
+        return tap.type === 'promise' ? result.catch(fail) : refusePromise(result);
       } catch (error) {
         return fail(error);
       }

@@ -1,4 +1,5 @@
-import { MirpipeError, messageOf } from '../support/errors';
+import { MirpipeError, messageOf, SourceError, UsageError } from '../support/errors';
+import { whereThrown } from '../support/stack';
 
 /** An exception in a plugin's code. */
 export class PluginError extends MirpipeError {
@@ -11,7 +12,7 @@ export class PluginError extends MirpipeError {
     readonly activity: string,
     cause: unknown,
   ) {
-    super(`plugin '${plugin}' failed in ${activity}: ${messageOf(cause)}`, { cause });
+    super(`plugin '${plugin}' failed in ${activity}: ${messageOf(cause)}${whereThrown(cause)}`, { cause });
   }
 
   override format(): string {
@@ -22,7 +23,16 @@ export class PluginError extends MirpipeError {
   }
 }
 
-/** For a `catch`: errors that are already meant for the user pass through. */
+/** For a `catch`: errors that already say where the fault lies pass through. */
 export function blame(plugin: string, activity: string, error: unknown): never {
-  throw error instanceof MirpipeError ? error : new PluginError(plugin, activity, error);
+  const isPlaced =
+    error instanceof PluginError || error instanceof SourceError || error instanceof UsageError;
+  throw isPlaced ? error : new PluginError(plugin, activity, error);
+}
+
+/** For the result of a plugin's function that nothing waits for: its work would come too late. */
+export function refusePromise(result: unknown): void {
+  if (typeof (result as Promise<unknown> | undefined)?.then !== 'function') return;
+  (result as Promise<unknown>).then(undefined, () => {});
+  throw new Error('the function must not be async');
 }

@@ -6,6 +6,11 @@ import type { RunReport } from './report';
 export interface Plugin<Options = object> {
   readonly name: string;
   readonly options?: OptionsSchema<Options>;
+  /**
+   * Promises that what the plugin does with a function depends on that function alone, and that
+   * it gathers nothing across functions. Only then is work spread over threads.
+   */
+  readonly isStateless?: boolean;
   apply(pipeline: Pipeline, options: Options): void;
 }
 

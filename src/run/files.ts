@@ -6,10 +6,14 @@ import { Source } from '../support/source';
 import { STANDARD_STREAM } from './jobs';
 
 export async function readSource(file: string): Promise<Source> {
+  return new Source(file === STANDARD_STREAM ? '<stdin>' : file, await readBytes(file));
+}
+
+export async function readBytes(file: string): Promise<Buffer> {
   try {
-    if (file !== STANDARD_STREAM) return new Source(file, readFileSync(file));
+    if (file !== STANDARD_STREAM) return readFileSync(file);
     const { buffer } = await import('node:stream/consumers');
-    return new Source('<stdin>', await buffer(process.stdin));
+    return await buffer(process.stdin);
   } catch (error) {
     throw new MirpipeError(`cannot read the file: ${reasonOf(error)}`);
   }

@@ -12,13 +12,34 @@ export interface Job {
   readonly output: string | undefined;
 }
 
-export async function planJobs({ input = [], output, outDir }: Config): Promise<Job[]> {
+/** `mayBeEmpty` lets a pattern match nothing. */
+export async function planJobs(config: Config, mayBeEmpty = false): Promise<Job[]> {
+  const jobs = await pairWithOutputs(config, mayBeEmpty);
+  const { depfile } = config;
+  if (depfile === undefined) return jobs;
+  if (jobs.some(({ output }) => output === undefined || output === STANDARD_STREAM))
+    throw new UsageError('a depfile needs an output file to name; give -o or --out-dir');
+  if (jobs.some(({ input, output = input }) => [input, output].map(identity).includes(identity(depfile))))
+    throw new UsageError(`the depfile '${depfile}' is an input or an output`);
+  return jobs;
+}
+
+/** The files that are named outright, and the folders in which patterns look. */
+export function inputPlaces({ input = [] }: Config): string[] {
+  return [input]
+    .flat()
+    .filter((pattern) => !pattern.startsWith('!'))
+    .map((pattern) => (isGlob(pattern) ? fixedFolder(pattern) : pattern));
+}
+
+async function pairWithOutputs(config: Config, mayBeEmpty: boolean): Promise<Job[]> {
+  const { input = [], output, outDir } = config;
   const patterns = [input].flat();
-  if (patterns.length === 0)
+  if (patterns.every((pattern) => pattern.startsWith('!')))
     throw new UsageError("no input: name a file, or set 'input' in mirpipe.config.ts");
   if (output !== undefined && outDir !== undefined)
     throw new UsageError('give an output file or an output folder, not both');
-  const inputs = await expand(patterns, outDir);
+  const inputs = await expand(patterns, config, mayBeEmpty);
   if (outDir === undefined) {
     if (output !== undefined && inputs.length > 1) {
       throw new UsageError(`${inputs.length} inputs cannot share the output '${output}'; use --out-dir`);
@@ -47,8 +68,12 @@ function isFolder(file: string): boolean {
   return existsSync(file) && statSync(file).isDirectory();
 }
 
-/** A folder stands for the MIR files below it. Earlier results in `outDir` are never inputs. */
-async function expand(patterns: string[], outDir: string | undefined): Promise<string[]> {
+/** A folder stands for the MIR files below it. Earlier results are never matched. */
+async function expand(
+  patterns: string[],
+  { output, outDir }: Config,
+  mayBeEmpty: boolean,
+): Promise<string[]> {
   const files = new Map<string, string>();
   for (const pattern of patterns.filter((candidate) => !candidate.startsWith('!'))) {
     let matches = [pattern];
@@ -59,7 +84,9 @@ async function expand(patterns: string[], outDir: string | undefined): Promise<s
       matches = (await glob(search, { ignore, absolute: path.isAbsolute(pattern) })).sort();
       if (outDir !== undefined && !isWithin(outDir, fixedFolder(pattern)))
         matches = matches.filter((file) => !isWithin(outDir, file));
-      if (matches.length === 0) throw new UsageError(`no file matches '${pattern}'`);
+      if (output !== undefined && matches.length > 1)
+        matches = matches.filter((file) => path.resolve(file) !== path.resolve(output));
+      if (matches.length === 0 && !mayBeEmpty) throw new UsageError(`no file matches '${pattern}'`);
     }
     for (const file of matches) files.set(path.resolve(file), file);
   }
@@ -85,6 +112,6 @@ export function isWithin(folder: string, file: string): boolean {
 }
 
 /** The same for two paths to one file. */
-function identity(file: string): string {
+export function identity(file: string): string {
   return existsSync(file) ? realpathSync(file) : path.resolve(file);
 }

@@ -7,27 +7,79 @@ import { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
 import { type Job, planJobs } from './jobs';
 import { openSession, type Session } from './session';
-import { transformSource } from './transform';
+import { countWorkers } from './threads';
+import { type Strategy, transformSource } from './transform';
+
+/** Loads a configuration file, by default the nearest, with its plugins. */
+export async function loadConfig(file?: string): Promise<Config> {
+  return (await (await import('../config/load')).loadConfig(file)).config;
+}
 
 /** Does what `mirpipe run` does. A file that fails has an `error` in the report; the others still finish. */
 export async function run(config: Config): Promise<RunReport> {
-  const session = await openSession(config);
-  const jobs = await planJobs(config);
-  const { hooks, passes } = session.pipeline;
+  return runSession(await openSession(config));
+}
+
+export async function runSession(session: Session): Promise<RunReport> {
+  const jobs = await planJobs(session.config);
+  const workerCount = countWorkers(session, jobs);
+  const pool = workerCount > 0 ? new (await import('./pool')).Pool(session, jobs, workerCount) : undefined;
+  try {
+    const report = await runJobs(session, jobs, async (job) =>
+      runJob(session, job, await (pool?.take(job) ?? readSource(job.input)), pool?.strategy),
+    );
+    await finishRun(session, report);
+    return report;
+  } finally {
+    await pool?.close();
+  }
+}
+
+/** Calls `perform` on each job, between the hooks of a run. A job for which it throws has failed. */
+export async function runJobs(
+  { pipeline }: Session,
+  jobs: readonly Job[],
+  perform: (job: Job) => Promise<FileReport>,
+): Promise<RunReport> {
+  const { hooks, passes } = pipeline;
   const start = Date.now();
   await hooks.beforeRun.promise({ inputs: jobs.map((job) => job.input) });
   const files = [];
   for (const job of jobs) {
-    hooks.beforeFile.call({ input: job.input });
-    const file = await runJob(session, job);
+    let file: FileReport;
+    try {
+      hooks.beforeFile.call({ input: job.input });
+      file = await perform(job);
+    } catch (error) {
+      file = { ...job, error: describeFailure(job.input, error), functions: [] };
+    }
     hooks.afterFile.call(file);
     files.push(file);
   }
   const statistics = Object.fromEntries(passes.all.map((pass) => [pass.name, pass.statistics ?? {}]));
-  const report = { files, statistics, milliseconds: Date.now() - start };
-  await hooks.afterRun.promise(report);
+  return { files, statistics, milliseconds: Date.now() - start };
+}
+
+export async function runJob(
+  session: Session,
+  job: Job,
+  source: Source,
+  strategy?: Strategy,
+): Promise<FileReport> {
+  const { chunks, functions } = await transformSource(session, source, strategy);
+  if (job.output !== undefined) await writeOutput(job.output, Buffer.concat(chunks));
+  return { ...job, error: undefined, functions };
+}
+
+/** Tells plugins, the build system and reporters about a whole run. */
+export async function finishRun(session: Session, report: RunReport): Promise<void> {
+  await session.pipeline.hooks.afterRun.promise(report);
+  const { depfile, origin } = session.config;
+  if (depfile !== undefined) {
+    const { printDepfile } = await import('./depfile');
+    await writeOutput(depfile, Buffer.from(printDepfile(report.files, origin?.scripts.files ?? [])));
+  }
   await callReporters(session, report);
-  return report;
 }
 
 export interface TransformResult {
@@ -46,16 +98,6 @@ export async function transform(
     new Source(path, Buffer.from(text)),
   );
   return { text: Buffer.concat(chunks).toString(), functions };
-}
-
-async function runJob(session: Session, { input, output }: Job): Promise<FileReport> {
-  try {
-    const { chunks, functions } = await transformSource(session, await readSource(input));
-    if (output !== undefined) await writeOutput(output, Buffer.concat(chunks));
-    return { input, output, error: undefined, functions };
-  } catch (error) {
-    return { input, output, error: describeFailure(input, error), functions: [] };
-  }
 }
 
 function describeFailure(input: string, error: unknown): string {

@@ -3,13 +3,15 @@ import { Driver } from '../pipeline/driver';
 import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
 import { Pipeline } from '../pipeline/pipeline';
-import type { Reporter } from '../pipeline/plugin';
+import type { Plugin, Reporter } from '../pipeline/plugin';
 import { scheduleNamed, schedulePresets } from '../pipeline/schedule';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
 export interface Session {
   readonly config: Config;
+  /** The plugins in use that are not built in, presets' included. */
+  readonly thirdParty: readonly Plugin[];
   readonly pipeline: Pipeline;
   readonly driver: Driver;
   readonly targets: Targets;
@@ -18,33 +20,43 @@ export interface Session {
   readonly options: Readonly<Record<string, OptionValues>>;
 }
 
-export async function openSession(config: Config): Promise<Session> {
+export async function openSession(given: Config): Promise<Session> {
+  const config = given.plugins?.some((plugin) => typeof plugin === 'string')
+    ? await (await import('../config/origin')).loadNamedPlugins(given)
+    : given;
   // Built-in plugins import the public API, which includes this file.
   const { builtInPlugins } = await import('../../plugins');
   const pipeline = new Pipeline();
   const userOptions = mergeOptions(config.options);
-  for (const plugin of [...builtInPlugins, ...(config.plugins ?? [])])
-    pipeline.use(plugin, userOptions[plugin.name]);
+  const validation = Object.keys(userOptions).length > 0 ? await import('../config/validate') : undefined;
+  const use = (plugin: Plugin, values: OptionValues | undefined) => {
+    // A plugin never sees a value that its schema forbids.
+    if (plugin.options && values) validation?.validateValues(plugin, values);
+    pipeline.use(plugin, values);
+  };
+  const listed = new Set([...builtInPlugins, ...((config.plugins ?? []) as Plugin[])]);
+  for (const plugin of listed) use(plugin, userOptions[plugin.name]);
 
   const presets = (config.presets ?? (config.passes ? [] : ['llvm'])).map((name) =>
     pipeline.presets.get(name),
   );
   const options = mergeOptions(...presets.map((preset) => preset.options), userOptions);
   const presetPlugins = new Set(presets.flatMap((preset) => preset.plugins ?? []));
-  for (const plugin of presetPlugins) pipeline.use(plugin, options[plugin.name]);
+  for (const plugin of presetPlugins) if (!listed.has(plugin)) use(plugin, options[plugin.name]);
+  pipeline.options = options;
   pipeline.checkTappedNames();
-  if (Object.keys(userOptions).length > 0) {
-    const { validateOptions } = await import('../config/validate');
-    validateOptions(userOptions, [...pipeline.passes.all, ...pipeline.reporters.all, ...pipeline.plugins]);
-  }
+  validation?.validateOptions(userOptions, pipeline.configurables);
 
   const reporters = [...new Set(config.reporters)].map((name) => pipeline.reporters.get(name));
   const trusted = new Set<unknown>(builtInPlugins);
+  for (const preset of presets)
+    if (trusted.has(pipeline.ownerOf(preset))) for (const plugin of preset.plugins ?? []) trusted.add(plugin);
   const driver = new Driver(pipeline, {
     steps: config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets),
     options,
     details: new Set(reporters.flatMap((reporter) => reporter.needs ?? [])),
     verifiesAfter: (pass: Pass) => config.verify === true || !trusted.has(pipeline.ownerOf(pass)),
   });
-  return { config, pipeline, driver, targets: new Targets(pipeline, config), reporters, options };
+  const thirdParty = pipeline.plugins.filter((plugin) => !trusted.has(plugin));
+  return { config, thirdParty, pipeline, driver, targets: new Targets(pipeline, config), reporters, options };
 }

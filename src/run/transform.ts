@@ -1,3 +1,4 @@
+import type { IrModule } from '../ir/module';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
 import { readFunction } from '../mir/read/function';
@@ -5,7 +6,6 @@ import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { FunctionReport } from '../pipeline/report';
 import type { Source } from '../support/source';
 import type { Session } from './session';
-import type { TargetSelector } from './targets';
 
 export interface TransformedSource {
   /** The output, in pieces that mostly share the source's memory. */
@@ -13,46 +13,67 @@ export interface TransformedSource {
   readonly functions: FunctionReport[];
 }
 
-/** Long enough to cost nothing, short enough that a spinner turns and Ctrl-C is heard. */
-const BUSY_MILLISECONDS = 80;
+export interface FunctionResult {
+  /** The function's whole document. */
+  readonly chunks: readonly Buffer[];
+  readonly report: FunctionReport;
+}
 
-/** Runs the session's passes on a file. Only one function's model is alive at a time. */
-export async function transformSource(session: Session, source: Source): Promise<TransformedSource> {
-  const file = new MirFile(source);
-  const selectTarget = await session.targets.forFile(file);
-  const chunks: Buffer[] = [];
-  const functions: FunctionReport[] = [];
-  let position = 0;
+/** Runs the passes on one function, as seen through `ir`: by default the file's own module. */
+export type FunctionTransform = (document: FunctionDocument, ir?: IrModule) => FunctionResult;
+
+/** Gets the result for each of a file's functions, in order: from `transform`, a cache or another thread. */
+export type Strategy = (file: MirFile, transform: FunctionTransform) => Promise<FunctionResult[]>;
+
+/** Long enough to cost nothing, short enough that a spinner turns and Ctrl-C is heard. */
+const BUSY_MILLISECONDS = 40;
+
+/** One after the other, so that only one function's model is alive at a time. */
+export const inTurn: Strategy = async (file, transform) => {
+  const results = [];
   let lastPause = Date.now();
   for (const document of file.functions) {
-    const result = transformFunction(session, file, document, selectTarget);
-    chunks.push(source.bytes.subarray(position, document.start));
-    for (const chunk of result.chunks) chunks.push(chunk);
-    functions.push(result.report);
-    position = document.end;
+    results.push(transform(document));
     if (Date.now() - lastPause > BUSY_MILLISECONDS) {
       await new Promise(setImmediate);
       lastPause = Date.now();
     }
   }
+  return results;
+};
+
+/** Runs the session's passes on a file. */
+export async function transformSource(
+  session: Session,
+  source: Source,
+  strategy: Strategy = inTurn,
+): Promise<TransformedSource> {
+  const file = new MirFile(source);
+  const results = await strategy(file, await prepareTransform(session, file));
+  const chunks: Buffer[] = [];
+  let position = 0;
+  for (const [index, document] of file.functions.entries()) {
+    chunks.push(source.bytes.subarray(position, document.start));
+    for (const chunk of results[index].chunks) chunks.push(chunk);
+    position = document.end;
+  }
   chunks.push(source.bytes.subarray(position));
+  const functions = results.map((result) => result.report);
   checkStages(session, file, functions);
   return { chunks, functions };
 }
 
-function transformFunction(
-  session: Session,
-  file: MirFile,
-  document: FunctionDocument,
-  selectTarget: TargetSelector,
-) {
-  const ir = file.ir?.findFunction(document.name);
-  const fn = readFunction(document, selectTarget(ir), ir);
-  const report: FunctionReport = {
-    name: fn.name,
-    passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],
+export async function prepareTransform(session: Session, file: MirFile): Promise<FunctionTransform> {
+  const selectTarget = await session.targets.forFile(file);
+  return (document, module = file.ir) => {
+    const ir = module?.findFunction(document.name);
+    const fn = readFunction(document, selectTarget(ir), ir);
+    const report: FunctionReport = {
+      name: fn.name,
+      passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],
+    };
+    return { report, chunks: printFunction(fn, session.config) };
   };
-  return { report, chunks: printFunction(fn, session.config) };
 }
 
 /** A pass that the user named must suit at least one of the file's functions. */

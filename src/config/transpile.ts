@@ -1,0 +1,43 @@
+import path from 'node:path';
+import type { Jiti } from 'jiti';
+import { SourceError, UsageError } from '../support/errors';
+import { Source } from '../support/source';
+
+export const SCRIPT_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
+
+/** In place of code that does not parse, jiti gives an assignment of the reason. */
+const FAILURE = /^exports\.__JITI_ERROR__ = (.*)$/s;
+
+/** A syntax error in a configuration or a plugin. */
+class ScriptError extends UsageError {
+  constructor(private readonly located: SourceError) {
+    super(located.message);
+  }
+
+  override format(): string {
+    return this.located.format();
+  }
+}
+
+/** It keeps transpiled code on disk, and loads Babel only for a file that has changed. */
+export function createCompiler(): Jiti {
+  const { createJiti } = require('jiti') as typeof import('jiti');
+  return createJiti(path.resolve('mirpipe.config.ts'), { extensions: [...SCRIPT_EXTENSIONS, '.json'] });
+}
+
+/** TypeScript or an ES module as the body of a CommonJS module, with every line where it was. */
+export function transpile(compiler: Jiti, file: string, text: string, isAsync: boolean): string {
+  const code = compiler.transform({
+    source: text,
+    filename: file,
+    ts: /\.[cm]?ts$/.test(file),
+    async: isAsync,
+  });
+  const failure = FAILURE.exec(code)?.[1];
+  if (failure === undefined) return code;
+  const { line, column, message } = JSON.parse(failure) as { line: number; column: number; message: string };
+  const lines = text.split('\n').slice(0, Math.max(line, 1));
+  const before = [...lines.slice(0, -1), lines[lines.length - 1].slice(0, column)].join('\n');
+  const source = new Source(path.relative('', file), Buffer.from(text));
+  throw new ScriptError(new SourceError(source, Buffer.byteLength(before), message.trim()));
+}

@@ -1,0 +1,32 @@
+import { statSync } from 'node:fs';
+import type { Job } from './jobs';
+import type { Session } from './session';
+
+/** A new thread starts with no compiled code, and would not catch up on less work than this. */
+const BYTES_PER_THREAD = 4 << 20;
+
+/** How many threads should help the main one. */
+export function countWorkers({ config, thirdParty }: Session, jobs: readonly Job[]): number {
+  const canSpread =
+    thirdParty.every((plugin) => plugin.isStateless) &&
+    config.plugins?.every((plugin) => typeof plugin === 'string' || config.origin?.addresses.has(plugin)) !==
+      false;
+  if (!canSpread) return 0;
+  const repaying = Math.ceil(jobs.reduce((bytes, job) => bytes + sizeOf(job.input), 0) / BYTES_PER_THREAD);
+  return repaying <= 1 ? 0 : Math.min(repaying, config.jobs ?? defaultThreads()) - 1;
+}
+
+/** Each thread keeps another core busy with V8's compiler and collector. */
+function defaultThreads(): number {
+  const { availableParallelism } = require('node:os') as typeof import('node:os');
+  return Math.min(8, Math.ceil(availableParallelism() / 2));
+}
+
+/** 0 for a file that cannot be read: that is reported when its turn comes. */
+export function sizeOf(file: string): number {
+  try {
+    return statSync(file).size;
+  } catch {
+    return 0;
+  }
+}

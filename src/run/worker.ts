@@ -1,0 +1,51 @@
+// A worker thread of the pool. If anything but a function fails here, the main thread does the work.
+
+import type { MessagePort } from 'node:worker_threads';
+import { Origin, type PluginAddress } from '../config/origin';
+import { MirFile } from '../mir/file';
+import type { Plugin } from '../pipeline/plugin';
+import { Source } from '../support/source';
+import { asBuffer, type Delivery, type Offer, type Setup, takeNext } from './messages';
+import { openSession, type Session } from './session';
+import { prepareTransform } from './transform';
+
+export async function serve(port: MessagePort, setup: Setup): Promise<void> {
+  const origin = new Origin();
+  const plugins = [];
+  for (const address of setup.plugins) plugins.push(await loadPlugin(origin, address));
+  const session = await openSession({ ...setup.config, plugins });
+  let queue = Promise.resolve();
+  port.on('message', (offer: Offer) => {
+    queue = queue.then(async () => {
+      const work = await workOn(session, offer).catch(() => undefined);
+      if (work) port.postMessage({ ...work, id: offer.id, scripts: origin.scripts.files } satisfies Delivery);
+    });
+  });
+}
+
+async function loadPlugin(origin: Origin, { file, kind, index }: PluginAddress): Promise<Plugin> {
+  if (kind === 'module') return (await origin.loadPlugins(file))[index];
+  return ((await origin.scripts.importDefault(file)) as { plugins: Plugin[] }).plugins[index];
+}
+
+/** It throws only before it has taken a function. */
+async function workOn(session: Session, offer: Offer): Promise<Pick<Delivery, 'taken' | 'results'>> {
+  const file = new MirFile(new Source(offer.path, asBuffer(offer.bytes)));
+  const transform = await prepareTransform(session, file);
+  const results: Delivery['results'] = [];
+  let taken = 0;
+  for (let index = takeNext(offer); index < file.functions.length; index = takeNext(offer)) {
+    taken++;
+    try {
+      const { start, end } = file.functions[index];
+      const { chunks, report } = transform(file.functions[index]);
+      const bytes = Buffer.concat(chunks);
+      // A small Buffer is a view of a larger pool, all of which a message would carry.
+      const isSame = bytes.equals(offer.bytes.subarray(start, end));
+      results.push({ index, report, bytes: isSame ? undefined : new Uint8Array(bytes) });
+    } catch {
+      // The main thread does the function again, and reports the error.
+    }
+  }
+  return { taken, results };
+}
