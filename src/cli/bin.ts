@@ -2,4 +2,4 @@
 import { useCodeCache } from '../support/code-cache';
 
 useCodeCache();
-import('./main');
+import('./main').then(({ main }) => main());

@@ -23,10 +23,11 @@ function reportFailure(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-function setExitStatus(status: number): void {
-  process.exitCode = status;
+export async function main(): Promise<void> {
+  const finish = (status: number) => {
+    process.exitCode = status;
+  };
+  await createProgram(finish)
+    .parseAsync()
+    .catch((error) => finish(reportFailure(error)));
 }
-
-createProgram(setExitStatus)
-  .parseAsync()
-  .catch((error) => setExitStatus(reportFailure(error)));
