@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Program } from './corpus';
 import type { Platform } from './platforms';
+import { makeReadable } from './readable';
 import { cached, sh, withTemporaryFolder } from './shell';
 
 /** Some Csmith programs never end. */
@@ -17,20 +19,10 @@ export class Build {
     readonly flags: readonly string[] = ['-O2'],
   ) {}
 
+  /** The program, without the functions that llc cannot restart on this platform. */
   ir(): Promise<string> {
-    const { program, platform, flags } = this;
-    const common = [
-      '-w',
-      '-fno-pic',
-      '-S',
-      '-emit-llvm',
-      ...flags,
-      ...platform.compileFlags,
-      ...program.flags,
-    ];
-    return this.file('program.ll', async (output) =>
-      sh([this.driver, ...common, await program.source(), '-o', output]),
-    );
+    if (!this.platform.unrestartable) return this.compile('program.ll');
+    return this.file('program.ll', (output) => this.extractUnrestartable(output, '--delete'));
   }
 
   llc(...flags: string[]): Promise<string> {
@@ -39,9 +31,10 @@ export class Build {
 
   /** `point` is a pass, as `-stop-before` names it. */
   mirBefore(point: string, llcFlags: readonly string[] = []): Promise<string> {
-    return this.file(`before-${point}${llcFlags.join('')}.mir`, async (output) =>
-      this.llc(...llcFlags, `-stop-before=${point}`, await this.ir(), '-o', output),
-    );
+    return this.file(`before-${point}${llcFlags.join('')}.mir`, async (output) => {
+      await this.llc(...llcFlags, `-stop-before=${point}`, await this.ir(), '-o', output);
+      makeReadable(output);
+    });
   }
 
   /** What `llc -run-pass` makes of one of this build's MIR files. */
@@ -57,7 +50,7 @@ export class Build {
 
   /** What stock llc's build prints; undefined if it cannot be run, or does not end. */
   async expectedOutput(): Promise<string | undefined> {
-    if (!this.platform.linkFlags) return undefined;
+    if (!this.platform.linkFlags || this.platform.runs?.(this.program) === false) return undefined;
     const isRandom = this.program.name.startsWith('csmith');
     const file = await this.file('expected.txt', async (output) => {
       const printed = this.linkAndRun(await this.object(), isRandom ? CSMITH_SECONDS : RUN_SECONDS);
@@ -70,16 +63,68 @@ export class Build {
   }
 
   linkAndRun(object: string, seconds = RUN_SECONDS): Promise<string> {
-    const { linkFlags = [], emulator } = this.platform;
+    const { linkFlags = [], emulator, runtime } = this.platform;
     return withTemporaryFolder(async (folder) => {
       const executable = path.join(folder, 'program');
-      await sh([this.driver, ...linkFlags, object, '-lm', '-o', executable]);
+      const link = runtime
+        ? ['ld.lld-22', object, await this.runtimeObject(runtime)]
+        : [this.driver, object, ...(await this.unrestartableObjects()), '-lm'];
+      await sh([...link, ...linkFlags, '-o', executable]);
       return sh(emulator ? [emulator, executable] : [executable], seconds);
     });
   }
 
   toString(): string {
     return `${this.program.name} (${[this.platform.name, ...this.flags].join(' ')})`;
+  }
+
+  private compile(name: string): Promise<string> {
+    const { program, platform, flags } = this;
+    const common = [
+      '-w',
+      '-fno-pic',
+      '-S',
+      '-emit-llvm',
+      ...flags,
+      ...platform.compileFlags,
+      ...program.flags,
+    ];
+    return this.file(name, async (output) =>
+      sh([this.driver, ...common, await program.source(), '-o', output]),
+    );
+  }
+
+  /** Writes only the functions that llc cannot restart, or with `--delete` all the rest. */
+  private async extractUnrestartable(output: string, ...flags: string[]): Promise<void> {
+    const whole = await this.compile('whole.ll');
+    const names = (readFileSync(whole, 'latin1').match(/^define .*/gm) ?? [])
+      .filter((line) => this.platform.unrestartable?.test(line))
+      .map((line) => `--func=${/@([\w.$]+)/.exec(line)?.[1]}`);
+    await sh(['llvm-extract-22', '-S', ...flags, ...names, whole, '-o', output]);
+  }
+
+  private async unrestartableObjects(): Promise<string[]> {
+    if (!this.platform.unrestartable) return [];
+    const ir = await this.file('unrestartable.ll', (output) => this.extractUnrestartable(output));
+    return [await this.file('unrestartable.o', (output) => this.llc('-filetype=obj', ir, '-o', output))];
+  }
+
+  private runtimeObject(name: string): Promise<string> {
+    const source = path.join(__dirname, 'runtime', name);
+    const hash = createHash('sha1').update(readFileSync(source)).digest('hex').slice(0, 8);
+    return cached(`runtime/${name}-${hash}.o`, (output) =>
+      sh([
+        'clang-22',
+        ...this.platform.compileFlags,
+        '-w',
+        '-O1',
+        '-ffreestanding',
+        '-c',
+        source,
+        '-o',
+        output,
+      ]),
+    );
   }
 
   private get driver(): string {

@@ -8,6 +8,8 @@ export interface Program {
   /** Changes when the source does, so that the cache stays true. */
   readonly key: string;
   readonly isCpp: boolean;
+  /** Written in OpenCL, for a GPU. */
+  readonly isKernel: boolean;
   readonly flags: readonly string[];
   source(): Promise<string>;
 }
@@ -17,14 +19,21 @@ const FOLDER = path.join(__dirname, 'programs');
 /** The files in programs/. Some are drivers that include a Debian package's sources. A `// FLAGS:` line adds flags for clang. */
 export function bundledPrograms(): Program[] {
   return readdirSync(FOLDER)
-    .filter((file) => /\.(c|cpp)$/.test(file))
+    .filter((file) => /\.(c|cpp|cl)$/.test(file))
     .map((file) => {
       const source = path.join(FOLDER, file);
       const { name, ext } = path.parse(file);
       const text = readFileSync(source, 'utf8');
       const hash = createHash('sha1').update(text).digest('hex').slice(0, 8);
       const flags = /^\/\/ FLAGS: (.*)/m.exec(text)?.[1].split(' ') ?? [];
-      return { name, key: `${name}-${hash}`, isCpp: ext === '.cpp', flags, source: async () => source };
+      return {
+        name,
+        key: `${name}-${hash}`,
+        isCpp: ext === '.cpp',
+        isKernel: ext === '.cl',
+        flags,
+        source: async () => source,
+      };
     });
 }
 
@@ -34,6 +43,7 @@ export function csmithProgram(seed: number): Program {
     name,
     key: name,
     isCpp: false,
+    isKernel: false,
     flags: ['-I/usr/include/csmith'],
     source: () =>
       cached(`sources/${name}.c`, (output) => sh(['csmith', '--seed', String(seed), '-o', output])),

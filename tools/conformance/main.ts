@@ -7,7 +7,7 @@ import { Command } from 'commander';
 import { Build } from './build';
 import { bundledPrograms, csmithProgram } from './corpus';
 import { PASSES } from './passes';
-import { PLATFORMS } from './platforms';
+import { canBuild, PLATFORMS } from './platforms';
 import { inParallel, ROOT } from './shell';
 import { type TrialOptions, tryPass } from './trial';
 
@@ -52,7 +52,8 @@ async function main(): Promise<void> {
       if (required === undefined) continue;
       const title = `${platform.name} ${test.point ?? test.pass}`;
       let [touched, agreeing, runs] = [0, 0, 0];
-      await inParallel(programs, flags.jobs, async (program) => {
+      const buildable = programs.filter((program) => canBuild(platform, program));
+      await inParallel(buildable, flags.jobs, async (program) => {
         const build = new Build(program, platform, flags.cflags);
         try {
           const { agreement = { touched: 0, differing: [] }, hasRun } = await tryPass(build, test, flags);

@@ -1,3 +1,5 @@
+import type { Program } from './corpus';
+
 /** How to build and run programs for one target. */
 export interface Platform {
   readonly name: string;
@@ -6,6 +8,14 @@ export interface Platform {
   /** Absent if programs cannot be run here: llc then only verifies and assembles them. */
   readonly linkFlags?: readonly string[];
   readonly emulator?: string;
+  /** A file of runtime/ that stands in for the C library. */
+  readonly runtime?: string;
+  /** Which programs it can compile; by default, all but GPU kernels. */
+  builds?(program: Program): boolean;
+  /** Which of those it can link and run; by default, all. */
+  runs?(program: Program): boolean;
+  /** Matches the `define` lines of functions that llc cannot restart from MIR. They are compiled apart. */
+  readonly unrestartable?: RegExp;
 }
 
 function crossLinux(
@@ -17,8 +27,60 @@ function crossLinux(
   return { name, compileFlags, linkFlags: [`--target=${triple}`, '-static', '-fuse-ld=lld'], emulator };
 }
 
+export function canBuild(platform: Platform, program: Program): boolean {
+  return platform.builds?.(program) ?? !program.isKernel;
+}
+
+/** Debian's C library is for ARMv5, and code for any later ARM links with it. */
+function arm(name: string, ...compileFlags: string[]): Platform {
+  const headers = '/usr/arm-linux-gnueabi/include';
+  const includes = ['c++/12', 'c++/12/arm-linux-gnueabi'].flatMap((folder) => [
+    '-cxx-isystem',
+    `${headers}/${folder}`,
+  ]);
+  const platform = crossLinux(name, 'armv5te-linux-gnueabi', 'qemu-arm', [
+    ...compileFlags,
+    ...includes,
+    ...borrowedHeaders('arm-linux-gnueabi'),
+  ]);
+  // MIR does not hold the size of the area where a function stores its register arguments.
+  return { ...platform, unrestartable: /\.\.\.\)|\bbyval\(/ };
+}
+
+/** The declarations of another target's C library, with the same sizes of types. */
+function borrowedHeaders(triple: string): string[] {
+  return ['-nostdlibinc', '-idirafter', `/usr/${triple}/include`, '-idirafter', '/usr/include'];
+}
+
 export const PLATFORMS: readonly Platform[] = [
   { name: 'x86-64', compileFlags: [], linkFlags: ['-no-pie', '-fuse-ld=lld'] },
   crossLinux('aarch64', 'aarch64-linux-gnu', 'qemu-aarch64'),
   crossLinux('riscv64', 'riscv64-linux-gnu', 'qemu-riscv64'),
+  arm('arm', '--target=armv7a-linux-gnueabi', '-mfloat-abi=softfp'),
+  arm('thumb1', '--target=thumbv6m-linux-gnueabi'),
+  arm('thumb2', '--target=armv7a-linux-gnueabi', '-mthumb', '-mfloat-abi=softfp'),
+  {
+    name: 'hexagon',
+    compileFlags: ['--target=hexagon-unknown-elf', '-mv60', '-G0', ...borrowedHeaders('arm-linux-gnueabi')],
+    // qemu 7.2 refuses the later version that llc would otherwise stamp on the object.
+    llcFlags: ['-mcpu=hexagonv60', '-hexagon-small-data-threshold=0'],
+    linkFlags: [],
+    runtime: 'hexagon.c',
+    emulator: 'qemu-hexagon',
+    builds: ({ isCpp, isKernel }) => !isCpp && !isKernel,
+    runs: ({ name }) => name !== 'duktape',
+  },
+  {
+    name: 'amdgpu',
+    // Without `-fno-builtin`, a call of `printf` is taken for OpenCL's.
+    compileFlags: [
+      '--target=amdgcn-amd-amdhsa',
+      '-mcpu=gfx900',
+      '-nogpulib',
+      '-fno-builtin',
+      ...borrowedHeaders('aarch64-linux-gnu'),
+    ],
+    llcFlags: ['-mcpu=gfx900'],
+    builds: ({ isCpp, name }) => !isCpp && name !== 'duktape',
+  },
 ];
