@@ -1,6 +1,8 @@
 import type { Plugin } from 'mirpipe';
 import llvm from '../presets/llvm';
+import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
+import postraMachineSink from './passes/postra-machine-sink';
 import diff from './reporters/diff';
 import summary from './reporters/summary';
 import aarch64 from './targets/aarch64';
@@ -10,7 +12,7 @@ import hexagon from './targets/hexagon';
 import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
-const passes = [machineSink];
+const passes = [machineSink, machineCp, postraMachineSink];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff];
 const presets = [llvm];

@@ -1,1 +1,3 @@
+export type * from './passes/machine-cp';
 export type * from './passes/machine-sink';
+export type * from './passes/postra-machine-sink';

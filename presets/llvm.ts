@@ -8,6 +8,8 @@ export default definePlugin({
       description: 'The passes that llc runs by default, in its order',
       passes: {
         ssa: ['machine-sink'],
+        allocated: ['machine-cp', 'postra-machine-sink'],
+        framed: ['machine-cp'],
       },
     });
   },

@@ -139,7 +139,7 @@ export function liveParts({ reg, laneMask }: LiveIn): PhysicalRegister[] {
   if (laneMask === undefined) return [reg];
   const parts = [...reg.parts];
   const named = parts.filter(([index]) => (index.laneMask & ~laneMask) === 0n);
-  return named.length === 0 || named.length === parts.length ? [reg] : named.map(([, part]) => part);
+  return named.length === parts.length ? [reg] : named.map(([, part]) => part);
 }
 
 const unitsByMask = new WeakMap<RegisterMask, BitSet>();

@@ -227,6 +227,13 @@ export class Instr implements Readonly<InstrDetails> {
     this.spliceOperands(index, 1, operand);
   }
 
+  /** Changes what the instruction does. The caller makes its operands fit. */
+  setOpcode(opcode: Opcode): void {
+    (this as Writable<Instr>).opcode = opcode;
+    this.updateTraits();
+    this.markEdited();
+  }
+
   /** A copy in no block. It has no debug number, since references to that mean the original. */
   clone(): Instr {
     const copy = new Instr(

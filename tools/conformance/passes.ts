@@ -11,6 +11,14 @@ export interface PassUnderTest {
   agreement(platform: Platform): number | undefined;
 }
 
+const onEveryTarget = ({ name }: Platform) => (['x86-64', 'aarch64', 'riscv64'].includes(name) ? 0.98 : 0.95);
+
+/** Until the frame is laid out, MIR does not say that a function pushes its arguments. */
+const beforeFrame = ({ name }: Platform) => (name === 'x86-64' ? ['-no-x86-call-frame-opt'] : []);
+
 export const PASSES: readonly PassUnderTest[] = [
   { pass: 'machine-sink', agreement: ({ name }) => (name === 'x86-64' ? 0.98 : 0.95) },
+  { pass: 'machine-cp', llcFlags: beforeFrame, agreement: onEveryTarget },
+  { pass: 'postra-machine-sink', llcFlags: beforeFrame, agreement: onEveryTarget },
+  { pass: 'machine-cp', point: 'machine-cp,1', agreement: onEveryTarget },
 ];

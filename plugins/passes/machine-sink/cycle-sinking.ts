@@ -4,6 +4,7 @@ import {
   cycles,
   getOrCreate,
   type Instr,
+  isStableUse,
   type MachineFunction,
   makeUndefined,
   pressure,
@@ -11,7 +12,7 @@ import {
   type VirtualRegister,
 } from 'mirpipe';
 import type { SinkContext } from './definition';
-import { isMovable, isStableUse, readsChangingMemory } from './legality';
+import { isMovable, readsChangingMemory } from './legality';
 
 /**
  * Undoes hoisting: a value computed before a cycle is recomputed in each block of it that uses it,

@@ -8,6 +8,7 @@ import {
   type AddressFold,
   defOf,
   type Instr,
+  isStableUse,
   type Operand,
   type PhysicalRegister,
   type RegisterClass,
@@ -17,7 +18,6 @@ import {
   type VirtualRegister,
 } from 'mirpipe';
 import type { SinkContext } from './definition';
-import { isStableUse } from './legality';
 import type { Profitability } from './profitability';
 
 const MAX_INPUTS = 2;

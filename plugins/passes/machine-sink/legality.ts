@@ -4,7 +4,7 @@ import {
   cycles,
   dominators,
   type Instr,
-  physicalRegisters,
+  isStableUse,
   type RegisterOperand,
   Trait,
   type VirtualRegister,
@@ -33,13 +33,6 @@ export function isMovable(instr: Instr): boolean {
 
 export function readsChangingMemory(instr: Instr): boolean {
   return instr.mayLoad && !instr.fn.get(aliasing).isInvariantLoad(instr);
-}
-
-/** Whether a physical register has the same value wherever the instruction goes. */
-export function isStableUse(use: RegisterOperand): boolean {
-  const { reg, instr } = use;
-  if (reg.isVirtual || reg.isNone) return true;
-  return instr.fn.target.instrs.isIgnorableUse(use) || instr.fn.get(physicalRegisters).isConstant(reg);
 }
 
 /**
@@ -107,21 +100,6 @@ export function canReceive(to: Block, instr: Instr): boolean {
 /** A dead definition of the flags, say, is harmless where it is, but not where they are live. */
 export function clobbersLiveIn(instr: Instr, to: Block): boolean {
   return to.liveIns.length > 0 && instr.defs.some(({ reg }) => !reg.isVirtual && to.hasLiveIn(reg));
-}
-
-/** Whether the target's prologue in `to`, which must stay first, reads or writes the instruction's registers. */
-export function conflictsWithPrologue(instr: Instr, to: Block): boolean {
-  const end = to.insertionPoint;
-  for (let other = to.first; other && other !== end; other = other.next) {
-    if (other.isPhi || !to.fn.target.instrs.isBlockPrologue(other)) continue;
-    for (const operand of instr.registerOperands) {
-      const { reg } = operand;
-      if (operand.isUse && (reg.isVirtual || !isStableUse(operand)) && other.writes(reg)) return true;
-      const isLiveDef = other.writes(reg) && !other.defs.some((def) => def.reg === reg && def.isDead);
-      if (operand.isDef && (other.reads(reg) || isLiveDef)) return true;
-    }
-  }
-  return false;
 }
 
 /** Whether the instruction would run on paths that bypass `from`, or once for each trip round a cycle. */

@@ -1,5 +1,6 @@
 import {
   type Block,
+  conflictsWithPrologue,
   dominators,
   type Instr,
   isDebugValue,
@@ -15,7 +16,6 @@ import { fold } from './folding';
 import {
   blocksLoads,
   clobbersLiveIn,
-  conflictsWithPrologue,
   isMovable,
   isOnlyUsedOnEdge,
   isSharedEntry,

@@ -1,6 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { folding } from './accesses';
 import { branches } from './branches';
+import { copies } from './copies';
 import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
@@ -15,6 +16,7 @@ export function describeRiscV(): TargetDescription {
     branches,
     registers,
     instrs,
+    copies,
     sinking,
     folding,
   };

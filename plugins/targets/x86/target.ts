@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { copies } from './copies';
 import { instrs } from './instrs';
 import { registers } from './registers';
 import { sinking } from './sinking';
@@ -11,6 +12,7 @@ export function describeX86(): TargetDescription {
     branches,
     registers,
     instrs,
+    copies,
     sinking,
   };
 }

@@ -1,10 +1,12 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
+import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
 import { type InstrRules, tableInstrRules } from './instrs';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
 export type { BranchRules, Condition, Exit } from './branches';
+export type { CopyRules, SimplerForm } from './copies';
 export type { AddressFold, FoldingRules } from './folding';
 export type { Copy, InstrRules } from './instrs';
 export type { RegisterRules } from './registers';
@@ -16,6 +18,7 @@ export interface TargetRules {
   readonly registers: RegisterRules;
   readonly instrs: InstrRules;
   readonly sinking: SinkingRules;
+  readonly copies: CopyRules;
   readonly folding: FoldingRules;
 }
 
@@ -25,5 +28,6 @@ export const defaultRules: TargetRules = {
   registers: tableRegisterRules,
   instrs: tableInstrRules,
   sinking: defaultSinkingRules,
+  copies: defaultCopyRules,
   folding: noFoldingRules,
 };

@@ -1,0 +1,29 @@
+import { allocated, hasOtherEffects, type Instr, type PhysicalRegister, type RegisterOperand } from 'mirpipe';
+import type { CopyContext } from './definition';
+
+/** An instruction that only gives one register the value of another, which it does not overlap. */
+export interface PlainCopy {
+  readonly instr: Instr;
+  readonly destination: RegisterOperand;
+  readonly source: RegisterOperand;
+  readonly to: PhysicalRegister;
+  readonly from: PhysicalRegister;
+}
+
+export function countsAsCopy(instr: Instr, { options }: CopyContext): boolean {
+  return instr.isCopy || (options.useTargetMoves && instr.asCopy() !== undefined);
+}
+
+export function asPlainCopy(instr: Instr, { options }: CopyContext): PlainCopy | undefined {
+  const ends = instr.isCopy || options.useTargetMoves ? instr.asCopy() : undefined;
+  if (!ends) return undefined;
+  const { destination, source } = ends;
+  const to = allocated(destination);
+  const from = allocated(source);
+  if (to.isNone || from.isNone || to.overlaps(from) || hasOtherEffects(instr, to)) return undefined;
+  return { instr, destination, source, to, from };
+}
+
+export function hasImplicitOperands({ operands }: Instr): boolean {
+  return operands.some((operand) => operand.kind === 'register' && operand.isImplicit);
+}

@@ -1,0 +1,28 @@
+// What every pass that moves instructions between blocks must ask.
+
+import type { Block } from '../mir/block';
+import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import { physicalRegisters } from './physical-registers';
+
+/** Whether a physical register has the same value wherever the instruction goes. */
+export function isStableUse(use: RegisterOperand): boolean {
+  const { reg, instr } = use;
+  if (reg.isVirtual || reg.isNone) return true;
+  return instr.fn.target.instrs.isIgnorableUse(use) || instr.fn.get(physicalRegisters).isConstant(reg);
+}
+
+/** Whether the target's prologue in `to`, which must stay first, reads or writes the instruction's registers. */
+export function conflictsWithPrologue(instr: Instr, to: Block): boolean {
+  const end = to.insertionPoint;
+  for (let other = to.first; other && other !== end; other = other.next) {
+    if (other.isPhi || !to.fn.target.instrs.isBlockPrologue(other)) continue;
+    for (const operand of instr.registerOperands) {
+      const { reg } = operand;
+      if (operand.isUse && (reg.isVirtual || !isStableUse(operand)) && other.writes(reg)) return true;
+      const isLiveDef = other.writes(reg) && !other.defs.some((def) => def.reg === reg && def.isDead);
+      if (operand.isDef && (other.reads(reg) || isLiveDef)) return true;
+    }
+  }
+  return false;
+}
