@@ -55,7 +55,9 @@ export { getOrCreate } from './support/collections';
 export { MirpipeError, SourceError, UsageError } from './support/errors';
 // Targets
 export { type AccessRange, disjointRanges } from './target/accesses';
+export { conventionOf, hasSwiftError, preservedBy } from './target/conventions';
 export { needsFramePointer, realignsStack, reservesFramePointer } from './target/frame-pointer';
+export { inferredRegisterRules } from './target/inferred-registers';
 export { type Opcode, Trait } from './target/opcode';
 export { type OrdinaryBranches, opposites, ordinaryBranches } from './target/ordinary-branches';
 export { readTables } from './target/read-tables';

@@ -36,9 +36,14 @@ using Machine = LLVMTargetMachine;
 
 static LLVMContext context;
 
+[[noreturn]] static void fail(const Twine &message) {
+  errs() << message << "\n";
+  exit(1);
+}
+
 // LLVM reveals a subtarget only through a function, so each mode gets an empty one.
 struct Mode {
-  std::string name;
+  std::string name, spec;
   Module module{"tables", context};
   std::unique_ptr<Machine> machine;
   std::unique_ptr<MachineModuleInfo> moduleInfo;
@@ -47,9 +52,9 @@ struct Mode {
   const TargetInstrInfo *instrs;
   const TargetRegisterInfo *registers;
 
-  explicit Mode(StringRef spec) {
+  explicit Mode(StringRef argument) : spec(argument.split(':').second) {
     SmallVector<StringRef> parts;
-    spec.split(parts, ':');
+    argument.split(parts, ':');
     parts.resize(4);
     name = parts[0].str();
 #if LLVM_VERSION_MAJOR >= 21
@@ -59,10 +64,8 @@ struct Mode {
 #endif
     std::string error;
     const Target *target = TargetRegistry::lookupTarget(triple, error);
-    if (!target) {
-      errs() << error << "\n";
-      exit(1);
-    }
+    if (!target || !target->hasTargetMachine())
+      fail("this LLVM has no back end for '" + parts[1] + "'");
     machine.reset(static_cast<Machine *>(
         target->createTargetMachine(triple, parts[2], parts[3], {}, std::nullopt)));
     module.setTargetTriple(triple);
@@ -72,6 +75,8 @@ struct Mode {
     subtarget = &function->getSubtarget();
     instrs = subtarget->getInstrInfo();
     registers = subtarget->getRegisterInfo();
+    if (!instrs || !registers)
+      fail("the back end for '" + parts[1] + "' does not use Machine IR");
   }
 
   MachineFunction &createFunction(StringRef name) {
@@ -308,6 +313,7 @@ static Object describe(Mode &mode) {
     if (id < instrs.getNumOpcodes())
       callFrame.push_back(instrs.getName(id));
   return Object{{"name", mode.name},
+                {"subtarget", mode.spec},
                 {"callFrameOpcodes", std::move(callFrame)},
                 {"features", featureList(*mode.subtarget, mode.subtarget->getFeatureBits())},
                 {"reserved", reservedIn(*mode.function)},
@@ -380,6 +386,9 @@ int main(int count, char **arguments) {
   Modes modes;
   for (int index = 1; index < count; ++index)
     modes.push_back(std::make_unique<Mode>(arguments[index]));
+  for (auto &mode : modes)
+    if (StringRef(mode->machine->getTarget().getBackendName()) != modes[0]->machine->getTarget().getBackendName())
+      fail("the triples belong to different back ends; extract each by itself");
   add("Summary", summary(modes));
   addOpcodes(modes);
   addRegisters(*modes[0]->registers);

@@ -2,28 +2,15 @@
 //
 //   npm run tables -- [TARGET...]
 
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { withTableGenerator } from '../src/llvm/table-generator';
 
-const root = path.resolve(__dirname, '..');
-const targets = path.join(root, 'plugins/targets');
-const generator = path.join(root, '.cache/generate-tables');
-const llvmFlags = (...queries: string[]) =>
-  execFileSync('llvm-config-22', queries, { encoding: 'utf8' }).trim().split(/\s+/);
+const targets = path.resolve(__dirname, '../plugins/targets');
 
-mkdirSync(path.dirname(generator), { recursive: true });
-const source = path.join(__dirname, 'generate-tables.cpp');
-execFileSync(
-  'c++',
-  [...llvmFlags('--cxxflags'), '-w', source, ...llvmFlags('--ldflags', '--libs'), '-o', generator],
-  {
-    stdio: 'inherit',
-  },
-);
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : readdirSync(targets)) {
-  const modes = path.join(targets, name, 'modes.json');
-  if (!existsSync(modes)) continue;
-  const tables = execFileSync(generator, JSON.parse(readFileSync(modes, 'utf8')), { maxBuffer: 2 ** 28 });
-  writeFileSync(path.join(targets, name, 'tables.json'), tables);
-}
+withTableGenerator({ llvmConfig: 'llvm-config-22' }, async (generate) => {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : readdirSync(targets)) {
+    const modes = JSON.parse(readFileSync(path.join(targets, name, 'modes.json'), 'utf8'));
+    writeFileSync(path.join(targets, name, 'tables.json'), (await generate(modes)).stdout);
+  }
+});

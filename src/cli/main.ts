@@ -11,6 +11,23 @@ function createProgram(finish: (status: number) => void): Command {
     finish(await (await import('./run')).runCommand(files, flags)),
   );
 
+  program
+    .command('target')
+    .description('make target plugins')
+    .command('extract')
+    .description('make a target plugin from your own LLVM')
+    .argument('<triples...>', 'one for each architecture of the back end, such as powerpc64le-linux-gnu')
+    .option('--llvm-config <program>', "that LLVM's llvm-config", 'llvm-config')
+    .option('--cxx <program>', 'the C++ compiler; by default $CXX, or c++')
+    .option('--name <name>', "the target's name; by default like powerpc64le-llvm22")
+    .option('-o, --out-dir <folder>', 'where to write the plugin; by default targets/NAME')
+    .option('--mcpu <cpu>', 'the CPU whose reserved and callee-saved registers to record')
+    .option('--mattr <features>', 'its features')
+    .option('--no-base', "do not take a built-in target's rules")
+    .action(async (triples, flags) =>
+      finish(await (await import('./target')).extractCommand(triples, flags)),
+    );
+
   return program;
 }
 

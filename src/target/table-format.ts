@@ -76,6 +76,8 @@ export type SignatureRow = [
 /** What differs between subtargets, as seen from an empty function. */
 export interface ModeData {
   name: string;
+  /** `TRIPLE:CPU:FEATURES`, as the generator was given it. */
+  subtarget: string;
   features: Runs;
   reserved: Runs;
   /** What is reserved in a function with inline assembly and a frame of variable size and high alignment. */

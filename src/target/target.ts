@@ -1,5 +1,6 @@
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
+import { listedCalleeSaved } from './conventions';
 import { defaultRules, type TargetRules } from './rules';
 import { Subtarget, type SubtargetSpec } from './subtarget';
 import type { TableData } from './table-format';
@@ -40,9 +41,14 @@ export class TargetFamily {
     private readonly description: TargetDescription,
   ) {
     const subjects = Object.keys(defaultRules) as (keyof TargetRules)[];
-    this.rules = Object.fromEntries(
+    const rules = Object.fromEntries(
       subjects.map((subject) => [subject, { ...defaultRules[subject], ...description[subject] }]),
     ) as unknown as TargetRules;
+    const { calleeSaved } = rules.registers;
+    this.rules = {
+      ...rules,
+      registers: { ...rules.registers, calleeSaved: (fn) => listedCalleeSaved(fn) ?? calleeSaved(fn) },
+    };
   }
 
   select(spec: SubtargetSpec): Target {

@@ -1,4 +1,5 @@
 import {
+  conventionOf,
   defaultRules,
   type MachineFunction,
   needsFramePointer,
@@ -7,6 +8,7 @@ import {
   realignsStack,
   reservesFramePointer,
 } from 'mirpipe';
+import { calleeSaved } from './conventions';
 
 const STACK_ALIGNMENT = 16;
 /** The furthest that every load and store can reach from its base register. */
@@ -47,7 +49,7 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   if (isDarwin || isWindows || /-(android|fuchsia|ohos|liteos)/.test(triple)) numbers.push(18);
   if (hasBasePointer(fn)) numbers.push(19);
   if (fn.ir?.has('speculative_load_hardening')) numbers.push(16);
-  if (fn.ir?.prefix.includes('graalcc')) numbers.push(27, 28);
+  if (conventionOf(fn) === 'graalcc') numbers.push(27, 28);
   if (architecture === 'arm64ec') numbers.push(13, 14, 23, 24, 28);
   if (architecture === 'aarch64_lfi') numbers.push(25, 26, 27, 28);
   if ((architecture === 'aarch64_lfi' || subtarget.has('reserve-lr-for-ra')) && !fn.header.flag('noVRegs'))
@@ -66,4 +68,4 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   ];
 }
 
-export const registers: Partial<RegisterRules> = { reserved };
+export const registers: Partial<RegisterRules> = { reserved, calleeSaved };

@@ -1,4 +1,5 @@
 import {
+  conventionOf,
   defaultRules,
   type MachineFunction,
   needsFramePointer,
@@ -6,10 +7,11 @@ import {
   type RegisterRules,
   realignsStack,
 } from 'mirpipe';
+import { abiSuffix, calleeSaved } from './conventions';
 
 /** The embedded ABIs align the stack to one register. */
-function stackAlignment({ target: { subtarget, tables } }: MachineFunction): number {
-  return subtarget.has('e') ? tables.regClass('gpr').spillSize : 16;
+function stackAlignment(fn: MachineFunction): number {
+  return abiSuffix(fn) === 'e' ? fn.target.tables.regClass('gpr').spillSize : 16;
 }
 
 export function hasFramePointer(fn: MachineFunction): boolean {
@@ -30,7 +32,7 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
     .map(Number);
   if (hasFramePointer(fn)) numbers.push(8);
   if (hasBasePointer(fn)) numbers.push(9);
-  if (fn.ir?.prefix.includes('graalcc')) numbers.push(23, 27);
+  if (conventionOf(fn) === 'graalcc') numbers.push(23, 27);
   if (subtarget.has('e')) for (let number = 16; number < 32; number++) numbers.push(number);
   return [
     ...defaultRules.registers.reserved(fn),
@@ -38,4 +40,4 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   ];
 }
 
-export const registers: Partial<RegisterRules> = { reserved };
+export const registers: Partial<RegisterRules> = { reserved, calleeSaved };
