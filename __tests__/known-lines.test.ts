@@ -1,0 +1,39 @@
+// Lines of one shape share a template, so the second of each pair takes another path than the first.
+
+import { transform } from 'mirpipe';
+import { blocksOf, mirFile } from './support/mir';
+
+const reprint = (lines) =>
+  transform(mirFile(`bb.0:\n  ${lines.join('\n  ')}\nbb.1:\n  RET 0\nbb.22:\n  RET 0`), {
+    passes: [],
+    reprint: true,
+  });
+
+test.each([
+  ['%0:gr64 = MOV64ri 5', '%1:gr64 = MOV64ri 4096', '%2:gr64 = MOV64ri 5'],
+  ['%0:gr64 = MOV64ri -5', '%1:gr64 = MOV64ri -7'],
+  [
+    '%0:gr64 = MOV64ri 1000000000000',
+    '%1:gr64 = MOV64ri 2000000000000',
+    '%2:gr64 = MOV64ri 9223372036854775807',
+  ],
+  ['%1000000000:gr64 = MOV64ri 1', '%2000000000:gr64 = MOV64ri 1'],
+  ['%0:gr64 = MOV64ri &a + 1', '%1:gr64 = MOV64ri &a + 16'],
+  ['$rax = MOV64ri 3 /* three */', '$rax = MOV64ri 4 /* three */'],
+  ['JCC_1 %bb.1, 4, implicit $eflags', 'JCC_1 %bb.22, 12, implicit $eflags'],
+  ['NOOP debug-instr-number 1', 'NOOP debug-instr-number 20'],
+  [
+    '$rax = MOV64rm $rsp, 1, $noreg, 0, $noreg :: (load (s64) from stack + 8, align 8)',
+    '$rax = MOV64rm $rsp, 1, $noreg, 24, $noreg :: (load (s64) from stack + 320, align 16)',
+  ],
+])('each keeps its own values: %s', async (...lines) => {
+  expect(blocksOf((await reprint(lines)).text)[0]).toEqual(lines);
+});
+
+test('an error in a line of a known shape is still located', async () => {
+  const lines = ['%0:gr32 = MOV32ri 1', '%1:gr64 = MOV64ri 1', '%0:gr64 = MOV64ri 2'];
+  await expect(reprint(lines)).rejects.toMatchObject({
+    message: expect.stringContaining("class 'gr32'"),
+    location: { line: 8, column: 8 },
+  });
+});
