@@ -3,6 +3,8 @@ import llvm from '../presets/llvm';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postraMachineSink from './passes/postra-machine-sink';
+import shrinkWrap from './passes/shrink-wrap';
+import tailDuplication from './passes/tail-duplication';
 import diff from './reporters/diff';
 import summary from './reporters/summary';
 import aarch64 from './targets/aarch64';
@@ -12,7 +14,7 @@ import hexagon from './targets/hexagon';
 import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
-const passes = [machineSink, machineCp, postraMachineSink];
+const passes = [machineSink, machineCp, postraMachineSink, shrinkWrap, tailDuplication];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff];
 const presets = [llvm];

@@ -1,3 +1,5 @@
 export type * from './passes/machine-cp';
 export type * from './passes/machine-sink';
 export type * from './passes/postra-machine-sink';
+export type * from './passes/shrink-wrap';
+export type * from './passes/tail-duplication';

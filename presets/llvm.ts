@@ -7,9 +7,9 @@ export default definePlugin({
       name: 'llvm',
       description: 'The passes that llc runs by default, in its order',
       passes: {
-        ssa: ['machine-sink'],
-        allocated: ['machine-cp', 'postra-machine-sink'],
-        framed: ['machine-cp'],
+        ssa: ['early-tailduplication', 'machine-sink'],
+        allocated: ['machine-cp', 'postra-machine-sink', 'shrink-wrap'],
+        framed: ['tailduplication', 'machine-cp'],
       },
     });
   },

@@ -45,6 +45,13 @@ export class Aliasing {
     );
   }
 
+  /** Whether the access is to a table, a global or what a parameter points to, and so to no object of this function. */
+  isOutsideFrame(access: MemoryOperand): boolean {
+    const kind = access.addressKind;
+    if (kind !== 'ir') return kind === 'jump-table' || kind === 'constant-pool';
+    return this.pointers?.isFromOutside(irValueOf(access)) ?? false;
+  }
+
   private isConstant(access: MemoryOperand): boolean {
     if (access.addressKind !== 'fixed-stack-object') return CONSTANT_AREAS.has(access.addressKind);
     // A tail call overwrites the incoming arguments.

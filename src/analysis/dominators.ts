@@ -1,21 +1,21 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
-import { DepthFirstSearch, depthFirst, predecessorsOf, successorsOf } from './order';
+import { DepthFirstSearch, depthFirst, type GraphNode, predecessorsOf, successorsOf } from './order';
 
 /** A dominator or post-dominator tree. It may have several roots, which have no parent. */
-export class DominatorTree {
+export class DominatorTree<Node extends GraphNode = Block> {
   /** These are indexed by rank in the search. -1 is the parent of the roots. */
   private readonly parents: Int32Array;
   /** A node's descendants are numbered from its `first` up to `first + size`. */
   private readonly first: Int32Array;
   private readonly size: Int32Array;
-  private childLists: Block[][] | undefined = undefined;
+  private childLists: Node[][] | undefined = undefined;
 
   /** @internal `search` followed the edges that `edgesInto` gives in reverse. */
   constructor(
-    private readonly search: DepthFirstSearch,
-    edgesInto: (block: Block) => readonly Block[],
+    private readonly search: DepthFirstSearch<Node>,
+    edgesInto: (block: Node) => readonly Node[],
   ) {
     const count = search.preorder.length;
     const parents = immediateDominators(search, edgesInto);
@@ -34,12 +34,12 @@ export class DominatorTree {
   }
 
   /** False for a block that cannot run. */
-  has(block: Block): boolean {
+  has(block: Node): boolean {
     return this.search.hasReached(block);
   }
 
   /** A block dominates itself, and any block dominates one that cannot run. */
-  dominates(dominator: Block, block: Block): boolean {
+  dominates(dominator: Node, block: Node): boolean {
     const upper = this.search.rank[dominator.id];
     const lower = this.search.rank[block.id];
     if (lower < 0 || upper < 0) return lower < 0;
@@ -47,12 +47,12 @@ export class DominatorTree {
     return distance >= 0 && distance < this.size[upper];
   }
 
-  parentOf(block: Block): Block | undefined {
+  parentOf(block: Node): Node | undefined {
     const parent = this.has(block) ? this.parents[this.search.rank[block.id]] : -1;
     return parent < 0 ? undefined : this.search.preorder[parent];
   }
 
-  childrenOf(block: Block): readonly Block[] {
+  childrenOf(block: Node): readonly Node[] {
     const { preorder, rank } = this.search;
     if (!this.childLists) {
       this.childLists = preorder.map(() => []);
@@ -64,17 +64,17 @@ export class DominatorTree {
   }
 
   /** The nearest block that dominates both, if there is one. */
-  commonDominator(first: Block, second: Block): Block | undefined {
-    let common: Block | undefined = this.has(first) ? first : second;
+  commonDominator(first: Node, second: Node): Node | undefined {
+    let common: Node | undefined = this.has(first) ? first : second;
     while (common && !this.dominates(common, second)) common = this.parentOf(common);
     return common;
   }
 }
 
 /** The Semi-NCA algorithm, on ranks. */
-function immediateDominators(
-  search: DepthFirstSearch,
-  edgesInto: (block: Block) => readonly Block[],
+function immediateDominators<Node extends GraphNode>(
+  search: DepthFirstSearch<Node>,
+  edgesInto: (block: Node) => readonly Node[],
 ): Int32Array {
   const { preorder, rank, parentRank } = search;
   const count = preorder.length;

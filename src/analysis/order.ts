@@ -1,10 +1,15 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 
+/** A block, or a node of some other graph. Ids are dense. */
+export interface GraphNode {
+  readonly id: number;
+}
+
 /** A depth-first search. Arrays of numbers are indexed by block id. */
-export class DepthFirstSearch {
-  readonly preorder: Block[] = [];
-  readonly postorder: Block[] = [];
+export class DepthFirstSearch<Node extends GraphNode = Block> {
+  readonly preorder: Node[] = [];
+  readonly postorder: Node[] = [];
   /** Each block's index in `preorder`; -1 if it has not been reached. */
   readonly rank: Int32Array;
   /** The rank of the block that it was reached from; -1 for a root. */
@@ -14,19 +19,19 @@ export class DepthFirstSearch {
 
   constructor(
     idBound: number,
-    private readonly edgesOf: (block: Block) => readonly Block[],
+    private readonly edgesOf: (block: Node) => readonly Node[],
   ) {
     this.rank = new Int32Array(idBound).fill(-1);
     this.parentRank = new Int32Array(idBound);
     this.subtreeEnd = new Int32Array(idBound);
   }
 
-  hasReached(block: Block): boolean {
+  hasReached(block: Node): boolean {
     return this.rank[block.id] >= 0;
   }
 
   /** A block counts as its own ancestor. */
-  isAncestor(ancestor: Block, block: Block): boolean {
+  isAncestor(ancestor: Node, block: Node): boolean {
     const { rank } = this;
     return (
       rank[ancestor.id] >= 0 &&
@@ -36,7 +41,7 @@ export class DepthFirstSearch {
   }
 
   /** Searches on from a block that has not been reached. Edges are taken last first, as LLVM's cycles are found. */
-  visit(root: Block): this {
+  visit(root: Node): this {
     const path = [root];
     const remaining = [this.enter(root, -1)];
     while (path.length > 0) {
@@ -57,7 +62,7 @@ export class DepthFirstSearch {
     return this;
   }
 
-  private enter(block: Block, parentRank: number): number {
+  private enter(block: Node, parentRank: number): number {
     this.rank[block.id] = this.preorder.push(block) - 1;
     this.parentRank[block.id] = parentRank;
     return this.edgesOf(block).length;
@@ -72,4 +77,19 @@ export const depthFirst = defineAnalysis<DepthFirstSearch>({
   name: 'depth-first-order',
   dependsOn: 'control-flow',
   compute: (fn) => new DepthFirstSearch(fn.blockIdBound, successorsOf).visit(fn.entry),
+});
+
+/** The blocks that can run, each after its predecessors but for loops' back edges, in LLVM's order. */
+export const reversePostorder = defineAnalysis<{ blocks: readonly Block[]; rank: Int32Array }>({
+  name: 'reverse-postorder',
+  dependsOn: 'control-flow',
+  compute(fn) {
+    const lastFirst: Block[][] = [];
+    for (const block of fn.blocks) lastFirst[block.id] = block.successors.toReversed();
+    const search = new DepthFirstSearch(fn.blockIdBound, (block: Block) => lastFirst[block.id]);
+    const blocks = search.visit(fn.entry).postorder.reverse();
+    const rank = new Int32Array(fn.blockIdBound).fill(-1);
+    for (let at = 0; at < blocks.length; at++) rank[blocks[at].id] = at;
+    return { blocks, rank };
+  },
 });

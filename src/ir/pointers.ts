@@ -75,6 +75,23 @@ export class Pointers {
     return origins;
   }
 
+  /** Whether `pointer` is computed from a global, or from a parameter that does not point to a copy. */
+  isFromOutside(pointer: string): boolean {
+    let value = pointer;
+    for (let step = 0; step <= MAX_STEPS && value !== ''; step++) {
+      if (value.startsWith('@')) return true;
+      const parameter = value.startsWith('%')
+        ? this.fn.body.parameters.get(unquote(value.slice(1)))
+        : undefined;
+      if (parameter) return !/ (byval|inalloca|preallocated)\(/.test(parameter);
+      const definition = this.definitionOf(value);
+      if (CALL.test(definition) && definition.includes('@llvm.threadlocal.address')) return true;
+      const sources = this.sourcesOf(definition);
+      value = sources?.length === 1 ? sources[0] : '';
+    }
+    return false;
+  }
+
   /** Whether a local object's address may be stored or handed to code that keeps it. */
   mayEscape(object: string): boolean {
     return getOrCreate(this.escapes, object, () => {

@@ -101,6 +101,15 @@ export class Block {
     return this.attributes.includes('landing-pad');
   }
 
+  get isFuncletEntry(): boolean {
+    return this.attributes.includes('ehfunclet-entry');
+  }
+
+  /** Whether it ends by returning, or with a tail call. */
+  get isReturn(): boolean {
+    return this.lastReal?.isReturn === true;
+  }
+
   /** Whether an `asm goto` jumps here. */
   get isInlineAsmTarget(): boolean {
     return this.attributes.includes('inlineasm-br-indirect-target');
@@ -223,7 +232,11 @@ export class Block {
   }
 
   private removePredecessor(predecessor: Block): void {
-    (this.predecessors as Block[]).splice(this.predecessors.lastIndexOf(predecessor), 1);
+    // Passes remove many edges in their order or in its reverse, so the search is from both ends.
+    const list = this.predecessors as Block[];
+    let [low, high] = [0, list.length - 1];
+    for (; low < high && list[low] !== predecessor && list[high] !== predecessor; low++) high--;
+    list.splice(list[high] === predecessor ? high : low, 1);
   }
 
   private join(before: Writable<Instr> | undefined, after: Writable<Instr> | undefined): void {

@@ -1,4 +1,7 @@
 import { getOrCreate } from '../support/collections';
+import type { Block } from './block';
+import { type PointKey, readPoints, writePoint } from './frame-points';
+import type { MachineFunction } from './function';
 import { asFlag, type Header, type YamlRecord } from './header';
 
 const SCALARS = new Map<string, RegExp>();
@@ -6,9 +9,12 @@ const SCALARS = new Map<string, RegExp>();
 /** What the header says about the function's stack frame. */
 export class Frame {
   private readonly indexes = new WeakMap<YamlRecord[], Map<number, YamlRecord>>();
+  private readonly header: Header;
 
   /** @internal */
-  constructor(private readonly header: Header) {}
+  constructor(private readonly fn: MachineFunction) {
+    this.header = fn.header;
+  }
 
   /** A yes-or-no entry of `frameInfo`, such as `hasCalls`; undefined if the header omits it. */
   flag(key: string): boolean | undefined {
@@ -29,6 +35,20 @@ export class Frame {
     return /\btype:\s*['"]?variable-sized/.test(this.header.text('stack'));
   }
 
+  /** Where shrink-wrapping has put the prologue, if it has. See the `frameBlocks` analysis for where it goes. */
+  get savePoints(): Block[] {
+    return this.points('savePoint');
+  }
+
+  get restorePoints(): Block[] {
+    return this.points('restorePoint');
+  }
+
+  setPoints(save: Block, restore: Block): void {
+    writePoint(this.header, 'savePoint', `${save}`);
+    writePoint(this.header, 'restorePoint', `${restore}`);
+  }
+
   /** The header's entry for `%stack.ID` or `%fixed-stack.ID`. */
   object(kind: 'stack-object' | 'fixed-stack-object', id: number): YamlRecord | undefined {
     const records = this.header.records(kind === 'stack-object' ? 'stack' : 'fixedStack');
@@ -38,6 +58,16 @@ export class Frame {
       this.indexes.set(records, index);
     }
     return index.get(id);
+  }
+
+  private points(key: PointKey): Block[] {
+    return readPoints(this.header, key).map((name) => {
+      const number = Number(/^%bb\.(\d+)/.exec(name)?.[1]);
+      return (
+        this.fn.blocks.find((block) => block.number === number) ??
+        this.header.fail('frameInfo', `'${key}' names '${name}', which is not a block of this function`)
+      );
+    });
   }
 
   /** Asked of every function, so found by a search: loading a YAML parser takes longer than most runs. */

@@ -53,7 +53,7 @@ export class MachineFunction {
   ) {
     this.name = document.name;
     this.header = document.openHeader(() => this.markEdited());
-    this.frame = new Frame(this.header);
+    this.frame = new Frame(this);
     this.jumpTables = new JumpTables(this);
   }
 
@@ -98,7 +98,8 @@ export class MachineFunction {
   /** An empty block with no edges, placed after `previous`. */
   createBlock(previous: Block): Block {
     const block = this.declareBlock(this.nextBlockNumber);
-    block.linesBelow = `${this.indent}\n`;
+    // A blank line parts each block from the next.
+    (previous.next ? block : previous).linesBelow += `${this.indent}\n`;
     this.placeBlock(block, previous);
     return block;
   }
@@ -108,8 +109,10 @@ export class MachineFunction {
     for (const instr of block.instrs) instr.erase();
     for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
     const comments = withoutBlankLines(block.headerComments + block.linesBelow);
-    if (block.previous) block.previous.linesBelow += comments;
-    this.join(block.previous, block.next);
+    const { previous } = block;
+    if (previous && !block.next) previous.linesBelow = withoutBlankLines(previous.linesBelow);
+    if (previous) previous.linesBelow += comments;
+    this.join(previous, block.next);
   }
 
   createRegister(regClass: RegisterClass): VirtualRegister {

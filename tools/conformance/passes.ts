@@ -17,8 +17,12 @@ const onEveryTarget = ({ name }: Platform) => (['x86-64', 'aarch64', 'riscv64'].
 const beforeFrame = ({ name }: Platform) => (name === 'x86-64' ? ['-no-x86-call-frame-opt'] : []);
 
 export const PASSES: readonly PassUnderTest[] = [
+  // On a restart, stack colouring crashes on the lifetime markers that are still there at this point.
+  { pass: 'early-tailduplication', llcFlags: () => ['-no-stack-coloring'], agreement: onEveryTarget },
   { pass: 'machine-sink', agreement: ({ name }) => (name === 'x86-64' ? 0.98 : 0.95) },
   { pass: 'machine-cp', llcFlags: beforeFrame, agreement: onEveryTarget },
   { pass: 'postra-machine-sink', llcFlags: beforeFrame, agreement: onEveryTarget },
+  { pass: 'shrink-wrap', llcFlags: beforeFrame, agreement: onEveryTarget },
+  { pass: 'tailduplication', agreement: onEveryTarget },
   { pass: 'machine-cp', point: 'machine-cp,1', agreement: onEveryTarget },
 ];

@@ -10,7 +10,7 @@ import {
 } from 'mirpipe';
 import { calleeSaved } from './conventions';
 
-const STACK_ALIGNMENT = 16;
+export const STACK_ALIGNMENT = 16;
 /** The furthest that every load and store can reach from its base register. */
 const SHORT_REACH = 255;
 

@@ -1,6 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
 import { folding } from './folding';
+import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
@@ -12,6 +13,7 @@ export function describeAArch64(): TargetDescription {
       cpu: spec.cpu || (spec.triple.startsWith('arm64e-') ? 'apple-a12' : 'generic'),
     }),
     branches,
+    frames,
     registers,
     instrs,
     sinking,

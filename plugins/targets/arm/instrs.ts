@@ -1,4 +1,4 @@
-import { type Instr, type InstrRules, Trait } from 'mirpipe';
+import { defaultRules, type Instr, type InstrRules, Trait } from 'mirpipe';
 
 /** The condition code of an instruction that always runs. */
 export const ALWAYS = 14;
@@ -12,6 +12,9 @@ export function isPredicated(instr: Instr): boolean {
 
 export const instrs: Partial<InstrRules> = {
   isPredicated,
+  // A position-independent load carries a label, which its constant refers to.
+  canDuplicate: (instr) =>
+    !instr.opcode.name.endsWith('LDRpci_pic') && defaultRules.instrs.canDuplicate(instr),
   asMove(instr) {
     // A predicated move may leave its destination as it was.
     if (!(instr.opcode.traits & Trait.moveRegister) || isPredicated(instr)) return undefined;

@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { frames } from './frames';
 import { instrs } from './instrs';
 import { registers } from './registers';
 import { sinking } from './sinking';
@@ -11,6 +12,7 @@ export function describeArm(): TargetDescription {
     mode: instructionSetOf,
     complete,
     branches,
+    frames,
     registers,
     instrs,
     sinking,

@@ -2,6 +2,7 @@ import { readTables, type TargetDescription } from 'mirpipe';
 import { folding } from './accesses';
 import { branches } from './branches';
 import { copies } from './copies';
+import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
@@ -14,6 +15,7 @@ export function describeRiscV(): TargetDescription {
     complete: (spec) =>
       spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
     branches,
+    frames,
     registers,
     instrs,
     copies,

@@ -10,9 +10,9 @@ import {
 } from 'mirpipe';
 import { calleeSaved } from './conventions';
 
-const is64Bit = (fn: MachineFunction) => fn.target.tables.mode.name === 'x86-64';
+export const is64Bit = (fn: MachineFunction) => fn.target.tables.mode.name === 'x86-64';
 
-function stackAlignment(fn: MachineFunction): number {
+export function stackAlignment(fn: MachineFunction): number {
   const { isDarwin, triple } = fn.target.subtarget;
   return is64Bit(fn) || isDarwin || /-(linux|kfreebsd)/.test(triple) ? 16 : 4;
 }

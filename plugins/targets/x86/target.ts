@@ -1,6 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
 import { copies } from './copies';
+import { frames } from './frames';
 import { instrs } from './instrs';
 import { registers } from './registers';
 import { sinking } from './sinking';
@@ -10,6 +11,7 @@ export function describeX86(): TargetDescription {
     tables: readTables('x86/tables.json'),
     mode: ({ architecture }) => (architecture.startsWith('i') ? 'x86-32' : 'x86-64'),
     branches,
+    frames,
     registers,
     instrs,
     copies,

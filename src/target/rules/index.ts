@@ -1,6 +1,7 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
 import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
+import { cautiousFrameRules, type FrameRules } from './frames';
 import { type InstrRules, tableInstrRules } from './instrs';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
@@ -8,6 +9,7 @@ import { defaultSinkingRules, type SinkingRules } from './sinking';
 export type { BranchRules, Condition, Exit } from './branches';
 export type { CopyRules, SimplerForm } from './copies';
 export type { AddressFold, FoldingRules } from './folding';
+export type { BlockEnd, FrameRules } from './frames';
 export type { Copy, InstrRules } from './instrs';
 export type { RegisterRules } from './registers';
 export type { SinkingRules } from './sinking';
@@ -17,6 +19,7 @@ export interface TargetRules {
   readonly branches: BranchRules;
   readonly registers: RegisterRules;
   readonly instrs: InstrRules;
+  readonly frames: FrameRules;
   readonly sinking: SinkingRules;
   readonly copies: CopyRules;
   readonly folding: FoldingRules;
@@ -27,6 +30,7 @@ export const defaultRules: TargetRules = {
   branches: cautiousBranchRules,
   registers: tableRegisterRules,
   instrs: tableInstrRules,
+  frames: cautiousFrameRules,
   sinking: defaultSinkingRules,
   copies: defaultCopyRules,
   folding: noFoldingRules,

@@ -11,6 +11,8 @@ export interface InstrRules {
   /** Recognises the target's own register moves; `COPY` needs no rule. */
   asMove(instr: Instr): Copy | undefined;
   isAsCheapAsMove(instr: Instr): boolean;
+  /** Whether a function may hold two of the instruction. */
+  canDuplicate(instr: Instr): boolean;
   /** Whether the instruction runs only under a condition. */
   isPredicated(instr: Instr): boolean;
   /** Whether it must run before anything else in its block, as code that restores a lane mask must. */
@@ -26,6 +28,10 @@ export interface InstrRules {
 export const tableInstrRules: InstrRules = {
   asMove: () => undefined,
   isAsCheapAsMove: (instr) => instr.has(Trait.cheap),
+  // Unwind directives may be repeated, except in Darwin's compact tables.
+  canDuplicate: (instr) =>
+    !instr.has(Trait.notDuplicable) ||
+    (instr.opcode.name === 'CFI_INSTRUCTION' && !instr.fn.target.subtarget.isDarwin),
   isPredicated: () => false,
   isBlockPrologue: () => false,
   isIgnorableUse: () => false,

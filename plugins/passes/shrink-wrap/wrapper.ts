@@ -1,0 +1,113 @@
+import {
+  type Block,
+  cycles,
+  dominators,
+  frequencies,
+  type MachineFunction,
+  postDominators,
+  reversePostorder,
+} from 'mirpipe';
+import type { FramePoints, ShrinkWrapContext } from './definition';
+import { FrameUses } from './frame-uses';
+import { Region } from './region';
+import { planSplit, splitRestore } from './split';
+
+/** They read the stack wherever the program stops. */
+const SANITIZERS = ['address', 'thread', 'memory', 'type', 'hwaddress'].map((kind) => `sanitize_${kind}`);
+
+export function shrinkWrap(fn: MachineFunction, context: ShrinkWrapContext): void {
+  const uses = new FrameUses(fn);
+  const refusal = findRefusal(fn, uses, context);
+  if (refusal) {
+    context.remark?.({ kind: 'refused', ...refusal, from: fn.entry });
+    return;
+  }
+  const region = findRegion(fn, uses, context);
+  let points = region && settle(fn, region, context);
+  if (region?.failure)
+    context.remark?.({ kind: 'refused', name: 'NoCandidate', message: region.failure, from: fn.entry });
+
+  const current = points ?? wholeFunction(fn);
+  const split = current && context.options.splitRestore ? planSplit(fn, uses, current) : undefined;
+  if (split && isAccepted(split, context)) points = split;
+  if (!points) return;
+
+  const { save, splitFrom } = points;
+  const restore = splitFrom ? splitRestore(points.restore, splitFrom) : points.restore;
+  fn.frame.setPoints(save, restore);
+  const message = `the prologue goes in ${save} and the epilogue in ${restore}`;
+  context.remark?.({ kind: 'applied', name: 'ShrinkWrapped', message, from: save, to: restore });
+  context.count('NumCandidates');
+  if (splitFrom) context.count('NumRestoreSplits');
+}
+
+/** The reasons that are quick to check come first. */
+function findRefusal(fn: MachineFunction, uses: FrameUses, { options }: ShrinkWrapContext) {
+  const { frames } = fn.target;
+  if (frames.isInterruptHandler(fn))
+    return { name: 'InterruptHandler', message: 'every path through a handler needs its prologue' };
+  if (!options.force && (!frames.prefersShrinkWrapping(fn) || SANITIZERS.some((name) => fn.ir?.has(name))))
+    return { name: 'Disabled', message: 'the target or a sanitizer wants the prologue in the entry block' };
+  if (uses.isInBlock(fn.entry, false))
+    return { name: 'NoCandidate', message: 'the entry block needs the frame' };
+  if (fn.blocks.some((block) => block.isFuncletEntry))
+    return { name: 'UnsupportedEHFunclets', message: 'each funclet has a prologue of its own' };
+  if (!fn.get(cycles).all.every((cycle) => cycle.isReducible))
+    return { name: 'UnsupportedIrreducibleCFG', message: 'a loop can be entered at more than one block' };
+  return undefined;
+}
+
+/** The smallest region that holds every use of the frame; undefined if there is no use. */
+function findRegion(fn: MachineFunction, uses: FrameUses, context: ShrinkWrapContext): Region | undefined {
+  let region: Region | undefined;
+  // No stack address has been taken on any path to the end of these. Of a loop's latch that is not yet known.
+  const untouched = new Set<Block>();
+  for (const block of fn.get(reversePostorder).blocks) {
+    const mayHaveEscaped = !block.predecessors.every((predecessor) => untouched.has(predecessor));
+    if (!uses.isInBlock(block, mayHaveEscaped)) {
+      if (!mayHaveEscaped) untouched.add(block);
+    } else if (region) region.include(block);
+    else region = new Region(fn, uses, context, block);
+    if (region?.failure) break;
+  }
+  return region;
+}
+
+/** Widens the region until both the target and the `points` decision accept it. */
+function settle(fn: MachineFunction, region: Region, context: ShrinkWrapContext): FramePoints | undefined {
+  if (region.failure) return undefined;
+  const { frames } = fn.target;
+  while (!region.failure) {
+    const { save, restore } = region;
+    const canSave = frames.canHoldPrologue(save);
+    if (canSave && !frames.canHoldEpilogue(restore)) region.include(fn.get(postDominators).parentOf(restore));
+    else if (canSave && isAccepted({ save, restore }, context)) return { save, restore };
+    else region.include(fn.get(dominators).parentOf(save));
+  }
+  context.count('NumCandidatesDropped');
+  return undefined;
+}
+
+function isAccepted(points: FramePoints, context: ShrinkWrapContext): boolean {
+  const { save, restore } = points;
+  const frequency = save.fn.get(frequencies);
+  // The epilogue runs as often as the prologue.
+  const share = frequency.of(save) / frequency.of(save.fn.entry);
+  if (context.decide('points', share <= 1, points)) return true;
+  const message = `the prologue would run in ${Math.round(100 * share)}% of calls`;
+  context.remark?.({
+    kind: 'refused',
+    name: 'NotProfitable',
+    message,
+    from: save,
+    to: restore,
+    decision: 'points',
+  });
+  return false;
+}
+
+/** Where the prologue and epilogue go with no shrink-wrapping, if there is just one of each. */
+function wholeFunction(fn: MachineFunction): FramePoints | undefined {
+  const returns = fn.blocks.filter((block) => block.isReturn);
+  return returns.length === 1 ? { save: fn.entry, restore: returns[0] } : undefined;
+}

@@ -1,0 +1,53 @@
+import {
+  type Block,
+  type BlockEnd,
+  conventionOf,
+  type FrameRules,
+  type MachineFunction,
+  realignsStack,
+} from 'mirpipe';
+import { hasFramePointer, is64Bit, stackAlignment } from './registers';
+
+const flagsOf = (fn: MachineFunction) => fn.target.tables.register('eflags');
+
+/** Its prologue and epilogue set and clear a bit of the frame pointer, which changes the flags. */
+function hasAsyncContext({ ir }: MachineFunction): boolean {
+  return ir?.parameters.some((parameter) => /\bswiftasync\b/.test(parameter)) ?? false;
+}
+
+/** Windows' 64-bit unwind tables describe only a prologue at the function's start. */
+function hasFixedPrologue(fn: MachineFunction): boolean {
+  const { isWindows, triple } = fn.target.subtarget;
+  return is64Bit(fn) && (isWindows || triple.includes('-uefi'));
+}
+
+function prefersShrinkWrapping(fn: MachineFunction): boolean {
+  // Darwin's compact unwind tables cannot describe a frameless function with a late prologue.
+  const isCompact = fn.target.subtarget.isDarwin && !fn.ir?.has('nounwind') && !hasFramePointer(fn);
+  return !isCompact && !hasFixedPrologue(fn);
+}
+
+function canHoldPrologue(block: Block): boolean {
+  const { fn } = block;
+  // Split stacks and Erlang's convention, `cc11`, check the stack's size in front of the entry block.
+  if (hasFixedPrologue(fn) || fn.ir?.has('split-stack') || conventionOf(fn) === 'cc11') return false;
+  if (!block.hasLiveIn(flagsOf(fn))) return true;
+  const probesStack = fn.ir?.has('probe-stack') || fn.target.subtarget.isWindows;
+  return !probesStack && !realignsStack(fn, stackAlignment(fn)) && !hasAsyncContext(fn);
+}
+
+function canHoldEpilogue({ fn, terminators, successors }: BlockEnd): boolean {
+  if (!hasAsyncContext(fn)) return true;
+  const flags = flagsOf(fn);
+  return (
+    !terminators.some((instr) => instr.reads(flags)) && !successors.some((block) => block.hasLiveIn(flags))
+  );
+}
+
+export const frames: Partial<FrameRules> = {
+  stackPointer: (fn) => fn.target.tables.register(is64Bit(fn) ? 'rsp' : 'esp'),
+  isInterruptHandler: (fn) => conventionOf(fn) === 'x86_intrcc',
+  prefersShrinkWrapping,
+  canHoldPrologue,
+  canHoldEpilogue,
+};

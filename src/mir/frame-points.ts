@@ -1,0 +1,38 @@
+// The `savePoint` and `restorePoint` entries of `frameInfo`, read and edited as text.
+
+import { type Header, isRecord, printFlow } from './header';
+
+export type PointKey = 'savePoint' | 'restorePoint';
+
+/** LLVM 22 writes a list of `point` entries, and older versions one name. */
+export function readPoints(header: Header, key: PointKey): string[] {
+  // Most functions have none, and need no YAML parser.
+  if (!header.text('frameInfo').includes('%bb.')) return [];
+  const value = header.record('frameInfo')[key] ?? '';
+  const entries = Array.isArray(value) ? value : [value].filter((name) => name !== '');
+  return entries.map((entry) => String(isRecord(entry) ? entry.point : entry));
+}
+
+/** Keeps the spelling of an entry that is there, and the other lines as they are. */
+export function writePoint(header: Header, key: PointKey, name: string): void {
+  const text = header.text('frameInfo').replace(/(?<!\n)$/, '\n');
+  if (/^\s*\{/.test(text)) {
+    header.setText(
+      'frameInfo',
+      ` ${printFlow({ ...header.record('frameInfo'), [key]: [{ point: name }] })}\n`,
+    );
+    return;
+  }
+  const indent = /\n( +)[^\s#]/.exec(text)?.[1] ?? `${header.indent}  `;
+  const asList = `${indent}${key}:\n${indent}  - point:           '${name}'\n${indent}    registers:       []\n`;
+  const old = new RegExp(`^${indent}${key}:([^\\n]*)\\n(?:${indent}[ -][^\\n]*\\n)*`, 'm').exec(text);
+  if (old) {
+    const isOneName = /^\s*['"]/.test(old[1]);
+    const entry = isOneName ? old[0].replace(/['"].*?['"]/, `'${name}'`) : asList;
+    header.setText('frameInfo', text.replace(old[0], entry));
+    return;
+  }
+  // Blank lines and comments at the end lead up to the next field.
+  const end = text.search(/(?<=\n)(?:[ \t\r]*(?:#[^\n]*)?\n)*$/);
+  header.setText('frameInfo', text.slice(0, end) + asList + text.slice(end));
+}

@@ -1,0 +1,27 @@
+import type { Block } from '../../mir/block';
+import type { MachineFunction } from '../../mir/function';
+import type { PhysicalRegister } from '../registers';
+
+/** The end of a block, which may be one that a pass has yet to make. */
+export type BlockEnd = Pick<Block, 'fn' | 'terminators' | 'successors'>;
+
+/** Where a function's prologue and epilogue may go. */
+export interface FrameRules {
+  stackPointer(fn: MachineFunction): PhysicalRegister | undefined;
+  /** Whether the hardware calls the function. Its prologue then has work to do on every path. */
+  isInterruptHandler(fn: MachineFunction): boolean;
+  /** Whether llc shrink-wraps the function unless it is told otherwise. */
+  prefersShrinkWrapping(fn: MachineFunction): boolean;
+  /** Whether the prologue can run at the start of a block other than the entry. */
+  canHoldPrologue(block: Block): boolean;
+  /** Whether the epilogue can run just before these terminators. */
+  canHoldEpilogue(end: BlockEnd): boolean;
+}
+
+export const cautiousFrameRules: FrameRules = {
+  stackPointer: () => undefined,
+  isInterruptHandler: (fn) => fn.ir?.has('interrupt') ?? false,
+  prefersShrinkWrapping: () => false,
+  canHoldPrologue: () => false,
+  canHoldEpilogue: () => false,
+};
