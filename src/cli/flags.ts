@@ -15,7 +15,7 @@ export interface PipelineFlags extends Pick<Config, 'passes' | 'mtriple' | 'mcpu
 
 export interface RunFlags
   extends PipelineFlags,
-    Pick<Config, 'output' | 'outDir' | 'depfile' | 'jobs' | 'reprint'> {}
+    Pick<Config, 'output' | 'outDir' | 'depfile' | 'jobs' | 'reprint' | 'simplifyMir'> {}
 
 /** The flags that say where the configuration and plugins are. */
 export function addConfigFlags(command: Command): Command {
@@ -50,7 +50,9 @@ export function addRunFlags(command: Command): Command {
     .option('--out-dir <folder>', 'where the results of several files go')
     .option('--depfile <file>', 'write what the results depend on, for Make or Ninja')
     .option('-j, --jobs <count>', 'the most threads to use (default: half the cores)', parseCount);
-  return addPipelineFlags(command).option('--reprint', "print every function's body from the model");
+  return addPipelineFlags(command)
+    .option('--reprint', "print every function's body from the model")
+    .option('--simplify-mir', 'leave out what a reader can infer');
 }
 
 /** The configuration file, overridden by the command line. */

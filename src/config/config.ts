@@ -44,6 +44,8 @@ export interface Config {
   mattr?: string;
   /** Print every body from the model, in place of reusing its text. */
   reprint?: boolean;
+  /** Leave out the successors, probabilities and header fields that a reader can infer. */
+  simplifyMir?: boolean;
   /** Run the verifier after built-in passes too. */
   verify?: boolean;
   /** @internal The files that this configuration and its plugins were loaded from. */

@@ -45,12 +45,12 @@ export class IrModule {
   }
 
   get triple(): string | undefined {
-    return /^\s*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(this.text)?.[1];
+    return /^[ \t]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(this.text)?.[1];
   }
 
   get layout(): DataLayout {
     this.knownLayout ??= new DataLayout(
-      /^\s*target\s+datalayout\s*=\s*"([^"\n]*)"/m.exec(this.text)?.[1],
+      /^[ \t]*target\s+datalayout\s*=\s*"([^"\n]*)"/m.exec(this.text)?.[1],
       (name) => this.definitionOf(TYPE, name),
     );
     return this.knownLayout;

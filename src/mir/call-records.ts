@@ -1,3 +1,4 @@
+import { isStandIn } from '../target/stand-in';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
 import type { YamlRecord } from './header';
@@ -7,13 +8,18 @@ import type { Instr } from './instr';
 // the function is read, and given the instruction's new position when it is written.
 const FIELDS = ['callSites', 'calledGlobals'];
 
+/** With no tables, calls cannot be told from other instructions, but nor can any be moved. */
+function fieldsOf(fn: MachineFunction): string[] {
+  return isStandIn(fn.target) ? [] : FIELDS;
+}
+
 /** Positions count the members of bundles too. */
 function flatten(block: Block): Instr[] {
   return block.instrs.flatMap((instr) => [instr, ...instr.bundled]);
 }
 
 export function attachCallRecords(fn: MachineFunction): void {
-  for (const field of FIELDS) {
+  for (const field of fieldsOf(fn)) {
     const records = fn.header.records(field);
     if (records.length === 0) continue;
     const byPosition = fn.blocks.map(flatten);
@@ -33,7 +39,7 @@ export function attachCallRecords(fn: MachineFunction): void {
 }
 
 export function storeCallRecords(fn: MachineFunction): void {
-  for (const field of FIELDS) {
+  for (const field of fieldsOf(fn)) {
     const before = fn.header.records(field);
     if (before.length === 0) continue;
     const after: YamlRecord[] = [];

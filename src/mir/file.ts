@@ -1,6 +1,7 @@
 import { IrModule } from '../ir/module';
 import { SourceError } from '../support/errors';
 import type { Source, Span } from '../support/source';
+import { checkIsText, checkIsWhole } from './damage';
 import { type Field, Header } from './header';
 
 /** One function's YAML document, found by a scan and not yet parsed. */
@@ -27,6 +28,16 @@ export class FunctionDocument implements Span {
     this.body = this.findBody(header);
   }
 
+  /** Whether `...` or `---` follows. */
+  get hasEndMarker(): boolean {
+    return this.end < this.source.bytes.length;
+  }
+
+  /** Whether it has the fields that llc always writes and people seldom do. */
+  get hasFullHeader(): boolean {
+    return this.fields.has('hasWinCFI') && this.fields.has('callsUnwindInit');
+  }
+
   openHeader(onEdit?: () => void): Header {
     return new Header(this.source, this.fields, onEdit);
   }
@@ -45,8 +56,8 @@ export class FunctionDocument implements Span {
 const BLOCK_SCALAR = /^\s*\|[-+\d]*\s*(#.*\s*)?$/;
 const MARKER = /(---|\.\.\.)(?=\s|$)/y;
 const KEY = /( *)(['"]?)([\w-]+)\2[ \t]*:(?=\s|$)/y;
-/** Blank and comment lines. */
-const FILLER = /(?:[ \t\r]*(?:#[^\n]*)?(?:\n|$))*/y;
+/** A blank line, a comment or a directive. */
+const FILLER = /(?:[ \t\r]*(?:#[^\n]*)?|%(?:YAML|TAG) [^\n]*)(?:\n|$)/y;
 
 /** A MIR file, divided into its embedded IR and its functions. */
 export class MirFile {
@@ -54,10 +65,11 @@ export class MirFile {
   readonly functions: FunctionDocument[] = [];
 
   constructor(readonly source: Source) {
+    checkIsText(source);
     const names = new Set<string>();
     let isFirst = true;
     for (const { start, end, lines } of splitDocuments(source)) {
-      const content = skip(FILLER, source.text, start);
+      const content = skipFiller(source.text, start, end);
       if (content >= end) continue;
       if (isFirst && BLOCK_SCALAR.test(source.text.slice(content, source.endOfLine(content)))) {
         this.ir = new IrModule(source, { start: Math.min(source.endOfLine(content), end), end });
@@ -71,6 +83,7 @@ export class MirFile {
       }
       isFirst = false;
     }
+    checkIsWhole(this);
   }
 }
 
@@ -135,6 +148,12 @@ function scanFields(source: Source, content: number, end: number, unindented: nu
     }
   }
   return fields;
+}
+
+function skipFiller(text: string, start: number, end: number): number {
+  let at = start;
+  for (let next = skip(FILLER, text, at); next > at && at < end; next = skip(FILLER, text, at)) at = next;
+  return at;
 }
 
 /** The offset past what a sticky pattern matches at `start`. */

@@ -2,6 +2,7 @@ import { getOrCreate } from '../support/collections';
 import { SourceError } from '../support/errors';
 import type { Output } from '../support/output';
 import type { Source, Span } from '../support/source';
+import { LIMITS } from './limits';
 
 /** A top-level `key: value` of a function's YAML document. */
 export interface Field extends Span {
@@ -16,6 +17,8 @@ export type YamlRecord = Exclude<YamlValue, string | YamlValue[]>;
 
 const yaml = () => require('js-yaml') as typeof import('js-yaml');
 const PLAIN_WORD = /^[ \t]+([\w.$]+)\s*$/;
+/** The edit that stands for a removed field. */
+const REMOVED = '';
 const TRUE = /^(true|y|yes|on)$/i;
 
 /** A function's YAML fields. Each is parsed when first asked for, and rewritten only if it is set. */
@@ -30,8 +33,12 @@ export class Header {
     private readonly onEdit: () => void = () => {},
   ) {}
 
+  get keys(): string[] {
+    return [...new Set([...this.fields.keys(), ...this.edits.keys()])].filter((key) => this.has(key));
+  }
+
   has(key: string): boolean {
-    return this.fields.has(key) || this.edits.has(key);
+    return this.edits.has(key) ? this.edits.get(key) !== REMOVED : this.fields.has(key);
   }
 
   /** Everything after the field's colon, line ending included; empty if there is no such field. */
@@ -80,6 +87,10 @@ export class Header {
     this.onEdit();
   }
 
+  remove(key: string): void {
+    this.setText(key, REMOVED);
+  }
+
   /** Replaces or adds a list of mappings, one to a line as llc writes them. */
   setRecords(key: string, records: readonly YamlRecord[]): void {
     const lines = records.map((record) => `\n${this.indent}  - ${printFlow(record)}`);
@@ -99,8 +110,20 @@ export class Header {
     return (this.fields.get(key) ?? first).start;
   }
 
-  fail(key: string, message: string): never {
-    throw new SourceError(this.source, this.offsetOf(key), message);
+  /** Points at the field, or at the last of the words in `trail`, which stand in it in that order. */
+  fail(key: string, message: string, trail: readonly string[] = []): never {
+    const field = this.fields.get(key);
+    const text = this.source.text.slice(field?.valueStart ?? 0, field?.end ?? 0);
+    const uncommented = text.replace(/(?<=^|\s)#.*/g, (comment) => ' '.repeat(comment.length));
+    let offset = this.offsetOf(key);
+    let searched = 0;
+    for (const word of trail) {
+      const found = uncommented.indexOf(word, searched);
+      if (!field || found < 0) break;
+      if (word !== '') offset = field.valueStart + found;
+      searched = found + word.length;
+    }
+    throw new SourceError(this.source, offset, message);
   }
 
   /** @internal Writes the fields that lie within `span`, and whatever stands between them. */
@@ -109,7 +132,7 @@ export class Header {
     for (const [key, field] of this.edits.size > 0 ? this.fields : []) {
       const edit = this.edits.get(key);
       if (edit === undefined || field.start < start || field.start >= end) continue;
-      output.copy(position, field.valueStart);
+      output.copy(position, edit === REMOVED ? field.start : field.valueStart);
       output.write(edit);
       position = field.end;
     }
@@ -119,7 +142,7 @@ export class Header {
   /** @internal Writes the fields that the source did not have. */
   writeAdded(output: Output): void {
     for (const [key, text] of this.edits)
-      if (!this.fields.has(key)) output.write(`${this.indent}${key}:${text}`);
+      if (!this.fields.has(key) && text !== REMOVED) output.write(`${this.indent}${key}:${text}`);
   }
 
   private parse(key: string, text: string): YamlValue | undefined {
@@ -128,7 +151,9 @@ export class Header {
     const prefix = 'value:';
     const indented = text.replaceAll('\n', '\n ');
     try {
-      return (load(prefix + indented, { schema: FAILSAFE_SCHEMA }) as YamlRecord).value ?? undefined;
+      // llc takes no aliases either, and a few lines of them can stand for gigabytes.
+      const options = { schema: FAILSAFE_SCHEMA, maxAliases: 0, maxDepth: LIMITS.headerNesting };
+      return (load(prefix + indented, options) as YamlRecord).value ?? undefined;
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       const { position = 0, line = 0 } = error.mark ?? {};

@@ -31,7 +31,7 @@ export const possibleStages = defineAnalysis<Stage[]>({
   },
 });
 
-function isInSsaForm({ firstDef }: VirtualRegister): boolean {
+export function isInSsaForm({ firstDef }: VirtualRegister): boolean {
   return !firstDef || (!firstDef.nextInChain && !firstDef.subReg);
 }
 

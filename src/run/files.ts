@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createReadStream, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { LIMITS } from '../mir/limits';
 import { MirpipeError, messageOf } from '../support/errors';
 import { Source } from '../support/source';
 import { STANDARD_STREAM } from './jobs';
@@ -11,12 +12,27 @@ export async function readSource(file: string): Promise<Source> {
 
 export async function readBytes(file: string): Promise<Buffer> {
   try {
-    if (file !== STANDARD_STREAM) return readFileSync(file);
-    const { buffer } = await import('node:stream/consumers');
-    return await buffer(process.stdin);
+    const stats = file === STANDARD_STREAM ? undefined : statSync(file);
+    if (stats?.isFile()) {
+      checkSize(stats.size);
+      return readFileSync(file);
+    }
+    // A pipe or a device has no size, and may have no end.
+    const chunks = [];
+    let size = 0;
+    for await (const chunk of stats ? createReadStream(file) : process.stdin) {
+      size += chunk.length;
+      checkSize(size);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
   } catch (error) {
     throw new MirpipeError(`cannot read the file: ${reasonOf(error)}`);
   }
+}
+
+function checkSize(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
 }
 
 /** Replaces the file in one step, or leaves it alone if it already has these bytes. */

@@ -5,6 +5,7 @@ import type { Pipeline } from '../pipeline/pipeline';
 import { blame } from '../pipeline/plugin-error';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
+import { standInTarget } from '../target/stand-in';
 import { architectureOf } from '../target/subtarget';
 import { type Target, type TargetDefinition, TargetFamily } from '../target/target';
 
@@ -22,13 +23,21 @@ export class Targets {
   ) {}
 
   /** As in llc: `mtriple` replaces the file's triple, a function's own CPU wins, and `mattr` adds to its features. */
-  async forFile(file: MirFile): Promise<TargetSelector> {
+  async forFile(file: MirFile, needsPlugin = true): Promise<TargetSelector> {
     const { mtriple, mcpu = '', mattr } = this.config;
     const triple = mtriple ?? file.ir?.triple ?? DEFAULT_TRIPLE;
     const definition = this.pipeline.targets.all.findLast(({ architectures }) =>
       architectures.test(architectureOf(triple)),
     );
-    if (!definition) throw new MirpipeError(`no target plugin serves '${triple}'`);
+    if (!definition && needsPlugin) {
+      throw new MirpipeError(
+        `no target plugin serves '${triple}', so no pass can run; make one with 'mirpipe target extract'`,
+      );
+    }
+    if (!definition) {
+      const standIn = standInTarget(triple);
+      return () => standIn;
+    }
     const family = await getOrCreate(this.families, definition, () => this.load(definition));
     return (ir) =>
       family.select({

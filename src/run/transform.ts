@@ -2,6 +2,7 @@ import type { IrModule } from '../ir/module';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
 import { readFunction } from '../mir/read/function';
+import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { FunctionReport } from '../pipeline/report';
 import type { Source } from '../support/source';
@@ -64,10 +65,14 @@ export async function transformSource(
 }
 
 export async function prepareTransform(session: Session, file: MirFile): Promise<FunctionTransform> {
-  const selectTarget = await session.targets.forFile(file);
+  const { reprint, verify } = session.config;
+  const runsPasses = session.driver.settings.steps.length > 0;
+  const selectTarget = await session.targets.forFile(file, runsPasses);
+  const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
   return (document, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);
+    validate?.(fn);
     const report: FunctionReport = {
       name: fn.name,
       passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],

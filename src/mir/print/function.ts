@@ -5,20 +5,24 @@ import type { MachineFunction } from '../function';
 import { RegisterFlag, type RegisterOperand, type Writable } from '../operand';
 import { canInferSuccessors, printBlockHeader } from './block-header';
 import { printInstrLines } from './instr';
+import { simplifyHeader } from './simplify';
 
 export interface PrintOptions {
   /** Print the body from the model, even where its text is still true. */
   reprint?: boolean;
+  /** Drop what a reader can infer. */
+  simplifyMir?: boolean;
 }
 
 /** The function's YAML document. Whatever has not changed is the source's own bytes. */
 export function printFunction(fn: MachineFunction, options: PrintOptions = {}): Buffer[] {
   const { source, start, end, body } = fn.document;
-  if (!body || !(fn.isChanged || fn.isRepaired || options.reprint))
+  if (!body || !(fn.isChanged || fn.isRepaired || options.reprint || options.simplifyMir))
     return [source.bytes.subarray(start, end)];
   storeCallRecords(fn);
   storeRegisterClasses(fn);
   fn.jumpTables.store();
+  if (options.simplifyMir) simplifyHeader(fn.header);
 
   const output = new Output(source);
   const bodyField = fn.header.offsetOf('body');
@@ -36,15 +40,15 @@ export function printBody(fn: MachineFunction): string {
   return Buffer.concat(output.finish()).toString();
 }
 
-function writeBody(output: Output, fn: MachineFunction, { reprint }: PrintOptions): void {
+function writeBody(output: Output, fn: MachineFunction, { reprint, simplifyMir }: PrintOptions): void {
   redeclareRegisters(fn);
   const instrIndent = `${fn.indent}  `;
   output.write(fn.linesAbove);
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     output.startLine();
     const isHeaderTrue = block.headerEnd >= 0 && (block.listsSuccessors || canInferSuccessors(block));
-    if (isHeaderTrue && !reprint) output.copy(block.sourceStart, block.headerEnd);
-    else output.write(printBlockHeader(block));
+    if (isHeaderTrue && !reprint && !simplifyMir) output.copy(block.sourceStart, block.headerEnd);
+    else output.write(printBlockHeader(block, simplifyMir));
     for (let instr = block.first; instr; instr = instr.next) {
       output.startLine();
       output.write(instr.linesAbove);

@@ -31,7 +31,8 @@ function printRegisterOperand(operand: RegisterOperand, isResult: boolean): stri
   text += reg.toString();
   if (operand.subReg) text += `.${operand.subReg.name}`;
   // As llc does: the class goes on results, and on every operand of a register that is never one.
-  const declares = reg.isVirtual && (isResult || !reg.firstDef || (operand.isDeclaration && !reg.type));
+  const declares =
+    reg.isVirtual && (isResult || !reg.firstDef || (operand.isDeclaration && (operand.isDef || !reg.type)));
   if (declares) text += `:${reg.regClass?.name ?? reg.bank}`;
   if (operand.explicitTie >= 0) text += `(tied-def ${operand.explicitTie})`;
   else if (reg.isVirtual && reg.type && (declares || operand.isDef || operand.isDeclaration))

@@ -8,7 +8,8 @@ import type { Scope } from './scope';
 import { readAlignment, readIrName } from './tokens';
 
 const PLAIN_ATTRIBUTE =
-  /(?:machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|bbsections +\w+|bb_id +\d+(?: +\d+)?|call-frame-size +\d+)(?![\w-])/y;
+  /(?:machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|bbsections +(?:\d+|Exception|Cold)|bb_id +\d+(?: +\d+)?|call-frame-size +\d+)(?![\w-])/y;
+const ALL_LANES = 2n ** 64n - 1n;
 const NUMBER = /0[xX][\da-fA-F]{1,32}\b|\d{1,20}\b/y;
 
 /** Reads from just after `bb.` through the colon. */
@@ -18,14 +19,33 @@ export function readLabel(scanner: Scanner, scope: Scope, lineStart: number): Bl
   if (block.sourceStart >= 0) scanner.fail(`block ${block} is defined twice`, start);
   const details = block as Writable<Block>;
   details.sourceStart = lineStart;
-  details.irName = readIrName(scanner);
+  readBlockName(scanner, details);
   if (scanner.accept(Char.openParen)) {
-    if (scanner.next() !== Char.closeParen) details.attributes = [readAttribute(scanner)];
-    while (scanner.accept(Char.comma)) details.attributes = [...block.attributes, readAttribute(scanner)];
+    if (scanner.next() !== Char.closeParen)
+      details.attributes = [...block.attributes, readAttribute(scanner)];
+    while (scanner.accept(Char.comma))
+      details.attributes = scanner.extend(block.attributes, readAttribute(scanner));
     scanner.expect(Char.closeParen);
   }
   scanner.expect(Char.colon);
   return block;
+}
+
+/** llc prints any name bare, but reads one that needs quotes only as an attribute. */
+function readBlockName(scanner: Scanner, block: Writable<Block>): void {
+  const start = scanner.position + 1;
+  block.irName = readIrName(scanner);
+  if (scanner.position < start || scanner.peek() === Char.colon || scanner.lookingAt(' (')) return;
+  const { source } = scanner;
+  const name = source
+    .decode(start, source.endOfLine(start))
+    .trimEnd()
+    .replace(/(?: \([^()]*\))?:$/, '');
+  if (name === block.irName || !block.fn.ir?.body.blocks.has(name)) return;
+  scanner.position = start + Buffer.byteLength(name);
+  scanner.repairs++;
+  block.irName = undefined;
+  block.attributes = [`%ir-block."${name.replaceAll('\\', '\\5C').replaceAll('"', '\\22')}"`];
 }
 
 function readAttribute(scanner: Scanner): string {
@@ -37,7 +57,8 @@ function readAttribute(scanner: Scanner): string {
   }
   if (scanner.acceptWord('align')) return `align ${readAlignment(scanner)}`;
   if (scanner.acceptWord('ir-block-address-taken')) {
-    if (scanner.next() !== Char.percent) scanner.fail('expected an IR block');
+    scanner.next();
+    if (!scanner.lookingAt('%ir-block.')) scanner.fail('expected an IR block');
     return `ir-block-address-taken ${readAttribute(scanner)}`;
   }
   return scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute');
@@ -61,16 +82,15 @@ export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): vo
 }
 
 /** Reads from just after `liveins`. */
-export function readLiveIns(scanner: Scanner, scope: Scope, block: Block): void {
+export function readLiveIns(scanner: Scanner, scope: Scope, liveIns: LiveIn[]): void {
   scanner.expect(Char.colon);
   if (scanner.isAtLineEnd()) return;
-  const liveIns: LiveIn[] = [...block.liveIns];
   do {
     const reg = readPhysicalRegister(scanner, scope);
     const laneMask = scanner.accept(Char.colon)
       ? BigInt(scanner.match(NUMBER) ?? scanner.fail('expected a lane mask'))
       : undefined;
-    liveIns.push({ reg, laneMask });
+    if (laneMask && laneMask > ALL_LANES) scanner.fail('a lane mask must fit in 64 bits');
+    liveIns.push({ reg, laneMask: laneMask === ALL_LANES ? undefined : laneMask });
   } while (scanner.accept(Char.comma));
-  block.setLiveIns(liveIns);
 }

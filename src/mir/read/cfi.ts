@@ -40,8 +40,14 @@ export function readCfi(scanner: Scanner, scope: Scope, keyword: string): string
     if (index > 0) scanner.expect(Char.comma);
     scanner.next();
     if (argument === 'register') return readPhysicalRegister(scanner, scope);
-    if (argument === 'integer') return scanner.integer('an offset');
+    if (argument === 'integer') return readOffset(scanner);
     return scanner.match(BYTES) ?? scanner.fail('expected hexadecimal bytes');
   });
   return `${keyword} ${values.join(', ')}`.trimEnd();
+}
+
+function readOffset(scanner: Scanner): number {
+  const start = scanner.position;
+  const offset = Number(scanner.integer('an offset'));
+  return offset === (offset | 0) ? offset : scanner.fail('an offset must fit in 32 bits', start);
 }

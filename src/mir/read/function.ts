@@ -1,11 +1,11 @@
 import type { IrFunction } from '../../ir/function';
 import { withoutBlankLines } from '../../support/output';
 import type { Target } from '../../target/target';
-import type { Block } from '../block';
+import type { Block, LiveIn } from '../block';
 import { attachCallRecords } from '../call-records';
 import type { FunctionDocument } from '../file';
 import { MachineFunction } from '../function';
-import { inferSuccessors } from '../inference';
+import { addInferredEdges } from '../inference';
 import type { Instr } from '../instr';
 import type { Writable } from '../operand';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
@@ -15,6 +15,8 @@ import { KnownLines } from './known-lines';
 import { repairHeader } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
+
+const COMMENT_LINE = /\/\*(?:(?!\*\/).)*\*\/[ \t\r]*\n/y;
 
 export function readFunction(
   document: FunctionDocument,
@@ -55,37 +57,38 @@ class BodyReader {
     const { fn, scanner } = this;
     this.skipGap();
     fn.linesAbove = this.takeGap();
-    fn.indent = scanner.since(this.lineStart);
+    fn.indent = scanner.since(this.lineStart).replace(/[^ ].*/s, '');
     const headerEnds = [];
     while (scanner.position < scanner.end) {
       if (!scanner.acceptText('bb.')) scanner.fail("expected a block label, such as 'bb.0:'");
+      const { repairs } = scanner;
       const block = readLabel(scanner, this.scope, this.lineStart);
       fn.placeBlock(block, fn.lastBlock);
-      headerEnds.push(this.readHeader(block));
+      const headerEnd = this.readHeader(block);
+      headerEnds.push(scanner.repairs === repairs ? headerEnd : -1);
       this.readInstrs(block);
       block.linesBelow = this.takeGap();
     }
     this.scope.close();
     fn.isRepaired = scanner.repairs > 0;
-    for (const [position, block] of fn.blocks.entries()) {
-      if (!block.listsSuccessors)
-        for (const successor of inferSuccessors(block)) block.addSuccessor(successor);
-      block.headerEnd = headerEnds[position];
-    }
+    addInferredEdges(fn);
+    for (const [position, block] of fn.blocks.entries()) block.headerEnd = headerEnds[position];
   }
 
   /** Returns where the header's text ends, or -1 if it shares a line with an instruction. */
   private readHeader(block: Block): number {
     const { scanner, scope } = this;
+    const liveIns: LiveIn[] = [];
     this.isMidLine = true;
     if (scanner.isAtLineEnd()) this.endHeaderLine(block);
     for (;;) {
       if (scanner.acceptWord('successors')) readSuccessors(scanner, scope, block);
-      else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, block);
+      else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, liveIns);
       else break;
       block.headerComments += withoutBlankLines(this.takeGap());
       this.endHeaderLine(block);
     }
+    if (liveIns.length > 0) block.setLiveIns(liveIns);
     if (this.isMidLine) return -1;
     // The blank line that llc puts under the lists belongs to them.
     const gap = scanner.source.text.slice(this.gapStart, this.lineStart);
@@ -118,7 +121,12 @@ class BodyReader {
     const startsLine = !this.isMidLine;
     const { repairs } = scanner;
     const head = this.readInstr();
-    if (scanner.accept(Char.openBrace)) this.readBundle(head);
+    if (scanner.accept(Char.openBrace)) {
+      this.readBundle(head);
+      // Another instruction may follow the brace on its line.
+      this.isMidLine = !scanner.isAtLineEnd();
+      if (this.isMidLine) return head;
+    }
     head.comment += this.endLine();
     if (startsLine && scanner.repairs === repairs) head.sourceEnd = this.gapStart;
     return head;
@@ -132,12 +140,12 @@ class BodyReader {
       head.update({ memoryOperands: [] });
       scanner.repairs++;
     }
-    if (scanner.isAtLineEnd()) head.comment = this.endLine();
+    if (scanner.isAtLineEnd()) head.comment += this.endLine();
     while (!scanner.accept(Char.closeBrace)) {
       if (this.isAtBlockEnd()) scanner.fail("expected '}' to close the bundle");
       const member = this.readInstr();
       if (scanner.next() === Char.openBrace) scanner.fail('bundles cannot be nested');
-      member.comment = this.endLine();
+      member.comment += this.endLine();
       members.push(member);
     }
     head.bundle(members);
@@ -179,9 +187,13 @@ class BodyReader {
       this.lineStart = scanner.position
     ) {
       // Left of the body's indentation, `#` starts a YAML comment.
-      if (!scanner.isAtLineEnd() && scanner.peek() !== Char.hash) return;
+      if (!scanner.isAtLineEnd() && scanner.peek() !== Char.hash && !this.isAtCommentLine()) return;
       scanner.skipLine();
     }
+  }
+
+  private isAtCommentLine(): boolean {
+    return this.scanner.peek() === Char.slash && this.scanner.sees(COMMENT_LINE);
   }
 
   private takeGap(): string {

@@ -1,7 +1,7 @@
 import { NONE } from '../../support/collections';
-import type { Opcode } from '../../target/opcode';
+import { type Opcode, Trait } from '../../target/opcode';
 import { type Annotation, Instr } from '../instr';
-import { type Operand, RegisterFlag, type Writable } from '../operand';
+import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from '../operand';
 import { Char, IDENTIFIER } from './characters';
 import { readMemoryOperands } from './memory-operand';
 import { readOperand } from './operand';
@@ -20,6 +20,10 @@ export class InstrReader {
   operandsEnd = -1;
   trailersStart = -1;
   memoryStart = -1;
+  /** Whether its operands are in the order of the text. */
+  isInOrder = true;
+  /** Comments in it that no operand can carry. */
+  private comments = '';
   /** Reused, so that each instruction's own array is allocated once and at its exact size. */
   private readonly operands: Operand[] = [];
   private operandCount = 0;
@@ -35,15 +39,18 @@ export class InstrReader {
     const start = scanner.position;
     this.operandCount = 0;
     this.flags = NONE;
+    this.comments = '';
     const opcode = this.readThroughOpcode();
     const trailer = this.readOperands();
     this.trailersStart = trailer === undefined ? -1 : this.operandsEnd;
     if (this.operandCount > 0 && isLoweredTailCall(opcode, this.operands[0])) this.completeOperands(opcode);
-    const instr = new Instr(opcode, this.operands.slice(0, this.operandCount));
+    const instr = new Instr(opcode, this.arrangeOperands(opcode));
     (instr as Writable<Instr>).flags = this.flags;
     this.readTrailers(trailer, instr);
     this.memoryStart = scanner.next() === Char.colon && scanner.acceptText('::') ? scanner.position : -1;
-    if (this.memoryStart >= 0) instr.accesses = readMemoryOperands(scanner);
+    if (this.memoryStart >= 0) instr.accesses = readMemoryOperands(scanner, this.scope);
+    this.skipComment();
+    if (this.comments !== '') instr.comment = `;${this.comments}`;
     this.checkTies(instr, start);
     return instr;
   }
@@ -68,14 +75,37 @@ export class InstrReader {
 
   private withComment(operand: Operand): Operand {
     if (this.scanner.next() !== Char.slash) return operand;
-    const comment = this.readOperandComment();
-    return operand.kind === 'register' ? operand : { ...operand, comment };
+    if (operand.kind !== 'register') return { ...operand, comment: this.readOperandComment() };
+    this.skipComment();
+    return operand;
+  }
+
+  private skipComment(): void {
+    if (this.scanner.next() === Char.slash) this.comments += ` ${this.readOperandComment()}`;
+  }
+
+  /** As llc does: implicit operands go last, and results are early-clobber if the opcode says so. */
+  private arrangeOperands(opcode: Opcode): Operand[] {
+    const operands = this.operands.slice(0, this.operandCount);
+    const isImplicit = (operand: Operand) => operand.kind === 'register' && operand.isImplicit;
+    this.isInOrder =
+      (opcode.traits & Trait.inlineAsm) !== 0 ||
+      operands.every((operand, at) => at === 0 || isImplicit(operand) || !isImplicit(operands[at - 1]));
+    if (!this.isInOrder)
+      operands.sort((first, second) => Number(isImplicit(first)) - Number(isImplicit(second)));
+    for (let index = 0; index < opcode.defCount; index++) {
+      const result = operands[index];
+      if (result?.kind === 'register' && result.isDef && opcode.operands[index]?.isEarlyClobber)
+        (result as Writable<RegisterOperand>).flags |= RegisterFlag.earlyClobber;
+    }
+    return operands;
   }
 
   private readThroughOpcode(): Opcode {
     const { scanner, scope } = this;
     let isPastDefs = false;
     for (;;) {
+      this.skipComment();
       const code = scanner.next();
       const start = scanner.position;
       const isRegister =
@@ -86,6 +116,7 @@ export class InstrReader {
       if (typeof word === 'number' && !isPastDefs) {
         this.operandStarts[this.operandCount] = start;
         this.operands[this.operandCount++] = readRegisterOperand(scanner, scope, word | RegisterFlag.def);
+        this.skipComment();
         if (scanner.accept(Char.comma)) continue;
         scanner.expect(Char.equals);
       } else if (word === undefined || typeof word === 'number') {
@@ -108,7 +139,11 @@ export class InstrReader {
     scanner.position = start;
     const name = scanner.word();
     if (!/^[A-Za-z_]/.test(name)) scanner.fail('expected an instruction', start);
-    return scanner.fail(`unknown opcode '${name}' for ${target} in LLVM ${tables.data.llvm}`, start);
+    return scanner.fail(
+      `unknown opcode '${name}' for ${target}. The tables are from LLVM ${tables.data.llvm}; if the file is from ` +
+        "another LLVM, make tables for that one with 'mirpipe target extract'",
+      start,
+    );
   }
 
   /** Returns the keyword that ended the operands, if one did. */
@@ -129,7 +164,7 @@ export class InstrReader {
 
   private isAtOperandsEnd(): boolean {
     const { scanner } = this;
-    if (scanner.next() === Char.slash) this.readOperandComment();
+    this.skipComment();
     const code = scanner.next();
     return code === Char.newline || code === Char.colon || code === Char.semicolon || code === Char.openBrace;
   }
@@ -185,6 +220,7 @@ export class InstrReader {
   }
 
   private checkTies({ operands }: Instr, start: number): void {
+    let tied: Set<Operand> | undefined;
     for (let index = 0; index < operands.length; index++) {
       const use = operands[index];
       if (use.kind !== 'register' || use.explicitTie < 0) continue;
@@ -192,6 +228,8 @@ export class InstrReader {
       if (def?.kind !== 'register' || !def.isDef) {
         this.scanner.fail(`'tied-def ${use.explicitTie}' does not name a register definition`, start);
       }
+      if (tied?.has(def)) this.scanner.fail(`operand ${use.explicitTie} is tied to two uses`, start);
+      tied = (tied ?? new Set<Operand>()).add(def);
     }
   }
 }

@@ -92,7 +92,8 @@ export class KnownLines {
 
   /** Takes the instruction that the parser has just read, from the line at which `read` stopped. */
   learn(instr: Instr): void {
-    const isPlain = instr.isAsRead && instr.comment === '' && instr.bundled.length === 0;
+    const isPlain =
+      instr.isAsRead && instr.comment === '' && instr.bundled.length === 0 && this.parser.isInOrder;
     if (
       !isPlain ||
       instr.sourceStart !== this.lineStart ||
@@ -179,7 +180,7 @@ export class KnownLines {
     if (template.trailers) this.parser.readTrailersAt(this.offsetOf(template.trailers), instr);
     if (template.memory)
       instr.accesses = new UnreadMemoryOperands(
-        this.scanner,
+        this.scope,
         this.offsetOf(template.memory),
         template.isOrdered,
       );

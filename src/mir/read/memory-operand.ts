@@ -1,4 +1,5 @@
 import { NONE } from '../../support/collections';
+import type { MachineFunction } from '../function';
 import {
   type AddressKind,
   type DeferredAccesses,
@@ -10,47 +11,53 @@ import {
 import { Char, IDENTIFIER, isDigit } from './characters';
 import { NameTable } from './name-table';
 import { Scanner } from './scanner';
-import { readAlignment, readIrName, readMetadata, readOffset, readSymbolName, readType } from './tokens';
+import type { Scope } from './scope';
+import { readAlignment, readMetadata, readObjectName, readOffset, readSymbolName, readType } from './tokens';
 
 const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
 
-const ATOMICITY = /syncscope\("[^"\n]*"\)|(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
+const ATOMICITY = /syncscope *\( *"[^"\n]*" *\)|(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
 const METADATA_KIND = /!(?:tbaa|alias\.scope|noalias\.addrspace|noalias|range)\b/y;
 const NAMED_AREAS = ['stack', 'got', 'jump-table', 'constant-pool'] as const;
 
 /** Memory operands whose syntax is known to be right. Few are ever asked for, so they wait. */
 export class UnreadMemoryOperands implements DeferredAccesses {
   constructor(
-    private readonly body: Scanner,
+    private readonly scope: Scope,
     private readonly start: number,
     readonly isOrdered: boolean,
   ) {}
 
   read(): MemoryOperand[] {
-    return readMemoryOperands(new Scanner(this.body.source, { start: this.start, end: this.body.end }));
+    const { source, end } = this.scope.scanner;
+    return readMemoryOperands(new Scanner(source, { start: this.start, end }), this.scope);
   }
 }
 
 /** Reads from just after the `::`. */
-export function readMemoryOperands(scanner: Scanner): MemoryOperand[] {
-  const accesses = [readMemoryOperand(scanner)];
-  while (scanner.accept(Char.comma) && !scanner.isAtLineEnd()) accesses.push(readMemoryOperand(scanner));
+export function readMemoryOperands(scanner: Scanner, scope: Scope): MemoryOperand[] {
+  const accesses = [readMemoryOperand(scanner, scope)];
+  while (scanner.accept(Char.comma) && !scanner.isAtLineEnd())
+    accesses.push(readMemoryOperand(scanner, scope));
   return accesses;
 }
 
-function readMemoryOperand(scanner: Scanner): MemoryOperand {
+function readMemoryOperand(scanner: Scanner, scope: Scope): MemoryOperand {
   scanner.expect(Char.openParen);
   let flags = 0;
   let targetFlags: readonly string[] = NONE;
   for (;;) {
-    if (scanner.next() === Char.quote) {
-      const start = scanner.position;
+    const code = scanner.next();
+    const start = scanner.position;
+    if (code === Char.quote) {
       scanner.skipQuoted();
-      targetFlags = [...targetFlags, scanner.since(start)];
+      scope.requireName('memoryFlags', scanner.decodeSince(start).slice(1, -1), start);
+      targetFlags = scanner.extend(targetFlags, scanner.decodeSince(start));
       continue;
     }
     const flag = scanner.lookUp(flagNames, IDENTIFIER);
     if (flag === undefined) break;
+    if (flags & flag) scanner.fail(`'${scanner.since(start)}' is given twice`, start);
     flags |= flag;
   }
   if (!(flags & (MemoryFlag.load | MemoryFlag.store))) scanner.fail("expected 'load' or 'store'");
@@ -64,20 +71,23 @@ function readMemoryOperand(scanner: Scanner): MemoryOperand {
     if (!scanner.acceptWord(prepositionFor(flags))) scanner.fail(`expected '${prepositionFor(flags)}'`);
     scanner.next();
     const start = scanner.position;
-    kind = skipAddress(scanner);
+    const { repairs } = scanner;
+    kind = skipAddress(scanner, scope.fn);
     address = scanner.decodeSince(start);
+    if (scanner.repairs > repairs) address = /^%stack\.\d+/.exec(address)?.[0] ?? 'unknown-address';
     offset = readOffset(scanner);
   }
 
   let attributes: readonly string[] = NONE;
-  while (scanner.accept(Char.comma)) attributes = attributes.concat(readAttribute(scanner));
+  while (scanner.accept(Char.comma)) attributes = scanner.extend(attributes, readAttribute(scanner));
   scanner.expect(Char.closeParen);
   return new MemoryOperand(flags, targetFlags, atomicity, type, kind, address, offset, attributes);
 }
 
 function readAtomicity(scanner: Scanner): string[] {
   const words = [];
-  for (let word = scanner.match(ATOMICITY); word; word = scanner.match(ATOMICITY)) words.push(word);
+  for (let word = scanner.match(ATOMICITY); word; word = scanner.match(ATOMICITY))
+    words.push(Buffer.from(word, 'latin1').toString());
   return words;
 }
 
@@ -92,15 +102,20 @@ function readAccessType(scanner: Scanner): string | undefined {
   return undefined;
 }
 
-function skipAddress(scanner: Scanner): AddressKind {
+function skipAddress(scanner: Scanner, fn: MachineFunction): AddressKind {
+  // What llc prints for a value that is no longer in the IR.
+  if (scanner.acceptText('%ir.<badref>')) {
+    scanner.repairs++;
+    return 'unknown';
+  }
   if (scanner.acceptText('%ir.')) {
     scanner.skipName('the name of an IR value');
     return 'ir';
   }
   const isFixed = scanner.acceptText('%fixed-stack.');
   if (isFixed || scanner.acceptText('%stack.')) {
-    scanner.unsigned('the number of a stack object');
-    readIrName(scanner);
+    const id = scanner.unsigned('the number of a stack object');
+    if (!isFixed) readObjectName(scanner, fn, id);
     return isFixed ? 'fixed-stack-object' : 'stack-object';
   }
   if (scanner.peek() === Char.at || scanner.peek() === Char.backtick) {
@@ -139,5 +154,5 @@ function readAttribute(scanner: Scanner): string {
   } else {
     scanner.fail("expected 'align', 'basealign', 'addrspace' or metadata such as '!tbaa'");
   }
-  return scanner.since(start);
+  return scanner.decodeSince(start);
 }

@@ -1,20 +1,14 @@
 import { BitSet } from '../../support/bit-set';
 import { type PhysicalRegister, RegisterMask } from '../../target/registers';
-import {
-  type AnyValueOperand,
-  immediate,
-  type Operand,
-  type OperandValues,
-  RegisterFlag,
-  type ValueOperand,
-  valueOperand,
-} from '../operand';
+import { StandInTables } from '../../target/stand-in';
+import { immediate, type Operand, RegisterFlag, type ValueOperand, valueOperand } from '../operand';
+import { readCallLike } from './call-like';
 import { readCfi } from './cfi';
 import { Char, IDENTIFIER, isDigit } from './characters';
 import { readPhysicalRegister, readRegisterOperand, readSubRegisterIndex } from './register-operand';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
-import { readIrName, readMcSymbol, readMetadata, readOffset, readSymbolName } from './tokens';
+import { readIrName, readMcSymbol, readMetadata, readObjectName, readOffset, readSymbolName } from './tokens';
 
 const SMALL_IMMEDIATES = Array.from({ length: 256 }, (_, value) => immediate(value));
 
@@ -52,37 +46,40 @@ export function readBlockOperand(scanner: Scanner, scope: Scope): ValueOperand<'
 /** What starts with `%` and a letter. */
 function readReference(scanner: Scanner, scope: Scope): Operand {
   if (scanner.lookingAt('%bb.')) return readBlockOperand(scanner, scope);
-  if (scanner.acceptText('%stack.'))
-    return valueOperand('stack-object', readId(scanner), 0, readIrName(scanner));
+  if (acceptNumbered(scanner, '%stack.')) {
+    const id = readId(scanner);
+    return valueOperand('stack-object', id, 0, readObjectName(scanner, scope.fn, id));
+  }
   if (scanner.acceptText('%subreg.'))
     return valueOperand('sub-register', readSubRegisterIndex(scanner, scope));
-  if (scanner.acceptText('%const.'))
+  if (acceptNumbered(scanner, '%const.'))
     return valueOperand('constant-pool', readId(scanner), readOffset(scanner));
-  if (scanner.acceptText('%fixed-stack.')) return valueOperand('fixed-stack-object', readId(scanner));
-  if (scanner.acceptText('%jump-table.')) return valueOperand('jump-table', readId(scanner));
+  if (acceptNumbered(scanner, '%fixed-stack.')) return valueOperand('fixed-stack-object', readId(scanner));
+  if (acceptNumbered(scanner, '%jump-table.')) return valueOperand('jump-table', readId(scanner));
   return readRegisterOperand(scanner, scope, RegisterFlag.none);
+}
+
+/** With no number after it, `%const.sub0` is part of a register named `const`. */
+function acceptNumbered(scanner: Scanner, prefix: string): boolean {
+  return isDigit(scanner.peek(prefix.length)) && scanner.acceptText(prefix);
 }
 
 function readId(scanner: Scanner): number {
   return scanner.unsigned('a number');
 }
 
-type TextKind = {
-  [Kind in keyof OperandValues]: OperandValues[Kind] extends string ? Kind : never;
-}[keyof OperandValues];
-
-const CALL_LIKE = new Map<string, TextKind>([
-  ['dbg-instr-ref', 'debug-instr-ref'],
-  ['blockaddress', 'block-address'],
-  ['target-index', 'target-index'],
-  ['intrinsic', 'intrinsic'],
-  ['intpred', 'predicate'],
-  ['floatpred', 'predicate'],
-  ['shufflemask', 'shuffle-mask'],
-  ['lanemask', 'lane-mask'],
-  ['liveout', 'live-out'],
-]);
-const FLOAT_TYPE = /^(half|bfloat|float|double|x86_fp80|fp128|ppc_fp128)$/;
+/** For each type, the letter that may follow `0x` in its values. */
+const FLOAT_TYPES = new Map(
+  Object.entries({
+    half: 'H',
+    bfloat: 'R',
+    float: '',
+    double: '',
+    x86_fp80: 'K',
+    fp128: 'L',
+    ppc_fp128: 'M',
+  }),
+);
 const FLOAT_VALUE = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const INTEGER_VALUE = /-?\d+|true|false/y;
 
@@ -103,26 +100,29 @@ function readRareOperand(scanner: Scanner, scope: Scope): Operand {
       return readRegisterOperand(scanner, scope, RegisterFlag.none);
   }
   const keyword = scanner.word();
-  const kind = CALL_LIKE.get(keyword);
-  if (kind) {
-    scanner.skipParenthesized();
-    return valueOperand(kind, scanner.decodeSince(start), readOffset(scanner)) as AnyValueOperand;
-  }
   if (keyword === 'target-flags') return readFlaggedOperand(scanner, scope);
   if (keyword === 'CustomRegMask') return readCustomMask(scanner, scope);
-  if (FLOAT_TYPE.test(keyword)) {
-    return valueOperand(
-      'float',
-      `${keyword} ${scanner.match(FLOAT_VALUE) ?? scanner.fail('expected a floating-point number')}`,
-    );
-  }
+  if (FLOAT_TYPES.has(keyword)) return readFloat(scanner, keyword);
   if (/^[isp]\d+$/.test(keyword)) {
     return valueOperand(
       'typed-integer',
       `${keyword} ${scanner.match(INTEGER_VALUE) ?? scanner.fail('expected an integer')}`,
     );
   }
-  return valueOperand('cfi', readCfi(scanner, scope, keyword) ?? scanner.fail('expected an operand', start));
+  const callLike = readCallLike(scanner, scope, keyword, start);
+  if (callLike) return callLike;
+  const directive = readCfi(scanner, scope, keyword);
+  if (directive) return valueOperand('cfi', directive);
+  const { tables } = scope.vocabulary;
+  const mask = tables instanceof StandInTables ? tables.inventMask(keyword) : undefined;
+  return valueOperand('register-mask', mask ?? scanner.fail('expected an operand', start));
+}
+
+function readFloat(scanner: Scanner, type: string): Operand {
+  const value = scanner.match(FLOAT_VALUE) ?? scanner.fail('expected a floating-point number');
+  if (/[HKLMR]/.test(value) && value[2] !== FLOAT_TYPES.get(type))
+    scanner.fail(`this is not a value of type '${type}'`, scanner.position - value.length);
+  return valueOperand('float', `${type} ${value}`);
 }
 
 function readFlaggedOperand(scanner: Scanner, scope: Scope): Operand {
@@ -132,8 +132,8 @@ function readFlaggedOperand(scanner: Scanner, scope: Scope): Operand {
     scanner.next();
     const start = scanner.position;
     const flag = scanner.word();
-    if (!scope.vocabulary.tables.data.operandFlags.includes(flag))
-      scanner.fail(`unknown target flag '${flag}'`, start);
+    if (flag === '') scanner.fail('expected the name of a target flag');
+    scope.requireName('operandFlags', flag, start);
     flags.push(flag);
   } while (scanner.accept(Char.comma));
   scanner.expect(Char.closeParen);

@@ -13,6 +13,7 @@ export function readRegisterOperand(scanner: Scanner, scope: Scope, knownFlags: 
     const start = scanner.position;
     const flag = scanner.lookUp(scope.vocabulary.operandStarts, IDENTIFIER);
     if (typeof flag !== 'number') return scanner.fail('expected a register after its flags', start);
+    if ((flags | flag) === flags) scanner.fail(`'${scanner.since(start)}' is given twice`, start);
     flags |= flag;
   }
   const start = scanner.position;

@@ -1,5 +1,6 @@
 import { SourceError } from '../../support/errors';
 import type { Source, Span } from '../../support/source';
+import { LIMITS } from '../limits';
 import { Char, IDENTIFIER, isDigit } from './characters';
 import type { NameTable } from './name-table';
 
@@ -138,9 +139,24 @@ export class Scanner {
       if (code === Char.newline) this.fail("expected ')'");
       if (code === Char.openParen) depth++;
       else if (code === Char.closeParen) depth--;
+      if (depth > LIMITS.operandNesting)
+        this.fail(`parentheses may nest at most ${LIMITS.operandNesting} deep`);
       if (code === Char.quote) this.skipQuoted();
       else this.position++;
     }
+  }
+
+  /** Whether a sticky pattern matches here, with no space before it. */
+  sees(pattern: RegExp): boolean {
+    pattern.lastIndex = this.position;
+    return pattern.test(this.text);
+  }
+
+  /** Adds to a list that real files keep short. */
+  extend(list: readonly string[], item: string): string[] {
+    return list.length < LIMITS.attributes
+      ? list.concat(item)
+      : this.fail(`there may be at most ${LIMITS.attributes} attributes`);
   }
 
   /** Consumes what a sticky pattern matches at the next token. */

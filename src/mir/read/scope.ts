@@ -1,17 +1,19 @@
 import { getOrCreate } from '../../support/collections';
 import type { RegisterClass } from '../../target/registers';
+import { isStandIn } from '../../target/stand-in';
 import type { Block } from '../block';
 import type { MachineFunction } from '../function';
 import type { VirtualRegister } from '../register';
 import type { Scanner } from './scanner';
 import { Vocabulary } from './vocabulary';
 
-/** Numbers up to this index an array. Hand-written files may use any, so larger ones go in a map. */
-const DENSE_LIMIT = 1 << 20;
+const NOUNS = { operandFlags: 'target flag', memoryFlags: 'memory flag', targetIndices: 'target index' };
 
 /** The blocks and virtual registers that a body names. Either may be used before it is defined. */
 export class Scope {
   readonly vocabulary: Vocabulary;
+  /** Numbers below this index an array. Hand-written files may use any, so larger ones go in a map. */
+  private readonly denseLimit: number;
   private readonly blocks = new Map<number, Block>();
   private readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
   private readonly otherRegisters = new Map<number | string, VirtualRegister>();
@@ -21,9 +23,17 @@ export class Scope {
 
   constructor(
     readonly fn: MachineFunction,
-    private readonly scanner: Scanner,
+    readonly scanner: Scanner,
   ) {
     this.vocabulary = Vocabulary.of(fn.target.tables);
+    this.denseLimit = fn.document.end - fn.document.start;
+  }
+
+  requireName(list: keyof typeof NOUNS, name: string, offset: number): void {
+    const { target } = this.fn;
+    const names = target.tables.data[list];
+    if (!names.includes(name) && !isStandIn(target))
+      this.scanner.fail(`unknown ${NOUNS[list]} '${name}'`, offset);
   }
 
   block(number: number, offset: number): Block {
@@ -37,7 +47,7 @@ export class Scope {
   }
 
   register(name: number | string, offset: number): VirtualRegister {
-    if (typeof name === 'string' || name >= DENSE_LIMIT) {
+    if (typeof name === 'string' || name >= this.denseLimit) {
       return getOrCreate(this.otherRegisters, name, this.declare.bind(this, offset));
     }
     const registers = this.numberedRegisters;

@@ -1,16 +1,23 @@
 // Pieces of syntax that instructions, operands and memory operands share.
 
+import type { MachineFunction } from '../function';
 import { Char, isDigit } from './characters';
 import type { Scanner } from './scanner';
 
-const TYPE = /(?:[sp]\d+|<[ \t]*(?:vscale +x +)?\d+ +x +[sp]\d+[ \t]*>)(?![\w.$-])/y;
+const TYPE = /(?:[sp]\d+|<[ \t]*(?:vscale[ \t]+x[ \t]+)?\d+[ \t]+x[ \t]+[sp]\d+[ \t]*>)(?![\w.$-])/y;
 
 /** A GlobalISel type. */
 export function readType(scanner: Scanner): string {
   const type = scanner.match(TYPE) ?? scanner.fail('expected a type such as s32, p0 or <4 x s32>');
-  return type.length > 4 && type.includes(' ')
-    ? type.replace(/\s+/g, ' ').replace(/(?<=<) | (?=>)/g, '')
-    : type;
+  if (type.length <= 4) return type;
+  if (isOutOfRange(type)) scanner.fail(`a size in '${type}' is out of range`, scanner.position - type.length);
+  return type.replace(/\s+/g, ' ').replace(/(?<=<) | (?=>)/g, '');
+}
+
+function isOutOfRange(type: string): boolean {
+  const [, count = 1, kind, size] = /(?:\b(\d+)\s+x\s+)?([sp])(\d+)/.exec(type) ?? [];
+  const fits = (value: unknown) => Number(value) > 0 && Number(value) < 2 ** 16;
+  return !fits(count) || (kind === 'p' ? Number(size) >= 2 ** 24 : !fits(size));
 }
 
 /** An optional `+ 8` or `- 8`. */
@@ -27,7 +34,22 @@ export function readOffset(scanner: Scanner): number | bigint {
 export function readIrName(scanner: Scanner): string | undefined {
   if (scanner.peek() !== Char.dot) return undefined;
   scanner.position++;
-  return scanner.word();
+  return scanner.word() || undefined;
+}
+
+const AFTER_NAME = /[,)\n]|[ \t\r]*(?:[-+] |::|[;{\n]|$)/y;
+
+/** The name after a stack object's number. llc prints any name bare; one that needs quotes is dropped. */
+export function readObjectName(scanner: Scanner, fn: MachineFunction, id: number): string | undefined {
+  const start = scanner.position + 1;
+  const name = readIrName(scanner);
+  if (scanner.position < start || scanner.sees(AFTER_NAME)) return name;
+  const fullName = Buffer.from(String(fn.frame.object('stack-object', id)?.name ?? ''));
+  const end = start + fullName.length;
+  if (end <= scanner.position || !fullName.equals(scanner.source.bytes.subarray(start, end))) return name;
+  scanner.position = end;
+  scanner.repairs++;
+  return undefined;
 }
 
 /** `!12`, or an inline `!DIExpression(...)` or `!DILocation(...)`. */
@@ -38,7 +60,7 @@ export function readMetadata(scanner: Scanner): string {
   else if (scanner.acceptText('DIExpression') || scanner.acceptText('DILocation'))
     scanner.skipParenthesized();
   else scanner.fail("expected a metadata number after '!'");
-  return scanner.since(start);
+  return scanner.decodeSince(start);
 }
 
 /** `@name` or `&name`. */
@@ -61,6 +83,7 @@ export function readMcSymbol(scanner: Scanner): string {
 export function readAlignment(scanner: Scanner): number {
   scanner.next();
   const start = scanner.position;
+  if (!isDigit(scanner.peek())) scanner.fail('expected an alignment');
   const alignment = Number(scanner.integer('an alignment'));
   return Number.isInteger(Math.log2(alignment))
     ? alignment

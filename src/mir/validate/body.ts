@@ -1,0 +1,101 @@
+import { SourceError } from '../../support/errors';
+import type { Block } from '../block';
+import type { MachineFunction } from '../function';
+import type { Instr } from '../instr';
+import { printBlockHeader } from '../print/block-header';
+import { printOperand } from '../print/operand';
+import { missingImplicitOperands } from '../read/repairs';
+import { isInSsaForm } from '../stage';
+import type { Fault, References } from './references';
+
+export function checkBody(fn: MachineFunction, references: References): void {
+  // After a failed selection, llc does not look at the instructions.
+  const countsOperands = !fn.header.flag('failedISel');
+  for (const block of fn.blocks) {
+    refuse(fn, block, findHeaderFault(block, references));
+    for (let head = block.first; head; head = head.next) {
+      for (const instr of [head, ...head.bundled]) {
+        refuse(fn, instr, references.findFault(instr.toString()) ?? findLocationFault(instr));
+        if (countsOperands) checkOperands(instr);
+      }
+    }
+  }
+  checkRegisters(fn);
+  checkProperties(fn);
+}
+
+function refuse(fn: MachineFunction, at: Instr | Block, fault: Fault | undefined): void {
+  if (!fault) return;
+  const { source } = fn.document;
+  const offset = source.bytes.indexOf(fault.spelling, at.sourceStart);
+  const isOnItsLine = offset >= 0 && offset < source.endOfLine(at.sourceStart);
+  throw isOnItsLine ? new SourceError(source, offset, fault.message) : fn.error(fault.message, at);
+}
+
+function findHeaderFault(block: Block, references: References): Fault | undefined {
+  const { irName } = block;
+  if (irName && !references.hasLocal(`"${irName}"`))
+    return { message: `the IR function has no block '${irName}'`, spelling: irName };
+  const { sourceStart, headerEnd, fn } = block;
+  // The model does not keep the names in a list of successors.
+  const text = headerEnd < 0 ? printBlockHeader(block) : fn.document.source.decode(sourceStart, headerEnd);
+  return references.findFault(text.replace(/^[ \t]*#.*|;(?![^"\n]*"\)?:).*/gm, ''));
+}
+
+function findLocationFault({ debugLocation: spelling, fn }: Instr): Fault | undefined {
+  if (spelling === undefined) return undefined;
+  const isInline = spelling.startsWith('!DI');
+  const node = isInline ? spelling : fn.ir?.module.metadata(spelling.slice(1));
+  if (node && !node.includes('!DILocation'))
+    return { message: `'${spelling}' is not a DILocation`, spelling };
+  const missing = isInline && ['line', 'scope'].find((key) => !spelling.includes(key));
+  return missing ? { message: `a DILocation needs a '${missing}'`, spelling } : undefined;
+}
+
+function checkOperands(instr: Instr): void {
+  const { opcode, operands, fn } = instr;
+  const [missing] = missingImplicitOperands(opcode, operands);
+  if (operands.length < opcode.operands.length)
+    throw fn.error(
+      `${opcode.name} needs ${opcode.operands.length} operands, but has ${operands.length}`,
+      instr,
+    );
+  if (missing) throw fn.error(`${opcode.name} lacks its operand '${printOperand(missing)}'`, instr);
+}
+
+function checkRegisters(fn: MachineFunction): void {
+  for (const reg of fn.virtualRegisters) {
+    const at = (reg.firstDef ?? reg.firstUse ?? reg.firstDebugUse)?.instr;
+    if (reg.bank !== undefined && reg.type === undefined && reg.firstDef)
+      throw fn.error(`the generic register ${reg} needs a type, as in '${reg}(s32)'`, at);
+    if (reg.regClass?.isAllocatable === false)
+      throw fn.error(`${reg} cannot have the class '${reg.regClass}', which is not allocatable`, at);
+  }
+}
+
+/** Passes trust these fields, so the body must bear them out. */
+function checkProperties(fn: MachineFunction): void {
+  const { header, virtualRegisters } = fn;
+  const claim = (key: string, value: boolean, findExample: () => unknown) => {
+    const example = header.flag(key) === value && findExample();
+    if (example) header.fail(key, `'${key}' is ${value}, but the body has '${example}'`);
+  };
+  const findInstr = (test: (instr: Instr) => boolean) =>
+    fn.blocks.flatMap((block) => block.instrs).find(test);
+  claim('noPhis', true, () => findInstr((instr) => instr.isPhi));
+  claim('hasFakeUses', false, () => findInstr((instr) => instr.opcode.name === 'FAKE_USE'));
+  claim('noVRegs', true, () => virtualRegisters[0] ?? header.ids('registers').map((id) => `%${id}`)[0]);
+  claim('isSSA', true, () => virtualRegisters.find((reg) => !isInSsaForm(reg))?.defs.at(-1)?.instr);
+}
+
+/** A class given both in `registers` and in the body must be the same. */
+export function checkDeclaredClasses(fn: MachineFunction): void {
+  const declared = new Map(fn.header.records('registers').map((entry) => [Number(entry.id), entry.class]));
+  for (const reg of fn.virtualRegisters) {
+    const inHeader = declared.get(reg.name as number);
+    const inBody = reg.regClass?.name ?? reg.bank;
+    if (inHeader === undefined || inHeader === inBody) continue;
+    const at = reg.operands.find((operand) => operand.isDeclaration)?.instr;
+    throw fn.error(`${reg} has the class '${inBody}' here, but '${inHeader}' in 'registers'`, at);
+  }
+}

@@ -1,0 +1,130 @@
+import type { IrFunction } from '../../ir/function';
+import { NAME, unquote } from '../../ir/syntax';
+import { getOrCreate } from '../../support/collections';
+import type { Block } from '../block';
+import type { MirFile } from '../file';
+import type { MachineFunction } from '../function';
+import { isRecord } from '../header';
+import { LocalNames, ModuleNames } from './ir-names';
+
+/** What is wrong, and the text to point at. */
+export interface Fault {
+  readonly message: string;
+  readonly spelling: string;
+}
+
+const REFERENCE = new RegExp(
+  [
+    `blockaddress\\s*\\(\\s*@(?<owner>${NAME})\\s*,\\s*%ir-block\\.(?<label>${NAME})`,
+    `%(?<table>bb|stack|fixed-stack|const|jump-table)\\.(?<id>\\d+)(?:\\.(?<name>[-\\w$.]+))?`,
+    `%(?<sort>ir|ir-block)\\.(?<local>${NAME})`,
+    `@(?<global>${NAME})`,
+    '!(?<node>\\d+)',
+    '"[^"]*"|/\\*.*?\\*/',
+  ].join('|'),
+  'g',
+);
+
+const TABLES: Record<string, [field: string, noun: string]> = {
+  stack: ['stack', 'stack object'],
+  'fixed-stack': ['fixedStack', 'fixed stack object'],
+  const: ['constants', 'constant'],
+  'jump-table': ['jumpTable', 'jump table'],
+};
+
+const namesByFile = new WeakMap<MirFile, ModuleNames>();
+
+/** Resolves what a function's text refers to: its header's lists, its blocks and the embedded IR. */
+export class References {
+  private readonly ids = new Map<string, Set<number>>();
+  private readonly locals = new Map<IrFunction, LocalNames>();
+  private readonly blocks: Map<number, Block>;
+  private readonly ownNodes: Set<number>;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly file: MirFile,
+    /** Whether names of the IR must be defined. */
+    private readonly checksIr: boolean,
+  ) {
+    this.blocks = new Map(fn.blocks.map((block) => [block.number, block]));
+    const nodes = fn.header.text('machineMetadataNodes').matchAll(/!(\d+)\s*=/g);
+    this.ownNodes = new Set(Array.from(nodes, (match) => Number(match[1])));
+  }
+
+  /** The first reference in a piece of MIR that leads nowhere. */
+  findFault(text: string): Fault | undefined {
+    for (const { 0: spelling, groups } of text.matchAll(REFERENCE)) {
+      const message = this.explain(groups ?? {}, spelling);
+      if (message) return { message, spelling };
+    }
+    return undefined;
+  }
+
+  hasGlobal(name: string): boolean {
+    // llc declares and renames intrinsics as it reads.
+    return !this.checksIr || name.startsWith('llvm.') || this.moduleNames.globals.has(name);
+  }
+
+  hasLocal(spelling: string, owner = this.fn.ir): boolean {
+    if (owner) return this.localsOf(owner).has(spelling);
+    // For a file with no IR, llc makes up a function with one block.
+    return !this.checksIr || this.file.ir !== undefined || unquote(spelling) === 'entry';
+  }
+
+  private get moduleNames(): ModuleNames {
+    let names = namesByFile.get(this.file);
+    if (!names) {
+      names = new ModuleNames(this.file.ir);
+      if (!this.file.ir) for (const { name } of this.file.functions) names.globals.add(name);
+      namesByFile.set(this.file, names);
+    }
+    return names;
+  }
+
+  private localsOf(owner: IrFunction): LocalNames {
+    return getOrCreate(this.locals, owner, () => new LocalNames(owner));
+  }
+
+  private explain(parts: Record<string, string | undefined>, spelling: string): string | undefined {
+    const { owner, label = '', table, id, name, sort, local = '', global, node } = parts;
+    if (table) return this.explainEntry(table, Number(id), name);
+    if (owner) return this.explainBlockAddress(owner, label);
+    if (global && !this.hasGlobal(unquote(global))) return `use of undefined global '${spelling}'`;
+    if (
+      node &&
+      this.checksIr &&
+      !this.ownNodes.has(Number(node)) &&
+      !this.moduleNames.metadata.has(Number(node))
+    )
+      return `use of undefined metadata '${spelling}'`;
+    if (sort && !this.hasLocal(local))
+      return `use of undefined IR ${sort === 'ir' ? 'value' : 'block'} '${spelling}'`;
+    if (sort === 'ir' && this.fn.ir && this.localsOf(this.fn.ir).isKnownNonPointer(local))
+      return `'${spelling}' is not a pointer`;
+    return undefined;
+  }
+
+  private explainEntry(table: string, id: number, name: string | undefined): string | undefined {
+    const { header, frame } = this.fn;
+    if (table === 'bb') {
+      const block = this.blocks.get(id);
+      if (!block) return `use of undefined block %bb.${id}`;
+      return name && name !== unquote(block.irBlock ?? '') ? `${block} is not named '${name}'` : undefined;
+    }
+    const [field, noun] = TABLES[table];
+    if (!getOrCreate(this.ids, field, () => new Set(header.ids(field))).has(id))
+      return `use of undefined ${noun} '%${table}.${id}'; '${field}' has no such id`;
+    const object = name && table === 'stack' ? frame.object('stack-object', id) : undefined;
+    return isRecord(object) && object.name !== name ? `%stack.${id} is not named '${name}'` : undefined;
+  }
+
+  private explainBlockAddress(owner: string, label: string): string | undefined {
+    const { ir } = this.file;
+    const name = unquote(owner);
+    if (!this.hasGlobal(name)) return `use of undefined global '@${owner}'`;
+    if (ir?.global(name) !== undefined) return `'@${owner}' is not a function`;
+    const fn = ir?.findFunction(name);
+    return fn && !this.hasLocal(label, fn) ? `'@${owner}' has no block '%ir-block.${label}'` : undefined;
+  }
+}

@@ -1,0 +1,109 @@
+// Reads and reprints a folder of LLVM's own MIR tests, and checks that llc reads each result as it
+// reads the original. A file that llc rejects must get a located error or pass, but never crash.
+
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Command } from 'commander';
+import { cached, ROOT } from './shell';
+
+const { SourceError, transform } = require(path.join(ROOT, 'dist')) as typeof import('mirpipe');
+
+const command = new Command('llvm-tests')
+  .argument('<folder>', "llvm/test, or a part of it; an index.tsv in it may give each file's flags")
+  .option('--only <pattern>', 'a regular expression for the paths to try', (text) => new RegExp(text))
+  .option('--every <count>', 'try one file in so many', Number, 1)
+  .option('--simplify-mir', 'print with --simplify-mir')
+  .option('--read-only', 'run llc only on files that mirpipe refuses')
+  .parse();
+const [folder] = command.args;
+const flags = command.opts<{ only?: RegExp; every: number; simplifyMir?: boolean; readOnly?: boolean }>();
+
+type TargetFlags = Partial<Record<'mtriple' | 'mcpu' | 'mattr', string>>;
+
+function parseTargetFlags(line: string): TargetFlags {
+  const found = Array.from(line.matchAll(/-(mtriple|march|mcpu|mattr)[= ]["']?([^\s"']+)/g));
+  const { march, ...others } = Object.fromEntries(found.map(([, name, value]) => [name, value]));
+  return march ? { mtriple: march.replace('x86-64', 'x86_64').replace(/^x86$/, 'i686'), ...others } : others;
+}
+
+function listTests(): [name: string, flags: string | undefined][] {
+  const index = path.join(folder, 'index.tsv');
+  if (!existsSync(index))
+    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .sort()
+      .map((name) => [name, undefined]);
+  const rows = readFileSync(index, 'utf8')
+    .split('\n')
+    .map((line) => line.split('\t'));
+  return rows.map(([name, , targetFlags]) => [name, targetFlags]);
+}
+
+/** What llc prints after reading `text`; empty if it rejects it. */
+async function readByLlc(text: string, target: TargetFlags): Promise<string> {
+  const options = [
+    '-x=mir',
+    '-run-pass=none',
+    ...Object.entries(target).map(([name, value]) => `-${name}=${value}`),
+  ];
+  if (/^callSites:\s*-/m.test(text)) options.push('-emit-call-site-info');
+  const key = createHash('sha1').update(`${options}\n${text}`).digest('hex');
+  const file = await cached(`llvm-tests/${key}`, async (output) => {
+    const { status, stdout, error } = spawnSync('llc-22', options, { input: text, maxBuffer: 2 ** 28 });
+    if (error) throw error;
+    writeFileSync(output, status === 0 ? stdout : '');
+  });
+  return readFileSync(file, 'utf8');
+}
+
+const FAILURES = {
+  crashed: 'crashed, or got an error with no location',
+  refused: 'accepted by llc, but refused',
+  differs: 'read differently by llc after reprinting',
+};
+const SUCCESSES = {
+  same: 'read the same by llc after reprinting',
+  read: 'read and reprinted',
+  located: 'rejected by llc, and refused with a located error',
+  lenient: 'rejected by llc, but read',
+};
+type Outcome = keyof typeof FAILURES | keyof typeof SUCCESSES;
+
+async function tryTest(name: string, targetFlags: string | undefined): Promise<[Outcome, detail?: string]> {
+  const text = readFileSync(path.join(folder, name), 'utf8');
+  const target = parseTargetFlags(targetFlags ?? /RUN:.*\bllc\b(?:.*\\\n)*.*/.exec(text)?.[0] ?? '');
+  let printed: string;
+  try {
+    const config = { ...target, passes: [], reprint: true, simplifyMir: flags.simplifyMir };
+    printed = (await transform(text, config, name)).text;
+  } catch (error) {
+    if (!(error instanceof SourceError)) return ['crashed', String(error)];
+    return (await readByLlc(text, target)) ? ['refused', error.format()] : ['located'];
+  }
+  if (flags.readOnly) return ['read'];
+  const expected = await readByLlc(text, target);
+  if (!expected) return ['lenient', ''];
+  const actual = (await readByLlc(printed, target)).split('\n');
+  const lines = expected.split('\n');
+  const at = lines.findIndex((line, index) => line !== actual[index]);
+  return at < 0 && lines.length === actual.length ? ['same'] : ['differs', `- ${lines[at]}\n+ ${actual[at]}`];
+}
+
+async function main(): Promise<void> {
+  const tests = listTests()
+    .filter(([name]) => name.endsWith('.mir') && (flags.only?.test(name) ?? true))
+    .filter((_, index) => index % flags.every === 0);
+  if (tests.length === 0) command.error(`no MIR file in ${folder}`);
+  const counts = new Map<string, number>();
+  for (const [name, targetFlags] of tests) {
+    const [outcome, detail] = await tryTest(name, targetFlags);
+    counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+    if (detail !== undefined) console.log(`${outcome}: ${name}\n${detail}`.trimEnd());
+    if (outcome in FAILURES) process.exitCode = 1;
+  }
+  for (const [outcome, label] of Object.entries({ ...SUCCESSES, ...FAILURES }))
+    console.log(`${String(counts.get(outcome) ?? 0).padStart(6)}  ${label}`);
+}
+
+main();
