@@ -1,0 +1,27 @@
+// Prints the tables of timings in docs/figures.md.
+
+import { Argument, Command } from 'commander';
+import { benchPasses } from './passes';
+import { benchScaling } from './scaling';
+import type { Selection } from './selection';
+import { benchSmallFiles } from './small-files';
+
+const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
+  passes: benchPasses,
+  'small-files': benchSmallFiles,
+  scaling: benchScaling,
+};
+
+const list = (text: string) => text.split(',');
+
+new Command('bench')
+  .addArgument(new Argument('[benchmarks...]', 'by default, all').choices(Object.keys(BENCHMARKS)))
+  .option('--platforms <names>', 'of the conformance run', list, ['x86-64'])
+  .option('--programs <names>', 'of the conformance run', list, ['duktape', 'templates', 'stb-image'])
+  .option('--passes <names>', 'by default, all', list)
+  .option('--cflags <flags>', "clang's flags", list, ['-O2'])
+  .option('--runs <count>', 'how many runs to take the best of', Number, 3)
+  .action(async (names: string[], selection: Selection) => {
+    for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) await BENCHMARKS[name](selection);
+  })
+  .parseAsync();

@@ -1,0 +1,57 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { MIRPIPE, withTemporaryFolder } from '../tools/conformance/shell';
+
+export interface Measurement {
+  readonly seconds: number;
+  readonly megabytes: number;
+}
+
+/** Gives the command line for one run, which may write to `output`. */
+export type Contender = (output: string) => string[];
+
+// Where it is set, every start of Node reads the certificates, which is no part of mirpipe's cost.
+const { NODE_EXTRA_CA_CERTS: _, ...environment } = process.env;
+
+/** The best of several whole-process runs of each. They take turns, so that noise falls on all alike. */
+export function race(contenders: Contender[], runs: number): Promise<Measurement[]> {
+  return withTemporaryFolder(async (folder) => {
+    const [output, usage] = [path.join(folder, 'output'), path.join(folder, 'usage')];
+    const best = contenders.map(() => ({ seconds: Infinity, megabytes: Infinity }));
+    for (let run = 0; run < runs; run++) {
+      for (const [index, contender] of contenders.entries()) {
+        rmSync(output, { recursive: true, force: true });
+        const command = contender(output);
+        const start = performance.now();
+        const { status, stderr } = spawnSync('/usr/bin/time', ['-f', '%M', '-o', usage, ...command], {
+          env: environment,
+          cwd: folder,
+          maxBuffer: 2 ** 28,
+        });
+        const seconds = (performance.now() - start) / 1000;
+        if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
+        best[index].seconds = Math.min(best[index].seconds, seconds);
+        best[index].megabytes = Math.min(best[index].megabytes, Number(readFileSync(usage, 'utf8')) / 1024);
+      }
+    }
+    return best;
+  });
+}
+
+export function mirpipe(...words: string[]): string[] {
+  return [process.execPath, MIRPIPE, ...words];
+}
+
+export const seconds = (measured: Measurement) => `${measured.seconds.toFixed(2)} s`;
+export const megabytes = (measured: Measurement) => `${measured.megabytes.toFixed(0)} MB`;
+export const ratio = (larger: number, smaller: number) => `${(larger / smaller).toFixed(1)}x`;
+
+/** Starts a Markdown table. Returns a function that prints a row. */
+export function table(title: string, columns: string[]): (...cells: string[]) => void {
+  const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
+  console.log(`\n## ${title}\n`);
+  row(...columns);
+  console.log(`|${'---|'.repeat(columns.length)}`);
+  return row;
+}
