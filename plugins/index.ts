@@ -4,6 +4,7 @@ import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postraMachineSink from './passes/postra-machine-sink';
 import shrinkWrap from './passes/shrink-wrap';
+import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
 import diff from './reporters/diff';
 import summary from './reporters/summary';
@@ -14,7 +15,7 @@ import hexagon from './targets/hexagon';
 import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
-const passes = [machineSink, machineCp, postraMachineSink, shrinkWrap, tailDuplication];
+const passes = [machineSink, machineCp, postraMachineSink, shrinkWrap, tailDuplication, skipBranches];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff];
 const presets = [llvm];

@@ -188,7 +188,25 @@ static void addOpcodes(const Modes &modes) {
   for (unsigned id = 0; id < instrs.getNumOpcodes(); ++id) {
     auto &opcode = instrs.get(id);
     add("o" + instrs.getName(id), Array{id, share(traits(opcode)), share(signature(modes, opcode)),
-                                        share(utohexstr(opcode.TSFlags)), opcode.getSize()});
+                                        share(utohexstr(opcode.TSFlags)), opcode.getSize(), opcode.getSchedClass()});
+  }
+}
+
+static void addTimings(const Mode &mode) {
+  auto &subtarget = *mode.subtarget;
+  unsigned classCount = 0;
+  for (unsigned id = 0; id < mode.instrs->getNumOpcodes(); ++id)
+    classCount = std::max(classCount, mode.instrs->get(id).getSchedClass() + 1);
+  for (auto &cpu : subtarget.getAllProcessorDescriptions()) {
+    auto itineraries = subtarget.getInstrItineraryForCPU(cpu.Key);
+    Numbers latencies, resultCycles;
+    for (unsigned id = 0; id < classCount; ++id) {
+      auto *row = cpu.SchedModel->hasInstrSchedModel() ? cpu.SchedModel->getSchedClassDesc(id) : nullptr;
+      bool isKnown = row && row->isValid() && !row->isVariant();
+      latencies.push_back(isKnown ? MCSchedModel::computeInstrLatency(subtarget, *row) : -1);
+      resultCycles.push_back(itineraries.getOperandCycle(id, 0).value_or(-1));
+    }
+    add("t" + Twine(cpu.Key), Array{share(runs(latencies)), share(runs(resultCycles))});
   }
 }
 
@@ -391,6 +409,7 @@ int main(int count, char **arguments) {
       fail("the triples belong to different back ends; extract each by itself");
   add("Summary", summary(modes));
   addOpcodes(modes);
+  addTimings(*modes[0]);
   addRegisters(*modes[0]->registers);
   addUnits(*modes[0]->registers);
   print();

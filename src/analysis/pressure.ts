@@ -43,7 +43,9 @@ export class Pressure {
         .filter((regClass) => regClass.pressureSets.includes(set))
         .reduce((best, regClass) => (regClass.weightLimit > best.weightLimit ? regClass : best));
       const usable = fn.get(physicalRegisters).allocatable(widest).length;
-      return usable === 0 ? limit : limit - widest.weight * (widest.members.length - usable);
+      const left = usable === 0 ? limit : limit - widest.weight * (widest.members.length - usable);
+      // AMDGPU reserves more registers than its limit. LLVM's unsigned difference then wraps around.
+      return left < 0 ? Number.POSITIVE_INFINITY : left;
     });
   }
 

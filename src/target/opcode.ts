@@ -79,4 +79,6 @@ export interface Opcode {
   readonly targetFlags: bigint;
   /** In bytes; 0 where the encoding varies. */
   readonly size: number;
+  /** Opcodes of one class have the same timing on every CPU. */
+  readonly schedulingClass: number;
 }

@@ -53,6 +53,7 @@ export class StandInTables extends Tables {
       implicitUses: NONE,
       targetFlags: 0n,
       size: 0,
+      schedulingClass: 0,
     }));
   }
 

@@ -11,7 +11,16 @@ export interface TableData extends TableSummary {
 /** A field marked `*` is the index of a shared value. */
 export interface Members {
   /** Opcodes, by name. Traits, signature and target flags are `*`. */
-  o: [id: number, traits: number, signature: number, targetFlags: number, size: number];
+  o: [
+    id: number,
+    traits: number,
+    signature: number,
+    targetFlags: number,
+    size: number,
+    schedulingClass: number,
+  ];
+  /** Timings, by CPU. Both are `*`: lists by scheduling class, negative where there is no one figure. */
+  t: [latencies: number, resultCycles: number];
   /** Pages of registers, by id over `REGISTERS_PER_PAGE`. */
   r: RegisterRow[];
   /** The ids of registers, by what precedes the first underscore in their names. */

@@ -28,6 +28,7 @@ export class Tables {
   private readonly registerPages = new Map<number, RegisterRow[]>();
   private readonly registerLists = new Map<Runs, PhysicalRegister[]>();
   private readonly units = new Map<number, Members['u']>();
+  private readonly timings = new Map<string, Members['t'] | undefined>();
   private readonly shared = new Map<number, Members['s']>();
 
   constructor(
@@ -126,6 +127,16 @@ export class Tables {
     return { weight: row[0], pressureSets: this.sharedList(row[1]) };
   }
 
+  /** The cycles until all of an opcode's results are ready, if the CPU's machine model has one figure for it. */
+  latency(opcode: Opcode, cpu: string): number | undefined {
+    return this.timing(opcode, cpu, 0);
+  }
+
+  /** The cycle in which an opcode writes its first result, on a CPU that is described by itineraries. */
+  resultCycle(opcode: Opcode, cpu: string): number | undefined {
+    return this.timing(opcode, cpu, 1);
+  }
+
   /** @internal */
   registerList(ids: Runs): PhysicalRegister[] {
     return getOrCreate(this.registerLists, ids, () => expand(ids).map((id) => this.registerAt(id))).slice();
@@ -134,6 +145,12 @@ export class Tables {
   /** @internal */
   sharedList(index: number): readonly number[] {
     return getOrCreate(this.lists, index, () => expand(this.sharedValue(index) as Runs));
+  }
+
+  private timing({ schedulingClass }: Opcode, cpu: string, column: 0 | 1): number | undefined {
+    const lists = getOrCreate(this.timings, cpu, () => this.data.find('t', cpu));
+    const cycles = lists ? this.sharedList(lists[column])[schedulingClass] : -1;
+    return cycles < 0 ? undefined : cycles;
   }
 
   private sharedValue(index: number): Members['s'] {
@@ -159,7 +176,7 @@ export class Tables {
   private decodeOpcode(name: string): Opcode | undefined {
     const row = this.data.find('o', name);
     if (!row) return undefined;
-    const [id, traitsRow, signatureRow, flagsRow, size] = row;
+    const [id, traitsRow, signatureRow, flagsRow, size, schedulingClass] = row;
     const [defCount, operands, implicitDefs, implicitUses] = this.sharedValue(signatureRow) as SignatureRow;
     let traits = TRAITS_BY_NAME.get(name) ?? 0;
     for (const trait of (this.sharedValue(traitsRow) as string).split(' '))
@@ -184,6 +201,7 @@ export class Tables {
       implicitUses: implicitUses.map((reg) => this.registerAt(reg)),
       targetFlags: BigInt(`0x${this.sharedValue(flagsRow)}`),
       size,
+      schedulingClass,
     };
   }
 }

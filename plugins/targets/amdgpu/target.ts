@@ -1,6 +1,7 @@
 import { readTables, type SubtargetSpec, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
 import { instrs } from './instrs';
+import { lanes } from './lanes';
 import { isWave32 } from './occupancy';
 import { registers } from './registers';
 import { sinking } from './sinking';
@@ -24,5 +25,6 @@ export function describeAmdgpu(): TargetDescription {
     registers,
     instrs,
     sinking,
+    lanes,
   };
 }

@@ -10,11 +10,20 @@ export function isPredicated(instr: Instr): boolean {
   return index >= 0 && instr.immediateAt(index) !== ALWAYS;
 }
 
+/** The bits of the target flags that are set for floating-point and vector instructions. */
+const DOMAIN = 15n << 15n;
+
+function hasLowLatency({ opcode, fn }: Instr): boolean {
+  const cycle = fn.target.tables.resultCycle(opcode, fn.target.subtarget.cpu || 'generic');
+  return (opcode.targetFlags & DOMAIN) === 0n && cycle !== undefined && cycle <= 2;
+}
+
 export const instrs: Partial<InstrRules> = {
   isPredicated,
   // A position-independent load carries a label, which its constant refers to.
   canDuplicate: (instr) =>
     !instr.opcode.name.endsWith('LDRpci_pic') && defaultRules.instrs.canDuplicate(instr),
+  hasLowLatency,
   asMove(instr) {
     // A predicated move may leave its destination as it was.
     if (!(instr.opcode.traits & Trait.moveRegister) || isPredicated(instr)) return undefined;

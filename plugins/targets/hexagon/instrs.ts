@@ -47,6 +47,8 @@ function isExtendedConstant({ opcode, operands: [, value] }: Instr): boolean {
 export const instrs: Partial<InstrRules> = {
   isPredicated,
   areAccessesDisjoint,
+  hasLowLatency: ({ opcode, fn: { target } }) =>
+    (target.tables.resultCycle(opcode, target.subtarget.cpu) ?? 2) <= 1,
   isAsCheapAsMove: (instr) =>
     instr.has(Trait.cheap) && !(isExtendedConstant(instr) && instr.fn.optimizesForSize),
 };

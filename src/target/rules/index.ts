@@ -3,6 +3,7 @@ import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
 import { cautiousFrameRules, type FrameRules } from './frames';
 import { type InstrRules, tableInstrRules } from './instrs';
+import { type LaneRules, noLaneRules } from './lanes';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
@@ -11,6 +12,7 @@ export type { CopyRules, SimplerForm } from './copies';
 export type { AddressFold, FoldingRules } from './folding';
 export type { BlockEnd, FrameRules } from './frames';
 export type { Copy, InstrRules } from './instrs';
+export type { LaneRules } from './lanes';
 export type { RegisterRules } from './registers';
 export type { SinkingRules } from './sinking';
 
@@ -23,6 +25,7 @@ export interface TargetRules {
   readonly sinking: SinkingRules;
   readonly copies: CopyRules;
   readonly folding: FoldingRules;
+  readonly lanes: LaneRules;
 }
 
 /** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
@@ -34,4 +37,5 @@ export const defaultRules: TargetRules = {
   sinking: defaultSinkingRules,
   copies: defaultCopyRules,
   folding: noFoldingRules,
+  lanes: noLaneRules,
 };
