@@ -1,5 +1,5 @@
 module.exports = {
-  testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
+  testMatch: ['<rootDir>/__tests__/**/*.test.ts', '<rootDir>/examples/**/*.test.ts'],
   transform: {
     '\\.ts$': [
       '@swc/jest',
@@ -12,7 +12,10 @@ module.exports = {
       },
     ],
   },
-  moduleNameMapper: { '^mirpipe$': '<rootDir>/src/index.ts' },
+  moduleNameMapper: {
+    '^mirpipe$': '<rootDir>/src/index.ts',
+    '^mirpipe/testing$': '<rootDir>/src/testing/index.ts',
+  },
   modulePathIgnorePatterns: ['<rootDir>/.cache'],
   testTimeout: 60_000,
 };

@@ -51,6 +51,8 @@ export default defineConfig({
   input: {
     cli: 'src/cli/bin.ts',
     index: 'src/index.ts',
+    testing: 'src/testing/index.ts',
+    jest: 'src/testing/jest-transform.ts',
     worker: 'src/run/worker-main.ts',
     ...Object.fromEntries(ON_DEMAND.map((name) => [`chunks/${name}`, name])),
   },

@@ -36,10 +36,19 @@ export {
 export type { Register, VirtualRegister } from './mir/register';
 export { possibleStages, type Stage } from './mir/stage';
 // Plugins
+export type { AnalysisDefinition, ConfigurableTarget } from './pipeline/additions';
 export { choice, type DecisionDefinition, ordering, quantity, yesOrNo } from './pipeline/decision';
+export type { DecisionContext, Facts } from './pipeline/facts';
 export type { DecisionEvent, Hooks } from './pipeline/hooks';
 export type { OptionsSchema } from './pipeline/options';
-export { definePass, type Pass, type PassContext, type Passes, type Remark } from './pipeline/pass';
+export {
+  definePass,
+  type Pass,
+  type PassContext,
+  type Passes,
+  type PassName,
+  type Remark,
+} from './pipeline/pass';
 export type { Pipeline, Placement } from './pipeline/pipeline';
 export {
   definePlugin,
@@ -49,7 +58,7 @@ export {
   type ReporterContext,
 } from './pipeline/plugin';
 export type * from './pipeline/report';
-export { run, type TransformResult, transform } from './run/run';
+export { loadConfig, run, type TransformResult, transform } from './run/run';
 // Support
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';

@@ -1,19 +1,6 @@
 import { definePass, definePlugin, transform } from 'mirpipe';
 
-/** Removes the indentation that a template literal has from the code around it. */
-export function dedent(text) {
-  const lines = text.replace(/^\n|\s+$/g, '').split('\n');
-  const indent = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return `${lines.map((line) => line.slice(indent)).join('\n')}\n`;
-}
-
-const indented = (text) => dedent(text).replace(/^(?=.)/gm, '  ');
-
-/** A file with one function, `f`. `header` is more YAML fields, and `ir` the embedded module. */
-export function mirFile(body, { header = '', ir = '' } = {}) {
-  const module = ir && `--- |\n${indented(ir)}...\n`;
-  return `${module}---\nname: f\ntracksRegLiveness: true\n${header && dedent(header)}body: |\n${indented(body)}...\n`;
-}
+export { dedent, mirFile } from '../../src/testing/snippet';
 
 /** The instructions of each block of a file's last function, by block number. */
 export function blocksOf(text) {

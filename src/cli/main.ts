@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
-import { MirpipeError, messageOf, UsageError } from '../support/errors';
-import { addRunFlags } from './flags';
+import { formatError, UsageError } from '../support/errors';
+import { addConfigFlags, addRunFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
 function createProgram(finish: (status: number) => void): Command {
@@ -10,6 +10,22 @@ function createProgram(finish: (status: number) => void): Command {
   addRunFlags(program.command('run').description('run passes on MIR files')).action(async (files, flags) =>
     finish(await (await import('./run')).runCommand(files, flags)),
   );
+
+  addRunFlags(program.command('watch').description('run again whenever an input or a plugin changes')).action(
+    async (files, flags) => (await import('./watch')).watchCommand(files, flags),
+  );
+
+  program
+    .command('init')
+    .description('write a configuration in this folder')
+    .option('--plugin [name]', 'write a heuristic plugin with a test too')
+    .action(async (flags) => finish((await import('./init')).initCommand(flags)));
+
+  addConfigFlags(program.command('list'))
+    .description('show passes, decisions, options, analyses, targets, presets and reporters')
+    .argument('[subject]', "one of those words, or a name such as 'machine-sink'")
+    .option('--json', 'print JSON')
+    .action(async (subject, flags) => finish(await (await import('./list')).listCommand(subject, flags)));
 
   program
     .command('target')
@@ -34,9 +50,7 @@ function createProgram(finish: (status: number) => void): Command {
 function reportFailure(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  console.error(
-    error instanceof MirpipeError ? error.format() : `error: internal error: ${messageOf(error)}`,
-  );
+  console.error(formatError(error));
   return error instanceof UsageError ? 2 : 1;
 }
 

@@ -41,3 +41,8 @@ export function transpile(compiler: Jiti, file: string, text: string, isAsync: b
   const source = new Source(path.relative('', file), Buffer.from(text));
   throw new ScriptError(new SourceError(source, Buffer.byteLength(before), message.trim()));
 }
+
+/** Loads Babel now, so that the first edit to a script need not wait for it. */
+export function warmUpCompiler(): void {
+  createCompiler().transform({ source: "import a from 'a'; export default (b: number) => a(b);", ts: true });
+}

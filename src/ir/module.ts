@@ -19,23 +19,34 @@ function definition(landmark: RegExp, line: string): Definition {
   return { landmark, line: new RegExp(`([ \\t]*)${line}`, 'y') };
 }
 
-const FUNCTION = definition(/define\s/g, `(?=define\\s[^@]*@(${NAME}))`);
-const DECLARATION = definition(/declare\s/g, `(?=declare\\s[^@]*@(${NAME}))`);
-const TYPE = definition(/type[ <{]/g, `%(${NAME})\\s*=\\s*type\\b`);
-const GLOBAL = definition(/@/g, `@(${NAME})\\s*=`);
-const METADATA = definition(/!\d+[ \t]*=/g, '!(\\d+)\\s*=');
-const ATTRIBUTES = definition(/attributes\s/g, 'attributes\\s+#(\\d+)\\s*=');
+const DEFINITIONS = {
+  function: definition(/define\s/g, `(?=define\\s[^@]*@(${NAME}))`),
+  declaration: definition(/declare\s/g, `(?=declare\\s[^@]*@(${NAME}))`),
+  type: definition(/type[ <{]/g, `%(${NAME})\\s*=\\s*type\\b`),
+  global: definition(/@/g, `@(${NAME})\\s*=`),
+  metadata: definition(/!\d+[ \t]*=/g, '!(\\d+)\\s*='),
+  attributes: definition(/attributes\s/g, 'attributes\\s+#(\\d+)\\s*='),
+};
+
+type DefinitionKind = keyof typeof DEFINITIONS;
+
+/** Something that was looked up in a module. All else that a module says follows from these. */
+export interface IrQuestion {
+  readonly kind: DefinitionKind | 'setting' | 'mention' | 'body';
+  readonly name: string;
+}
 
 /** Textual LLVM IR. Each kind of entity is indexed by a search when one is first asked for. */
 export class IrModule {
   readonly debugInfo = new DebugInfo(this);
   private readonly text: string;
-  private readonly indexes = new Map<Definition, Map<string, Span>>();
+  private indexes = new Map<DefinitionKind, Map<string, Span>>();
   private readonly functions = new Map<string, IrFunction | undefined>();
   private readonly attributeGroups = new Map<string, ReadonlyMap<string, string>>();
-  private readonly mentioned = new Map<string, boolean>();
+  private mentioned = new Map<string, boolean>();
   private readonly attributeLists = new Map<string, ReadonlyMap<string, string>>();
   private knownLayout: DataLayout | undefined;
+  private onQuestion: ((question: IrQuestion) => void) | undefined;
 
   constructor(
     readonly source: Source,
@@ -45,49 +56,50 @@ export class IrModule {
   }
 
   get triple(): string | undefined {
-    return /^[ \t]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(this.text)?.[1];
+    return this.setting('triple') || undefined;
   }
 
   get layout(): DataLayout {
-    this.knownLayout ??= new DataLayout(
-      /^[ \t]*target\s+datalayout\s*=\s*"([^"\n]*)"/m.exec(this.text)?.[1],
-      (name) => this.definitionOf(TYPE, name),
+    this.knownLayout ??= new DataLayout(this.setting('datalayout'), (name) =>
+      this.definitionOf('type', name),
     );
     return this.knownLayout;
   }
 
   /** A quick way to rule something out before reading any function's body. */
   mentions(text: string): boolean {
+    this.onQuestion?.({ kind: 'mention', name: text });
     return getOrCreate(this.mentioned, text, () => this.text.includes(text));
   }
 
   /** A function with a body. */
   findFunction(name: string): IrFunction | undefined {
+    this.onQuestion?.({ kind: 'body', name });
     return getOrCreate(this.functions, name, () => {
-      const start = this.indexOf(FUNCTION).get(name)?.start;
+      const start = this.indexOf('function').get(name)?.start;
       return start === undefined ? undefined : new IrFunction(this, name, this.span.start + start);
     });
   }
 
   /** What follows `@name =`, for a global variable or alias. */
   global(name: string): string | undefined {
-    return this.definitionOf(GLOBAL, name);
+    return this.definitionOf('global', name);
   }
 
   /** The line that declares or defines a function. */
   signature(name: string): string | undefined {
-    return this.definitionOf(DECLARATION, name) ?? this.definitionOf(FUNCTION, name);
+    return this.definitionOf('declaration', name) ?? this.definitionOf('function', name);
   }
 
   /** What follows `!number =`. */
   metadata(number: string): string | undefined {
-    return this.definitionOf(METADATA, number);
+    return this.definitionOf('metadata', number);
   }
 
   /** The attributes of `#number`; one with no value maps to the empty string. */
   attributeGroup(number: string): ReadonlyMap<string, string> {
     return getOrCreate(this.attributeGroups, number, () =>
-      this.parseAttributes(this.definitionOf(ATTRIBUTES, number)?.replace(/#\d+/g, '') ?? ''),
+      this.parseAttributes(this.definitionOf('attributes', number)?.replace(/#\d+/g, '') ?? ''),
     );
   }
 
@@ -104,14 +116,39 @@ export class IrModule {
     });
   }
 
+  /** @internal A view that tells what it is asked. It remembers no earlier answer, so none goes untold. */
+  observe(onQuestion: (question: IrQuestion) => void): IrModule {
+    const view = new IrModule(this.source, this.span);
+    view.indexes = this.indexes;
+    view.mentioned = this.mentioned;
+    view.onQuestion = onQuestion;
+    return view;
+  }
+
+  /** @internal Text that is the same in two modules only if they answer the question alike. */
+  answer({ kind, name }: IrQuestion): string | undefined {
+    if (kind === 'setting') return this.setting(name);
+    if (kind === 'mention') return String(this.mentions(name));
+    if (kind !== 'body') return this.definitionOf(kind, name);
+    const span = this.findFunction(name)?.span;
+    return span && this.source.text.slice(span.start, span.end);
+  }
+
+  private setting(name: string): string | undefined {
+    this.onQuestion?.({ kind: 'setting', name });
+    return new RegExp(`^[ \\t]*target\\s+${name}\\s*=\\s*"([^"\\n]*)"`, 'm').exec(this.text)?.[1];
+  }
+
   /** The rest of the line after a name's definition. */
-  private definitionOf(kind: Definition, name: string): string | undefined {
+  private definitionOf(kind: DefinitionKind, name: string): string | undefined {
+    this.onQuestion?.({ kind, name });
     const start = this.indexOf(kind).get(name)?.end;
     return start === undefined ? undefined : this.lineFrom(start).trim();
   }
 
-  private indexOf(kind: Definition): Map<string, Span> {
-    return getOrCreate(this.indexes, kind, ({ landmark, line }) => {
+  private indexOf(kind: DefinitionKind): Map<string, Span> {
+    return getOrCreate(this.indexes, kind, () => {
+      const { landmark, line } = DEFINITIONS[kind];
       const { text } = this;
       const index = new Map<string, Span>();
       for (landmark.lastIndex = 0; landmark.test(text); ) {

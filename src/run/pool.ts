@@ -1,7 +1,7 @@
-import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { PluginAddress } from '../config/origin';
 import type { Plugin } from '../pipeline/plugin';
+import { packagePath } from '../support/package-root';
 import { Source } from '../support/source';
 import { readBytes, readSource } from './files';
 import type { Job } from './jobs';
@@ -94,8 +94,7 @@ export class Pool {
   }
 
   private startWorker(workerData: Setup): Worker {
-    const script = path.join(path.dirname(require.resolve('mirpipe/package.json')), 'dist/worker.js');
-    return new Worker(script, { workerData })
+    return new Worker(packagePath('dist/worker.js'), { workerData })
       .on('message', (delivery: Delivery) => {
         this.offered.get(delivery.id)?.deliveries.push(delivery);
         for (const file of delivery.scripts) this.session.config.origin?.scripts.read(file);

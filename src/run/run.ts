@@ -47,13 +47,18 @@ export async function runJobs(
   const files = [];
   for (const job of jobs) {
     let file: FileReport;
+    const failed = (error: unknown) => ({ ...job, error: describeFailure(job.input, error), functions: [] });
     try {
       hooks.beforeFile.call({ input: job.input });
       file = await perform(job);
     } catch (error) {
-      file = { ...job, error: describeFailure(job.input, error), functions: [] };
+      file = failed(error);
     }
-    hooks.afterFile.call(file);
+    try {
+      hooks.afterFile.call(file);
+    } catch (error) {
+      file = file.error ? file : failed(error);
+    }
     files.push(file);
   }
   const statistics = Object.fromEntries(passes.all.map((pass) => [pass.name, pass.statistics ?? {}]));

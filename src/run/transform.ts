@@ -6,6 +6,7 @@ import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { FunctionReport } from '../pipeline/report';
 import type { Source } from '../support/source';
+import { interruptibly } from './interrupt';
 import type { Session } from './session';
 
 export interface TransformedSource {
@@ -69,7 +70,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const runsPasses = session.driver.settings.steps.length > 0;
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
-  return (document, module = file.ir) => {
+  const transform: FunctionTransform = (document, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);
     validate?.(fn);
@@ -79,6 +80,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     };
     return { report, chunks: printFunction(fn, session.config) };
   };
+  return session.thirdParty.length > 0 ? (...task) => interruptibly(() => transform(...task)) : transform;
 }
 
 /** A pass that the user named must suit at least one of the file's functions. */

@@ -35,6 +35,11 @@ function excerpt({ lineText, column }: SourceLocation): string {
   return `${shown}\n${shown.slice(0, column - 1 - start).replace(/[^\t]/g, ' ')}^`;
 }
 
+/** The text that the command line prints for any failure. */
+export function formatError(error: unknown): string {
+  return error instanceof MirpipeError ? error.format() : `error: internal error: ${messageOf(error)}`;
+}
+
 export function messageOf(error: unknown): string {
   return (error as Error | undefined)?.message ?? String(error);
 }

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { MirpipeError } from '../support/errors';
+import { packagePath } from '../support/package-root';
 import type { TableData, TableSummary } from './table-format';
 
 /** Reads generated tables. A relative path is to one of mirpipe's own, such as `x86/tables.json`. */
 export function readTables(file: string): TableData {
-  const packageRoot = path.dirname(require.resolve('mirpipe/package.json'));
-  const text = readFileSync(path.resolve(packageRoot, 'plugins/targets', file), 'latin1');
+  const text = readFileSync(packagePath('plugins/targets', file), 'latin1');
   const summary = text.trimEnd().endsWith('\n}') ? findMember<TableSummary>(text, 'Summary') : undefined;
   if (!summary) {
     throw new MirpipeError(

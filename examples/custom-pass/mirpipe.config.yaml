@@ -1,0 +1,2 @@
+input: ../lookup.mir
+plugins: [./remove-unused.ts]

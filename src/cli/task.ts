@@ -1,0 +1,43 @@
+/** A line with a spinner on standard error. Whatever else is written there waits until it ends. */
+export interface Task {
+  setTitle(title: string): void;
+  finish(title: string, hasFailed: boolean): Promise<void>;
+}
+
+export async function startTask(firstTitle: string): Promise<Task> {
+  const { Listr, ListrLogger, ProcessOutput } = await import('listr2');
+  // Standard output may carry MIR.
+  const logger = new ListrLogger({ processOutput: new ProcessOutput(process.stderr, process.stderr) });
+  const list = new Listr([], {
+    rendererOptions: { logger, showErrorMessage: false },
+    exitOnError: false,
+    registerSignalListeners: false,
+    // listr2 would go by whether standard output is a terminal.
+    forceTTY: true,
+  });
+  return new Promise((started) => {
+    list.add({
+      title: firstTitle,
+      task: (_, task) =>
+        new Promise<void>((resolve, reject) => {
+          const setTitle = (title: string) => {
+            task.title = title;
+          };
+          started({
+            setTitle,
+            async finish(title, hasFailed) {
+              setTitle(title);
+              if (hasFailed) reject(new Error(title));
+              else resolve();
+              await running;
+            },
+          });
+        }),
+    });
+    const running = list.run();
+  });
+}
+
+export function hasLiveTerminal(): boolean {
+  return process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+}

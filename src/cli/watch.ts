@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { CONFIG_NAMES } from '../config/load';
+import { Watch, type WatchListener } from '../run/watch/watch';
+import type { FileUpdate } from '../run/watch/watched-file';
+import { formatError } from '../support/errors';
+import { describeChanges } from './changes';
+import { type RunFlags, resolveConfig } from './flags';
+import { describeFile } from './progress';
+import { hasLiveTerminal, startTask, type Task } from './task';
+
+/** Only a signal ends it. */
+export async function watchCommand(files: string[], flags: RunFlags): Promise<never> {
+  // Outputs are written synchronously, so none is half done when a signal is heard.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+  const watch = new Watch(async (origin) => {
+    // A configuration file that does not exist yet takes effect when it is saved.
+    if (flags.config === undefined) for (const name of CONFIG_NAMES) origin.scripts.read(path.resolve(name));
+    return (await resolveConfig(files, flags, origin)).config;
+  }, createDisplay());
+  await watch.start();
+  log('watching for changes; Ctrl-C stops');
+  return new Promise(() => {});
+}
+
+function log(text: string): void {
+  process.stderr.write(`${text}\n`);
+}
+
+function createDisplay(): WatchListener {
+  const hasColors = hasLiveTerminal() && process.stderr.hasColors();
+  let task: Task | undefined;
+  return {
+    async onStart(inputs) {
+      if (hasLiveTerminal())
+        task = await startTask(inputs.length === 1 ? inputs[0] : `${inputs.length} files`);
+    },
+    async onBuilt(updates, milliseconds) {
+      const failed = updates.filter(({ report }) => report.error).length;
+      const redone = updates.reduce((sum, update) => sum + update.redone, 0);
+      const total = updates.reduce((sum, { report }) => sum + report.functions.length, 0);
+      const outcome =
+        failed > 0
+          ? `${failed} of ${updates.length} files failed; earlier results are kept`
+          : `redid ${redone} of ${total} functions in ${milliseconds} ms`;
+      const title = `[${new Date().toTimeString().slice(0, 8)}] ${outcome}`;
+      if (task) await task.finish(title, failed > 0);
+      else log(title);
+      for (const update of updates) log(describeUpdate(update, hasColors));
+    },
+    onNotice: log,
+    onError: (error) => log(formatError(error)),
+  };
+}
+
+function describeUpdate({ report, changes }: FileUpdate, hasColors: boolean): string {
+  if (report.error) return report.error;
+  if (!changes) return describeFile(report);
+  const count = changes.length === 1 ? '1 differs' : `${changes.length || 'none'} differ`;
+  return [
+    `${describeFile(report)}; ${count} from the last result`,
+    ...describeChanges(changes, hasColors),
+  ].join('\n');
+}

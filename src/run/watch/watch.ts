@@ -1,0 +1,261 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Config } from '../../config/config';
+import { Origin } from '../../config/origin';
+import { warmUpCompiler } from '../../config/transpile';
+import { UsageError } from '../../support/errors';
+import { identity, inputPlaces, type Job, planJobs, STANDARD_STREAM } from '../jobs';
+import { finishRun, runJobs } from '../run';
+import { openSession, type Session } from '../session';
+import { Observer } from './observer';
+import { type FileUpdate, WatchedFile } from './watched-file';
+
+/** Long enough to gather the events of one save. */
+const SETTLE_MILLISECONDS = 5;
+/** How often a file that is being written is looked at again. */
+const RETRY_MILLISECONDS = 200;
+/** How long nothing must happen before results are checked against a fresh run. */
+const IDLE_MILLISECONDS = 400;
+
+export interface WatchListener {
+  /** A rebuild of these files starts. */
+  onStart(inputs: readonly string[]): void | Promise<void>;
+  /** Their results are written. Reporters run next. */
+  onBuilt(updates: readonly FileUpdate[], milliseconds: number): void | Promise<void>;
+  onNotice(message: string): void;
+  onError(error: unknown): void;
+}
+
+/** Loads the configuration anew, noting its files in `origin`. */
+export type ConfigLoader = (origin: Origin) => Promise<Config>;
+
+/** Keeps results up to date with inputs, the configuration and plugins. One thing happens at a time. */
+export class Watch {
+  /** By absolute path. */
+  private files = new Map<string, WatchedFile>();
+  private readonly observer: Observer;
+  private origin = new Origin();
+  /** The latest that worked. */
+  private session: Session = undefined as never;
+  /** Why the configuration does not load now. Nothing is built meanwhile. */
+  private failure: { error: unknown } | undefined;
+  /** Whether a plugin has been seen to carry state from one function to another. */
+  private needsWholeRuns = false;
+  private needsPlan = true;
+  private hasEvents = false;
+  private queue: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+  private isRefreshDue = false;
+
+  constructor(
+    private readonly load: ConfigLoader,
+    private readonly listener: WatchListener,
+  ) {
+    this.observer = new Observer((file, isEdit) => this.notice(file, isEdit), listener.onError);
+  }
+
+  /** Builds everything once. It throws, and watches nothing, if the configuration is wrong from the start. */
+  async start(): Promise<void> {
+    this.session = await openSession(await this.load(this.origin));
+    await planWatchedJobs(this.session.config);
+    if (this.origin.scripts.files.length > 0) warmUpCompiler();
+    await this.enqueue(async () => {
+      await this.follow();
+      await this.refresh();
+    });
+  }
+
+  private notice(file: string, isEdit: boolean): void {
+    const input = this.files.get(file);
+    if (input) input.isDirty = true;
+    else if (isEdit && !this.origin.scripts.paths.includes(file)) return;
+    this.needsPlan ||= !isEdit;
+    this.hasEvents = true;
+    this.requestRefresh();
+  }
+
+  /** Later events do not put it off, so that a steady stream of them cannot starve it. */
+  private requestRefresh(): void {
+    if (this.isRefreshDue) return;
+    this.isRefreshDue = true;
+    this.schedule(SETTLE_MILLISECONDS, () => {
+      this.isRefreshDue = false;
+      return this.refresh();
+    });
+  }
+
+  private schedule(delay: number, task: () => Promise<void>): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.enqueue(task), delay);
+  }
+
+  private enqueue(task: () => Promise<void>): Promise<unknown> {
+    this.queue = this.queue.then(task).catch(this.listener.onError);
+    return this.queue;
+  }
+
+  private async refresh(): Promise<void> {
+    this.hasEvents = false;
+    const isOutdated = this.origin.scripts.isOutdated;
+    if (isOutdated) this.needsWholeRuns = false;
+    // What was missing may be a package, whose installation no event tells of.
+    if (isOutdated || (this.failure && this.dirtyFiles.length > 0)) await this.reload();
+    try {
+      if (!this.failure) await this.rebuild(isOutdated);
+    } finally {
+      // Plugins may have imported more files as they ran. Any may have changed before it was followed.
+      if (await this.follow()) {
+        for (const file of this.files.values()) file.isDirty ||= !this.failure && !file.report?.error;
+        this.needsPlan = true;
+        this.requestRefresh();
+      }
+    }
+  }
+
+  private get dirtyFiles(): WatchedFile[] {
+    return [...this.files.values()].filter((file) => file.isDirty);
+  }
+
+  private async reload(): Promise<void> {
+    this.origin = new Origin();
+    try {
+      const session = await openSession(await this.load(this.origin));
+      await planWatchedJobs(session.config);
+      this.session = session;
+      this.failure = undefined;
+      this.needsPlan = true;
+      for (const file of this.files.values()) file.invalidate();
+    } catch (error) {
+      this.failure = { error };
+      for (const file of this.files.values()) file.isDirty = false;
+      this.listener.onError(error);
+    }
+  }
+
+  private async rebuild(isSessionNew: boolean): Promise<void> {
+    const hasLostFiles = this.needsPlan && (await this.plan());
+    let changed = await this.findChanged();
+    if (changed.length === 0 && !hasLostFiles) return this.planNextTask();
+    const isPartial = (!isSessionNew && [...this.files.values()].some((file) => file.report)) || hasLostFiles;
+    if (isPartial && this.needsWholeRuns) {
+      await this.reload();
+      if (this.failure) return;
+      changed = await this.findChanged();
+    }
+    this.isUnchecked = isPartial && !this.needsWholeRuns;
+    try {
+      await this.build(changed);
+    } finally {
+      this.planNextTask();
+    }
+  }
+
+  private isUnchecked = false;
+
+  private async findChanged(): Promise<WatchedFile[]> {
+    const changed = [];
+    for (const file of this.dirtyFiles) if ((await file.examine()) === 'changed') changed.push(file);
+    return changed;
+  }
+
+  private async build(changed: readonly WatchedFile[]): Promise<void> {
+    const { session, listener } = this;
+    const byJob = new Map(changed.map((file) => [file.job, file]));
+    const updates: FileUpdate[] = [];
+    await listener.onStart(changed.map((file) => file.job.input));
+    const run = await runJobs(session, [...byJob.keys()], (job) =>
+      (byJob.get(job) as WatchedFile).build(session),
+    ).catch(async (error) => {
+      await listener.onBuilt([], 0);
+      throw error;
+    });
+    for (const [index, file] of changed.entries()) updates.push(file.conclude(run.files[index]));
+    await listener.onBuilt(updates, run.milliseconds);
+    await finishRun(session, {
+      ...run,
+      files: [...this.files.values()].flatMap((file) => file.report ?? []),
+    });
+  }
+
+  private planNextTask(): void {
+    if (this.isRefreshDue) return;
+    if (this.dirtyFiles.length > 0) this.schedule(RETRY_MILLISECONDS, () => this.refresh());
+    else if (this.isUnchecked) this.schedule(IDLE_MILLISECONDS, () => this.checkAgainstFreshRun());
+  }
+
+  /** Matches `files` to the inputs that there are now. Says whether any has gone. */
+  private async plan(): Promise<boolean> {
+    const { config } = this.session;
+    const jobs = await planWatchedJobs(config);
+    this.needsPlan = false;
+    const earlier = this.files;
+    this.files = new Map();
+    for (const job of jobs) {
+      const key = path.resolve(job.input);
+      const file = earlier.get(key) ?? new WatchedFile(job);
+      file.job = job;
+      this.files.set(key, file);
+      earlier.delete(key);
+    }
+    if (jobs.length === 0) this.listener.onNotice('no file matches yet');
+    const inUse = new Set(jobs.flatMap(({ input, output = input }) => [input, output].map(identity)));
+    for (const file of earlier.values()) {
+      const { input, output } = file.job;
+      if (existsSync(input)) continue;
+      const isStale = output !== undefined && output !== config.output && !inUse.has(identity(output));
+      this.listener.onNotice(
+        `${input} is gone${isStale && file.removeOutput() ? `; removed ${output}` : ''}`,
+      );
+    }
+    return earlier.size > 0;
+  }
+
+  private follow(): Promise<boolean> {
+    const { config } = this.session;
+    return this.observer.follow({
+      paths: [...inputPlaces(config).map((place) => path.resolve(place)), ...this.origin.scripts.paths],
+      except: config.outDir && path.resolve(config.outDir),
+    });
+  }
+
+  /**
+   * Redoing some functions gives a fresh run's bytes unless a plugin carries state between them.
+   * Where a plugin with a say has not promised otherwise, a fresh run in idle time settles it.
+   */
+  private async checkAgainstFreshRun(): Promise<void> {
+    const { pipeline, thirdParty } = this.session;
+    const influential = [
+      ...pipeline.deciders,
+      ...pipeline.passes.all.map((pass) => pipeline.ownerOf(pass)?.name),
+    ];
+    const suspects = thirdParty.filter(({ name, isStateless }) => !isStateless && influential.includes(name));
+    if (suspects.length === 0 || this.failure) return;
+    const agrees = async () => {
+      const fresh = await openSession(await this.load(new Origin()));
+      for (const file of this.files.values())
+        if (this.hasEvents || !(await file.agreesWith(fresh, () => this.hasEvents))) return this.hasEvents;
+      return true;
+    };
+    if (await agrees().catch(() => this.hasEvents)) {
+      this.isUnchecked = this.hasEvents;
+      return;
+    }
+    const names = suspects.map(({ name }) => `'${name}'`).join(' or ');
+    this.listener.onNotice(
+      `plugin ${names} carries state between functions; every change now redoes them all`,
+    );
+    this.needsWholeRuns = true;
+    await this.reload();
+    if (!this.failure) await this.rebuild(true);
+  }
+}
+
+async function planWatchedJobs(config: Config): Promise<Job[]> {
+  const jobs = await planJobs(config, true);
+  for (const { input, output } of jobs) {
+    if (input === STANDARD_STREAM) throw new UsageError('standard input cannot be watched');
+    if (output !== undefined && identity(output) === identity(input))
+      throw new UsageError(`'${input}' cannot be both watched and overwritten`);
+  }
+  return jobs;
+}
