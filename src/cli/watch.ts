@@ -45,10 +45,15 @@ function createDisplay(): WatchListener {
       const title = `[${new Date().toTimeString().slice(0, 8)}] ${outcome}`;
       if (task) await task.finish(title, failed > 0);
       else log(title);
+      task = undefined;
       for (const update of updates) log(describeUpdate(update, hasColors));
     },
     onNotice: log,
-    onError: (error) => log(formatError(error)),
+    async onError(error) {
+      await task?.finish('failed', true);
+      task = undefined;
+      log(formatError(error));
+    },
   };
 }
 

@@ -22,7 +22,10 @@ export interface FunctionResult {
 }
 
 /** Runs the passes on one function, as seen through `ir`: by default the file's own module. */
-export type FunctionTransform = (document: FunctionDocument, ir?: IrModule) => FunctionResult;
+export type FunctionTransform = ((document: FunctionDocument, ir?: IrModule) => FunctionResult) & {
+  /** Only checks what the function refers to in the rest of the file, if the file gets such checks. */
+  readonly validate?: (document: FunctionDocument) => void;
+};
 
 /** Gets the result for each of a file's functions, in order: from `transform`, a cache or another thread. */
 export type Strategy = (file: MirFile, transform: FunctionTransform) => Promise<FunctionResult[]>;
@@ -70,17 +73,22 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const runsPasses = session.driver.settings.steps.length > 0;
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
-  const transform: FunctionTransform = (document, module = file.ir) => {
+  const read = (document: FunctionDocument, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);
     validate?.(fn);
+    return fn;
+  };
+  const transform: FunctionTransform = (document, module) => {
+    const fn = read(document, module);
     const report: FunctionReport = {
       name: fn.name,
       passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],
     };
     return { report, chunks: printFunction(fn, session.config) };
   };
-  return session.thirdParty.length > 0 ? (...task) => interruptibly(() => transform(...task)) : transform;
+  const guarded: FunctionTransform = (...task) => interruptibly(() => transform(...task));
+  return Object.assign(session.thirdParty.length > 0 ? guarded : transform, { validate: validate && read });
 }
 
 /** A pass that the user named must suit at least one of the file's functions. */

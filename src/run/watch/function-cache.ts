@@ -46,6 +46,10 @@ export class FunctionCache {
     const ir = bytes.subarray(file.ir?.span.start ?? 0, file.ir?.span.end ?? 0);
     const isSameIr = ir.equals(this.ir);
     const setting = JSON.stringify([file.ir !== undefined, file.ir?.triple, newline]);
+    const hasSameNames =
+      isSameIr &&
+      this.entries.size === file.functions.length &&
+      file.functions.every(({ name }) => this.entries.has(name));
     const entries = new Map<string, Entry>();
     let redone = 0;
     const results = await inTurn(file, (document) => {
@@ -57,6 +61,7 @@ export class FunctionCache {
       const entry =
         known && isCurrent ? { ...known, input } : createEntry(document, input, file.ir, transform);
       if (!isCurrent) redone++;
+      else if (!hasSameNames) transform.validate?.(document);
       entries.set(entry.report.name, entry);
       return { chunks: [outputOf(entry)], report: entry.report };
     });

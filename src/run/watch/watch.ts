@@ -8,6 +8,7 @@ import { identity, inputPlaces, type Job, planJobs, STANDARD_STREAM } from '../j
 import { finishRun, runJobs } from '../run';
 import { openSession, type Session } from '../session';
 import { Observer } from './observer';
+import { agreesWithFreshRun, findSuspects } from './statefulness';
 import { type FileUpdate, WatchedFile } from './watched-file';
 
 /** Long enough to gather the events of one save. */
@@ -23,7 +24,8 @@ export interface WatchListener {
   /** Their results are written. Reporters run next. */
   onBuilt(updates: readonly FileUpdate[], milliseconds: number): void | Promise<void>;
   onNotice(message: string): void;
-  onError(error: unknown): void;
+  /** Something other than one file failed. It ends a rebuild that has started. */
+  onError(error: unknown): void | Promise<void>;
 }
 
 /** Loads the configuration anew, noting its files in `origin`. */
@@ -37,12 +39,13 @@ export class Watch {
   private origin = new Origin();
   /** The latest that worked. */
   private session: Session = undefined as never;
-  /** Why the configuration does not load now. Nothing is built meanwhile. */
-  private failure: { error: unknown } | undefined;
+  /** Whether the configuration fails to load now. Nothing is built meanwhile. */
+  private isBroken = false;
   /** Whether a plugin has been seen to carry state from one function to another. */
   private needsWholeRuns = false;
   private needsPlan = true;
-  private hasEvents = false;
+  /** Whether some results have been redone since all were made in one run. */
+  private isUnchecked = false;
   private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
   private isRefreshDue = false;
@@ -70,7 +73,6 @@ export class Watch {
     if (input) input.isDirty = true;
     else if (isEdit && !this.origin.scripts.paths.includes(file)) return;
     this.needsPlan ||= !isEdit;
-    this.hasEvents = true;
     this.requestRefresh();
   }
 
@@ -95,17 +97,17 @@ export class Watch {
   }
 
   private async refresh(): Promise<void> {
-    this.hasEvents = false;
     const isOutdated = this.origin.scripts.isOutdated;
     if (isOutdated) this.needsWholeRuns = false;
     // What was missing may be a package, whose installation no event tells of.
-    if (isOutdated || (this.failure && this.dirtyFiles.length > 0)) await this.reload();
+    const needsReload = isOutdated || (this.isBroken && this.dirtyFiles.length > 0);
+    if (needsReload) await this.reload();
     try {
-      if (!this.failure) await this.rebuild(isOutdated);
+      if (!this.isBroken) await this.rebuild(needsReload);
     } finally {
       // Plugins may have imported more files as they ran. Any may have changed before it was followed.
       if (await this.follow()) {
-        for (const file of this.files.values()) file.isDirty ||= !this.failure && !file.report?.error;
+        for (const file of this.files.values()) file.isDirty ||= !this.isBroken && !file.report?.error;
         this.needsPlan = true;
         this.requestRefresh();
       }
@@ -122,11 +124,11 @@ export class Watch {
       const session = await openSession(await this.load(this.origin));
       await planWatchedJobs(session.config);
       this.session = session;
-      this.failure = undefined;
+      this.isBroken = false;
       this.needsPlan = true;
       for (const file of this.files.values()) file.invalidate();
     } catch (error) {
-      this.failure = { error };
+      this.isBroken = true;
       for (const file of this.files.values()) file.isDirty = false;
       this.listener.onError(error);
     }
@@ -136,10 +138,10 @@ export class Watch {
     const hasLostFiles = this.needsPlan && (await this.plan());
     let changed = await this.findChanged();
     if (changed.length === 0 && !hasLostFiles) return this.planNextTask();
-    const isPartial = (!isSessionNew && [...this.files.values()].some((file) => file.report)) || hasLostFiles;
+    const isPartial = !isSessionNew && (hasLostFiles || [...this.files.values()].some((file) => file.report));
     if (isPartial && this.needsWholeRuns) {
       await this.reload();
-      if (this.failure) return;
+      if (this.isBroken) return;
       changed = await this.findChanged();
     }
     this.isUnchecked = isPartial && !this.needsWholeRuns;
@@ -150,8 +152,6 @@ export class Watch {
     }
   }
 
-  private isUnchecked = false;
-
   private async findChanged(): Promise<WatchedFile[]> {
     const changed = [];
     for (const file of this.dirtyFiles) if ((await file.examine()) === 'changed') changed.push(file);
@@ -161,15 +161,10 @@ export class Watch {
   private async build(changed: readonly WatchedFile[]): Promise<void> {
     const { session, listener } = this;
     const byJob = new Map(changed.map((file) => [file.job, file]));
-    const updates: FileUpdate[] = [];
+    const perform = (job: Job) => (byJob.get(job) as WatchedFile).build(session);
     await listener.onStart(changed.map((file) => file.job.input));
-    const run = await runJobs(session, [...byJob.keys()], (job) =>
-      (byJob.get(job) as WatchedFile).build(session),
-    ).catch(async (error) => {
-      await listener.onBuilt([], 0);
-      throw error;
-    });
-    for (const [index, file] of changed.entries()) updates.push(file.conclude(run.files[index]));
+    const run = await runJobs(session, [...byJob.keys()], perform);
+    const updates = changed.map((file, index) => file.conclude(run.files[index]));
     await listener.onBuilt(updates, run.milliseconds);
     await finishRun(session, {
       ...run,
@@ -218,35 +213,21 @@ export class Watch {
     });
   }
 
-  /**
-   * Redoing some functions gives a fresh run's bytes unless a plugin carries state between them.
-   * Where a plugin with a say has not promised otherwise, a fresh run in idle time settles it.
-   */
   private async checkAgainstFreshRun(): Promise<void> {
-    const { pipeline, thirdParty } = this.session;
-    const influential = [
-      ...pipeline.deciders,
-      ...pipeline.passes.all.map((pass) => pipeline.ownerOf(pass)?.name),
-    ];
-    const suspects = thirdParty.filter(({ name, isStateless }) => !isStateless && influential.includes(name));
-    if (suspects.length === 0 || this.failure) return;
-    const agrees = async () => {
-      const fresh = await openSession(await this.load(new Origin()));
-      for (const file of this.files.values())
-        if (this.hasEvents || !(await file.agreesWith(fresh, () => this.hasEvents))) return this.hasEvents;
-      return true;
-    };
-    if (await agrees().catch(() => this.hasEvents)) {
-      this.isUnchecked = this.hasEvents;
-      return;
-    }
-    const names = suspects.map(({ name }) => `'${name}'`).join(' or ');
+    const suspects = findSuspects(this.session);
+    if (suspects.length === 0 || this.isBroken) return;
+    const openFresh = async () => openSession(await this.load(new Origin()));
+    const agrees = await agreesWithFreshRun(openFresh, this.files.values(), () => this.isRefreshDue);
+    if (agrees === undefined) return;
+    this.isUnchecked = false;
+    if (agrees) return;
+    const names = suspects.map((name) => `'${name}'`).join(' or ');
     this.listener.onNotice(
       `plugin ${names} carries state between functions; every change now redoes them all`,
     );
     this.needsWholeRuns = true;
     await this.reload();
-    if (!this.failure) await this.rebuild(true);
+    if (!this.isBroken) await this.rebuild(true);
   }
 }
 

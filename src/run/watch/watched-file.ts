@@ -12,7 +12,7 @@ import { type Completeness, judge, measureCompleteness } from './completeness';
 import { FunctionCache, type FunctionChange } from './function-cache';
 
 /** How long a file that looks unfinished must stay as it is before it is believed. */
-export const PATIENCE_MILLISECONDS = 1000;
+const PATIENCE_MILLISECONDS = 1000;
 
 /** What a rebuild did to one file. */
 export interface FileUpdate {
@@ -89,15 +89,14 @@ export class WatchedFile {
       : { report, redone, changes: this.hadResult ? changes : undefined };
   }
 
-  /** Whether `session` gives the results that were written. It gives up, and says yes, once `shouldStop` does. */
+  /** Whether `session` gives the results that were written. It gives up once `shouldStop` does. */
   async agreesWith(session: Session, shouldStop: () => boolean): Promise<boolean> {
     if (!this.lastGood || !this.isResultCurrent) return true;
     const file = new MirFile(new Source(this.job.input, this.lastGood.bytes));
     const transform = await prepareTransform(session, file);
     for (const document of file.functions) {
       await new Promise(setImmediate);
-      if (shouldStop()) return true;
-      if (!this.cache.holds(transform(document))) return false;
+      if (shouldStop() || !this.cache.holds(transform(document))) return false;
     }
     return true;
   }
