@@ -6,6 +6,7 @@
 // Each argument is a mode: a subtarget whose reserved registers, operand classes and allocation
 // orders are recorded. All modes must belong to the same back end.
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"

@@ -26,7 +26,7 @@ export class Build {
   }
 
   llc(...flags: string[]): Promise<string> {
-    return sh(['llc-22', '-O2', ...(this.platform.llcFlags ?? []), ...flags]);
+    return sh([`llc-${this.platform.llvm ?? 22}`, '-O2', ...(this.platform.llcFlags ?? []), ...flags]);
   }
 
   /** `point` is a pass, as `-stop-before` names it. */
@@ -128,7 +128,7 @@ export class Build {
   }
 
   private get driver(): string {
-    return this.program.isCpp ? 'clang++-22' : 'clang-22';
+    return `${this.program.isCpp ? 'clang++' : 'clang'}-${this.platform.llvm ?? 22}`;
   }
 
   private file(name: string, build: (output: string) => Promise<unknown>): Promise<string> {

@@ -3,6 +3,8 @@ import type { Program } from './corpus';
 /** How to build and run programs for one target. */
 export interface Platform {
   readonly name: string;
+  /** The major version of clang and llc, if not 22. */
+  readonly llvm?: number;
   readonly compileFlags: readonly string[];
   readonly llcFlags?: readonly string[];
   /** Absent if programs cannot be run here: llc then only verifies and assembles them. */
@@ -18,7 +20,7 @@ export interface Platform {
   readonly unrestartable?: RegExp;
 }
 
-function crossLinux(
+export function crossLinux(
   name: string,
   triple: string,
   emulator: string,
@@ -52,10 +54,28 @@ function borrowedHeaders(triple: string): string[] {
   return ['-nostdlibinc', '-idirafter', `/usr/${triple}/include`, '-idirafter', '/usr/include'];
 }
 
+const isPlainC = ({ isCpp, isKernel }: Program) => !isCpp && !isKernel;
+
+export const X86_64: Platform = { name: 'x86-64', compileFlags: [], linkFlags: ['-no-pie', '-fuse-ld=lld'] };
+
 export const PLATFORMS: readonly Platform[] = [
-  { name: 'x86-64', compileFlags: [], linkFlags: ['-no-pie', '-fuse-ld=lld'] },
+  X86_64,
+  {
+    ...crossLinux('x86-32', 'i686-linux-gnu', 'qemu-i386', [
+      '--target=i686-linux-gnu',
+      ...borrowedHeaders('i686-linux-gnu'),
+    ]),
+    // Until the frame is laid out, MIR does not say that a function pushes its arguments.
+    llcFlags: ['-no-x86-call-frame-opt'],
+    builds: isPlainC,
+  },
   crossLinux('aarch64', 'aarch64-linux-gnu', 'qemu-aarch64'),
   crossLinux('riscv64', 'riscv64-linux-gnu', 'qemu-riscv64'),
+  {
+    name: 'riscv32',
+    compileFlags: ['--target=riscv32-linux-gnu', ...borrowedHeaders('arm-linux-gnueabi')],
+    builds: isPlainC,
+  },
   arm('arm', '--target=armv7a-linux-gnueabi', '-mfloat-abi=softfp'),
   arm('thumb1', '--target=thumbv6m-linux-gnueabi'),
   arm('thumb2', '--target=armv7a-linux-gnueabi', '-mthumb', '-mfloat-abi=softfp'),
@@ -67,7 +87,7 @@ export const PLATFORMS: readonly Platform[] = [
     linkFlags: [],
     runtime: 'hexagon.c',
     emulator: 'qemu-hexagon',
-    builds: ({ isCpp, isKernel }) => !isCpp && !isKernel,
+    builds: isPlainC,
     runs: ({ name }) => name !== 'duktape',
   },
   {

@@ -8,6 +8,8 @@ import { MIRPIPE, sh, withTemporaryFolder } from './shell';
 export interface TrialOptions {
   /** Overrule the pass's decisions; see answers.config.ts. */
   readonly answers?: string;
+  /** A configuration file for mirpipe, unless there are `answers`. */
+  readonly config?: string;
   readonly set?: readonly string[];
   /** Whether to have llc finish the result, and run it. */
   readonly run: boolean;
@@ -26,7 +28,8 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
   const { pass, point = pass } = test;
   const llcFlags = test.llcFlags?.(build.platform) ?? [];
   const { answers, set = [] } = options;
-  const config = answers ? ['--config', path.join(__dirname, 'answers.config.ts')] : ['--no-config'];
+  const configFile = answers ? path.join(__dirname, 'answers.config.ts') : options.config;
+  const config = configFile ? ['--config', configFile] : ['--no-config'];
   const mirpipe = (input: string, output: string, ...flags: string[]) =>
     sh([
       'env',

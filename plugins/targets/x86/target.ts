@@ -10,6 +10,9 @@ export function describeX86(): TargetDescription {
   return {
     tables: readTables('x86/tables.json'),
     mode: ({ architecture }) => (architecture.startsWith('i') ? 'x86-32' : 'x86-64'),
+    // Every 64-bit CPU has SSE2, unless it is turned off.
+    complete: (spec) =>
+      spec.triple.startsWith('i') ? spec : { ...spec, features: `+sse2,${spec.features}` },
     branches,
     frames,
     registers,

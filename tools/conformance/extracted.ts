@@ -1,0 +1,81 @@
+// Makes target plugins with `mirpipe target extract`, and runs programs that have been through them.
+
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Command } from 'commander';
+import { Build } from './build';
+import { bundledPrograms, csmithProgram } from './corpus';
+import { PASSES } from './passes';
+import { crossLinux, type Platform, X86_64 } from './platforms';
+import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { tryPass } from './trial';
+
+const EXTRACTIONS: readonly { triple: string; platform: Platform; like?: Platform }[] = [
+  // 32-bit, since llc cannot restart 64-bit code: MIR does not say that a function uses the TOC pointer.
+  { triple: 'powerpc-linux-gnu', platform: crossLinux('powerpc', 'powerpc-linux-gnu', 'qemu-ppc') },
+  {
+    triple: 'x86_64-linux-gnu',
+    platform: { ...X86_64, name: 'x86-64-llvm19', llvm: 19, linkFlags: ['-no-pie'] },
+    like: X86_64,
+  },
+];
+
+const list = (text: string) => text.split(',');
+const flags = new Command('extracted')
+  .option('--platforms <names>', 'by default, all', list)
+  .option('--passes <names>', 'those to try', list, ['machine-sink', 'machine-cp', 'postra-machine-sink'])
+  .option('--programs <names>', "files of programs/, or 'none'", list, ['stb-image'])
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .parse()
+  .opts<{ platforms?: string[]; passes: string[]; programs: string[]; csmith: number }>();
+
+const programs = [
+  ...bundledPrograms().filter(({ name }) => flags.programs.includes(name)),
+  ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(index + 1)),
+];
+
+withTemporaryFolder(async (folder) => {
+  for (const { triple, platform, like = platform } of EXTRACTIONS) {
+    if (flags.platforms?.includes(platform.name) === false) continue;
+    const plugin = path.join(folder, platform.name);
+    const llvmConfig = `llvm-config-${platform.llvm ?? 22}`;
+    await sh([
+      process.execPath,
+      MIRPIPE,
+      'target',
+      'extract',
+      triple,
+      '--llvm-config',
+      llvmConfig,
+      '-o',
+      plugin,
+    ]);
+    const config = path.join(plugin, 'mirpipe.config.json');
+    writeFileSync(config, JSON.stringify({ plugins: ['./index.ts'] }));
+
+    for (const test of PASSES.filter(({ pass }) => flags.passes.includes(pass))) {
+      const title = `${platform.name} ${test.point ?? test.pass}`;
+      const adapted = { ...test, llcFlags: () => test.llcFlags?.(like) ?? [] };
+      let [touched, differing, runs] = [0, 0, 0];
+      for (const program of programs) {
+        try {
+          const result = await tryPass(new Build(program, platform), adapted, {
+            config,
+            run: true,
+            thorough: false,
+          });
+          touched += result.agreement?.touched ?? 0;
+          differing += result.agreement?.differing.length ?? 0;
+          runs += Number(result.hasRun);
+        } catch (error) {
+          console.log(`FAILED ${title} on ${program.name}: ${String(error).slice(0, 2000)}`);
+          process.exitCode = 1;
+        }
+      }
+      if (runs === 0) process.exitCode = 1;
+      console.log(
+        `${title}: ${touched - differing} of ${touched} touched functions as llc's; ${runs} programs ran right`,
+      );
+    }
+  }
+});
