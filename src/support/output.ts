@@ -26,7 +26,9 @@ export class Output {
   /** Adds text whose lines end in `\n`; they get the source's line ending. */
   write(text: string): void {
     if (text === '') return;
-    this.text += text;
+    // Most blank and comment lines stand just where they stood, and need no chunk of their own.
+    if (this.text === '' && this.source.text.startsWith(text, this.spanEnd)) this.spanEnd += text.length;
+    else this.text += text;
     this.isMidLine = !text.endsWith('\n');
   }
 
