@@ -5,11 +5,15 @@ import { benchPasses } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
 import { benchSmallFiles } from './small-files';
+import { benchThreads } from './threads';
+import { benchWatch } from './watch';
 
 const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
   passes: benchPasses,
   'small-files': benchSmallFiles,
   scaling: benchScaling,
+  threads: benchThreads,
+  watch: benchWatch,
 };
 
 const list = (text: string) => text.split(',');
