@@ -16,6 +16,7 @@ export { pressure } from './analysis/pressure';
 export { type Problem, verify } from './analysis/verify';
 // Configuring and running
 export { type Config, defineConfig } from './config/config';
+export type { CompileOptions } from './llvm/compile';
 // The model
 export { type Analysis, defineAnalysis } from './mir/analysis';
 export type { Block, LiveIn } from './mir/block';
@@ -58,7 +59,7 @@ export {
   type ReporterContext,
 } from './pipeline/plugin';
 export type * from './pipeline/report';
-export { loadConfig, run, type TransformResult, transform } from './run/run';
+export { compile, loadConfig, run, type TransformResult, transform } from './run/run';
 // Support
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';

@@ -4,11 +4,13 @@ import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
 
 /** The flags of every command that runs passes. */
-export interface PipelineFlags extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify'> {
+export interface PipelineFlags
+  extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify' | 'llc' | 'keepTemps'> {
   preset?: string[];
   set?: Config['options'];
   reporter?: string[];
   plugin?: string[];
+  llcFlag?: string[];
   /** False for `--no-config`. */
   config?: string | false;
 }
@@ -16,6 +18,13 @@ export interface PipelineFlags extends Pick<Config, 'passes' | 'mtriple' | 'mcpu
 export interface RunFlags
   extends PipelineFlags,
     Pick<Config, 'output' | 'outDir' | 'depfile' | 'jobs' | 'reprint' | 'simplifyMir'> {}
+
+export interface CompileFlags extends PipelineFlags, Pick<Config, 'output' | 'depfile'> {
+  O?: string;
+  S?: boolean;
+  filetype?: 'obj' | 'asm';
+  relocationModel?: string;
+}
 
 /** The flags that say where the configuration and plugins are. */
 export function addConfigFlags(command: Command): Command {
@@ -38,6 +47,9 @@ export function addPipelineFlags(command: Command): Command {
     .option('--mcpu <cpu>', 'the CPU, for functions that name none')
     .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'")
     .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
+    .option('--llc <path>', 'the llc for inputs of IR (default: the one on the PATH)')
+    .option('--llc-flag <flag>', 'a flag to give llc on every leg', appendValue)
+    .option('--keep-temps <folder>', "keep the files that pass between llc's legs there")
     .option('--verify', 'run the verifier after built-in passes too');
 }
 
@@ -55,13 +67,28 @@ export function addRunFlags(command: Command): Command {
     .option('--simplify-mir', 'leave out what a reader can infer');
 }
 
+export function addCompileFlags(command: Command): Command {
+  command
+    .argument('<file>', "IR or bitcode; '-' is standard input")
+    .argument('[llc flags...]', "after '--', flags to give llc on every leg")
+    .option('-o, --output <file>', 'the object, or assembly if it ends in .s (default: beside the input)')
+    .addOption(
+      new Option('-O <level>', "llc's optimization level (default: 2)").choices(['0', '1', '2', '3']),
+    )
+    .option('-S', 'write assembly')
+    .addOption(new Option('--filetype <type>', 'what to write').choices(['obj', 'asm']).conflicts('S'))
+    .option('--relocation-model <model>', "such as 'pic' or 'static' (default: as the module says)")
+    .option('--depfile <file>', 'write what the result depends on, for Make or Ninja');
+  return addPipelineFlags(command);
+}
+
 /** The configuration file, overridden by the command line. */
 export async function resolveConfig(
   files: string[],
   flags: RunFlags,
   origin?: Origin,
 ): Promise<LoadedConfig> {
-  const { preset, set, reporter, plugin, config: configFile, ...sameNames } = flags;
+  const { preset, set, reporter, plugin, llcFlag, config: configFile, ...sameNames } = flags;
   const loaded: LoadedConfig =
     configFile === false
       ? { config: { origin }, file: undefined }
@@ -72,6 +99,7 @@ export async function resolveConfig(
       ...sameNames,
       input: files.length > 0 ? files : undefined,
       plugins: plugin && [...(loaded.config.plugins ?? []), ...plugin],
+      llcFlags: llcFlag && [...(loaded.config.llcFlags ?? []), ...llcFlag],
       presets: preset,
       options: set,
       reporters: reporter?.filter((name) => name !== 'none'),

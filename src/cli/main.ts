@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
-import { addConfigFlags, addRunFlags } from './flags';
+import { addCompileFlags, addConfigFlags, addRunFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
 function createProgram(finish: (status: number) => void): Command {
@@ -13,6 +13,12 @@ function createProgram(finish: (status: number) => void): Command {
 
   addRunFlags(program.command('watch').description('run again whenever an input or a plugin changes')).action(
     async (files, flags) => (await import('./watch')).watchCommand(files, flags),
+  );
+
+  addCompileFlags(
+    program.command('compile').description('compile LLVM IR with llc, running passes in place of its own'),
+  ).action(async (file, llcFlags, flags) =>
+    finish(await (await import('./compile')).compileCommand(file, llcFlags, flags)),
   );
 
   program

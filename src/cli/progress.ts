@@ -11,16 +11,18 @@ export function progress(): Plugin {
   });
 }
 
-export function describeFile({ input, output, functions }: FileReport): string {
+export function describeFile({ input, output, functions, setAside = [] }: FileReport): string {
   const changed = functions.filter((fn) => fn.passes.some((pass) => pass.changed)).length;
   const destination = output === undefined ? ' (not written; give -o or --out-dir)' : ` -> ${output}`;
-  return `${input}${destination}: ${changed} of ${functions.length} functions changed`;
+  const aside = setAside.length > 0 ? `, ${setAside.length} set aside` : '';
+  return `${input}${destination}: ${changed} of ${functions.length} functions changed${aside}`;
 }
 
 function showLines(hooks: Hooks): void {
   const shown = new Set<FileReport>();
   const show = (file: FileReport) => {
-    if (!shown.has(file)) process.stderr.write(`${file.error ?? describeFile(file)}\n`);
+    if (!shown.has(file))
+      process.stderr.write(`${[...(file.warnings ?? []), file.error ?? describeFile(file)].join('\n')}\n`);
     shown.add(file);
   };
   hooks.afterFile.tap('progress', show);
@@ -47,6 +49,7 @@ function showTask(hooks: Hooks): void {
         ? describeFile(files[0])
         : `${total - errors.length} of ${total} files done`;
     await task.finish(title, errors.length > 0);
-    for (const error of errors) process.stderr.write(`${error}\n`);
+    for (const text of [...files.flatMap((file) => file.warnings ?? []), ...errors])
+      process.stderr.write(`${text}\n`);
   });
 }

@@ -46,7 +46,11 @@ function createDisplay(): WatchListener {
       if (task) await task.finish(title, failed > 0);
       else log(title);
       task = undefined;
-      for (const update of updates) log(describeUpdate(update, hasColors));
+      for (const update of updates) {
+        // A rebuild would only repeat them.
+        if (!update.changes) update.report.warnings?.forEach(log);
+        log(describeUpdate(update, hasColors));
+      }
     },
     onNotice: log,
     async onError(error) {

@@ -42,6 +42,12 @@ export interface Config {
   mtriple?: string;
   mcpu?: string;
   mattr?: string;
+  /** The llc to use for inputs of IR: a path, a name on the PATH, or its folder. */
+  llc?: string;
+  /** What llc is given on every leg, such as `-O3`. */
+  llcFlags?: readonly string[];
+  /** A folder in which to keep the files that pass between the legs. */
+  keepTemps?: string;
   /** Print every body from the model, in place of reusing its text. */
   reprint?: boolean;
   /** Leave out the successors, probabilities and header fields that a reader can infer. */

@@ -12,7 +12,7 @@ export class Frame {
   private readonly header: Header;
 
   /** @internal */
-  constructor(private readonly fn: MachineFunction) {
+  constructor(private readonly fn: Pick<MachineFunction, 'header' | 'blocks'>) {
     this.header = fn.header;
   }
 

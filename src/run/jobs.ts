@@ -6,22 +6,32 @@ import { UsageError } from '../support/errors';
 /** Stands for standard input or output. */
 export const STANDARD_STREAM = '-';
 
+const IR_EXTENSION = /\.(ll|bc)$/;
+
 /** One file to work on. With no output, the result is only reported. */
 export interface Job {
   readonly input: string;
   readonly output: string | undefined;
 }
 
+/** Whether an input is LLVM IR, as text or bitcode, of which llc must first make MIR. */
+export function isIr(input: string): boolean {
+  return IR_EXTENSION.test(input);
+}
+
 /** `mayBeEmpty` lets a pattern match nothing. */
 export async function planJobs(config: Config, mayBeEmpty = false): Promise<Job[]> {
   const jobs = await pairWithOutputs(config, mayBeEmpty);
-  const { depfile } = config;
-  if (depfile === undefined) return jobs;
+  checkDepfile(config.depfile, jobs);
+  return jobs;
+}
+
+export function checkDepfile(depfile: string | undefined, jobs: readonly Job[]): void {
+  if (depfile === undefined) return;
   if (jobs.some(({ output }) => output === undefined || output === STANDARD_STREAM))
     throw new UsageError('a depfile needs an output file to name; give -o or --out-dir');
   if (jobs.some(({ input, output = input }) => [input, output].map(identity).includes(identity(depfile))))
     throw new UsageError(`the depfile '${depfile}' is an input or an output`);
-  return jobs;
 }
 
 /** The files that are named outright, and the folders in which patterns look. */
@@ -53,10 +63,16 @@ async function pairWithOutputs(config: Config, mayBeEmpty: boolean): Promise<Job
     throw new UsageError('standard input has no name in an output folder; use -o');
 
   const root = commonFolder(patterns.filter((pattern) => !pattern.startsWith('!')).map(fixedFolder));
-  const jobs = inputs.map((file) => ({ input: file, output: path.join(outDir, path.relative(root, file)) }));
+  const jobs = inputs.map((file) => ({
+    input: file,
+    output: path.join(outDir, path.relative(root, file).replace(IR_EXTENSION, '.mir')),
+  }));
   const taken = new Set(inputs.map(identity));
   const clash = jobs.find((job) => taken.has(identity(job.output)));
   if (clash) throw new UsageError(`'${clash.output}' is an input; to overwrite a file, name it with -o`);
+  const outputs = new Set<string>();
+  const twin = jobs.find((job) => outputs.size === outputs.add(job.output).size);
+  if (twin) throw new UsageError(`two inputs would both be written to '${twin.output}'`);
   return jobs;
 }
 

@@ -1,11 +1,14 @@
 import type { Config } from '../config/config';
+import type { Compiled } from '../llvm/compilation';
+import type { CompileOptions } from '../llvm/compile';
+import { describeDamage } from '../llvm/hazards';
 import { withDefaults } from '../pipeline/options';
 import { blame, PluginError } from '../pipeline/plugin-error';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { MirpipeError, messageOf, SourceError } from '../support/errors';
 import { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
-import { type Job, planJobs } from './jobs';
+import { isIr, type Job, planJobs } from './jobs';
 import { openSession, type Session } from './session';
 import { countWorkers } from './threads';
 import { type Strategy, transformSource } from './transform';
@@ -18,6 +21,11 @@ export async function loadConfig(file?: string): Promise<Config> {
 /** Does what `mirpipe run` does. A file that fails has an `error` in the report; the others still finish. */
 export async function run(config: Config): Promise<RunReport> {
   return runSession(await openSession(config));
+}
+
+/** Does what `mirpipe compile` does. If it fails, the report's one file has an `error`. */
+export async function compile(options: CompileOptions): Promise<RunReport> {
+  return (await import('../llvm/compile')).compileInSession(await openSession(options), options);
 }
 
 export async function runSession(session: Session): Promise<RunReport> {
@@ -71,9 +79,18 @@ export async function runJob(
   source: Source,
   strategy?: Strategy,
 ): Promise<FileReport> {
-  const { chunks, functions } = await transformSource(session, source, strategy);
+  const {
+    chunks,
+    warnings = [],
+    ...outcome
+  }: Compiled = isIr(job.input)
+    ? await (
+        await (await import('../llvm/compilation')).prepareIr(session, source, 'mir', { strategy })
+      ).run()
+    : await transformSource(session, source, strategy);
   if (job.output !== undefined) await writeOutput(job.output, Buffer.concat(chunks));
-  return { ...job, error: undefined, functions };
+  const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
+  return { ...job, error: undefined, ...outcome, ...(allWarnings.length > 0 && { warnings: allWarnings }) };
 }
 
 /** Tells plugins, the build system and reporters about a whole run. */

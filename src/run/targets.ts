@@ -9,7 +9,7 @@ import { standInTarget } from '../target/stand-in';
 import { architectureOf } from '../target/subtarget';
 import { type Target, type TargetDefinition, TargetFamily } from '../target/target';
 
-const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
+export const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
 
 export type TargetSelector = (ir: IrFunction | undefined) => Target;
 
@@ -22,10 +22,18 @@ export class Targets {
     private readonly config: Config,
   ) {}
 
-  /** As in llc: `mtriple` replaces the file's triple, a function's own CPU wins, and `mattr` adds to its features. */
-  async forFile(file: MirFile, needsPlugin = true): Promise<TargetSelector> {
-    const { mtriple, mcpu = '', mattr } = this.config;
-    const triple = mtriple ?? file.ir?.triple ?? DEFAULT_TRIPLE;
+  /** As in llc, `mtriple` replaces the file's triple. */
+  tripleOf(file: MirFile): string {
+    return this.config.mtriple ?? file.ir?.triple ?? DEFAULT_TRIPLE;
+  }
+
+  forFile(file: MirFile, needsPlugin = true): Promise<TargetSelector> {
+    return this.forTriple(this.tripleOf(file), needsPlugin);
+  }
+
+  /** As in llc, a function's own CPU wins, and `mattr` adds to its features. */
+  async forTriple(triple: string, needsPlugin = true): Promise<TargetSelector> {
+    const { mcpu = '', mattr } = this.config;
     const definition = this.pipeline.targets.all.findLast(({ architectures }) =>
       architectures.test(architectureOf(triple)),
     );

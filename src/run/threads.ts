@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Job } from './jobs';
+import { isIr, type Job } from './jobs';
 import type { Session } from './session';
 
 /** A new thread starts with no compiled code, and would not catch up on less work than this. */
@@ -11,7 +11,7 @@ export function countWorkers({ config, thirdParty }: Session, jobs: readonly Job
     thirdParty.every((plugin) => plugin.isStateless) &&
     config.plugins?.every((plugin) => typeof plugin === 'string' || config.origin?.addresses.has(plugin)) !==
       false;
-  if (!canSpread) return 0;
+  if (!canSpread || jobs.some((job) => isIr(job.input))) return 0;
   const repaying = Math.ceil(jobs.reduce((bytes, job) => bytes + sizeOf(job.input), 0) / BYTES_PER_THREAD);
   return repaying <= 1 ? 0 : Math.min(repaying, config.jobs ?? defaultThreads()) - 1;
 }

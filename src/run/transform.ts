@@ -1,4 +1,5 @@
 import type { IrModule } from '../ir/module';
+import { findDamage, hazardsOf } from '../llvm/hazards';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
 import { readFunction } from '../mir/read/function';
@@ -73,6 +74,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const runsPasses = session.driver.settings.steps.length > 0;
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
+  const hazards = hazardsOf(session.targets.tripleOf(file));
   const read = (document: FunctionDocument, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);
@@ -81,8 +83,10 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   };
   const transform: FunctionTransform = (document, module) => {
     const fn = read(document, module);
+    const damage = findDamage(hazards, fn);
     const report: FunctionReport = {
       name: fn.name,
+      ...(damage && { damage }),
       passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],
     };
     return { report, chunks: printFunction(fn, session.config) };

@@ -17,11 +17,11 @@ export interface Program {
 const FOLDER = path.join(__dirname, 'programs');
 
 /** The files in programs/. Some are drivers that include a Debian package's sources. A `// FLAGS:` line adds flags for clang. */
-export function bundledPrograms(): Program[] {
-  return readdirSync(FOLDER)
+export function bundledPrograms(subfolder = ''): Program[] {
+  return readdirSync(path.join(FOLDER, subfolder))
     .filter((file) => /\.(c|cpp|cl)$/.test(file))
     .map((file) => {
-      const source = path.join(FOLDER, file);
+      const source = path.join(FOLDER, subfolder, file);
       const { name, ext } = path.parse(file);
       const text = readFileSync(source, 'utf8');
       const hash = createHash('sha1').update(text).digest('hex').slice(0, 8);

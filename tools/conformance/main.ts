@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
+import { tryCompile } from './compile';
 import { bundledPrograms, csmithProgram } from './corpus';
 import { PASSES } from './passes';
 import { canBuild, PLATFORMS } from './platforms';
@@ -12,6 +13,9 @@ import { inParallel, ROOT } from './shell';
 import { type TrialOptions, tryPass } from './trial';
 
 interface Flags extends TrialOptions {
+  compile: boolean;
+  preset?: string[];
+  unguarded?: string;
   platforms?: string[];
   passes?: string[];
   programs?: string[];
@@ -23,6 +27,9 @@ interface Flags extends TrialOptions {
 
 const list = (text: string) => text.split(',');
 const flags = new Command('conformance')
+  .option('--compile', "build whole programs with 'mirpipe compile', those of programs/hazards too", false)
+  .option('--preset <names>', 'with --compile', list)
+  .option('--unguarded <point>', 'with --compile: show what a plain llc restart there gets wrong')
   .option('--platforms <names>', 'by default, all', list)
   .option('--passes <names>', 'by default, all', list)
   .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
@@ -47,6 +54,24 @@ async function main(): Promise<void> {
   ];
   const tally = { passed: 0, failed: 0 };
   for (const platform of PLATFORMS.filter(({ name }) => isChosen(flags.platforms, name))) {
+    if (flags.compile) {
+      // Those programs need a stack, a C library or both.
+      const hazards = platform.linkFlags ? bundledPrograms('hazards') : [];
+      const all = [
+        ...programs,
+        ...hazards.filter(
+          ({ name }) => isChosen(flags.programs, name) || flags.programs?.includes('hazards'),
+        ),
+      ];
+      const { passed, failed } = await tryCompile(
+        platform,
+        all.filter((program) => canBuild(platform, program)),
+        flags,
+      );
+      tally.passed += passed;
+      tally.failed += failed;
+      continue;
+    }
     for (const test of PASSES.filter(({ pass }) => isChosen(flags.passes, pass))) {
       const required = test.agreement(platform);
       if (required === undefined) continue;

@@ -8,10 +8,20 @@ export default definePlugin({
       description: "For each pass: what changed, LLVM's statistics and the time taken",
       report(run, { log }) {
         for (const [pass, reports] of byPass(run)) log(summarize(pass, reports, run.statistics[pass]));
+        for (const text of describeSetAside(run)) log(text);
       },
     });
   },
 });
+
+function describeSetAside(run: RunReport): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { name, reason } of run.files.flatMap((file) => file.setAside ?? []))
+    getOrCreate(groups, reason, () => []).push(name);
+  return Array.from(groups, ([reason, names]) =>
+    [`set aside for llc, because ${reason}:`, ...names].join('\n  '),
+  );
+}
 
 function byPass(run: RunReport): Map<string, PassReport[]> {
   const groups = new Map<string, PassReport[]>();

@@ -4,7 +4,7 @@ import type { FileReport } from '../../pipeline/report';
 import { MirpipeError } from '../../support/errors';
 import { Source } from '../../support/source';
 import { readBytes } from '../files';
-import type { Job } from '../jobs';
+import { isIr, type Job } from '../jobs';
 import { runJob } from '../run';
 import type { Session } from '../session';
 import { prepareTransform } from '../transform';
@@ -50,7 +50,7 @@ export class WatchedFile {
     const bytes = await readBytes(this.job.input).catch(() => undefined);
     if (!bytes) return 'changed';
     if (this.isResultCurrent && this.lastGood?.bytes.equals(bytes)) return 'same';
-    const completeness = measureCompleteness(bytes);
+    const completeness = this.measure(bytes);
     if (judge(completeness, this.lastGood?.completeness) !== 'whole' && this.wasJustWritten) {
       this.isDirty = true;
       return 'being written';
@@ -65,11 +65,13 @@ export class WatchedFile {
     this.content = undefined;
     // Reading again gives the reason why it failed.
     const bytes = content?.bytes ?? (await readBytes(job.input));
-    const completeness = content?.completeness ?? measureCompleteness(bytes);
+    const completeness = content?.completeness ?? this.measure(bytes);
     if (judge(completeness, this.lastGood?.completeness) === 'cut off')
       throw new MirpipeError(
         `the file is ${completeness.isEmpty ? 'empty' : 'cut off'}; waiting for the rest`,
       );
+    // With nothing to check reused results against, those of IR serve only to tell what differs.
+    if (isIr(job.input)) cache.invalidate();
     const report = await runJob(session, job, new Source(job.input, bytes), (...task) =>
       cache.update(...task),
     );
@@ -91,7 +93,7 @@ export class WatchedFile {
 
   /** Whether `session` gives the results that were written. It gives up once `shouldStop` does. */
   async agreesWith(session: Session, shouldStop: () => boolean): Promise<boolean> {
-    if (!this.lastGood || !this.isResultCurrent) return true;
+    if (!this.lastGood || !this.isResultCurrent || isIr(this.job.input)) return true;
     const file = new MirFile(new Source(this.job.input, this.lastGood.bytes));
     const transform = await prepareTransform(session, file);
     for (const document of file.functions) {
@@ -106,6 +108,12 @@ export class WatchedFile {
     if (!this.lastGood || this.job.output === undefined) return false;
     rmSync(this.job.output, { force: true });
     return true;
+  }
+
+  /** IR has no end marker. If it is cut off, LLVM says so. */
+  private measure(bytes: Buffer): Completeness {
+    if (!isIr(this.job.input)) return measureCompleteness(bytes);
+    return { isEmpty: bytes.length === 0, hasEndMarker: bytes.length > 0, missing: 0 };
   }
 
   private get wasJustWritten(): boolean {

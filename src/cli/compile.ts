@@ -1,0 +1,32 @@
+import { constants } from 'node:os';
+import { compileInSession } from '../llvm/compile';
+import { openSession } from '../run/session';
+import { UsageError } from '../support/errors';
+import { type CompileFlags, resolveConfig } from './flags';
+import { progress } from './progress';
+
+export async function compileCommand(
+  input: string,
+  llcFlags: string[],
+  flags: CompileFlags,
+): Promise<number> {
+  if (llcFlags[0] !== undefined && !llcFlags[0].startsWith('-'))
+    throw new UsageError(`compile takes one file, and '${llcFlags[0]}' would be a second`);
+  // Exiting ends llc and removes the temporary files. The output is written in one step, at the very end.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+
+  const { O: level, S: isAssembly, relocationModel, filetype, output, depfile, ...shared } = flags;
+  const llcFlag = [
+    ...(level === undefined ? [] : [`-O${level}`]),
+    ...(relocationModel === undefined ? [] : [`-relocation-model=${relocationModel}`]),
+    ...(shared.llcFlag ?? []),
+    ...llcFlags,
+  ];
+  // The configuration's own input, output and depfile are those of `run`.
+  const config = { ...(await resolveConfig([], { ...shared, llcFlag })).config, input, output, depfile };
+  const session = await openSession(config);
+  session.pipeline.use(progress(), undefined);
+  const report = await compileInSession(session, { ...config, filetype: isAssembly ? 'asm' : filetype });
+  return report.files.some((file) => file.error) ? 1 : 0;
+}

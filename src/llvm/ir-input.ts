@@ -1,0 +1,96 @@
+import type { IrFunction } from '../ir/function';
+import { IrModule } from '../ir/module';
+import { NAME, unquote } from '../ir/syntax';
+import type { Session } from '../run/session';
+import { DEFAULT_TRIPLE } from '../run/targets';
+import { MirpipeError, SourceError } from '../support/errors';
+import { Source } from '../support/source';
+import { findLlvm, type Llvm } from './installation';
+import { spawnTool, ToolError } from './spawn';
+
+/** A module of IR as LLVM prints it, with a name for every global, block and value. */
+export class IrInput {
+  readonly module: IrModule;
+  /** The functions that llc will compile. */
+  readonly functions: readonly IrFunction[];
+
+  constructor(
+    readonly source: Source,
+    readonly triple: string,
+    readonly llvm: Llvm,
+  ) {
+    this.module = moduleOf(source);
+    const definitions = source.text.matchAll(
+      new RegExp(`^define (?!available_externally)[^@]*@(${NAME})`, 'gm'),
+    );
+    this.functions = Array.from(definitions).flatMap(
+      ([, name]) => this.module.findFunction(unquote(name)) ?? [],
+    );
+  }
+}
+
+/** Takes text or bitcode, and finds the LLVM that suits its target. */
+export async function openIr(session: Session, given: Source, signal?: AbortSignal): Promise<IrInput> {
+  const { mtriple, llc } = session.config;
+  const llvmFor = async (triple: string) =>
+    findLlvm({ llc, version: (await session.targets.forTriple(triple))(undefined).tables.data.llvm });
+
+  let source = given;
+  if (isBitcode(given)) {
+    // The target is not known until the file is read, so any LLVM may do the reading.
+    const reader = await llvmFor(mtriple ?? DEFAULT_TRIPLE).catch((error) =>
+      findLlvm({ llc }).catch(() => Promise.reject(error)),
+    );
+    source = await filter(reader.tool('llvm-dis'), [], given, signal);
+  }
+  if (/^---(\s|$)/m.test(source.text.slice(0, 1 << 16)))
+    throw new MirpipeError(
+      'this is MIR, which no longer has all that llc needs; give the IR that it came from',
+    );
+
+  const stated = mtriple ?? moduleOf(source).triple;
+  const llvm = await llvmFor(stated ?? DEFAULT_TRIPLE);
+  const triple = stated ?? llvm.defaultTriple;
+  // MIR ties a function to its IR, and a stack object to its alloca, by name alone.
+  const naming = ['-S', `-mtriple=${triple}`, '-passes=name-anon-globals,function(instnamer)'];
+  const named = await filter(llvm.tool('opt'), naming, source, signal);
+  return new IrInput(withSourceName(named), triple, llvm);
+}
+
+export function isBitcode({ text }: Source): boolean {
+  return text.startsWith('BC\xc0\xde') || text.startsWith('\xde\xc0\x17\x0b');
+}
+
+function moduleOf(source: Source): IrModule {
+  return new IrModule(source, { start: source.start, end: source.text.length });
+}
+
+async function filter(tool: string, args: string[], source: Source, signal?: AbortSignal): Promise<Source> {
+  try {
+    const { stdout } = await spawnTool(tool, args, { input: source.bytes.subarray(source.start), signal });
+    return new Source(source.path, stdout);
+  } catch (error) {
+    const [, line, column, message] =
+      (error instanceof ToolError && /<stdin>:(\d+):(\d+): error: (.*)/.exec(error.stderr)) || [];
+    if (message === undefined) throw error;
+    let offset = source.start;
+    for (let skipped = 1; skipped < Number(line); skipped++) offset = source.endOfLine(offset);
+    throw new SourceError(source, offset + Number(column) - 1, message);
+  }
+}
+
+/** A module that names no source file is known by the path that it was read from. */
+function withSourceName(source: Source): Source {
+  const unnamed = 'source_filename = "<stdin>"';
+  if (!source.text.slice(0, 100).includes(unnamed)) return source;
+  const text = source.text.replace(unnamed, () => `source_filename = ${quote(source.path)}`);
+  return new Source(source.path, Buffer.from(text, 'latin1'));
+}
+
+/** A string constant of IR. */
+export function quote(text: string, encoding: BufferEncoding = 'utf8'): string {
+  const escapeByte = (byte: string) => `\\${byte.charCodeAt(0).toString(16).padStart(2, '0')}`;
+  return `"${Buffer.from(text, encoding)
+    .toString('latin1')
+    .replace(/[^ -~]|["\\]/g, escapeByte)}"`;
+}

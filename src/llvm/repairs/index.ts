@@ -1,0 +1,95 @@
+import type { MachineFunction } from '../../mir/function';
+import type { Instr } from '../../mir/instr';
+import { AARCH64, X86 } from '../hazards/targets';
+import { pinLocalBlock, unpinLocalBlock } from './local-block';
+import { SharedSlots } from './shared-slots';
+
+const NUMBER = 'debug-instr-number';
+
+/** What llc does next with the MIR. */
+export interface NextLeg {
+  readonly laysOutFrame: boolean;
+  readonly isLast: boolean;
+}
+
+/** Edits that give a restarted llc back what it left out of MIR. One object serves all stops of a compile. */
+export class Repairs {
+  private readonly sharedSlots = new SharedSlots();
+
+  afterLeg(fn: MachineFunction): void {
+    unpinLocalBlock(fn);
+    this.sharedSlots.takeOut(fn);
+  }
+
+  beforeLeg(fn: MachineFunction, { laysOutFrame, isLast }: NextLeg): void {
+    const { triple } = fn.target.subtarget;
+    if (isLast) this.sharedSlots.giveBack(fn);
+    if (laysOutFrame) pinLocalBlock(fn);
+    dropMarkersOfUnnamedSlots(fn);
+    reserveDebugNumbers(fn);
+    if (fn.frame.isLaidOut && X86.test(triple)) protectRedZone(fn);
+    if (fn.frame.isLaidOut && AARCH64.test(triple)) findVariablesFromStackPointer(fn);
+  }
+}
+
+/**
+ * Stack colouring crashes on a slot with no alloca, and MIR ties the two by name alone. `compile` names
+ * every alloca, but llc adds a few of its own; with no lifetime markers, those are not coloured.
+ */
+function dropMarkersOfUnnamedSlots(fn: MachineFunction): void {
+  if (!fn.header.flag('isSSA') || !fn.header.text('stack').includes("name: ''")) return;
+  for (const instr of instrsOf(fn)) {
+    const [slot] = instr.operands;
+    if (instr.opcode.name.startsWith('LIFETIME_') && slot.kind === 'stack-object' && !slot.irName)
+      instr.erase();
+  }
+}
+
+/**
+ * llc goes on numbering instructions from the highest number that one still has. It would hand out
+ * again the number of a deleted instruction or of a `DBG_PHI`, and a variable would show a stranger's value.
+ */
+function reserveDebugNumbers(fn: MachineFunction): void {
+  const { source, start, end } = fn.document;
+  if (!fn.header.flag('debugInstrRef')) return;
+  const mentions = /(?:dbg-instr-ref\(|(?:src|dst)inst: +|DBG_PHI [^,\n]*, )(\d+)/g;
+  let highest = 0;
+  for (const [, number] of source.text.slice(start, end).matchAll(mentions))
+    highest = Math.max(highest, +number);
+  const instrs = instrsOf(fn);
+  if (highest === 0 || instrs.some((instr) => Number(instr.annotations?.get(NUMBER)) >= highest)) return;
+  const holder = instrs.find((instr) => !instr.isDebug && !instr.annotations?.has(NUMBER));
+  holder?.update({ annotations: new Map(holder.annotations).set(NUMBER, String(highest + 1)) });
+}
+
+/** For size, llc loads a small constant with a push and a pop, unless it remembers using the red zone. */
+function protectRedZone(fn: MachineFunction): void {
+  const { frame, ir, header } = fn;
+  const mayUseRedZone =
+    !fn.target.subtarget.architecture.startsWith('i') && !frame.flag('adjustsStack') && !ir?.has('noredzone');
+  const hasFrame = frame.number('stackSize') > 0 || header.text('stack').includes('id:');
+  if (!ir?.has('minsize') || !mayUseRedZone || !hasFrame) return;
+  for (const instr of instrsOf(fn)) {
+    const bits = /^MOV(32|64)ImmSExti8$/.exec(instr.opcode.name)?.[1];
+    if (!bits) continue;
+    const move = fn.createInstr(`MOV${bits}ri`, instr.clone().operands);
+    move.update({ flags: instr.flags, debugLocation: instr.debugLocation, annotations: instr.annotations });
+    instr.block.insert(move, instr);
+    instr.erase();
+  }
+}
+
+/**
+ * llc forgets where among the saved registers the frame record is, which matters when vector registers
+ * lie below it. Told that there is no frame, it gives the debugger offsets from the stack pointer.
+ */
+function findVariablesFromStackPointer({ header }: MachineFunction): void {
+  const stack = header.text('stack');
+  if (!/callee-saved-register: '?\$[dqzp]\d/.test(stack)) return;
+  const info = header.text('machineFunctionInfo');
+  header.setText('machineFunctionInfo', info.replace(/(?<=hasStackFrame: +)true/, 'false'));
+}
+
+function instrsOf(fn: MachineFunction): Instr[] {
+  return fn.blocks.flatMap((block) => block.instrs);
+}

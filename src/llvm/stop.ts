@@ -1,0 +1,79 @@
+import type { FunctionDocument } from '../mir/file';
+import type { MachineFunction } from '../mir/function';
+import { Driver } from '../pipeline/driver';
+import type { PassReport } from '../pipeline/report';
+import type { Step } from '../pipeline/schedule';
+import type { Session } from '../run/session';
+import {
+  type FunctionTransform,
+  inTurn,
+  type Strategy,
+  type TransformedSource,
+  transformSource,
+} from '../run/transform';
+import { SourceError } from '../support/errors';
+import type { Source } from '../support/source';
+import { asPrinted } from './hazards';
+import type { Hazard } from './hazards/hazard';
+import type { NextLeg, Repairs } from './repairs';
+
+/** Ends an attempt: these functions, each with the reason, must be left to llc in the next. */
+export class SetAside extends Error {
+  constructor(readonly reasons: ReadonlyMap<string, string>) {
+    super('functions must be set aside');
+  }
+}
+
+/** The work at one of llc's stops. */
+export interface StopWork {
+  readonly steps: readonly Step[];
+  readonly hazards: readonly Hazard[];
+  readonly repairs: Repairs;
+  readonly nextLeg: NextLeg;
+  readonly strategy?: Strategy;
+}
+
+/** Runs a stop's passes on the MIR that llc wrote. Throws `SetAside` if llc could not restart on it. */
+export function workAtStop(session: Session, source: Source, work: StopWork): Promise<TransformedSource> {
+  const driver = new RepairingDriver(session, work);
+  return transformSource({ ...session, driver }, source, (file, transform) => {
+    const reasons = new Map<string, string>();
+    for (const document of file.functions) {
+      const printed = asPrinted(document, file.ir?.findFunction(document.name));
+      const hazard = work.hazards.find(({ inMir }) => inMir?.(printed));
+      if (hazard) reasons.set(document.name, hazard.reason);
+    }
+    if (reasons.size > 0) throw new SetAside(reasons);
+    return (work.strategy ?? inTurn)(file, (document) => driver.guardReading(document, transform));
+  });
+}
+
+class RepairingDriver extends Driver {
+  private lastRead: FunctionDocument | undefined;
+
+  constructor(
+    { pipeline, driver }: Session,
+    private readonly work: StopWork,
+  ) {
+    super(pipeline, { ...driver.settings, steps: work.steps.map((step) => ({ ...step, isNamed: false })) });
+  }
+
+  override run(fn: MachineFunction): PassReport[] {
+    const { repairs, nextLeg } = this.work;
+    this.lastRead = fn.document;
+    repairs.afterLeg(fn);
+    const reports = super.run(fn);
+    repairs.beforeLeg(fn, nextLeg);
+    return reports;
+  }
+
+  /** A function that llc printed in a way that cannot be read is no fault of the user's program. */
+  guardReading(document: FunctionDocument, transform: FunctionTransform) {
+    try {
+      return transform(document);
+    } catch (error) {
+      if (!(error instanceof SourceError) || this.lastRead === document) throw error;
+      throw new SetAside(new Map([[document.name, `its MIR cannot be read (${error.message})`]]));
+    }
+  }
+}
