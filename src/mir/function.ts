@@ -106,6 +106,7 @@ export class MachineFunction {
 
   /** Erases a block that nothing branches to, with its instructions and outgoing edges. */
   eraseBlock(block: Block): void {
+    this.jumpTables.forget(block);
     for (const instr of block.instrs) instr.erase();
     for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
     const comments = withoutBlankLines(block.headerComments + block.linesBelow);

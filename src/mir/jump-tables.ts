@@ -6,6 +6,7 @@ import { isRecord } from './header';
 export class JumpTables {
   private tables: Map<number, Block[]> | undefined = undefined;
   private isEdited = false;
+  private namedNumbers: Set<number> | undefined = undefined;
 
   /** @internal */
   constructor(private readonly fn: MachineFunction) {}
@@ -21,10 +22,22 @@ export class JumpTables {
       if (id !== undefined && id !== tableId) continue;
       for (let at = blocks.indexOf(old); at >= 0; at = blocks.indexOf(old, at + 1)) {
         (blocks as Block[])[at] = replacement;
+        this.named.add(replacement.number);
         this.isEdited = true;
         this.fn.markEdited();
       }
     }
+  }
+
+  /** @internal A block that nothing leads to can still be in a table that nothing uses. */
+  forget(block: Block): void {
+    if (!this.named.has(block.number)) return;
+    for (const [id, blocks] of this.all)
+      this.tables?.set(
+        id,
+        blocks.filter((entry) => entry !== block),
+      );
+    this.isEdited = true;
   }
 
   /** @internal Brings the header up to date. */
@@ -40,6 +53,14 @@ export class JumpTables {
     }
     header.setText('jumpTable', `\n${lines.map((line) => `${header.indent}${line}\n`).join('')}`);
     this.isEdited = false;
+  }
+
+  /** The numbers of the blocks that a table may name, found without a YAML parser. */
+  private get named(): Set<number> {
+    this.namedNumbers ??= new Set(
+      Array.from(this.fn.header.text('jumpTable').matchAll(/%bb\.(\d+)/g), (match) => Number(match[1])),
+    );
+    return this.namedNumbers;
   }
 
   private read(): Map<number, Block[]> {

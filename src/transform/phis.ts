@@ -15,7 +15,13 @@ const INDEXED_LENGTH = 32;
  * Where each predecessor's value was last seen, so that editing the edges into a join of thousands
  * one by one takes linear time. Any edit may outdate an entry, so it is checked before use.
  */
-const indexes = new WeakMap<Instr, Map<Block, number>>();
+const indexes = new WeakMap<Instr, Index>();
+
+interface Index {
+  readonly positions: Map<Block, number>;
+  /** Instruction selection may list a predecessor more than once. */
+  readonly hasRepeats: boolean;
+}
 
 export function incomingOf(phi: Instr): Incoming[] {
   const incoming = [];
@@ -25,7 +31,7 @@ export function incomingOf(phi: Instr): Incoming[] {
 }
 
 export function valueFrom(phi: Instr, predecessor: Block): RegisterOperand {
-  return phi.registerAt(positionOf(phi, predecessor));
+  return phi.registerAt(locate(phi, predecessor).at);
 }
 
 export function addIncoming(phi: Instr, incoming: Incoming): void {
@@ -34,9 +40,9 @@ export function addIncoming(phi: Instr, incoming: Incoming): void {
 
 /** Puts another value and block in the place of those from `predecessor`. */
 export function replaceIncoming(phi: Instr, predecessor: Block, incoming: Incoming): void {
-  const isRepeated = phi.operands.length > 2 * phi.block.predecessors.length + 1;
-  put(phi, positionOf(phi, predecessor), incoming);
-  if (isRepeated) removeIncoming(phi, new Set([predecessor]));
+  const { at, hasRepeats } = locate(phi, predecessor);
+  put(phi, at, incoming);
+  if (hasRepeats) removeIncoming(phi, new Set([predecessor]));
 }
 
 export function removeIncoming(phi: Instr, predecessors: ReadonlySet<Block>): void {
@@ -46,7 +52,7 @@ export function removeIncoming(phi: Instr, predecessors: ReadonlySet<Block>): vo
 
 function put(phi: Instr, at: number, { value, block }: Incoming): void {
   phi.spliceOperands(at, 2, value, blockOperand(block));
-  indexes.get(phi)?.set(block, at);
+  indexes.get(phi)?.positions.set(block, at);
 }
 
 function blockAt(phi: Instr, at: number): Block | undefined {
@@ -54,13 +60,15 @@ function blockAt(phi: Instr, at: number): Block | undefined {
   return operand?.kind === 'block' ? operand.value : undefined;
 }
 
-function positionOf(phi: Instr, predecessor: Block): number {
-  const known = indexes.get(phi)?.get(predecessor);
-  if (known !== undefined && blockAt(phi, known) === predecessor) return known;
-  const index = new Map<Block, number>();
-  for (let at = phi.operands.length - 2; at > 0; at -= 2) index.set(blockAt(phi, at) as Block, at);
-  if (phi.operands.length >= INDEXED_LENGTH) indexes.set(phi, index);
-  const position = index.get(predecessor);
-  if (position === undefined) throw phi.fn.error(`the PHI has no value for ${predecessor}`, phi);
-  return position;
+function locate(phi: Instr, predecessor: Block): { at: number; hasRepeats: boolean } {
+  let index = indexes.get(phi);
+  if (!index || blockAt(phi, index.positions.get(predecessor) ?? -1) !== predecessor) {
+    const positions = new Map<Block, number>();
+    for (let at = phi.operands.length - 2; at > 0; at -= 2) positions.set(blockAt(phi, at) as Block, at);
+    index = { positions, hasRepeats: 2 * positions.size + 1 < phi.operands.length };
+    if (phi.operands.length >= INDEXED_LENGTH) indexes.set(phi, index);
+  }
+  const at = index.positions.get(predecessor);
+  if (at === undefined) throw phi.fn.error(`the PHI has no value for ${predecessor}`, phi);
+  return { at, hasRepeats: index.hasRepeats };
 }

@@ -19,7 +19,8 @@ import { addIncoming, incomingOf } from './phis';
  */
 export function repairSsa(reg: VirtualRegister, versions: ReadonlyMap<Block, VirtualRegister>): number {
   const home = reg.firstDef?.instr.block;
-  const flow = new ValueFlow(reg.regClass as RegisterClass);
+  const regClass = reg.regClass as RegisterClass;
+  const flow = new ValueFlow(regClass);
   for (const [block, version] of versions) flow.define(block, version);
   if (home) flow.define(home, reg);
 
@@ -33,7 +34,8 @@ export function repairSsa(reg: VirtualRegister, versions: ReadonlyMap<Block, Vir
     } else if (instr.block !== home) reads.set(use, flow.startOf(instr.block));
   }
   flow.solve();
-  for (const [use, point] of reads) use.setRegister(flow.valueAt(point), use.subReg);
+  for (const [use, point] of reads)
+    use.setRegister(fitClass(flow.valueAt(point), regClass, use.instr), use.subReg);
   for (const shared of flow.reused) shared.clearKillFlags();
 
   for (const use of reg.debugUses) {
@@ -43,6 +45,15 @@ export function repairSsa(reg: VirtualRegister, versions: ReadonlyMap<Block, Vir
     else makeUndefined(use.instr);
   }
   return flow.phiCount;
+}
+
+/** A PHI that was there already may be of another class. If no class suits both, only a PHI can read it as it is. */
+function fitClass(value: VirtualRegister, regClass: RegisterClass, user: Instr): VirtualRegister {
+  if (value.constrain(regClass) || user.isPhi) return value;
+  const { fn, block } = user;
+  const result = fn.createRegister(regClass);
+  block.insert(fn.createInstr('COPY', [defOf(result), useOf(value)]), block.insertionPoint);
+  return result;
 }
 
 /** The start of a block that the value is live into, or the end of one that defines it. */
@@ -102,7 +113,8 @@ class ValueFlow {
   }
 
   knownValueIn(block: Block): VirtualRegister | undefined {
-    return this.starts.get(block)?.origin.value;
+    // A lone definition is the first point, and reaches wherever the register did.
+    return (this.definitions.size === 1 ? this.points[0] : this.starts.get(block)?.origin)?.value;
   }
 
   valueAt(point: Point): VirtualRegister {
@@ -113,7 +125,6 @@ class ValueFlow {
         addIncoming(phi, { value: useOf(this.materialize(origin, unfilled)), block: block.predecessors[at] });
       });
     }
-    value.constrain(this.regClass);
     return value;
   }
 
@@ -145,8 +156,7 @@ class ValueFlow {
   private tryToReuse(phi: Instr, meeting: Point): void {
     const assumed = new Map([[meeting, phi.registerAt(0).reg]]);
     for (const [{ block }, result] of assumed) {
-      if (!result.isVirtual || !result.regClass?.intersect(this.regClass)) return;
-      const merge = result.definition;
+      const merge = result.isVirtual ? result.definition : undefined;
       if (!merge?.isPhi || merge.block !== block) return;
       for (let at = 1; at < merge.operands.length; at += 2) {
         const [value, from] = [merge.registerAt(at), merge.operands[at + 1]];

@@ -22,7 +22,7 @@ export class FrameUses {
     this.calleeSaved = fn.target.registers.calleeSaved(fn);
     this.savedUnits = new LiveUnits(fn);
     for (const reg of this.calleeSaved) this.savedUnits.add(reg);
-    this.stackPointer = fn.target.frames.stackPointer(fn);
+    this.stackPointer = fn.target.frames.stackPointer(fn.target);
   }
 
   isInBlock(block: Block, mayHaveEscaped: boolean): boolean {

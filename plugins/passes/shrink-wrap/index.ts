@@ -11,6 +11,7 @@ const pass = definePass({
   options,
   decisions,
   statistics,
+  supports: (target) => target.frames.stackPointer(target) !== undefined,
   run: shrinkWrap,
 });
 

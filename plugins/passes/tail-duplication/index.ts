@@ -24,6 +24,8 @@ const late = definePass({
   options,
   decisions,
   statistics,
+  skip: (fn) =>
+    fn.frame.savePoints.length > 0 ? 'its prologue has a place, but is not there yet' : undefined,
   supports: (target) => !target.branches.needsStructuredFlow,
   run: (fn, context) => new Duplicator(fn, context, lateHeuristic(fn, context.options), copyPlainly).run(),
 });

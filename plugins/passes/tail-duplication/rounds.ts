@@ -10,25 +10,28 @@ export class Rounds {
   private readonly positions: Int32Array;
   /** By position. */
   private readonly isDue: Uint8Array;
-  private dueCount: number;
   private cursor = 0;
-  /** The first block that is due in the next round. */
-  private restart = Infinity;
+  private dueThisRound: number;
+  private dueNextRound = 0;
+  private nextRoundStart = Infinity;
 
   constructor(fn: MachineFunction) {
     this.layout = fn.blocks;
     this.positions = new Int32Array(fn.blockIdBound);
     for (let at = 0; at < this.layout.length; at++) this.positions[this.layout[at].id] = at;
     this.isDue = new Uint8Array(this.layout.length).fill(1);
-    this.dueCount = this.layout.length;
+    this.dueThisRound = this.layout.length;
   }
 
   next(): Block | undefined {
-    if (this.dueCount === 0) return undefined;
-    let at = this.isDue.indexOf(1, this.cursor);
-    if (at < 0) [at, this.restart] = [this.restart, Infinity];
+    if (this.dueThisRound === 0) {
+      if (this.dueNextRound === 0) return undefined;
+      [this.cursor, this.dueThisRound] = [this.nextRoundStart, this.dueNextRound];
+      [this.nextRoundStart, this.dueNextRound] = [Infinity, 0];
+    }
+    const at = this.isDue.indexOf(1, this.cursor);
     this.isDue[at] = 0;
-    this.dueCount--;
+    this.dueThisRound--;
     this.cursor = at + 1;
     return this.layout[at];
   }
@@ -37,7 +40,10 @@ export class Rounds {
     const at = block ? this.positions[block.id] : -1;
     if (this.isDue[at] !== 0) return;
     this.isDue[at] = 1;
-    this.dueCount++;
-    if (at < this.cursor) this.restart = Math.min(this.restart, at);
+    if (at >= this.cursor) this.dueThisRound++;
+    else {
+      this.dueNextRound++;
+      this.nextRoundStart = Math.min(this.nextRoundStart, at);
+    }
   }
 }

@@ -29,7 +29,7 @@ export const copyInSsaForm: Copier = (tail, predecessors, context) => {
   const versions: Versions = new Map();
   const moves = predecessors.flatMap((predecessor) => copyInto(predecessor, tail, versions));
   inheritEdges(tail, predecessors);
-  // Nothing reads these. They are made so that the result can be compared with llc's, and die with its.
+  // llc gives the remaining predecessors moves too. Nothing reads them, and its next passes delete them.
   for (const other of tail.predecessors) {
     if (other.successors.length > 1) continue;
     for (const phi of tail.phis) moves.push(appendMove(other, phi));

@@ -29,7 +29,7 @@ function canHoldPrologue(block: Block): boolean {
 }
 
 export const frames: Partial<FrameRules> = {
-  stackPointer: (fn) => fn.target.tables.register('sp'),
+  stackPointer: ({ tables }) => tables.register('sp'),
   prefersShrinkWrapping: (fn) => !fn.target.subtarget.isWindows,
   canHoldPrologue,
   canHoldEpilogue: () => true,

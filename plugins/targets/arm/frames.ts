@@ -12,7 +12,7 @@ function hasFixedPrologue({ ir, target: { subtarget } }: MachineFunction): boole
 }
 
 export const frames: Partial<FrameRules> = {
-  stackPointer: (fn) => fn.target.tables.register('sp'),
+  stackPointer: ({ tables }) => tables.register('sp'),
   prefersShrinkWrapping: (fn) => !isThumb1(fn) && !hasFixedPrologue(fn),
   // Thumb1's arithmetic sets the flags, and its `pop` can restore the return address only by returning.
   canHoldPrologue: (block) =>

@@ -25,7 +25,7 @@ function canHoldEpilogue({ fn, successors }: BlockEnd): boolean {
 }
 
 export const frames: Partial<FrameRules> = {
-  stackPointer: (fn) => fn.target.tables.register('x2'),
+  stackPointer: ({ tables }) => tables.register('x2'),
   prefersShrinkWrapping: () => true,
   canHoldPrologue,
   canHoldEpilogue,

@@ -45,7 +45,7 @@ function canHoldEpilogue({ fn, terminators, successors }: BlockEnd): boolean {
 }
 
 export const frames: Partial<FrameRules> = {
-  stackPointer: (fn) => fn.target.tables.register(is64Bit(fn) ? 'rsp' : 'esp'),
+  stackPointer: ({ tables }) => tables.register(tables.mode.name === 'x86-64' ? 'rsp' : 'esp'),
   isInterruptHandler: (fn) => conventionOf(fn) === 'x86_intrcc',
   prefersShrinkWrapping,
   canHoldPrologue,

@@ -1,13 +1,15 @@
 import type { Block } from '../../mir/block';
 import type { MachineFunction } from '../../mir/function';
 import type { PhysicalRegister } from '../registers';
+import type { Target } from '../target';
 
 /** The end of a block, which may be one that a pass has yet to make. */
 export type BlockEnd = Pick<Block, 'fn' | 'terminators' | 'successors'>;
 
 /** Where a function's prologue and epilogue may go. */
 export interface FrameRules {
-  stackPointer(fn: MachineFunction): PhysicalRegister | undefined;
+  /** Undefined on a target that has no frame rules. */
+  stackPointer(target: Target): PhysicalRegister | undefined;
   /** Whether the hardware calls the function. Its prologue then has work to do on every path. */
   isInterruptHandler(fn: MachineFunction): boolean;
   /** Whether llc shrink-wraps the function unless it is told otherwise. */
