@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -47,7 +47,7 @@ const compileSchema: Plugin = {
   },
 };
 
-export default defineConfig({
+const library = defineConfig({
   input: {
     cli: 'src/cli/bin.ts',
     index: 'src/index.ts',
@@ -62,3 +62,20 @@ export default defineConfig({
   // CommonJS starts faster than ES modules do, and jest loads it with no flags.
   output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunks/[name].js' },
 });
+
+/** The HTML report's script, with its styles and its layout library. */
+const reportPage = defineConfig({
+  input: 'plugins/reporters/html/page/main.ts',
+  platform: 'browser',
+  moduleTypes: { '.css': 'text' },
+  output: {
+    file: 'dist/report-page.js',
+    format: 'iife',
+    minify: true,
+    postBanner: readFileSync('node_modules/@dagrejs/dagre/LICENSE', 'utf8')
+      .replace(/^/, '/* dagre:\n')
+      .concat('*/'),
+  },
+});
+
+export default [library, reportPage];

@@ -7,6 +7,8 @@ import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
 import diff from './reporters/diff';
+import json from './reporters/json';
+import remarks from './reporters/remarks';
 import summary from './reporters/summary';
 import aarch64 from './targets/aarch64';
 import amdgpu from './targets/amdgpu';
@@ -17,7 +19,7 @@ import x86 from './targets/x86';
 
 const passes = [machineSink, machineCp, postraMachineSink, shrinkWrap, tailDuplication, skipBranches];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
-const reporters = [summary, diff];
+const reporters = [summary, diff, json, remarks];
 const presets = [llvm];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

@@ -1,5 +1,13 @@
 import { getOrCreate } from '../support/collections';
 import type { IrModule } from './module';
+import { unquote } from './syntax';
+
+export interface SourcePosition {
+  /** As the compiler was given it. */
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
 
 /** A line of source in one copy of a function; inlining makes several. */
 interface Position {
@@ -18,6 +26,19 @@ export class DebugInfo {
   private readonly positions = new Map<string, Position | undefined>();
 
   constructor(private readonly module: IrModule) {}
+
+  /** Undefined for code that belongs to no one line. */
+  sourceOf(location: string | undefined): SourcePosition | undefined {
+    const position = location === undefined ? undefined : this.positionOf(location);
+    if (!position || position.line === '0') return undefined;
+    const fileNode = this.scopeChain(position.scope)
+      .map((scope) => field(this.node(scope), 'file'))
+      .find(Boolean);
+    const name = /\bfilename:\s*("[^"]*")/.exec(this.node(fileNode ?? ''))?.[1];
+    return name
+      ? { file: unquote(name), line: Number(position.line), column: Number(position.column) }
+      : undefined;
+  }
 
   inlinedAt(location: string | undefined): string | undefined {
     return location === undefined ? undefined : this.positionOf(location)?.inlinedAt;

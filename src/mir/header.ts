@@ -147,9 +147,9 @@ export class Header {
 
   private parse(key: string, text: string): YamlValue | undefined {
     const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
-    // llc takes flow collections at any indentation; YAML only below their key.
+    // llc takes flow collections at any indentation, and a tab as a space; YAML does neither.
     const prefix = 'value:';
-    const indented = text.replaceAll('\n', '\n ');
+    const indented = text.replace(/\n[ \t]*/g, (margin) => `\n${' '.repeat(margin.length)}`);
     try {
       // llc takes no aliases either, and a few lines of them can stand for gigabytes.
       const options = { schema: FAILSAFE_SCHEMA, maxAliases: 0, maxDepth: LIMITS.headerNesting };

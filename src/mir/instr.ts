@@ -37,6 +37,9 @@ const INLINE_ASM_TRAITS = [
   [32, Trait.convergent],
 ];
 
+/** @internal What each clone was made from, for reports. */
+export const originals = new WeakMap<Instr, Instr>();
+
 /** A machine instruction. The head of a bundle answers for its members. */
 export class Instr implements Readonly<InstrDetails> {
   /** Undefined until the instruction is inserted, and again once it is erased. */
@@ -245,6 +248,7 @@ export class Instr implements Readonly<InstrDetails> {
     const { flags, memoryOperands, debugLocation } = this;
     copy.update({ flags, memoryOperands, debugLocation, annotations });
     copy.callRecords = this.callRecords;
+    originals.set(copy, this);
     if (this.bundled.length > 0) copy.bundle(this.bundled.map((member) => member.clone()));
     return copy;
   }

@@ -1,8 +1,10 @@
 import type { MachineFunction } from '../mir/function';
+import { getOrCreate } from '../support/collections';
 import { type Facts, factsOf } from './facts';
 import type { OptionValues } from './options';
 import type { Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
+import { Recorder } from './recorder';
 import type { RemarkReport } from './report';
 
 /** The context of one pass on one function, which collects what the pass counts and remarks. */
@@ -11,6 +13,7 @@ export class PassRun implements PassContext {
   readonly remarks: RemarkReport[] = [];
   readonly remark: ((remark: Remark) => void) | undefined;
   private readonly isObserved: boolean;
+  private refusals: Map<unknown, Set<string>> | undefined = undefined;
   private facts: Facts | undefined = undefined;
 
   constructor(
@@ -55,16 +58,24 @@ export class PassRun implements PassContext {
   }
 
   private record({ kind, name, message, instr, from = instr?.block, to, decision }: Remark): void {
+    const overruledBy = decision && this.pipeline.findDecisionHook(this.pass.name, decision)?.overruledBy;
+    if (kind === 'refused') {
+      // A pass that works in rounds refuses the same move in each.
+      this.refusals ??= new Map();
+      const seen = getOrCreate(this.refusals, instr, () => new Set());
+      if (seen.size === seen.add(`${name} ${from} ${to} ${overruledBy} ${message}`).size) return;
+    }
+    const sourceStart = instr && instr.sourceStart >= 0 ? instr.sourceStart : (from?.sourceStart ?? -1);
     this.remarks.push({
       kind,
       name,
       message,
       instr: instr?.toString(),
-      debugLocation: instr?.debugLocation,
+      ...Recorder.of(this.fn).locate(instr, sourceStart),
       from: from?.number,
       to: to?.number,
       decision,
-      overruledBy: decision && this.pipeline.findDecisionHook(this.pass.name, decision)?.overruledBy,
+      overruledBy,
     });
   }
 }

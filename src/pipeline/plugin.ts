@@ -39,13 +39,15 @@ export interface Reporter<Options = object> {
   report(run: RunReport, context: ReporterContext<Options>): void | Promise<void>;
 }
 
-/** `snapshots` is each function's body before and after each pass that changes it. */
-export type ReportDetail = 'snapshots' | 'remarks';
+/** `snapshots` is each function's body around each pass that changes it, as text; `listings` is that as data. */
+export type ReportDetail = 'snapshots' | 'listings' | 'remarks';
 
 export interface ReporterContext<Options> {
   readonly options: Readonly<Options>;
   /** Shows lines to the user. They go to standard error, since standard output may carry MIR. */
   log(text: string): void;
+  /** Replaces a file in one step, making its folder. `-` is standard output. */
+  write(file: string, text: string): Promise<void>;
   /** Whether `log` shows colours. */
   readonly hasColors: boolean;
 }

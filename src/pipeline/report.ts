@@ -1,5 +1,7 @@
 // What reporters are given. It is plain data, so that it can be cached and can cross threads.
 
+import type { SourcePosition } from '../ir/debug-info';
+
 export interface RunReport {
   readonly files: readonly FileReport[];
   /** What each pass's statistics count, by pass and name. */
@@ -24,6 +26,8 @@ export interface FunctionReport {
   readonly name: string;
   /** Why llc would miscompile or refuse the function if it were restarted on this MIR. */
   readonly damage?: string;
+  /** With the `remarks` detail: the line of the file on which its document starts. */
+  readonly line?: number;
   readonly passes: readonly PassReport[];
 }
 
@@ -36,6 +40,8 @@ export interface PassReport {
   readonly statistics: Readonly<Record<string, number>>;
   /** With the `snapshots` detail, if the pass changed the function. */
   readonly snapshots?: { readonly before: string; readonly after: string };
+  /** With the `listings` detail. The two are one object if the pass changed nothing. */
+  readonly listings?: { readonly before: Listing; readonly after: Listing };
   /** With the `remarks` detail. */
   readonly remarks?: readonly RemarkReport[];
 }
@@ -45,11 +51,38 @@ export interface RemarkReport {
   readonly name: string;
   readonly message: string;
   readonly instr?: string;
-  readonly debugLocation?: string;
+  /** With the `listings` detail: the instruction's id there. */
+  readonly instrId?: number;
+  /** How many lines below the function's `line` the instruction or block was read from. */
+  readonly lineInFunction?: number;
+  /** Where the instruction came from, if the file has debug information. */
+  readonly source?: SourcePosition;
   /** Block numbers. */
   readonly from?: number;
   readonly to?: number;
   readonly decision?: string;
   /** The last plugin to change the pass's own verdict. */
   readonly overruledBy?: string;
+}
+
+/** A function's blocks, in layout order. */
+export type Listing = readonly BlockListing[];
+
+export interface BlockListing {
+  readonly number: number;
+  readonly label: string;
+  /** How many times it is expected to run for each call of the function. */
+  readonly frequency: number;
+  readonly loopDepth: number;
+  readonly successors: readonly { readonly to: number; readonly probability: number }[];
+  readonly liveIns: string;
+  readonly instrs: readonly InstrListing[];
+}
+
+export interface InstrListing {
+  /** The same in every listing of the function, wherever the instruction moves. */
+  readonly id: number;
+  readonly text: string;
+  /** For an instruction that the pass made by copying one, the id of that one. */
+  readonly copyOf?: number;
 }

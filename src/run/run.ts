@@ -5,10 +5,10 @@ import { describeDamage } from '../llvm/hazards';
 import { withDefaults } from '../pipeline/options';
 import { blame, PluginError } from '../pipeline/plugin-error';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
-import { MirpipeError, messageOf, SourceError } from '../support/errors';
+import { MirpipeError, messageOf, SourceError, UsageError } from '../support/errors';
 import { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
-import { isIr, type Job, planJobs } from './jobs';
+import { identity, isIr, type Job, planJobs, STANDARD_STREAM } from './jobs';
 import { openSession, type Session } from './session';
 import { countWorkers } from './threads';
 import { type Strategy, transformSource } from './transform';
@@ -133,10 +133,19 @@ async function callReporters({ pipeline, reporters, options }: Session, report: 
       await reporter.report(report, {
         options: withDefaults(reporter, options[reporter.name]),
         log: (text) => process.stderr.write(`${text}\n`),
+        write: (file, text) => writeReport(report, file, text),
         hasColors: process.stderr.isTTY === true && process.stderr.hasColors(),
       });
     } catch (error) {
       blame(pipeline.ownerOf(reporter)?.name ?? reporter.name, `reporter '${reporter.name}'`, error);
     }
   }
+}
+
+async function writeReport({ files }: RunReport, file: string, text: string): Promise<void> {
+  const taken = files.flatMap(({ input, output }) => (output === undefined ? input : [input, output]));
+  const isTaken = (other: string) => identity(other) === identity(file);
+  if (file === STANDARD_STREAM ? files.some(({ output }) => output === file) : taken.some(isTaken))
+    throw new UsageError(`a report cannot go to '${file}', which the run's MIR also uses`);
+  await writeOutput(file, Buffer.from(text));
 }

@@ -64,7 +64,8 @@ export async function transformSource(
     position = document.end;
   }
   chunks.push(source.bytes.subarray(position));
-  const functions = results.map((result) => result.report);
+  const reports = results.map((result) => result.report);
+  const functions = session.driver.settings.details.has('remarks') ? withLines(file, reports) : reports;
   checkStages(session, file, functions);
   return { chunks, functions };
 }
@@ -93,6 +94,16 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   };
   const guarded: FunctionTransform = (...task) => interruptibly(() => transform(...task));
   return Object.assign(session.thirdParty.length > 0 ? guarded : transform, { validate: validate && read });
+}
+
+/** Added last, since a cached result stays good when the functions above it grow. */
+function withLines({ source, functions }: MirFile, reports: FunctionReport[]): FunctionReport[] {
+  let line = 1;
+  let lineEnd = source.endOfLine(0);
+  return reports.map((report, index) => {
+    for (; lineEnd <= functions[index].start; lineEnd = source.endOfLine(lineEnd)) line++;
+    return { ...report, line };
+  });
 }
 
 /** A pass that the user named must suit at least one of the file's functions. */

@@ -54,7 +54,8 @@ async function readByLlc(text: string, target: TargetFlags): Promise<string> {
     if (error) throw error;
     writeFileSync(output, status === 0 ? stdout : '');
   });
-  return readFileSync(file, 'utf8');
+  // llc prints metadata that the IR does not use by its address in memory.
+  return readFileSync(file, 'utf8').replace(/<0x[\da-f]+>/g, '<address>');
 }
 
 const FAILURES = {

@@ -5,7 +5,7 @@ export default definePlugin({
   apply(pipeline) {
     pipeline.addReporter<{ context: number }>({
       name: 'diff',
-      description: 'A diff for each function and pass',
+      description: 'A coloured diff for each function and pass',
       options: {
         context: {
           type: 'integer',
@@ -16,22 +16,12 @@ export default definePlugin({
       },
       needs: ['snapshots'],
       async report(run, { options, log, hasColors }) {
-        const { structuredPatch } = await import('diff');
-        const colors = (await import('picocolors')).default.createColors(hasColors);
-        const paint = (line: string) =>
-          line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : line;
+        const { printDiff } = await import('./print');
         for (const file of run.files) {
           for (const fn of file.functions) {
             for (const { pass, snapshots } of fn.passes) {
-              if (!snapshots) continue;
-              log(colors.bold(`${file.input}: ${fn.name}, after ${pass}`));
-              for (const hunk of structuredPatch('', '', snapshots.before, snapshots.after, '', '', options)
-                .hunks) {
-                log(
-                  colors.cyan(`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`),
-                );
-                log(hunk.lines.map(paint).join('\n'));
-              }
+              const title = `${file.input}: ${fn.name}, after ${pass}`;
+              if (snapshots) log(printDiff(title, snapshots, options.context, hasColors));
             }
           }
         }

@@ -1,4 +1,5 @@
 import { definePlugin, getOrCreate, type PassReport, type RunReport } from 'mirpipe';
+import { plural } from '../explain';
 
 export default definePlugin({
   name: 'summary',
@@ -7,7 +8,7 @@ export default definePlugin({
       name: 'summary',
       description: "For each pass: what changed, LLVM's statistics and the time taken",
       report(run, { log }) {
-        for (const [pass, reports] of byPass(run)) log(summarize(pass, reports, run.statistics[pass]));
+        for (const [pass, totals] of addUp(run)) log(summarize(pass, totals, run.statistics[pass]));
         for (const text of describeSetAside(run)) log(text);
       },
     });
@@ -23,33 +24,47 @@ function describeSetAside(run: RunReport): string[] {
   );
 }
 
-function byPass(run: RunReport): Map<string, PassReport[]> {
-  const groups = new Map<string, PassReport[]>();
-  for (const report of run.files.flatMap((file) => file.functions.flatMap((fn) => fn.passes))) {
-    getOrCreate(groups, report.pass, () => []).push(report);
+/** A pass may run twice on a function, which still counts once. */
+class Totals {
+  readonly seen = new Set<unknown>();
+  readonly changed = new Set<unknown>();
+  readonly statistics = new Map<string, number>();
+  readonly skipped = new Map<string, Set<unknown>>();
+  milliseconds = 0;
+
+  add(fn: unknown, { changed, skipped, milliseconds, statistics }: PassReport): void {
+    this.seen.add(fn);
+    if (changed) this.changed.add(fn);
+    if (skipped) getOrCreate(this.skipped, skipped, () => new Set()).add(fn);
+    this.milliseconds += milliseconds;
+    for (const name in statistics)
+      this.statistics.set(name, (this.statistics.get(name) ?? 0) + statistics[name]);
   }
-  return groups;
+}
+
+function addUp(run: RunReport): Map<string, Totals> {
+  const totals = new Map<string, Totals>();
+  for (const file of run.files) {
+    for (const fn of file.functions)
+      for (const report of fn.passes) getOrCreate(totals, report.pass, () => new Totals()).add(fn, report);
+  }
+  return totals;
 }
 
 function summarize(
   pass: string,
-  reports: PassReport[],
-  descriptions: Readonly<Record<string, string>>,
+  totals: Totals,
+  descriptions: Readonly<Record<string, string>> = {},
 ): string {
-  const counts = new Map(Object.values(descriptions).map((description) => [description, 0]));
-  const add = (label: string, amount: number) => counts.set(label, (counts.get(label) ?? 0) + amount);
-  let milliseconds = 0;
-  for (const report of reports) {
-    milliseconds += report.milliseconds;
-    for (const [name, amount] of Object.entries(report.statistics)) add(descriptions[name] ?? name, amount);
-    if (report.skipped) add(`skipped, because ${report.skipped}`, 1);
+  const { seen, changed, statistics, skipped, milliseconds } = totals;
+  const lines = [
+    `${pass}: changed ${changed.size} of ${plural(seen.size, 'function')} in ${milliseconds.toFixed(0)} ms`,
+  ];
+  const addRow = (count: number, label: string) => lines.push(`${String(count).padStart(8)}  ${label}`);
+  for (const name of new Set([...Object.keys(descriptions), ...statistics.keys()])) {
+    const count = statistics.get(name);
+    if (count) addRow(count, descriptions[name] ? `${descriptions[name]} (${name})` : name);
   }
-  const changed = reports.filter((report) => report.changed).length;
-  const rows = [...counts]
-    .filter(([, count]) => count > 0)
-    .map(([label, count]) => `${String(count).padStart(8)}  ${label}`);
-  return [
-    `${pass}: changed ${changed} of ${reports.length} functions in ${milliseconds.toFixed(0)} ms`,
-    ...rows,
-  ].join('\n');
+  for (const [reason, functions] of skipped) addRow(functions.size, `skipped, because ${reason}`);
+  return lines.join('\n');
 }

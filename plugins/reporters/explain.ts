@@ -1,0 +1,16 @@
+import type { RemarkReport } from 'mirpipe';
+
+/** Why a move was made or refused. The pass's own reason argues the other way if a plugin overruled it. */
+export function explain({ message, overruledBy, decision }: RemarkReport): string {
+  if (overruledBy === undefined) return message;
+  return `plugin '${overruledBy}' overruled the decision '${decision}'; the pass's own view: ${message}`;
+}
+
+/** The blocks that a remark is about, as in `bb.0 → bb.2`. */
+export function route({ from, to }: RemarkReport, arrow: string): string {
+  return [from, to].flatMap((block) => (block === undefined ? [] : `bb.${block}`)).join(` ${arrow} `);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

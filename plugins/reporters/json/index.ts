@@ -1,0 +1,31 @@
+import { definePlugin, type FunctionReport } from 'mirpipe';
+import { outputOption } from '../output-option';
+
+/** Other reporters may have asked for more detail, which must not change this one's output. */
+function describe(fn: FunctionReport) {
+  const passes = fn.passes.map(({ snapshots: _text, listings: _data, remarks = [], ...pass }) => ({
+    ...pass,
+    remarks: remarks.map(({ instrId: _id, ...remark }) => remark),
+  }));
+  return { ...fn, passes };
+}
+
+export default definePlugin({
+  name: 'json',
+  apply(pipeline) {
+    pipeline.addReporter({
+      name: 'json',
+      description: 'The whole run as JSON: files, functions, passes, statistics and remarks',
+      options: outputOption('mirpipe-report.json'),
+      needs: ['remarks'],
+      report(run, { options, write }) {
+        const files = run.files.map((file) => ({ ...file, functions: file.functions.map(describe) }));
+        const { milliseconds, statistics } = run;
+        return write(
+          options.file,
+          `${JSON.stringify({ version: 1, milliseconds, statistics, files }, null, 2)}\n`,
+        );
+      },
+    });
+  },
+});

@@ -1,0 +1,167 @@
+// Checks the reports with the programs that read them: LLVM's remark tools, and Chromium.
+
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Command } from 'commander';
+import { chromium, type Page } from 'playwright-core';
+import { Build } from './build';
+import { bundledPrograms } from './corpus';
+import { X86_64 } from './platforms';
+import { ROOT, sh, withTemporaryFolder } from './shell';
+
+const { definePlugin, run } = require(path.join(ROOT, 'dist')) as typeof import('mirpipe');
+
+const flags = new Command('reporters')
+  .option('--program <name>', 'of programs/, to time the opening of its page', 'stb-image')
+  .option('--screenshots <folder>', 'keep pictures of the pages')
+  .parse()
+  .opts<{ program: string; screenshots?: string }>();
+
+const OPENING_SECONDS = 2;
+const MARKUP = `<img src=x onerror="document.title='hit'"></script><!--`;
+
+const keepProducts = definePlugin({
+  name: 'keep-products',
+  apply(pipeline) {
+    pipeline
+      .decision('machine-sink', 'sink')
+      .tap('keep-products', (verdict, { fn }) => verdict && fn.name !== 'scale');
+  },
+});
+
+async function report(input: string, reporter: string, file: string): Promise<void> {
+  const plugins = [keepProducts];
+  const options = { [reporter]: { file } };
+  const { files } = await run({ input, passes: ['machine-sink'], plugins, reporters: [reporter], options });
+  assert.equal(files[0].error, undefined);
+}
+
+async function checkRemarks(folder: string, debugFlag: string): Promise<void> {
+  const [ir, mir, remarks, pages] = ['a.ll', 'a.mir', 'a.opt.yaml', debugFlag].map((name) =>
+    path.join(folder, name),
+  );
+  await sh([
+    'clang-22',
+    '-O2',
+    debugFlag,
+    '-S',
+    '-emit-llvm',
+    path.join(ROOT, 'examples/lookup.c'),
+    '-o',
+    ir,
+  ]);
+  await sh(['llc-22', '-stop-before=machine-sink', ir, '-o', mir]);
+  await report(mir, 'remarks', remarks);
+  const count = (text: string) => text.match(/^--- !(Passed|Missed)$/gm)?.length;
+  await sh(['llvm-remarkutil-22', 'yaml2bitstream', remarks, '-o', `${remarks}.bc`]);
+  const readBack = await sh(['llvm-remarkutil-22', 'bitstream2yaml', `${remarks}.bc`]);
+  assert.equal(count(readBack), count(readFileSync(remarks, 'utf8')));
+  assert.match(readBack, /OverruledBy: +keep-products/);
+  assert.match(readBack, debugFlag === '-g' ? /lookup\.c/ : /a\.mir/);
+
+  const viewer = path.join(
+    (await sh(['llvm-config-22', '--prefix'])).trim(),
+    'share/opt-viewer/opt-viewer.py',
+  );
+  await sh([
+    '/usr/bin/python3',
+    viewer,
+    '-j1',
+    '--demangler=llvm-cxxfilt-22',
+    '-s',
+    '/',
+    '-o',
+    pages,
+    remarks,
+  ]);
+  const listing = readdirSync(pages).find((name) => /(lookup\.c|a\.mir)\.html$/.test(name)) ?? '';
+  assert.match(readFileSync(path.join(pages, listing), 'utf8'), /plugin keep-products overruled/);
+  console.log(`remarks, ${debugFlag}: llvm-remarkutil and opt-viewer read all ${count(readBack)}`);
+}
+
+async function open(page: Page, file: string): Promise<number> {
+  const start = performance.now();
+  await page.goto(pathToFileURL(file).href);
+  await page.waitForSelector('.node');
+  return (performance.now() - start) / 1000;
+}
+
+async function photograph(page: Page, name: string): Promise<void> {
+  if (flags.screenshots) await page.screenshot({ path: path.join(flags.screenshots, `${name}.png`) });
+}
+
+async function checkPage(page: Page, folder: string): Promise<void> {
+  const file = path.join(folder, 'example.html');
+  await report(path.join(ROOT, 'examples/lookup.mir'), 'html', file);
+  await open(page, file);
+  const texts = (selector: string) => page.locator(selector).allTextContents();
+  assert.deepEqual(await texts('.titles .cell'), ['input', 'after machine-sink']);
+  assert.ok(
+    (await texts('.node')).some((text) => /bb\.2×1\d/.test(text)),
+    'the loop has its frequency',
+  );
+  await page.waitForSelector('.arrows .move', { state: 'attached' });
+  await page.locator('.cell.left', { hasText: 'IMUL64rr' }).getByText('moved to bb.3').click();
+  assert.match((await texts('.row.selected .arrived'))[0], /IMUL64rr.*moved from bb\.0/);
+  await photograph(page, 'example');
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('sca');
+  assert.deepEqual(await texts('.function .name'), ['scale']);
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('h1:has-text("scale")');
+  await page.locator('.decision', { hasText: "plugin 'keep-products' overruled" }).first().click();
+  assert.match((await texts('.row.selected'))[0], /IMUL64rr/);
+  await page.reload();
+  await page.waitForSelector('h1:has-text("scale")');
+  console.log('html: search, columns, graph, links and reasons work');
+}
+
+async function checkMarkup(page: Page, folder: string): Promise<void> {
+  const [input, file] = ['<b id=hit>&amp;.mir', 'markup.html'].map((name) => path.join(folder, name));
+  const body = `  bb.0:\n    CALL64pcrel32 &"</script><b id=hit>", csr_64\n    RET 0`;
+  writeFileSync(input, `---\nname: ${JSON.stringify(MARKUP)}\nbody: |\n${body}\n...\n`);
+  const { files } = await run({ input, reporters: ['html'], options: { html: { file } } });
+  assert.equal(files[0].error, undefined);
+  await open(page, file);
+  assert.equal(await page.textContent('h1'), MARKUP + input);
+  assert.match((await page.textContent('.table')) ?? '', /<\/script><b id=hit>/);
+  assert.equal(await page.locator('img, #hit').count(), 0);
+  console.log('html: markup in names stays text');
+}
+
+async function checkOpening(page: Page, folder: string): Promise<void> {
+  const program = bundledPrograms().find(({ name }) => name === flags.program);
+  assert.ok(program, `there is no program '${flags.program}'`);
+  const file = path.join(folder, 'large.html');
+  await report(await new Build(program, X86_64).mirBefore('machine-sink'), 'html', file);
+  const seconds = await open(page, file);
+  console.log(
+    `html: ${program.name}, ${(statSync(file).size / 1e6).toFixed(1)} MB, opens in ${seconds.toFixed(2)} s`,
+  );
+  await photograph(page, program.name);
+  assert.ok(seconds < OPENING_SECONDS, `the page must open within ${OPENING_SECONDS} s`);
+}
+
+withTemporaryFolder(async (folder) => {
+  for (const debugFlag of ['-g', '-g0']) await checkRemarks(folder, debugFlag);
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? (await sh(['which', 'chromium'])).trim(),
+    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+  });
+  try {
+    const page = await browser.newPage({ viewport: { width: 1500, height: 900 }, offline: true });
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on(
+      'request',
+      (request) => /^(file|blob):/.test(request.url()) || faults.push(`asked for ${request.url()}`),
+    );
+    for (const check of [checkPage, checkMarkup, checkOpening]) await check(page, folder);
+    assert.deepEqual(faults, []);
+  } finally {
+    await browser.close();
+  }
+});
