@@ -124,3 +124,14 @@ describe('tables', () => {
     expect(() => read(content)).toThrow('generate the tables again');
   });
 });
+
+test("LLVM 19's zero vectors are written as it can read them", () => {
+  const made = withLlvm(`sed 's/"llvm":"[0-9.]*"/"llvm":"19.1.7"/' '${tablesOf('x86')}'`);
+  made.extract('x86_64', '-o', 'old');
+  const text = mirFile('bb.0:\n  RET 0', {
+    header: "constants:\n  - { id: 0, value: '<2 x i64> zeroinitializer' }",
+  });
+  expect(sinkWith(made, './old/index.ts', 'x86_64', text).stdout).toContain(
+    "'<2 x i64> <i64 zeroinitializer, i64 zeroinitializer>'",
+  );
+});

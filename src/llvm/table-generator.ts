@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../support/errors';
+import { packagePath } from '../support/package-root';
 import { spawnTool, ToolError, type ToolOutput } from './spawn';
 
 export interface GeneratorRequest {
@@ -24,10 +25,7 @@ export async function withTableGenerator<Result>(
   { llvmConfig, compiler = process.env.CXX || 'c++' }: GeneratorRequest,
   work: (generate: GenerateTables) => Promise<Result>,
 ): Promise<Result> {
-  const source = path.join(
-    path.dirname(require.resolve('mirpipe/package.json')),
-    'tools/generate-tables.cpp',
-  );
+  const source = packagePath('tools/generate-tables.cpp');
   const flags = async (...queries: string[]) =>
     (await query(llvmConfig, ...queries)).split(/\s+/).filter(Boolean);
   const folder = mkdtempSync(path.join(tmpdir(), 'mirpipe-'));

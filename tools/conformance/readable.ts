@@ -18,7 +18,11 @@ const RESPELLINGS: readonly [RegExp, string][] = [
 
 /** Respells what llc prints but cannot read back, without mirpipe's help, so that llc can be the reference. */
 export function makeReadable(file: string): void {
-  const text = readFileSync(file, 'latin1');
+  // LLVM 19 reads a vector of zeros only element by element.
+  const text = readFileSync(file, 'latin1').replace(
+    /(?<=value: +'<(\d+) x (\w+)> )zeroinitializer/g,
+    (_, count, type) => `<${`, ${type} zeroinitializer`.repeat(count).slice(2)}>`,
+  );
   writeFileSync(
     file,
     RESPELLINGS.reduce((result, [from, to]) => result.replace(from, to), text),

@@ -7,6 +7,7 @@ import type { MachineFunction } from '../function';
 import { defOf, type Operand, RegisterFlag, useOf } from '../operand';
 
 const BARE_GLOBAL = /(?<=\bvalue:\s*')(ptr(?: addrspace\(\d+\))?) (@(?:[-\w$.]+|"[^"\n]*"))(?=')/g;
+const ZERO_VECTOR = /(?<=\bvalue:\s*')<(\d{1,3}) x (\w+)> zeroinitializer(?=')/g;
 const SCAVENGING_SLOT = /^[ \t]*scavengeFI:\s*'%(fixed-)?stack\.(\d+)'.*\r?\n/m;
 
 export function repairHeader(fn: MachineFunction): void {
@@ -14,6 +15,12 @@ export function repairHeader(fn: MachineFunction): void {
   const constants = header.text('constants');
   if (constants.includes('@'))
     header.setText('constants', constants.replace(BARE_GLOBAL, '$1 getelementptr (i8, $1 $2, i32 0)'));
+  // LLVM 19 reads a vector of zeros only element by element.
+  if (constants.includes('zeroinitializer') && Number.parseInt(fn.target.tables.data.llvm, 10) < 22) {
+    const spellOut = (_: string, count: string, type: string) =>
+      `<${count} x ${type}> <${Array(Number(count)).fill(`${type} zeroinitializer`).join(', ')}>`;
+    header.setText('constants', header.text('constants').replace(ZERO_VECTOR, spellOut));
+  }
   const info = header.text('machineFunctionInfo');
   if (info.includes('scavengeFI') && fn.frame.isLaidOut) {
     // The slot serves `prologepilog` alone. llc reads its number as a position in the list of objects.
