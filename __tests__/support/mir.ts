@@ -29,6 +29,7 @@ export async function withFunction(text, action, config = {}) {
     name: 'probe',
     description: 'Hands the function to a test',
     stages: { ssa: '', allocated: '', framed: '' },
+    changes: 'behaviour',
     run(fn) {
       value = action(fn);
     },

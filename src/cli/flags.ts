@@ -5,7 +5,7 @@ import type { Origin } from '../config/origin';
 
 /** The flags of every command that runs passes. */
 export interface PipelineFlags
-  extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify' | 'llc' | 'keepTemps'> {
+  extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify' | 'check' | 'llc' | 'keepTemps'> {
   preset?: string[];
   set?: Config['options'];
   reporter?: string[];
@@ -34,8 +34,15 @@ export function addConfigFlags(command: Command): Command {
     .option('--plugin <file or package>', "a plugin to add to the configuration's", appendValue);
 }
 
-export function addPipelineFlags(command: Command): Command {
+export function addTargetFlags(command: Command): Command {
   return addConfigFlags(command)
+    .option('--mtriple <triple>', "the target triple, in place of the file's")
+    .option('--mcpu <cpu>', 'the CPU, for functions that name none')
+    .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'");
+}
+
+export function addPipelineFlags(command: Command): Command {
+  return addTargetFlags(command)
     .addOption(
       new Option('--passes <names>', "passes to run, in order, or 'none'")
         .argParser(parsePasses)
@@ -43,14 +50,13 @@ export function addPipelineFlags(command: Command): Command {
     )
     .option('--preset <name>', "a preset to run (default: 'llvm')", appendNames)
     .option('--set <pass.option=value>', 'set an option of a pass, plugin or reporter', parseSetting)
-    .option('--mtriple <triple>', "the target triple, in place of the file's")
-    .option('--mcpu <cpu>', 'the CPU, for functions that name none')
-    .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'")
     .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
     .option('--llc <path>', 'the llc for inputs of IR (default: the one on the PATH)')
     .option('--llc-flag <flag>', 'a flag to give llc on every leg', appendValue)
     .option('--keep-temps <folder>', "keep the files that pass between llc's legs there")
-    .option('--verify', 'run the verifier after built-in passes too');
+    .option('--verify', 'run the verifier after built-in passes too')
+    .option('--check', 'check that built-in passes too keep what each function computes')
+    .option('--no-check', 'do not check even third-party passes');
 }
 
 export function addRunFlags(command: Command): Command {

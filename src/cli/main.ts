@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
-import { addCompileFlags, addConfigFlags, addRunFlags } from './flags';
+import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
 function createProgram(finish: (status: number) => void): Command {
@@ -20,6 +20,15 @@ function createProgram(finish: (status: number) => void): Command {
   ).action(async (file, llcFlags, flags) =>
     finish(await (await import('./compile')).compileCommand(file, llcFlags, flags)),
   );
+
+  addTargetFlags(program.command('check'))
+    .description('tell whether the functions of two MIR files compute the same')
+    .argument('<before>', "a MIR file; '-' is standard input")
+    .argument('<after>', 'what a pass made of it')
+    .option('--json', 'print JSON')
+    .action(async (before, after, flags) =>
+      finish(await (await import('./check')).checkCommand(before, after, flags)),
+    );
 
   program
     .command('init')

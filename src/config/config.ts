@@ -54,6 +54,8 @@ export interface Config {
   simplifyMir?: boolean;
   /** Run the verifier after built-in passes too. */
   verify?: boolean;
+  /** Check that passes keep what each function computes: every pass, or none. By default, third-party ones. */
+  check?: boolean;
   /** @internal The files that this configuration and its plugins were loaded from. */
   origin?: Origin;
 }

@@ -1,4 +1,5 @@
 import { verify } from '../analysis/verify';
+import type { prepareCheck } from '../check/pass';
 import type { MachineFunction } from '../mir/function';
 import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../mir/stage';
 import { type OptionValues, withDefaults } from './options';
@@ -17,6 +18,8 @@ export interface DriverSettings {
   readonly details: ReadonlySet<ReportDetail>;
   /** Whether to run the verifier after this pass. */
   verifiesAfter(pass: Pass): boolean;
+  /** The check to make of this pass, if any. It is handed in so that a run without one never loads it. */
+  checkFor(pass: Pass): typeof prepareCheck | undefined;
 }
 
 /** Runs the scheduled passes on a function. It owns hooks, timing and verification, so that passes need not. */
@@ -56,7 +59,7 @@ export class Driver {
     const skipped = reasonToSkip(fn, pass);
     if (skipped) return { pass: pass.name, changed: false, skipped, milliseconds: 0, statistics: {} };
 
-    const { details, verifiesAfter } = this.settings;
+    const { details, verifiesAfter, checkFor } = this.settings;
     const context = new PassRun(
       this.pipeline,
       pass,
@@ -67,6 +70,7 @@ export class Driver {
     const before = details.has('snapshots') ? fn.toString() : undefined;
     // A pass is not blamed for what was wrong before it.
     const knownProblems = verifiesAfter(pass) ? verify(fn).length : undefined;
+    const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass));
     const { version } = fn;
     const start = process.hrtime.bigint();
     try {
@@ -77,12 +81,14 @@ export class Driver {
     const milliseconds = Number(process.hrtime.bigint() - start) / 1e6;
     const changed = fn.version !== version;
     if (changed && knownProblems !== undefined) this.verifyResult(fn, pass, knownProblems);
+    const check = changed ? finishCheck?.() : undefined;
     this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
     return {
       pass: pass.name,
       changed,
       milliseconds,
       statistics: context.statistics,
+      check,
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       remarks: context.remark && context.remarks,
     };

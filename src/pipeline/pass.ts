@@ -24,6 +24,11 @@ export interface Pass<
   readonly decisions?: Asked;
   /** What it counts: a description for each name. */
   readonly statistics?: Readonly<Record<Statistic, string>>;
+  /**
+   * Says that `check` cannot follow the pass, so that its functions are `unchecked` and not failures.
+   * With `opcodes`, those that can be shown the same still are.
+   */
+  readonly changes?: 'behaviour' | 'opcodes';
   /** Whether it runs on `optnone` functions too. */
   readonly isRequired?: boolean;
   /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */

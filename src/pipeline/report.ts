@@ -38,6 +38,8 @@ export interface PassReport {
   readonly skipped?: string;
   readonly milliseconds: number;
   readonly statistics: Readonly<Record<string, number>>;
+  /** If the pass changed the function and was checked. A difference fails the file instead. */
+  readonly check?: { readonly verdict: 'same' } | { readonly verdict: 'unchecked'; readonly reason: string };
   /** With the `snapshots` detail, if the pass changed the function. */
   readonly snapshots?: { readonly before: string; readonly after: string };
   /** With the `listings` detail. The two are one object if the pass changed nothing. */

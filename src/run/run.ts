@@ -1,3 +1,4 @@
+import type { FunctionCheck } from '../check/files';
 import type { Config } from '../config/config';
 import type { Compiled } from '../llvm/compilation';
 import type { CompileOptions } from '../llvm/compile';
@@ -107,6 +108,16 @@ export async function finishRun(session: Session, report: RunReport): Promise<vo
 export interface TransformResult {
   readonly text: string;
   readonly functions: readonly FunctionReport[];
+}
+
+/** Does what `mirpipe check` does, on MIR held in memory. */
+export async function check(before: string, after: string, config: Config = {}): Promise<FunctionCheck[]> {
+  const { checkSources } = await import('./check');
+  return checkSources(
+    new Source('<before>', Buffer.from(before)),
+    new Source('<after>', Buffer.from(after)),
+    config,
+  );
 }
 
 /** Runs passes on MIR held in memory. It touches no file, and throws if the MIR is malformed. */

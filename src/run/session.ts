@@ -51,11 +51,15 @@ export async function openSession(given: Config): Promise<Session> {
   const trusted = new Set<unknown>(builtInPlugins);
   for (const preset of presets)
     if (trusted.has(pipeline.ownerOf(preset))) for (const plugin of preset.plugins ?? []) trusted.add(plugin);
+  const steps = config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets);
+  const isChecked = (pass: Pass) => config.check ?? !trusted.has(pipeline.ownerOf(pass));
+  const checker = steps.some(({ pass }) => isChecked(pass)) ? await import('../check/pass') : undefined;
   const driver = new Driver(pipeline, {
-    steps: config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets),
+    steps,
     options,
     details: new Set(reporters.flatMap((reporter) => reporter.needs ?? [])),
     verifiesAfter: (pass: Pass) => config.verify === true || !trusted.has(pipeline.ownerOf(pass)),
+    checkFor: (pass: Pass) => (isChecked(pass) ? checker?.prepareCheck : undefined),
   });
   const thirdParty = pipeline.plugins.filter((plugin) => !trusted.has(plugin));
   return { config, thirdParty, pipeline, driver, targets: new Targets(pipeline, config), reporters, options };

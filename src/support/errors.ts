@@ -14,6 +14,8 @@ export class UsageError extends MirpipeError {}
 /** A fault at a known place in an input file. */
 export class SourceError extends MirpipeError {
   readonly location: SourceLocation;
+  /** Lines to show under the excerpt. */
+  details: string | undefined = undefined;
 
   constructor(source: Source, offset: number, message: string) {
     super(message);
@@ -22,7 +24,8 @@ export class SourceError extends MirpipeError {
 
   override format(): string {
     const { path, line, column } = this.location;
-    return `${path}:${line}:${column}: error: ${this.message}\n${excerpt(this.location)}`;
+    const heading = `${path}:${line}:${column}: error: ${this.message}`;
+    return [heading, excerpt(this.location), this.details ?? []].flat().join('\n');
   }
 }
 

@@ -2,6 +2,7 @@
 export class Source {
   /** One character per byte, for regular expressions: offsets in it are offsets in `bytes`. */
   readonly text: string;
+  private readonly counted = { offset: 0, line: 1 };
 
   constructor(
     readonly path: string,
@@ -33,14 +34,22 @@ export class Source {
     return offset <= this.start ? this.start : this.text.lastIndexOf('\n', offset - 1) + 1 || this.start;
   }
 
+  /** Counts on from the last offset asked about, so that going through a file takes one pass over it. */
+  lineOf(offset: number): number {
+    const { text, counted } = this;
+    const [from, to] = [Math.min(offset, counted.offset), Math.max(offset, counted.offset)];
+    let newlines = 0;
+    for (let at = text.indexOf('\n', from); at >= 0 && at < to; at = text.indexOf('\n', at + 1)) newlines++;
+    counted.line += offset < counted.offset ? -newlines : newlines;
+    counted.offset = offset;
+    return counted.line;
+  }
+
   locate(offset: number): SourceLocation {
     const lineStart = this.startOfLine(offset);
-    let line = 1;
-    for (let at = this.text.indexOf('\n'); at >= 0 && at < lineStart; at = this.text.indexOf('\n', at + 1))
-      line++;
     return {
       path: this.path,
-      line,
+      line: this.lineOf(lineStart),
       column: this.decode(lineStart, offset).length + 1,
       lineText: this.decode(lineStart, this.endOfLine(lineStart)).replace(/\r?\n$/, ''),
     };

@@ -21,7 +21,7 @@ export { mirFile, type SnippetParts } from './snippet';
 
 export interface TestConfig
   extends SnippetParts,
-    Pick<Config, 'presets' | 'options' | 'plugins' | 'mtriple' | 'mcpu' | 'mattr'> {
+    Pick<Config, 'presets' | 'options' | 'plugins' | 'mtriple' | 'mcpu' | 'mattr' | 'check'> {
   readonly passes?: readonly PassName[];
   /** The function that the result describes; by default the first. */
   readonly function?: string;
@@ -48,6 +48,8 @@ export interface TestResult {
   readonly blocks: Readonly<Record<string, readonly string[]>>;
   readonly decisions: readonly DecisionTaken[];
   readonly remarks: readonly RemarkReport[];
+  /** Why `check` could not follow a pass, for each one that it could not. */
+  readonly unchecked: readonly string[];
   /** What the passes counted, by name. */
   readonly statistics: Readonly<Record<string, number>>;
   /** The block, such as `bb.1`, of the one instruction that contains or matches `pattern`. */
@@ -56,7 +58,8 @@ export interface TestResult {
 
 /**
  * Runs passes on a function's body or on a whole MIR file. It rejects if the verifier finds fault
- * with the snippet, with what any pass makes of it, or with the output when that is read again.
+ * with the snippet, with what any pass makes of it, or with the output when that is read again,
+ * and if `check` finds that a pass has changed what a function computes.
  */
 export async function runPasses(snippet: string, config: TestConfig = {}): Promise<TestResult> {
   try {
@@ -80,7 +83,13 @@ const wantsRemarks = definePlugin({
 
 async function runChecked(input: string, config: TestConfig): Promise<TestResult> {
   const plugins = [...(config.plugins ?? []), wantsRemarks];
-  const session = await openSession({ ...config, plugins, reporters: ['testing'], verify: true });
+  const session = await openSession({
+    check: true,
+    ...config,
+    plugins,
+    reporters: ['testing'],
+    verify: true,
+  });
   const source = new Source('<snippet>', Buffer.from(input));
   const { name } = await readVerified(session, source, config.function);
   const decisions: DecisionTaken[] = [];
@@ -102,6 +111,7 @@ async function runChecked(input: string, config: TestConfig): Promise<TestResult
     blocks,
     decisions,
     remarks: reports.flatMap((report) => report.remarks ?? []),
+    unchecked: reports.flatMap(({ check }) => (check?.verdict === 'unchecked' ? check.reason : [])),
     statistics,
     blockOf: (pattern) => findBlock(blocks, pattern),
   };

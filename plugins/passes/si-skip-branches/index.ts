@@ -53,6 +53,8 @@ const skipBranches = definePass({
   description: 'Removes the branches over inactive code that are not worth their cost, on AMDGPU',
   stages: { framed: 'si-pre-emit-peephole' },
   replaces: ['si-pre-emit-peephole'],
+  // With no lane active, the code that a removed branch skipped now runs, which `check` does not model.
+  changes: 'opcodes',
   options,
   decisions,
   statistics,

@@ -29,13 +29,17 @@ class Totals {
   readonly seen = new Set<unknown>();
   readonly changed = new Set<unknown>();
   readonly statistics = new Map<string, number>();
-  readonly skipped = new Map<string, Set<unknown>>();
+  /** The functions that were skipped or checked, by the words that say so. */
+  readonly notes = new Map<string, Set<unknown>>();
   milliseconds = 0;
 
-  add(fn: unknown, { changed, skipped, milliseconds, statistics }: PassReport): void {
+  add(fn: unknown, { changed, skipped, check, milliseconds, statistics }: PassReport): void {
     this.seen.add(fn);
     if (changed) this.changed.add(fn);
-    if (skipped) getOrCreate(this.skipped, skipped, () => new Set()).add(fn);
+    const note = (text: string) => getOrCreate(this.notes, text, () => new Set()).add(fn);
+    if (skipped) note(`skipped, because ${skipped}`);
+    if (check)
+      note(check.verdict === 'same' ? 'checked, and the same' : `unchecked, because ${check.reason}`);
     this.milliseconds += milliseconds;
     for (const name in statistics)
       this.statistics.set(name, (this.statistics.get(name) ?? 0) + statistics[name]);
@@ -56,7 +60,7 @@ function summarize(
   totals: Totals,
   descriptions: Readonly<Record<string, string>> = {},
 ): string {
-  const { seen, changed, statistics, skipped, milliseconds } = totals;
+  const { seen, changed, statistics, notes, milliseconds } = totals;
   const lines = [
     `${pass}: changed ${changed.size} of ${plural(seen.size, 'function')} in ${milliseconds.toFixed(0)} ms`,
   ];
@@ -65,6 +69,6 @@ function summarize(
     const count = statistics.get(name);
     if (count) addRow(count, descriptions[name] ? `${descriptions[name]} (${name})` : name);
   }
-  for (const [reason, functions] of skipped) addRow(functions.size, `skipped, because ${reason}`);
+  for (const [text, functions] of notes) addRow(functions.size, text);
   return lines.join('\n');
 }

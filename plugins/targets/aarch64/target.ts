@@ -3,6 +3,7 @@ import { branches } from './branches';
 import { folding } from './folding';
 import { frames } from './frames';
 import { instrs, sinking } from './instrs';
+import { meaning } from './meaning';
 import { registers } from './registers';
 
 export function describeAArch64(): TargetDescription {
@@ -15,6 +16,7 @@ export function describeAArch64(): TargetDescription {
     branches,
     frames,
     registers,
+    meaning,
     instrs,
     sinking,
     folding,

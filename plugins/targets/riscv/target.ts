@@ -4,6 +4,7 @@ import { branches } from './branches';
 import { copies } from './copies';
 import { frames } from './frames';
 import { instrs, sinking } from './instrs';
+import { meaning } from './meaning';
 import { registers } from './registers';
 
 const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
@@ -17,6 +18,7 @@ export function describeRiscV(): TargetDescription {
     branches,
     frames,
     registers,
+    meaning,
     instrs,
     copies,
     sinking,

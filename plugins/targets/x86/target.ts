@@ -3,6 +3,7 @@ import { branches } from './branches';
 import { copies } from './copies';
 import { frames } from './frames';
 import { instrs } from './instrs';
+import { meaning } from './meaning';
 import { registers } from './registers';
 import { sinking } from './sinking';
 
@@ -16,6 +17,7 @@ export function describeX86(): TargetDescription {
     branches,
     frames,
     registers,
+    meaning,
     instrs,
     copies,
     sinking,

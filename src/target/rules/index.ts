@@ -4,6 +4,7 @@ import { type FoldingRules, noFoldingRules } from './folding';
 import { cautiousFrameRules, type FrameRules } from './frames';
 import { type InstrRules, tableInstrRules } from './instrs';
 import { type LaneRules, noLaneRules } from './lanes';
+import { type MeaningRules, opaqueMeaningRules } from './meaning';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
@@ -13,6 +14,15 @@ export type { AddressFold, FoldingRules } from './folding';
 export type { BlockEnd, FrameRules } from './frames';
 export type { Copy, InstrRules } from './instrs';
 export type { LaneRules } from './lanes';
+export {
+  applied,
+  type Formula,
+  type MeaningRules,
+  type Operation,
+  plusImmediate,
+  type Shortcut,
+  type Transfer,
+} from './meaning';
 export type { RegisterRules } from './registers';
 export type { SinkingRules } from './sinking';
 
@@ -26,6 +36,7 @@ export interface TargetRules {
   readonly copies: CopyRules;
   readonly folding: FoldingRules;
   readonly lanes: LaneRules;
+  readonly meaning: MeaningRules;
 }
 
 /** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
@@ -38,4 +49,5 @@ export const defaultRules: TargetRules = {
   copies: defaultCopyRules,
   folding: noFoldingRules,
   lanes: noLaneRules,
+  meaning: opaqueMeaningRules,
 };

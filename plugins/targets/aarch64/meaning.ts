@@ -1,0 +1,83 @@
+import {
+  applied,
+  type Formula,
+  type Instr,
+  type MeaningRules,
+  type Operand,
+  plusImmediate,
+  type Transfer,
+} from 'mirpipe';
+
+const COMMUTATIVE = /^((ADDS?|ANDS?|ORR|EOR)[WX]rr|M(ADD|SUB)[WX]rrr|[SU]MULHrr|F(ADD|MUL)[HSD]rr)$/;
+const TRANSFER = /^(LD|ST)U?R(BB|HH|SB[WX]|SH[WX]|SW|[BHWSXDQ])(ui|i|roW|roX)$/;
+const BYTES: Record<string, number> = { B: 1, H: 2, W: 4, S: 4, X: 8, D: 8, Q: 16 };
+/** In the bits above an extended operand's shift. */
+enum Extension {
+  unsignedWord = 2,
+  signedWord = 6,
+}
+
+const SUM = { name: 'sum', commutes: true };
+const lowWord = ({ fn }: Instr) => fn.target.tables.findSubRegister('sub_32');
+const shifted = (value: Formula, count: number) => (count === 0 ? value : applied(`<< ${count}`, value));
+
+function extended(word: Formula, isSigned: boolean, instr: Instr): Formula | undefined {
+  const index = lowWord(instr);
+  if (isSigned) return applied('sign extension', word);
+  return index && { kind: 'widen', of: applied('word move', word), index };
+}
+
+/** The arithmetic that addressing modes can do too. */
+function formula(opcode: string, [first, second]: readonly Operand[], instr: Instr): Formula | undefined {
+  const modifier = instr.immediateAt(3) ?? -1;
+  switch (opcode) {
+    case 'ADDXri':
+    case 'SUBXri':
+      if (modifier !== 0 && modifier !== 12) return undefined;
+      return plusImmediate(first, second, (opcode === 'ADDXri' ? 1 : -1) * 2 ** modifier);
+    case 'ADDXrr':
+      return applied(SUM, first, second);
+    case 'ADDXrs':
+      return modifier >= 0 && modifier < 64 ? applied(SUM, first, shifted(second, modifier)) : undefined;
+    case 'ADDXrx': {
+      const extension = modifier >> 3;
+      const index = extension in Extension && extended(second, extension === Extension.signedWord, instr);
+      return index ? applied(SUM, first, shifted(index, modifier & 7)) : undefined;
+    }
+    case 'SBFMXri': {
+      const index = lowWord(instr);
+      const isOfWord = index && instr.immediateAt(2) === 0 && modifier === 31;
+      return isOfWord ? extended({ kind: 'part', of: first, index }, true, instr) : undefined;
+    }
+    case 'ORRWrs':
+      return modifier === 0 && first.kind === 'register' && first.reg.name === 'wzr' && !first.reg.isVirtual
+        ? applied('word move', second)
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+function transfer(instr: Instr): Transfer | undefined {
+  const [, direction, width, mode] = TRANSFER.exec(instr.opcode.name) ?? [];
+  if (!mode) return undefined;
+  const bytes = BYTES[width.replace(/^S(?=.)/, '')[0]];
+  const [, base, offset] = instr.operands;
+  let address = plusImmediate(base, offset, mode === 'ui' ? bytes : 1);
+  if (mode.startsWith('ro')) {
+    const index = mode === 'roX' ? offset : extended(offset, instr.immediateAt(3) !== 0, instr);
+    const count = instr.immediateAt(4) === 0 ? 0 : Math.log2(bytes);
+    address = index && applied(SUM, base, shifted(index, count));
+  }
+  return address === undefined ? undefined : { name: `${direction}R${width}`, address, bytes };
+}
+
+export const meaning: Partial<MeaningRules> = {
+  commutes: (opcode) => COMMUTATIVE.test(opcode),
+  formula,
+  transfer,
+  isHint: (instr) =>
+    /^(NOP$|PRFU?M)/.test(instr.opcode.name) || (instr.opcode.name === 'HINT' && instr.immediateAt(0) === 0),
+  isZero: ({ name }) => name === 'wzr' || name === 'xzr',
+  isWrittenWhole: ({ name }) => /^([xz]\d+|fp|lr|sp)$/.test(name),
+};

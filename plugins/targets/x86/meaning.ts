@@ -1,0 +1,63 @@
+import {
+  applied,
+  type Formula,
+  isSameOperand,
+  type MeaningRules,
+  type Operand,
+  plusImmediate,
+} from 'mirpipe';
+
+/** Narrower than the tables' `commutable`, which also covers `CMOV`, `CMP` and others that need a second change. */
+const COMMUTATIVE = new RegExp(
+  `^(${[
+    '(ADD|ADC|AND|OR|XOR|IMUL|TEST)(8|16|32|64)rr(_DB)?',
+    'V?(ADD|MUL|AND|OR|XOR)[PS][SD](Y|Z|Z128|Z256)?rr',
+    'V?P(ADD(U?S)?[BWDQ]|AND|OR|XOR|MUL(L[WD]|HU?W|U?DQ)|CMPEQ[BWDQ]|(MIN|MAX)[US][BWD]|AVG[BW])Y?rr',
+  ].join('|')})$`,
+);
+const ARITHMETIC = /^(MOV|XOR|ADD|SUB|INC|DEC|SHL|IMUL|LEA)(?:32|64)(r0|r|rr|r?ri(?:8|32)?)$/;
+
+const isAbsent = (operand: Operand) =>
+  operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
+const numberIn = (operand: Operand) => (operand.kind === 'immediate' ? Number(operand.value) : undefined);
+
+/** Constants, sums with a constant and products with one: what peephole passes respell most. */
+function formula(opcode: string, inputs: readonly Operand[]): Formula | undefined {
+  const [, operation, form] = ARITHMETIC.exec(opcode) ?? [];
+  if (!operation) return undefined;
+  const [first, second] = inputs;
+  const times = (factor: number) => applied(`${opcode.includes('64') ? 64 : 32}-bit times ${factor}`, first);
+  switch (`${operation} ${form.replace(/8$|32$/, '')}`) {
+    case 'MOV r0':
+      return 0;
+    case 'MOV ri':
+      return plusImmediate(0, first);
+    case 'XOR rr':
+      return isSameOperand(first, second) ? 0 : undefined;
+    case 'INC r':
+    case 'DEC r':
+      return { kind: 'plus', to: first, constant: operation === 'INC' ? 1 : -1 };
+    case 'ADD ri':
+    case 'SUB ri':
+      return plusImmediate(first, second, operation === 'ADD' ? 1 : -1);
+    case 'SHL ri': {
+      const count = numberIn(second) ?? -1;
+      return count >= 0 && count < 31 ? times(2 ** count) : undefined;
+    }
+    case 'IMUL rri':
+      return second.kind === 'immediate' ? times(Number(second.value)) : undefined;
+    case 'LEA r':
+      // An address is a base, a scale, an index, a displacement and a segment.
+      return !isAbsent(first) && isAbsent(inputs[2]) && isAbsent(inputs[4])
+        ? plusImmediate(first, inputs[3])
+        : undefined;
+    default:
+      return undefined;
+  }
+}
+
+export const meaning: Partial<MeaningRules> = {
+  commutes: (opcode) => COMMUTATIVE.test(opcode),
+  formula,
+  isHint: ({ opcode }) => /^(NOOP|PREFETCH|PAUSE$)/.test(opcode.name),
+};

@@ -1,0 +1,58 @@
+import type { Instr } from '../mir/instr';
+import type { Operand } from '../mir/operand';
+import type { Formula, Shortcut } from '../target/rules';
+import { part, widen } from './parts';
+import { Kind, offset, Term, ZERO } from './term';
+
+/** The value of one of the target's formulas. */
+export function evaluate(formula: Formula, instr: Instr | undefined, read: (operand: Operand) => Term): Term {
+  if (typeof formula === 'number') return offset(ZERO, formula, instr);
+  switch (formula.kind) {
+    case 'apply': {
+      const args = formula.to.map((input) => evaluate(input, instr, read));
+      const term = new Term(Kind.apply, formula.operation.name, args, instr);
+      term.operation = formula.operation;
+      return term;
+    }
+    case 'plus':
+      return offset(evaluate(formula.to, instr, read), formula.constant, instr);
+    case 'part':
+    case 'widen':
+      return (formula.kind === 'part' ? part : widen)(
+        evaluate(formula.of, instr, read),
+        formula.index,
+        undefined,
+      );
+    default:
+      return read(formula);
+  }
+}
+
+/** Stands for the other input in a shortcut's formula. */
+const OTHER = { kind: 'mnemonic' } as Operand;
+
+/** What the term comes to by its operation's laws, if its arguments are trivial. */
+export function shortcutOf({ operation, args, instr }: Term): Term | undefined {
+  if (!operation?.whenZero && !operation?.whenEqual) return undefined;
+  const take = (shortcut: Shortcut | undefined, other: Term) =>
+    shortcut && evaluate(shortcut(OTHER), instr, () => other);
+  const [first, second] = args;
+  return (
+    (isZero(first) ? take(operation.whenZero?.[0], second) : undefined) ??
+    (isZero(second) ? take(operation.whenZero?.[1], first) : undefined) ??
+    (first === second && first.kind !== Kind.undefined ? take(operation.whenEqual, first) : undefined)
+  );
+}
+
+/** One simplification can expose the zero that the next one needs. */
+function isZero(term: Term | undefined): boolean {
+  return term === ZERO || (term !== undefined && zeros.has(term));
+}
+
+const zeros = new WeakSet<Term>();
+
+/** Notes that a term just built is zero by its laws, so that no search through its arguments is needed later. */
+export function noteIfZero(term: Term): Term {
+  if (term.operation && isZero(shortcutOf(term))) zeros.add(term);
+  return term;
+}

@@ -1,0 +1,203 @@
+// When two accesses can change places. This repeats the job of the passes' alias analysis on purpose.
+
+import { type Origin, operandValue, Pointers } from '../ir/pointers';
+import { unquote } from '../ir/syntax';
+import type { MachineFunction } from '../mir/function';
+import { asFlag } from '../mir/header';
+import type { Instr } from '../mir/instr';
+import { MemoryFlag, type MemoryOperand } from '../mir/memory-operand';
+import { Trait } from '../target/opcode';
+import { isFixed, isOrdered } from './roles';
+import { type Access, Kind, type Term } from './term';
+
+/** An access with its arguments. */
+export interface Reach extends Omit<Access, 'position'> {
+  readonly args: readonly Term[];
+}
+
+const READ_ONLY = ['constant-pool', 'got', 'jump-table', 'call-entry'];
+const IN_FRAME = ['stack-object', 'fixed-stack-object'];
+
+/** Whether the load's memory operands say that it cannot fault, wherever it runs. */
+export function isHarmless({ memoryOperands }: Instr): boolean {
+  const isThere = ({ flags, addressKind }: MemoryOperand) =>
+    flags & MemoryFlag.dereferenceable || [...IN_FRAME, 'constant-pool', 'got'].includes(addressKind);
+  return memoryOperands.length > 0 && memoryOperands.every(isThere);
+}
+
+export class Memory {
+  private knownPointers: Pointers | undefined = undefined;
+
+  constructor(private readonly fn: MachineFunction) {}
+
+  /** Whether the load reads the same on either side of the effect. */
+  canPass(load: Reach, effect: Reach): boolean {
+    const { instr } = effect;
+    const { memoryOperands } = load.instr;
+    if (memoryOperands.length > 0 && memoryOperands.every((access) => this.isConstant(access))) return true;
+    if (instr.has(Trait.call | Trait.return) || isOrdered(instr)) return false;
+    return !instr.mayStore || (!isFixed(instr) && this.areApart(load, effect));
+  }
+
+  canSwap(first: Reach, second: Reach): boolean {
+    const [one, other] = [first.instr, second.instr];
+    if (isFixed(one) || isFixed(other)) return false;
+    const isShared = (writer: Instr, user: Instr) => writer.mayStore && user.has(Trait.load | Trait.store);
+    return !(isShared(one, other) || isShared(other, one)) || this.areApart(first, second);
+  }
+
+  /** Whether the instruction may touch the function's own stack objects. */
+  mayReachFrame(instr: Instr): boolean {
+    if (!instr.has(Trait.load | Trait.store)) return false;
+    const isElsewhere = (access: MemoryOperand) =>
+      READ_ONLY.includes(access.addressKind) ||
+      (access.addressKind === 'ir' &&
+        this.pointers
+          ?.originsOf(pointerOf(access))
+          .every(({ kind, value }) => kind === 'global' || this.isPassedIn(value)));
+    return instr.memoryOperands.length === 0 || !instr.memoryOperands.every(isElsewhere);
+  }
+
+  private isPassedIn(value: string): boolean {
+    const parameter = this.fn.ir?.body.parameters.get(unquote(value.slice(1)));
+    return parameter !== undefined && !/\b(byval|inalloca|preallocated)\b/.test(parameter);
+  }
+
+  private get pointers(): Pointers | undefined {
+    this.knownPointers ??= this.fn.ir && new Pointers(this.fn.ir);
+    return this.knownPointers;
+  }
+
+  private isConstant(access: MemoryOperand): boolean {
+    const { flags, addressKind } = access;
+    if (flags & MemoryFlag.invariant || READ_ONLY.includes(addressKind)) return true;
+    if (addressKind !== 'fixed-stack-object' || this.fn.frame.flag('hasTailCall')) return false;
+    return asFlag(this.objectOf(access)?.isImmutable) === true;
+  }
+
+  private areApart(first: Reach, second: Reach): boolean {
+    if (first.bytes !== undefined && second.bytes !== undefined) {
+      const [[base, start], [otherBase, otherStart]] = [split(first.args[0]), split(second.args[0])];
+      const isSameBase =
+        base === otherBase || (isLeaf(base) && isLeaf(otherBase) && base.label === otherBase.label);
+      if (isSameBase && base.kind !== Kind.undefined)
+        return !meet(start, first.bytes, otherStart, second.bytes);
+    }
+    const [ones, others] = [first.instr.memoryOperands, second.instr.memoryOperands];
+    const isBundle = first.instr.bundled.length + second.instr.bundled.length > 0;
+    if (ones.length === 0 || others.length === 0 || isBundle) return false;
+    return ones.every((one) =>
+      others.every((other) => (!one.isStore && !other.isStore) || this.areDisjoint(one, other)),
+    );
+  }
+
+  private areDisjoint(first: MemoryOperand, second: MemoryOperand): boolean {
+    const kinds = [first.addressKind, second.addressKind];
+    if (this.isConstant(first) && !first.isStore) return true;
+    if (this.isConstant(second) && !second.isStore) return true;
+    if (kinds.includes('unknown') || kinds.includes('custom')) return false;
+    if (first.address === second.address)
+      return !meet(Number(first.offset), this.sizeOf(first), Number(second.offset), this.sizeOf(second));
+    if (kinds.every((kind) => kind === 'ir')) return this.areDisjointInIr(first, second);
+    // No IR pointer leads to a spill slot.
+    if (kinds.includes('ir'))
+      return [first, second].some((access) => this.objectOf(access)?.type === 'spill-slot');
+    if (!kinds.every((kind) => IN_FRAME.includes(kind))) return false;
+    if (kinds.includes('stack-object')) return true;
+    const [one, other] = [first, second].map(
+      (access) => Number(this.objectOf(access)?.offset) + Number(access.offset),
+    );
+    return !Number.isNaN(one + other) && !meet(one, this.sizeOf(first), other, this.sizeOf(second));
+  }
+
+  private areDisjointInIr(first: MemoryOperand, second: MemoryOperand): boolean {
+    const { pointers } = this;
+    if (!pointers) return false;
+    const [one, other] = [first, second].map((access) => {
+      const pointer = pointerOf(access);
+      const address = pointers.addressOf(pointer);
+      return {
+        ...address,
+        pointer,
+        start: address.offset + Number(access.offset),
+        size: this.sizeOf(access),
+      };
+    });
+    if (one.base !== other.base) {
+      const mayShare = (origin: Origin, otherOrigin: Origin) =>
+        Math.min(origin.size ?? Infinity, otherOrigin.size ?? Infinity) >= finite(one.size, other.size) &&
+        !isSeparate(pointers, origin, otherOrigin) &&
+        !isSeparate(pointers, otherOrigin, origin);
+      const others = pointers.originsOf(other.pointer);
+      return !pointers.originsOf(one.pointer).some((origin) => others.some((each) => mayShare(origin, each)));
+    }
+
+    // `one` starts `gap` bytes after `other`, plus any multiple of each of the steps.
+    const gap = one.start - other.start;
+    const indices = new Set([...one.scales.keys(), ...other.scales.keys()]);
+    const steps = Array.from(
+      indices,
+      (index) => (one.scales.get(index) ?? 0) - (other.scales.get(index) ?? 0),
+    ).filter(Boolean);
+    if (meet(gap, one.size, 0, other.size)) return false;
+    const cannotWrap = one.isInBounds && other.isInBounds;
+    if (cannotWrap && (gap > 0 ? one : other).isAscending && steps.every((step) => step * gap > 0))
+      return true;
+    let period = 0;
+    for (const step of steps) {
+      let rest = cannotWrap ? Math.abs(step) : step & -step;
+      while (rest !== 0) [period, rest] = [rest, period % rest];
+    }
+    const nearest = gap - Math.floor(gap / period) * period;
+    return period === 0 || (nearest >= other.size && nearest + one.size <= period);
+  }
+
+  private objectOf(access: MemoryOperand) {
+    const kind = access.addressKind;
+    return kind === 'stack-object' || kind === 'fixed-stack-object'
+      ? this.fn.frame.object(kind, access.objectId)
+      : undefined;
+  }
+
+  private sizeOf(access: MemoryOperand): number {
+    return access.size((space) => this.fn.ir?.module.layout.pointerBits(space) ?? Infinity) ?? Infinity;
+  }
+}
+
+function pointerOf({ address = '' }: MemoryOperand): string {
+  return address[0] === '`' ? operandValue(address.slice(1, -1)) : address.replace('%ir.', '%');
+}
+
+function split(address: Term): [base: Term, constant: number] {
+  return address.kind === Kind.offset ? [address.args[0], address.amount] : [address, 0];
+}
+
+/** A stack object or a symbol. */
+function isLeaf(term: Term): boolean {
+  return term.kind === Kind.apply && term.instr === undefined && term.args.length === 0;
+}
+
+/** An access of unknown size may reach either way from its address. */
+function meet(start: number, size: number, otherStart: number, otherSize: number): boolean {
+  return (
+    size + otherSize === Infinity ||
+    Math.max(start, otherStart) < Math.min(start + size, otherStart + otherSize)
+  );
+}
+
+/** The least size of an object that could hold both accesses. */
+function finite(...sizes: number[]): number {
+  return Math.max(0, ...sizes.filter(Number.isFinite));
+}
+
+function isSeparate(pointers: Pointers, { kind, value }: Origin, other: Origin): boolean {
+  if (value === other.value) return false;
+  switch (other.kind) {
+    case 'global':
+      return kind === 'global' || kind === 'local';
+    case 'escaped':
+      return kind === 'local' && !pointers.mayEscape(value);
+    default:
+      return kind === 'local' && other.kind !== 'unknown';
+  }
+}

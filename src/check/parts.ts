@@ -1,0 +1,113 @@
+// Terms for sub-registers. Taking a part looks through the terms that put parts together.
+
+import type { Instr } from '../mir/instr';
+import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
+import { inputOf, Kind, offset, Term, UNDEFINED, ZERO } from './term';
+
+type Shape = PhysicalRegister | undefined;
+
+/** The bits of a register that no sub-register covers, such as the top half of `$rax`. */
+export const UPPER: SubRegisterIndex = { id: 0, name: 'upper bits', offset: 0, bits: 0, laneMask: 0n };
+
+function indexed(kind: Kind, args: Term[], index: SubRegisterIndex, shape: Shape, instr?: Instr): Term {
+  const term = new Term(kind, index.name, args, instr ?? args[0].instr);
+  term.index = index;
+  term.shape = shape;
+  return term;
+}
+
+export function widen(value: Term, index: SubRegisterIndex, shape: Shape): Term {
+  return indexed(Kind.widen, [value], index, shape);
+}
+
+export function insert(value: Term, into: Term, index: SubRegisterIndex, shape: Shape): Term {
+  return indexed(Kind.insert, [value, into], index, shape);
+}
+
+export function join(pieces: Term[], indices: readonly SubRegisterIndex[], shape: PhysicalRegister): Term {
+  const label = indices.map(({ name }) => name).join();
+  const term = new Term(Kind.join, label, pieces, pieces.find((piece) => piece.instr)?.instr);
+  term.indices = indices;
+  term.shape = shape;
+  return term;
+}
+
+export function part(whole: Term, index: SubRegisterIndex, shape: Shape): Term {
+  let value = whole;
+  // Insertions into other parts do not matter, and there can be any number of them.
+  while (value.kind === Kind.insert && isApart(value.index as SubRegisterIndex, index)) value = value.args[1];
+  return lookThrough(value, index) ?? indexed(Kind.part, [value], index, shape);
+}
+
+function isApart(first: SubRegisterIndex, second: SubRegisterIndex): boolean {
+  return first !== UPPER && second !== UPPER && (first.laneMask & second.laneMask) === 0n && first !== second;
+}
+
+function lookThrough(value: Term, index: SubRegisterIndex): Term | undefined {
+  if (value === UNDEFINED || value === ZERO) return value;
+  const { shape, args, reg } = value;
+  switch (value.kind) {
+    case Kind.input: {
+      const inner = reg && !reg.isVirtual ? reg.parts.get(index) : undefined;
+      return inner && inputOf(inner);
+    }
+    case Kind.part: {
+      const inner = shape?.parts.get(value.index as SubRegisterIndex)?.parts.get(index);
+      const composed = inner && shape?.indexOf(inner);
+      return composed && part(args[0], composed, shape);
+    }
+    case Kind.widen:
+    case Kind.insert:
+      return partOfFilled(value, index);
+    case Kind.join:
+      return partOfJoin(value, index);
+    default:
+      return undefined;
+  }
+}
+
+function partOfFilled(value: Term, index: SubRegisterIndex): Term | undefined {
+  const { shape, args } = value;
+  if (index === value.index) return args[0];
+  const filled = shape?.parts.get(value.index as SubRegisterIndex);
+  if (index === UPPER && filled && filled.units.length === shape?.units.length)
+    return value.kind === Kind.widen ? ZERO : part(args[1], UPPER, shape);
+  const wanted = shape?.parts.get(index);
+  if (!filled || !wanted) return undefined;
+  const within = filled.indexOf(wanted);
+  if (within) return part(args[0], within, filled);
+  const around = wanted.indexOf(filled);
+  if (!around) return undefined;
+  return value.kind === Kind.widen
+    ? widen(args[0], around, wanted)
+    : insert(args[0], part(args[1], index, shape), around, wanted);
+}
+
+function partOfJoin({ indices, args, shape }: Term, index: SubRegisterIndex): Term | undefined {
+  if (indices.includes(index)) return args[indices.indexOf(index)];
+  const wanted = shape?.parts.get(index);
+  if (!wanted) return undefined;
+  const pieces = [];
+  const inner = [];
+  let units = 0;
+  for (const [at, pieceIndex] of indices.entries()) {
+    const piece = shape?.parts.get(pieceIndex);
+    const within = piece?.indexOf(wanted);
+    if (within) return part(args[at], within, piece);
+    const around = piece && wanted.indexOf(piece);
+    if (!around) continue;
+    pieces.push(args[at]);
+    inner.push(around);
+    units += piece.units.length;
+  }
+  return units === wanted.units.length ? join(pieces, inner, wanted) : undefined;
+}
+
+/** The term with other arguments, simplified as if it had been built from them. */
+export function rebuild(term: Term, args: readonly Term[]): Term {
+  if (args.every((arg, at) => arg === term.args[at])) return term;
+  if (term.kind === Kind.offset) return offset(args[0], term.amount, term.instr);
+  return term.kind === Kind.part
+    ? part(args[0], term.index as SubRegisterIndex, term.shape)
+    : term.with(args);
+}

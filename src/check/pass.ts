@@ -1,0 +1,26 @@
+import type { MachineFunction } from '../mir/function';
+import type { Pass } from '../pipeline/pass';
+import type { PassReport } from '../pipeline/report';
+import { checkFunction } from './function';
+import { describeSides, locateSides } from './report';
+import { snapshot } from './snapshot';
+
+const HINT = "If the pass means to, give it changes: 'opcodes' or changes: 'behaviour'.";
+
+/**
+ * Call it before a pass runs, and call what it returns if the pass changes the function. That throws
+ * if the function now computes something else.
+ */
+export function prepareCheck(fn: MachineFunction, pass: Pass, plugin: string): () => PassReport['check'] {
+  if (pass.changes === 'behaviour')
+    return () => ({ verdict: 'unchecked', reason: 'the pass changes behaviour' });
+  const before = snapshot(fn);
+  return () => {
+    const verdict = checkFunction(before, fn);
+    if (verdict.verdict !== 'differs') return verdict;
+    if (pass.changes === 'opcodes') return { verdict: 'unchecked', reason: 'the pass rewrites opcodes' };
+    const error = `pass '${pass.name}' of plugin '${plugin}' changed what '${fn.name}' computes: ${verdict.reason}`;
+    const details = `${describeSides(locateSides(verdict))}\n${HINT}`;
+    throw Object.assign(fn.error(error, verdict.after.at), { details });
+  };
+}

@@ -1,0 +1,237 @@
+// Proves two terms equal by taking them apart. Where one is just a register, the question goes back
+// along every link that leads here. A question that comes round a loop again is taken as answered,
+// which is induction on the number of trips.
+
+import type { Instr } from '../mir/instr';
+import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
+import { shortcutOf } from './formulas';
+import { History } from './history';
+import type { Memory } from './memory';
+import { PairSet } from './pair-set';
+import { part } from './parts';
+import type { Link } from './product';
+import { type Access, Kind, offset, rewrite, type Term, UNDEFINED, ZERO } from './term';
+import type { Budget, Pair } from './verdict';
+
+/** That two terms are equal whenever the link runs. */
+export interface Goal extends Pair<Term> {
+  readonly link: Link;
+  /** The goal that this one helps to prove. */
+  readonly parent: Goal | undefined;
+}
+
+export interface Refutation {
+  readonly goal: Goal;
+  /** If the terms are loads, the effect that comes before only one of them. */
+  readonly obstacle?: Instr;
+}
+
+/** A goal that can be tried a second way, if the first fails. */
+interface Choice {
+  readonly goal: Goal;
+  readonly goalCount: number;
+  readonly trailLength: number;
+  retry: (() => Refutation | undefined) | undefined;
+  firstRefutation: Refutation | undefined;
+}
+
+export class Prover {
+  private readonly newLoads = new Set<Instr>();
+  private readonly history: Pair<History>;
+  private readonly goals: Goal[] = [];
+  private readonly choices: Choice[] = [];
+  /** What the current proof has assumed, to be taken back if it fails. */
+  private readonly trail: [PairSet, object, object][] = [];
+  private readonly refuted = new Map<Link, PairSet>();
+
+  constructor(
+    private readonly memory: Pair<Memory>,
+    /** Whether both functions leave a register as they found it throughout. */
+    private readonly isUnchanging: (reg: PhysicalRegister) => boolean,
+    private readonly budget: Budget,
+  ) {
+    this.history = { before: new History(memory.before, budget), after: new History(memory.after, budget) };
+  }
+
+  /** Whether a proof has paired this load of the second function with one that the first runs no later. */
+  isMatched(link: Link, load: Access): boolean {
+    return link.assumed.has(load, load) && !this.newLoads.has(load.instr);
+  }
+
+  refute(link: Link, before: Term, after: Term): Refutation | undefined {
+    const { goals, choices, trail } = this;
+    goals.push({ link, before, after, parent: undefined });
+    let refutation: Refutation | undefined;
+    while (goals.length > 0 && !refutation) {
+      this.budget.spend(1);
+      refutation = this.step(goals.pop() as Goal);
+      while (refutation && choices.length > 0) refutation = this.backtrack(refutation);
+      while (choices.length > 0 && choices[choices.length - 1].goalCount >= goals.length) choices.pop();
+    }
+    if (refutation) this.takeBack(0, 0);
+    trail.length = 0;
+    return refutation;
+  }
+
+  private backtrack(refutation: Refutation): Refutation | undefined {
+    const choice = this.choices[this.choices.length - 1];
+    const { retry, goal } = choice;
+    this.takeBack(choice.goalCount, choice.trailLength);
+    choice.firstRefutation ??= refutation;
+    choice.retry = undefined;
+    if (retry) return retry();
+    this.choices.pop();
+    if (!this.refuted.has(goal.link)) this.refuted.set(goal.link, new PairSet());
+    this.refuted.get(goal.link)?.add(goal.before, goal.after);
+    return choice.firstRefutation;
+  }
+
+  private takeBack(goalCount: number, trailLength: number): void {
+    this.goals.length = goalCount;
+    for (const [set, first, second] of this.trail.splice(trailLength)) set.delete(first, second);
+  }
+
+  private offer(goal: Goal, retry: () => Refutation | undefined): void {
+    const { goals, trail } = this;
+    this.choices.push({
+      goal,
+      retry,
+      goalCount: goals.length,
+      trailLength: trail.length,
+      firstRefutation: undefined,
+    });
+  }
+
+  private assume(set: PairSet, first: object, second: object): boolean {
+    const isNew = set.add(first, second);
+    if (isNew) this.trail.push([set, first, second]);
+    return isNew;
+  }
+
+  private require(parent: Goal, before: Term, after: Term, link = parent.link): undefined {
+    this.goals.push({ link, before, after, parent });
+  }
+
+  private step(goal: Goal): Refutation | undefined {
+    const { link, before, after } = goal;
+    if (before === ZERO && after === ZERO) return undefined;
+    if (before === UNDEFINED) return this.acceptAny(after);
+    if (before.args.length + after.args.length > 0) {
+      if (this.refuted.size > 0 && this.refuted.get(link)?.has(before, after)) return { goal };
+      if (!this.assume(link.assumed, before, after)) return undefined;
+    }
+    const [simpleBefore, simpleAfter] = [shortcutOf(before), shortcutOf(after)];
+    if (!simpleBefore && !simpleAfter) return this.compare(goal);
+    // One function may have the zero in sight where the other does not.
+    this.offer(goal, () => this.compare(goal));
+    return this.require(goal, simpleBefore ?? before, simpleAfter ?? after);
+  }
+
+  /** Where the first function's value is undefined it made no load, so one that the second makes for it is new. */
+  private acceptAny(value: Term): undefined {
+    if (value.args.length === 0) return;
+    rewrite(value, (term) => {
+      this.budget.spend(1);
+      if (term.access && this.history.after.isPostponed(term.access)) this.newLoads.add(term.access.instr);
+      return term;
+    });
+  }
+
+  private compare(goal: Goal): Refutation | undefined {
+    const { link, before, after } = goal;
+    if (before.kind === Kind.offset)
+      return this.require(goal, before.args[0], offset(after, -before.amount, after.instr ?? before.instr));
+    // Bits that were undefined may now be anything.
+    if (before.kind === Kind.insert && before.args[1] === UNDEFINED)
+      return this.require(goal, before.args[0], part(after, before.index as SubRegisterIndex, before.shape));
+    const joined = before.kind === Kind.join ? before : after.kind === Kind.join ? after : undefined;
+    if (joined && !before.isVariable) {
+      for (const index of joined.indices)
+        this.require(goal, part(before, index, joined.shape), part(after, index, joined.shape));
+      return undefined;
+    }
+    const variable =
+      before.isVariable || after.isVariable || (after.kind === Kind.offset && after.args[0].isVariable);
+    if (variable && link.from) return this.goBack(goal);
+    // At the entry, a virtual register holds nothing yet.
+    if (before.isVariable && (before.reg ?? before.args[0].reg)?.isVirtual) return this.acceptAny(after);
+    if (joined) {
+      for (const [at, index] of joined.indices.entries())
+        this.require(goal, part(before, index, joined.shape), joined.args[at]);
+      return undefined;
+    }
+    return this.compareAlike(goal);
+  }
+
+  private goBack(goal: Goal): undefined {
+    const { link } = goal;
+    const { reg } = goal.before;
+    if (goal.before === goal.after && reg && !reg.isVirtual && this.isUnchanging(reg)) return;
+    const before = this.history.before.atStartOf(link.before, goal.before);
+    // If the goal holds, the first function has already made these loads.
+    const after = this.history.after.atStartOf(link.after, goal.after, (load) =>
+      this.assume(link.assumed, load, load),
+    );
+    if (!link.from || !this.assume(link.from.assumed, before, after)) return;
+    // The shortest way to the entry is tried first: a false goal fails there before loops can grow it.
+    const { incoming } = link.from;
+    for (let at = incoming.length - 1; at >= 0; at--) {
+      const earlier = incoming[at];
+      const terms = [
+        this.history.before.throughout(earlier.before, before),
+        this.history.after.throughout(earlier.after, after),
+      ];
+      this.require(goal, terms[0], terms[1], earlier);
+    }
+  }
+
+  private compareAlike(goal: Goal): Refutation | undefined {
+    const { link, before, after } = goal;
+    const { kind, args } = before;
+    const isAlike =
+      kind === after.kind &&
+      kind !== Kind.late &&
+      before.label === after.label &&
+      before.output === after.output &&
+      before.reg === after.reg &&
+      args.length === after.args.length &&
+      (kind !== Kind.outcome || link.partners[before.amount] === after.amount);
+    if (!isAlike) return { goal };
+    if (before.access && after.access) {
+      const obstacle = this.obstacleBetween(goal, before.access, after.access);
+      if (obstacle) return { goal, obstacle };
+      if (!this.history.before.isPostponed(before.access))
+        this.assume(link.assumed, after.access, after.access);
+    }
+    const requireAll = (others: readonly Term[]) => {
+      for (let at = args.length - 1; at >= 0; at--) this.require(goal, args[at], others[at]);
+      return undefined;
+    };
+    if (before.operation?.commutes && after.args[0] !== after.args[1])
+      this.offer(goal, () => requireAll([after.args[1], after.args[0], ...after.args.slice(2)]));
+    return requireAll(after.args);
+  }
+
+  /** An effect that comes before only one of two loads, and may change what they read. */
+  private obstacleBetween({ link, before, after }: Goal, first: Access, second: Access): Instr | undefined {
+    if (first.position === second.position && !link.isReordered) return undefined;
+    this.budget.spend(link.partners.length / 16);
+    for (const [position, partner] of link.partners.entries()) {
+      if (position < first.position === partner < second.position) continue;
+      const effect = link.after.effects[partner];
+      const canPass =
+        this.memory.before.canPass({ ...first, args: before.args }, link.before.effects[position]) ||
+        (first.bytes !== undefined &&
+          isSameClaim(first.instr, second.instr) &&
+          this.memory.after.canPass({ ...second, args: after.args }, effect));
+      if (!canPass) return effect.instr;
+    }
+    return undefined;
+  }
+}
+
+function isSameClaim(first: Instr, second: Instr): boolean {
+  const claim = ({ memoryOperands }: Instr) =>
+    memoryOperands.map(({ flags, address, offset }) => `${flags} ${address} ${offset}`).join();
+  return claim(first) === claim(second);
+}

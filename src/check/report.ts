@@ -1,0 +1,64 @@
+// Verdicts as plain data, and as text.
+
+import type { Block } from '../mir/block';
+import { Instr } from '../mir/instr';
+import type { Evidence, Pair } from './verdict';
+
+export interface CodePlace {
+  /** The instruction or block, as MIR. */
+  readonly text: string;
+  readonly file: string;
+  /** Absent if a pass made it. */
+  readonly line?: number;
+}
+
+/** One function's side of a difference. Its place is that of the effect that disagrees. */
+export interface DifferenceSide extends CodePlace {
+  /** The blocks that lead there from the entry, such as `bb.0`. */
+  readonly path: readonly string[];
+  /** If a value disagrees, where the part that does comes from. */
+  readonly origin?: { readonly description: string } & Partial<CodePlace>;
+}
+
+export function locateSides({ before, after }: Pair<Evidence>): Pair<DifferenceSide> {
+  return { before: sideOf(before), after: sideOf(after) };
+}
+
+function sideOf({ at, path, origin }: Evidence): DifferenceSide {
+  return {
+    ...placeOf(at),
+    path: path.map((block) => `bb.${block.number}`),
+    origin: origin && { description: origin.description, ...(origin.instr && placeOf(origin.instr)) },
+  };
+}
+
+function placeOf(at: Instr | Block): CodePlace {
+  const { source } = at.fn.document;
+  return {
+    text: at instanceof Instr ? `${at}` : `bb.${at.number}`,
+    file: source.path,
+    line: at.sourceStart < 0 ? undefined : source.lineOf(at.sourceStart),
+  };
+}
+
+/** How many blocks to show at each end of a long path. */
+const PATH_ENDS = 6;
+
+/** The lines that go under a difference's reason. */
+export function describeSides(sides: Pair<DifferenceSide>): string {
+  const at = ({ file, line, text }: Partial<CodePlace>) =>
+    `${line === undefined ? 'new' : `${file}:${line}`}: ${text}`;
+  const lines = (['before', 'after'] as const).flatMap((name) => {
+    const { path, origin } = sides[name];
+    const shown =
+      path.length > 2 * PATH_ENDS + 1
+        ? [...path.slice(0, PATH_ENDS), '...', ...path.slice(-PATH_ENDS)]
+        : path;
+    return [
+      `  ${name.padEnd(6)}  ${at(sides[name])}`,
+      ...(path.length > 0 ? [`    path  ${shown.join(' -> ')}`] : []),
+      ...(origin ? [`    from  ${origin.description}${origin.text ? ` ${at(origin)}` : ''}`] : []),
+    ];
+  });
+  return lines.join('\n');
+}

@@ -1,0 +1,77 @@
+// What instructions and operands count as, going by the tables.
+
+import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import { Trait } from '../target/opcode';
+
+/** These keep their place among all other effects. */
+const FIXED =
+  Trait.call |
+  Trait.terminator |
+  Trait.return |
+  Trait.sideEffects |
+  Trait.position |
+  Trait.inlineAsm |
+  Trait.convergent;
+
+/** Whether it is volatile or atomic. A load with no memory operand counts as an ordinary one from anywhere. */
+export function isOrdered(instr: Instr): boolean {
+  if (!instr.has(Trait.load | Trait.store)) return false;
+  if (instr.bundled.length > 0)
+    return membersOf(instr).some((member) => member !== instr && isOrdered(member));
+  return instr.hasOrderedAccess && instr.memoryOperands.length > 0;
+}
+
+export function isFixed(instr: Instr): boolean {
+  return instr.has(FIXED) || isOrdered(instr);
+}
+
+/** Whether it does more than compute its results, so that it must run in both functions. */
+export function isEffect(instr: Instr): boolean {
+  return instr.mayStore || instr.mayRaiseFloatException || isFixed(instr) || hasMask(instr);
+}
+
+function hasMask({ operands }: Instr): boolean {
+  return operands.some((operand) => operand.kind === 'register-mask');
+}
+
+/** The instructions of a bundle, or the one instruction. A `BUNDLE` only sums up its members. */
+export function membersOf(instr: Instr): readonly Instr[] {
+  if (instr.bundled.length === 0) return [instr];
+  return instr.opcode.name === 'BUNDLE' ? instr.bundled : [instr, ...instr.bundled];
+}
+
+function overlapsExplicit({ reg, instr }: RegisterOperand, isDefsOnly: boolean): boolean {
+  return instr.operands.some((other) => {
+    if (other.kind !== 'register' || other.isImplicit || (isDefsOnly && other.isUse)) return false;
+    return other.reg.isVirtual || reg.isVirtual ? other.reg === reg : other.reg.overlaps(reg);
+  });
+}
+
+/** Whether an implicit definition only tells liveness of a wider register, as in `$eax = ..., implicit-def $rax`. */
+export function isAnnotation(def: RegisterOperand): boolean {
+  return overlapsExplicit(def, true);
+}
+
+/** Whether it matters which register this is, and not only what it holds: a call's argument, say. */
+export function isPinned(operand: RegisterOperand, index: number): boolean {
+  const { instr } = operand;
+  if (operand.reg.isVirtual) return false;
+  if (instr.has(Trait.inlineAsm)) {
+    // The flags before a group of operands name a class, a tie or a kind of address, unless the register was asked for.
+    const flags = instr.operands.slice(0, index).findLast((other) => other.kind === 'immediate');
+    return operand.isImplicit || Number(flags?.kind === 'immediate' ? flags.value : 0) >>> 16 === 0;
+  }
+  if (instr.has(Trait.call | Trait.return)) return index >= instr.opcode.operands.length;
+  return (
+    operand.isImplicit &&
+    (instr.opcode.implicitUses.includes(operand.reg) || !overlapsExplicit(operand, false))
+  );
+}
+
+/** Whether a use that shares its result's place in the encoding names another register, and so is not the one read. */
+export function isUntied({ reg, instr }: RegisterOperand, index: number): boolean {
+  const tiedTo = reg.isVirtual ? -1 : (instr.opcode.operands[index]?.tiedTo ?? -1);
+  const result = tiedTo < 0 ? undefined : instr.operands[tiedTo];
+  return result?.kind === 'register' && !result.reg.isVirtual && result.reg !== reg;
+}

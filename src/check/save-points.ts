@@ -1,0 +1,107 @@
+// Shrink-wrapping changes no instruction, only where the prologue and epilogue will go.
+
+import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import { Trait } from '../target/opcode';
+import type { PhysicalRegister } from '../target/registers';
+import type { Memory } from './memory';
+import { membersOf } from './roles';
+import type { Pair, Verdict } from './verdict';
+
+enum Frame {
+  notYet,
+  present,
+  gone,
+}
+
+interface Visit {
+  readonly block: Block;
+  /** On entry to the block. */
+  readonly frame: Frame;
+  readonly previous: Visit | undefined;
+}
+
+interface Fault {
+  readonly reason: string;
+  readonly at: Instr | Block;
+  readonly visit: Visit;
+  readonly isCertain: boolean;
+}
+
+/** Undefined if whatever needs the frame runs between the save and restore points, or did not before either. */
+export function checkSavePoints(
+  { before, after }: Pair<MachineFunction>,
+  memory: Pair<Memory>,
+): Verdict | undefined {
+  const fault = findFault(after, memory.after);
+  if (!fault) return undefined;
+  const earlier = findFault(before, memory.before);
+  if (earlier && `${earlier.at}` === `${fault.at}`) return undefined;
+  if (!fault.isCertain || earlier?.isCertain)
+    return { verdict: 'unchecked', reason: `'${fault.at}': ${fault.reason}` };
+  const path = [];
+  for (let visit: Visit | undefined = fault.visit; visit; visit = visit.previous) path.push(visit.block);
+  const [save = before.entry] = before.frame.savePoints;
+  return {
+    verdict: 'differs',
+    reason: fault.reason,
+    before: { at: save, path: [] },
+    after: { at: fault.at, path: path.reverse() },
+  };
+}
+
+function findFault(fn: MachineFunction, memory: Memory): Fault | undefined {
+  const { savePoints, restorePoints, isLaidOut } = fn.frame;
+  if (savePoints.length === 0 || isLaidOut) return undefined;
+  const needsFrame = frameNeeds(fn);
+  const hasLocals = fn.header.records('stack').some(({ type }) => type !== 'spill-slot');
+  const visits: Visit[] = [{ block: fn.entry, frame: Frame.notYet, previous: undefined }];
+  const seen = new Set([fn.entry.id * 3]);
+  let doubt: Fault | undefined;
+  for (const visit of visits) {
+    const { block } = visit;
+    let { frame } = visit;
+    const fault = (reason: string, at: Instr | Block, isCertain = true) => ({ reason, at, visit, isCertain });
+    if (savePoints.includes(block)) {
+      if (frame === Frame.present) return fault('the prologue runs twice', block);
+      frame = Frame.present;
+    }
+    const restores = restorePoints.includes(block);
+    if (restores && frame !== Frame.present) return fault('the epilogue runs without the prologue', block);
+    for (const instr of block.instrs) {
+      if (restores && instr.isTerminator) frame = Frame.gone;
+      if (frame === Frame.present && instr.isReturn) return fault('it returns without the epilogue', instr);
+      if (frame === Frame.present || instr.isDebug) continue;
+      if (membersOf(instr).some(needsFrame))
+        return fault('it needs the frame, outside the save and restore points', instr);
+      if (frame === Frame.gone && hasLocals && !instr.isReturn && memory.mayReachFrame(instr))
+        doubt ??= fault('it may reach the frame through a pointer, after the epilogue', instr, false);
+    }
+    if (restores) frame = Frame.gone;
+    for (const successor of block.successors) {
+      if (seen.size < seen.add(successor.id * 3 + frame).size)
+        visits.push({ block: successor, frame, previous: visit });
+    }
+  }
+  return doubt;
+}
+
+function frameNeeds(fn: MachineFunction): (instr: Instr) => boolean {
+  const defs = fn.blocks.flatMap((block) => block.instrs.flatMap(membersOf).flatMap((instr) => instr.defs));
+  const written = [...new Set(defs.map(({ reg }) => reg))].filter(
+    (reg): reg is PhysicalRegister => !reg.isVirtual,
+  );
+  const saved = fn.target.registers
+    .calleeSaved(fn)
+    .filter((reg) => written.some((other) => other.overlaps(reg)));
+  return (instr) =>
+    instr.operands.some(({ kind }) => kind === 'stack-object' || kind === 'fixed-stack-object') ||
+    (!instr.isReturn &&
+      (instr.isCall ||
+        ((instr.opcode.name !== 'IMPLICIT_DEF' || !instr.has(Trait.meta)) &&
+          instr.registerOperands.some(
+            ({ reg, isUse, isUndef }) =>
+              !reg.isVirtual && !(isUse && isUndef) && saved.some((other) => other.overlaps(reg)),
+          ))));
+}

@@ -1,0 +1,40 @@
+import type { Block } from '../mir/block';
+import type { Instr } from '../mir/instr';
+
+/** One thing for each of the two functions. */
+export interface Pair<Item> {
+  readonly before: Item;
+  readonly after: Item;
+}
+
+/** What one of the two functions does where they disagree. */
+export interface Evidence {
+  /** The effect that disagrees; or the block that ends without one. */
+  readonly at: Instr | Block;
+  /** The blocks that lead there from the entry. */
+  readonly path: readonly Block[];
+  /** If a value disagrees, the innermost part of it that does. */
+  readonly origin?: { readonly description: string; readonly instr: Instr | undefined };
+}
+
+export type Verdict =
+  | { readonly verdict: 'same' }
+  | { readonly verdict: 'unchecked'; readonly reason: string }
+  | ({ readonly verdict: 'differs'; readonly reason: string } & Pair<Evidence>);
+
+/** Thrown where the model ends. */
+export class Unchecked extends Error {}
+
+/** Bounds the work on one function, so that time and memory stay in proportion to its size. */
+export class Budget {
+  private remaining: number;
+
+  constructor(instrCount: number) {
+    this.remaining = 1_000_000 + 300 * instrCount;
+  }
+
+  spend(steps: number): void {
+    this.remaining -= steps;
+    if (this.remaining < 0) throw new Unchecked('the proof takes too many steps');
+  }
+}

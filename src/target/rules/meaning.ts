@@ -1,0 +1,69 @@
+import type { Instr } from '../../mir/instr';
+import type { Operand } from '../../mir/operand';
+import type { PhysicalRegister, SubRegisterIndex } from '../registers';
+
+/** A function of its inputs. Operations of one name are the same function. */
+export interface Operation {
+  readonly name: string;
+  /** Whether its first two inputs can change places. */
+  readonly commutes?: boolean;
+  /** For each of the first two inputs, the result when that one is zero. */
+  readonly whenZero?: readonly (Shortcut | undefined)[];
+  /** The result when the first two inputs are equal. */
+  readonly whenEqual?: Shortcut;
+}
+
+export type Shortcut = (otherInput: Formula) => Formula;
+
+/** A value, in terms of an instruction's operands. A number is that constant. */
+export type Formula =
+  | Operand
+  | number
+  | { readonly kind: 'apply'; readonly operation: Operation; readonly to: readonly Formula[] }
+  | { readonly kind: 'plus'; readonly to: Formula; readonly constant: number }
+  /** A sub-register of a value; or the register of which the value is that part, the rest being zero. */
+  | { readonly kind: 'part' | 'widen'; readonly of: Formula; readonly index: SubRegisterIndex };
+
+/** A load into the instruction's first operand, or a store of it. */
+export interface Transfer {
+  /** The same for all addressing modes of one load or store. */
+  readonly name: string;
+  readonly address: Formula;
+  readonly bytes: number;
+}
+
+/**
+ * What `check` knows of instructions beyond their tables. Each rule lets it see that two spellings mean
+ * the same; without them, an opcode equals only itself.
+ */
+export interface MeaningRules {
+  /** Whether the first two registers that it reads can change places, with no other change. */
+  commutes(opcode: string): boolean;
+  /** An instruction's first result, or a branch's condition. `inputs` are the operands after the results. */
+  formula(opcode: string, inputs: readonly Operand[], instr: Instr): Formula | undefined;
+  transfer(instr: Instr): Transfer | undefined;
+  /** Whether it changes nothing but timing, whatever its tables say. */
+  isHint(instr: Instr): boolean;
+  isZero(reg: PhysicalRegister): boolean;
+  /** Whether a write to a part of this register sets the rest too, though the rest has units of its own. */
+  isWrittenWhole(reg: PhysicalRegister): boolean;
+}
+
+export const opaqueMeaningRules: MeaningRules = {
+  commutes: () => false,
+  formula: () => undefined,
+  transfer: () => undefined,
+  isHint: () => false,
+  isZero: () => false,
+  isWrittenWhole: () => false,
+};
+
+export function applied(operation: Operation | string, ...to: Formula[]): Formula {
+  return { kind: 'apply', operation: typeof operation === 'string' ? { name: operation } : operation, to };
+}
+
+/** Undefined unless the operand is an immediate small enough for sums of such to stay exact. */
+export function plusImmediate(to: Formula, operand: Operand | undefined, scale = 1): Formula | undefined {
+  if (operand?.kind !== 'immediate' || Math.abs(Number(operand.value)) > 2 ** 32) return undefined;
+  return { kind: 'plus', to, constant: Number(operand.value) * scale };
+}

@@ -1,0 +1,213 @@
+// Plants one fault in each function of a MIR file, chosen by a seed.
+
+import {
+  aliasing,
+  definePass,
+  definePlugin,
+  type Instr,
+  immediate,
+  type MachineFunction,
+  type Register,
+  type RegisterOperand,
+  setExit,
+  Trait,
+  transform,
+} from 'mirpipe';
+
+/** One fault that could be planted. Each keeps the function well formed. */
+type Plant = () => void;
+
+const isReal = (instr: Instr) =>
+  !instr.has(Trait.meta | Trait.phi | Trait.inlineAsm) && instr.bundled.length === 0;
+const isPure = (instr: Instr) =>
+  isReal(instr) && !instr.has(Trait.load | Trait.store | Trait.call | Trait.sideEffects | Trait.terminator);
+const isPresent = (reg: Register) => reg.isVirtual || !reg.isNone;
+const above = (instr: Instr) => instr.block.instrs.slice(0, instr.block.instrs.indexOf(instr));
+
+/** The uses that could name another register. */
+function freeUses(instr: Instr): RegisterOperand[] {
+  if (!isReal(instr) || instr.has(Trait.return)) return [];
+  const isTied = (use: RegisterOperand) => !use.reg.isVirtual && use.tiedOperand !== undefined;
+  return instr.uses.filter((use) => !use.isImplicit && !use.isUndef && isPresent(use.reg) && !isTied(use));
+}
+
+function fits(reg: Register, operand: RegisterOperand): boolean {
+  const current = operand.reg;
+  if (reg === current) return false;
+  if (reg.isVirtual || current.isVirtual)
+    return reg.isVirtual && current.isVirtual && reg.regClass === current.regClass;
+  return operand.instr.opcode.operands[operand.index]?.regClass?.contains(reg) ?? false;
+}
+
+function rename(operand: RegisterOperand, reg: Register): void {
+  operand.setRegister(reg, operand.subReg);
+  operand.isKill = false;
+  if (reg.isVirtual) reg.clearKillFlags();
+}
+
+function wrongRegisters(use: RegisterOperand, earlier: readonly Instr[]): Plant[] {
+  const others = earlier
+    .slice(-8)
+    .flatMap((instr) => instr.defs.filter((def) => !def.isDead && fits(def.reg, use)));
+  return others.map((def) => () => rename(use, def.reg));
+}
+
+/** Repeats an earlier instruction just before `use`, so that it overwrites the register. */
+function clobbers(use: RegisterOperand): Plant[] {
+  const { reg, instr } = use;
+  if (reg.isVirtual || reg.isNone || reg.isConstant || use.isUndef || instr.previous?.isTerminator) return [];
+  const earlier = above(instr);
+  const source = earlier.findLast((other) => other.writes(reg));
+  return earlier
+    .filter((other) => other !== source && isPure(other) && !other.isCopy)
+    .slice(-8)
+    .flatMap((other) => {
+      const [result] = other.defs;
+      const writesAnyway = other.opcode.implicitDefs.includes(reg);
+      if (!writesAnyway && !(result && !result.isImplicit && !result.tiedOperand && fits(reg, result)))
+        return [];
+      return () => {
+        const copy = other.clone();
+        for (const operand of copy.registerOperands) {
+          const old = operand.reg;
+          if (operand.isUse) rename(operand, old);
+          else if (old.isVirtual && old.regClass) operand.setRegister(instr.fn.createRegister(old.regClass));
+        }
+        if (!writesAnyway) copy.defs[0].setRegister(reg);
+        for (const def of copy.defs) if (def.reg === reg) def.isDead = false;
+        instr.block.insert(copy, instr);
+      };
+    });
+}
+
+function lateLoads(load: Instr): Plant[] {
+  if (!load.mayLoad || load.mayStore || load.hasOrderedAccess || load.hasSideEffects) return [];
+  const analysis = load.fn.get(aliasing);
+  if (analysis.isInvariantLoad(load)) return [];
+  for (let other = load.next; other && !other.has(Trait.terminator | Trait.call); other = other.next) {
+    const next = other;
+    const dependsOn = ({ reg, isDef }: RegisterOperand) =>
+      isPresent(reg) && (next.writes(reg) || (isDef && next.reads(reg)));
+    if (load.registerOperands.some(dependsOn)) break;
+    if (!next.mayStore || !analysis.mayConflict(load, next)) continue;
+    return [
+      () => {
+        for (const use of load.uses) rename(use, use.reg);
+        load.block.insert(load, next.next);
+      },
+    ];
+  }
+  return [];
+}
+
+/** Swapping the operands of these would be no fault. */
+const isSymmetric = ({ opcode: { name, traits } }: Instr) =>
+  (traits & Trait.commutable ? !/SUB|CMP|CMOV/.test(name) : false) ||
+  /^(BEQ|BNE|(ADDS?|ANDS?|ORR|EOR|MADD|MSUB)[WX]rr|[SU]MULH)/.test(name);
+
+/** For each kind of fault, the ways to plant it at an instruction. */
+const FAULTS = {
+  'dropped store': (instr: Instr): Plant[] =>
+    instr.mayStore &&
+    isReal(instr) &&
+    !instr.isCall &&
+    instr.defs.every((def) => def.isDead) &&
+    instr.opcode.defCount === 0
+      ? [() => instr.erase()]
+      : [],
+  'swapped operands'(instr: Instr): Plant[] {
+    const [first, second] = freeUses(instr);
+    if (!second || isSymmetric(instr) || first.subReg !== second.subReg) return [];
+    const [one, other] = [first.reg, second.reg];
+    const swap = () => {
+      rename(first, other);
+      rename(second, one);
+    };
+    return fits(other, first) && fits(one, second) ? [swap] : [];
+  },
+  'inverted condition'({ block, isBranch, previous, fn }: Instr): Plant[] {
+    const exit = isBranch && !previous?.isBranch ? fn.target.branches.analyze(block) : undefined;
+    const condition = exit?.kind === 'conditional' && fn.target.branches.invert(exit.condition);
+    return condition ? [() => setExit(block, { ...exit, condition })] : [];
+  },
+  'wrong register': (instr: Instr): Plant[] =>
+    freeUses(instr).flatMap((use) => wrongRegisters(use, above(instr))),
+  'wrong immediate': (instr: Instr): Plant[] =>
+    isReal(instr) && !/^(SUBREG_TO_REG|INSERT_SUBREG|REG_SEQUENCE)$/.test(instr.opcode.name)
+      ? instr.operands.flatMap((_, index) => {
+          const value = instr.immediateAt(index);
+          return value === undefined ? [] : () => instr.setOperand(index, immediate(value + 1));
+        })
+      : [],
+  'load past a store': lateLoads,
+  'clobbered register': (instr: Instr): Plant[] => (isReal(instr) ? instr.uses.flatMap(clobbers) : []),
+  'wrong PHI input': (instr: Instr): Plant[] =>
+    instr.isPhi
+      ? instr.uses.flatMap((use) => {
+          const from = instr.operands[use.index + 1];
+          const isDefined =
+            !use.isUndef && use.reg.isVirtual && use.reg.definition?.opcode.name !== 'IMPLICIT_DEF';
+          return from.kind === 'block' && isDefined ? wrongRegisters(use, from.value.instrs) : [];
+        })
+      : [],
+};
+
+export type Fault = keyof typeof FAULTS;
+const KINDS = Object.keys(FAULTS) as Fault[];
+
+export interface Mutant {
+  readonly fault: Fault;
+  /** The instruction at which it was planted, as it was. */
+  readonly site: string;
+}
+
+/** The same for one function and seed, whichever other functions are mutated. */
+function shuffler(name: string, seed: number): <Item>(items: readonly Item[]) => Item[] {
+  let state = seed;
+  const mix = (value: number) => {
+    state = Math.imul(state ^ value ^ (state >>> 15), 0x2c1b3c6d) + 0x297a2d39;
+    return state >>> 0;
+  };
+  for (const letter of name) mix(letter.charCodeAt(0));
+  return (items) =>
+    items
+      .map((item) => ({ item, rank: mix(0) }))
+      .sort((first, second) => first.rank - second.rank)
+      .map(({ item }) => item);
+}
+
+function plantIn(fn: MachineFunction, seed: number, kinds: readonly Fault[]): Mutant | undefined {
+  const shuffle = shuffler(fn.name, seed);
+  const instrs = shuffle(fn.blocks.flatMap((block) => block.instrs));
+  for (const fault of shuffle(kinds)) {
+    for (const instr of instrs) {
+      const [plant] = shuffle(FAULTS[fault](instr));
+      if (!plant) continue;
+      const site = `${instr}`;
+      plant();
+      return { fault, site };
+    }
+  }
+  return undefined;
+}
+
+/** Returns the mutated file, and the fault in each function that could take one. */
+export async function mutate(
+  text: string,
+  seed: number,
+  { kinds = KINDS, only }: { kinds?: readonly Fault[]; only?: ReadonlySet<string> } = {},
+): Promise<{ text: string; mutants: Map<string, Mutant> }> {
+  const mutants = new Map<string, Mutant>();
+  const pass = definePass({
+    name: 'mutate',
+    description: 'Plants a fault',
+    stages: { ssa: '', allocated: '', framed: '' },
+    changes: 'behaviour',
+    run(fn) {
+      const mutant = only?.has(fn.name) === false ? undefined : plantIn(fn, seed, kinds);
+      if (mutant) mutants.set(fn.name, mutant);
+    },
+  });
+  const plugins = [definePlugin({ name: 'mutate', apply: (pipeline) => pipeline.addPass(pass) })];
+  return { text: (await transform(text, { passes: ['mutate'], plugins })).text, mutants };
+}
