@@ -1,4 +1,4 @@
-import { answering, mirFile, runPasses } from './support/mir';
+import { answering, mirFile, runPasses } from '../support/mir';
 
 const GFX900 = { mtriple: 'amdgcn-amd-amdhsa', mcpu: 'gfx900' };
 const MOVE = '$vgpr0 = V_MOV_B32_e32 0, implicit $exec';
