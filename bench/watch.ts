@@ -15,10 +15,11 @@ const PAUSE_MILLISECONDS = 60;
 const CONFIG = `import plugin from './plugin';
 export default { input: 'in.mir', output: 'out.mir', plugins: [plugin] };`;
 const PLUGIN = readFileSync(path.join(ROOT, 'examples/heuristic/keep-loads-early.ts'), 'utf8');
-/** Answers a message with the memory that is still in use after a collection. */
+/** Answers a message with the processor time used so far, and the memory still in use after a collection. */
 const PROBE = `process.on('message', async () => {
+  const { user, system } = process.cpuUsage();
   for (let round = 0; round < 3; round++) await gc({ execution: 'async' });
-  process.send(process.memoryUsage());
+  process.send({ ...process.memoryUsage(), milliseconds: (user + system) / 1000 });
 });`;
 
 /** The time from the start of a save to the new output, and the memory as edits go on. */
@@ -40,12 +41,14 @@ export async function benchWatch(selection: Selection): Promise<void> {
     });
     try {
       await nextOutput(folder);
+      let saves = 0;
       const save = async (name: string, content: Buffer | string) => {
         await sleep(PAUSE_MILLISECONDS);
         const written = nextOutput(folder);
         const start = performance.now();
         writeFileSync(at(name), content);
         await written;
+        saves++;
         return performance.now() - start;
       };
       const row = table(`Watch, on ${(original.length / 1e6).toFixed(1)} MB`, [
@@ -53,20 +56,29 @@ export async function benchWatch(selection: Selection): Promise<void> {
         'Saves',
         'Median',
         '95%',
+        'Processor time',
         'Live memory',
         'Resident',
       ]);
+      let last = { usage: await usageOf(child), saves: 0 };
       const conclude = async (label: string, times: number[]) => {
         await sh(mirpipe('run', '--config', at('mirpipe.config.ts'), '-o', at('fresh.mir')));
         if (!readFileSync(at('fresh.mir')).equals(readFileSync(at('out.mir'))))
           throw new Error("watch mode's output is not a fresh run's");
+        const usage = await usageOf(child);
+        const perSave = (usage.milliseconds - last.usage.milliseconds) / (saves - last.saves);
+        const memory = [usage.heapUsed + usage.external, usage.rss].map(
+          (bytes) => `${(bytes / 2 ** 20).toFixed(0)} MB`,
+        );
         row(
           label,
           String(times.length),
           quantile(times, 0.5),
           quantile(times, 0.95),
-          ...(await memoryOf(child)),
+          `${perSave.toFixed(0)} ms`,
+          ...memory,
         );
+        last = { usage, saves };
       };
 
       const edit = functionEditor(original);
@@ -113,10 +125,9 @@ async function nextOutput(folder: string): Promise<void> {
   }
 }
 
-async function memoryOf(child: ChildProcess): Promise<string[]> {
-  child.send('memory');
-  const [{ heapUsed, external, rss }] = (await once(child, 'message')) as [NodeJS.MemoryUsage];
-  return [heapUsed + external, rss].map((bytes) => `${(bytes / 2 ** 20).toFixed(0)} MB`);
+async function usageOf(child: ChildProcess): Promise<NodeJS.MemoryUsage & { milliseconds: number }> {
+  child.send('usage');
+  return (await once(child, 'message'))[0];
 }
 
 function quantile(times: number[], share: number): string {

@@ -1,6 +1,8 @@
 import { SyncWaterfallHook } from 'tapable';
 import { messageOf, UsageError } from '../support/errors';
 import type { DecisionDefinition } from './decision';
+import { checkEdits } from './edits';
+import type { Facts } from './facts';
 import { blame } from './plugin-error';
 
 /** The part of tapable's waterfall hook that plugins use. Returning nothing keeps the verdict. */
@@ -67,7 +69,10 @@ export class DecisionHook {
     try {
       // A tap may sort a list in place, so it gets its own.
       const given = Array.isArray(verdict) ? [...verdict] : verdict;
+      const { fn } = context as Facts;
+      const { version } = fn;
       const accepted = this.definition().accept(answer(given, context) ?? given, this.proposed, context);
+      checkEdits(fn, version);
       if (!isSameVerdict(accepted, verdict)) this.overruledBy = plugin;
       return accepted;
     } catch (error) {

@@ -1,5 +1,6 @@
 import type { FullTap } from 'tapable';
 import type { Analysis } from '../mir/analysis';
+import type { MachineFunction } from '../mir/function';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
 import { suggest } from '../support/suggest';
@@ -7,6 +8,7 @@ import type { TargetDefinition } from '../target/target';
 import type { AnalysisDefinition, ConfigurableTarget } from './additions';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import { DecisionHook, type TappableDecision } from './decision-hook';
+import { checkEdits } from './edits';
 import type { DecisionContext } from './facts';
 import { createHooks, type Hooks } from './hooks';
 import { type Configurable, type OptionValues, withDefaults } from './options';
@@ -170,7 +172,10 @@ export class Pipeline {
     const fail = (error: unknown) => blame(plugin, `hook '${hook}'`, error);
     const fn = (...values: unknown[]) => {
       try {
+        const subject = (values[0] as { fn?: MachineFunction }).fn;
+        const version = subject?.version ?? 0;
         const result = tap.fn(...values);
+        if (subject) checkEdits(subject, version, hook);
         return tap.type === 'promise' ? result.catch(fail) : refusePromise(result);
       } catch (error) {
         return fail(error);
