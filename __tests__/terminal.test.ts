@@ -36,6 +36,11 @@ onTerminal('a run is one live line, then its errors and the summary', async () =
   expect(terminal.hasCursor()).toBe(true);
 });
 
+onTerminal('the spinner erases nothing that a plugin prints', async () => {
+  const { folder } = project({ 'a.mir': sinkable('f'), 'plugin.ts': pluginSource("console.log('asked')") });
+  await open(folder, 'run a.mir -o - --plugin plugin.ts').shows(/✔ a.mir.*\nasked\n.*name: f.*status 0/s);
+});
+
 onTerminal('progress stays out of redirected output', async () => {
   const { folder, read } = project({ 'a.mir': sinkable('f') });
   await open(folder, 'run a.mir -o - > out.mir').shows(

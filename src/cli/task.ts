@@ -1,3 +1,5 @@
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
 /** A line with a spinner on standard error. Whatever else is written there waits until it ends. */
 export interface Task {
   setTitle(title: string): void;
@@ -6,8 +8,13 @@ export interface Task {
 
 export async function startTask(firstTitle: string): Promise<Task> {
   const { Listr, ListrLogger, ProcessOutput } = await import('listr2');
-  // Standard output may carry MIR.
-  const logger = new ListrLogger({ processOutput: new ProcessOutput(process.stderr, process.stderr) });
+  // Standard output may carry MIR. If it is the terminal, what plugins print there must wait too.
+  const screen = process.stdout.isTTY ? process.stdout : process.stderr;
+  const processOutput = new ProcessOutput(screen, process.stderr, { leaveEmptyLine: false });
+  const logger = new ListrLogger({ processOutput });
+  // A signal ends the process before listr2 has shown the cursor, or what it held back.
+  const release = () => processOutput.release();
+  for (const signal of SIGNALS) process.prependOnceListener(signal, release);
   const list = new Listr([], {
     rendererOptions: { logger, showErrorMessage: false },
     exitOnError: false,
@@ -30,6 +37,7 @@ export async function startTask(firstTitle: string): Promise<Task> {
               if (hasFailed) reject(new Error(title));
               else resolve();
               await running;
+              for (const signal of SIGNALS) process.off(signal, release);
             },
           });
         }),

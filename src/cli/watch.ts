@@ -13,9 +13,12 @@ export async function watchCommand(files: string[], flags: RunFlags): Promise<ne
   // Outputs are written synchronously, so none is half done when a signal is heard.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
   const watch = new Watch(async (origin) => {
-    // A configuration file that does not exist yet takes effect when it is saved.
-    if (flags.config === undefined) for (const name of CONFIG_NAMES) origin.scripts.read(path.resolve(name));
-    return (await resolveConfig(files, flags, origin)).config;
+    const { config, file } = await resolveConfig(files, flags, origin);
+    // A configuration that does not exist yet takes effect when it is saved.
+    const candidates = CONFIG_NAMES.map((name) => path.resolve(name));
+    if (flags.config === undefined && !candidates.includes(file ?? ''))
+      for (const candidate of candidates) origin.scripts.read(candidate);
+    return config;
   }, createDisplay());
   await watch.start();
   log('watching for changes; Ctrl-C stops');

@@ -14,7 +14,7 @@ import { createHooks, type Hooks } from './hooks';
 import { type Configurable, type OptionValues, withDefaults } from './options';
 import type { DecisionsOf, Pass, PassName } from './pass';
 import type { Plugin, Preset, Reporter } from './plugin';
-import { blame, refusePromise } from './plugin-error';
+import { blame, PluginError, refusePromise } from './plugin-error';
 import { Registry } from './registry';
 
 /** Runs a pass wherever another one runs, with no need to name it. */
@@ -106,7 +106,10 @@ export class Pipeline {
     try {
       refusePromise(plugin.apply(this, withDefaults(plugin, options)));
     } catch (error) {
-      blame(plugin.name, 'apply', error);
+      // Nothing has run yet: it is the configuration that fails to load.
+      throw error instanceof UsageError
+        ? error
+        : new UsageError(new PluginError(plugin.name, 'apply', error).message, { cause: error });
     } finally {
       this.applying = undefined;
     }

@@ -1,4 +1,13 @@
-import { createReadStream, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  createReadStream,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '../mir/limits';
@@ -42,11 +51,27 @@ export async function writeOutput(file: string, bytes: Buffer): Promise<void> {
     const existing = statSync(file, { throwIfNoEntry: false });
     // Renaming over a device or a pipe would replace it.
     if (existing && !existing.isFile()) return writeFileSync(file, bytes);
-    if (existing?.size === bytes.length && readFileSync(file).equals(bytes)) return;
+    if (existing?.size === bytes.length && startsWith(file, bytes)) return;
     mkdirSync(path.dirname(file), { recursive: true });
     writeFileAtomic.sync(file, bytes, { fsync: false });
   } catch (error) {
     throw new MirpipeError(`cannot write '${file}': ${reasonOf(error)}`);
+  }
+}
+
+/** Reads piece by piece, which spares a second copy of a large file and stops at the first difference. */
+function startsWith(file: string, bytes: Buffer): boolean {
+  const piece = Buffer.allocUnsafe(1 << 16);
+  const descriptor = openSync(file, 'r');
+  try {
+    for (let start = 0, length = 0; start < bytes.length; start += length) {
+      length = readSync(descriptor, piece);
+      if (length === 0 || !piece.subarray(0, length).equals(bytes.subarray(start, start + length)))
+        return false;
+    }
+    return true;
+  } finally {
+    closeSync(descriptor);
   }
 }
 

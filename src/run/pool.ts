@@ -7,6 +7,7 @@ import { readBytes, readSource } from './files';
 import type { Job } from './jobs';
 import { asBuffer, type Delivery, type Offer, type Setup, takeNext } from './messages';
 import type { Session } from './session';
+import { inSlices } from './slices';
 import { sizeOf } from './threads';
 import type { FunctionResult, Strategy } from './transform';
 
@@ -67,15 +68,17 @@ export class Pool {
     if (shared) {
       const { offer, deliveries } = shared;
       let remaining = functions.length;
-      for (let index = takeNext(offer); index < functions.length; index = takeNext(offer)) {
+      await inSlices(() => {
+        const index = takeNext(offer);
+        if (index >= functions.length) return false;
         remaining--;
         try {
           results.set(index, transform(functions[index]));
         } catch {
           // An earlier function may be failing on another thread. The last step finds the first.
         }
-        await new Promise(setImmediate);
-      }
+        return true;
+      });
       while (!this.hasLostWorker && deliveries.reduce((sum, { taken }) => sum + taken, 0) < remaining) {
         await new Promise<void>((resolve) => {
           this.wake = resolve;

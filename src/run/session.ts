@@ -28,24 +28,22 @@ export async function openSession(given: Config): Promise<Session> {
   const { builtInPlugins } = await import('../../plugins');
   const pipeline = new Pipeline();
   const userOptions = mergeOptions(config.options);
-  const validation = Object.keys(userOptions).length > 0 ? await import('../config/validate') : undefined;
-  const use = (plugin: Plugin, values: OptionValues | undefined) => {
+  const use = async (plugin: Plugin, values: OptionValues | undefined) => {
     // A plugin never sees a value that its schema forbids.
-    if (plugin.options && values) validation?.validateValues(plugin, values);
+    if (plugin.options && values) (await import('../config/validate')).validateValues(plugin, values);
     pipeline.use(plugin, values);
   };
   const listed = new Set([...builtInPlugins, ...((config.plugins ?? []) as Plugin[])]);
-  for (const plugin of listed) use(plugin, userOptions[plugin.name]);
+  for (const plugin of listed) await use(plugin, userOptions[plugin.name]);
 
   const presets = (config.presets ?? (config.passes ? [] : ['llvm'])).map((name) =>
     pipeline.presets.get(name),
   );
   const options = mergeOptions(...presets.map((preset) => preset.options), userOptions);
   const presetPlugins = new Set(presets.flatMap((preset) => preset.plugins ?? []));
-  for (const plugin of presetPlugins) if (!listed.has(plugin)) use(plugin, options[plugin.name]);
+  for (const plugin of presetPlugins) if (!listed.has(plugin)) await use(plugin, options[plugin.name]);
   pipeline.options = options;
   pipeline.checkTappedNames();
-  validation?.validateOptions(userOptions, pipeline.configurables);
 
   const reporters = [...new Set(config.reporters)].map((name) => pipeline.reporters.get(name));
   const trusted = new Set<unknown>(builtInPlugins);
@@ -54,6 +52,11 @@ export async function openSession(given: Config): Promise<Session> {
   const steps = config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets);
   const isChecked = (pass: Pass) => config.check ?? !trusted.has(pipeline.ownerOf(pass));
   const checker = steps.some(({ pass }) => isChecked(pass)) ? await import('../check/pass') : undefined;
+  // Validating loads ajv, which the built-in presets' options can do without.
+  const foreign = presets.filter((preset) => !trusted.has(pipeline.ownerOf(preset)));
+  const unchecked = mergeOptions(...foreign.map((preset) => preset.options), userOptions);
+  if (Object.keys(unchecked).length > 0)
+    (await import('../config/validate')).validateOptions(unchecked, pipeline.configurables);
   const driver = new Driver(pipeline, {
     steps,
     options,

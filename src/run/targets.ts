@@ -1,7 +1,9 @@
 import type { Config } from '../config/config';
 import type { IrFunction } from '../ir/function';
 import type { MirFile } from '../mir/file';
+import type { Configurable } from '../pipeline/options';
 import type { Pipeline } from '../pipeline/pipeline';
+import type { Plugin } from '../pipeline/plugin';
 import { blame } from '../pipeline/plugin-error';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
@@ -13,9 +15,12 @@ export const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
 
 export type TargetSelector = (ir: IrFunction | undefined) => Target;
 
+/** A plugin with no options always adds the same targets, so sessions share what it has loaded. */
+const sharedFamilies = new WeakMap<Plugin, Map<string, Promise<TargetFamily>>>();
+
 /** Finds and loads the target plugin for each file. */
 export class Targets {
-  private readonly families = new Map<TargetDefinition, Promise<TargetFamily>>();
+  private readonly families = new Map<string, Promise<TargetFamily>>();
 
   constructor(
     private readonly pipeline: Pipeline,
@@ -46,13 +51,23 @@ export class Targets {
       const standIn = standInTarget(triple);
       return () => standIn;
     }
-    const family = await getOrCreate(this.families, definition, () => this.load(definition));
+    const family = await getOrCreate(this.familiesFor(definition), definition.name, () =>
+      this.load(definition),
+    );
     return (ir) =>
       family.select({
         triple,
         cpu: ir?.attributes.get('target-cpu') ?? mcpu,
         features: [ir?.attributes.get('target-features'), mattr].filter(Boolean).join(','),
       });
+  }
+
+  private familiesFor(definition: TargetDefinition & Configurable): Map<string, Promise<TargetFamily>> {
+    const plugin = this.pipeline.ownerOf(definition);
+    if (!plugin || plugin.options || definition.options) return this.families;
+    const families = sharedFamilies.get(plugin) ?? new Map();
+    sharedFamilies.set(plugin, families);
+    return families;
   }
 
   private async load(definition: TargetDefinition): Promise<TargetFamily> {

@@ -7,8 +7,8 @@ import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { FunctionReport } from '../pipeline/report';
 import type { Source } from '../support/source';
-import { interruptibly } from './interrupt';
 import type { Session } from './session';
+import { inSlices } from './slices';
 
 export interface TransformedSource {
   /** The output, in pieces that mostly share the source's memory. */
@@ -31,20 +31,14 @@ export type FunctionTransform = ((document: FunctionDocument, ir?: IrModule) => 
 /** Gets the result for each of a file's functions, in order: from `transform`, a cache or another thread. */
 export type Strategy = (file: MirFile, transform: FunctionTransform) => Promise<FunctionResult[]>;
 
-/** Long enough to cost nothing, short enough that a spinner turns and Ctrl-C is heard. */
-const BUSY_MILLISECONDS = 40;
-
 /** One after the other, so that only one function's model is alive at a time. */
 export const inTurn: Strategy = async (file, transform) => {
-  const results = [];
-  let lastPause = Date.now();
-  for (const document of file.functions) {
-    results.push(transform(document));
-    if (Date.now() - lastPause > BUSY_MILLISECONDS) {
-      await new Promise(setImmediate);
-      lastPause = Date.now();
-    }
-  }
+  const results: FunctionResult[] = [];
+  await inSlices(() => {
+    const document = file.functions[results.length];
+    if (document) results.push(transform(document));
+    return document !== undefined;
+  });
   return results;
 };
 
@@ -92,8 +86,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     };
     return { report, chunks: printFunction(fn, session.config) };
   };
-  const guarded: FunctionTransform = (...task) => interruptibly(() => transform(...task));
-  return Object.assign(session.thirdParty.length > 0 ? guarded : transform, { validate: validate && read });
+  return Object.assign(transform, { validate: validate && read });
 }
 
 /** Added last, since a cached result stays good when the functions above it grow. */

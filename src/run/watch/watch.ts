@@ -4,7 +4,7 @@ import type { Config } from '../../config/config';
 import { Origin } from '../../config/origin';
 import { warmUpCompiler } from '../../config/transpile';
 import { UsageError } from '../../support/errors';
-import { identity, inputPlaces, type Job, planJobs, STANDARD_STREAM } from '../jobs';
+import { identity, inputPlaces, isIr, type Job, planJobs, STANDARD_STREAM } from '../jobs';
 import { finishRun, runJobs } from '../run';
 import { openSession, type Session } from '../session';
 import { Observer } from './observer';
@@ -139,6 +139,9 @@ export class Watch {
     let changed = await this.findChanged();
     if (changed.length === 0 && !hasLostFiles) return this.planNextTask();
     const isPartial = !isSessionNew && (hasLostFiles || [...this.files.values()].some((file) => file.report));
+    // Results from IR cannot be checked without running llc again, so there the suspicion is enough.
+    this.needsWholeRuns ||=
+      changed.some(({ job }) => isIr(job.input)) && findSuspects(this.session).length > 0;
     if (isPartial && this.needsWholeRuns) {
       await this.reload();
       if (this.isBroken) return;
