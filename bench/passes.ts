@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { nameOf } from '../tools/conformance/passes';
 import { megabytes, mirpipe, race, ratio, seconds, table } from './measure';
 import { buildsOf, inputFor, passesOf, platformsOf, type Selection } from './selection';
 
@@ -18,23 +19,25 @@ export async function benchPasses(selection: Selection): Promise<void> {
     for (const test of passesOf(selection, platform)) {
       for (const build of buildsOf(selection, platform)) {
         const input = await inputFor(build, test);
+        const settings = test.variant?.set.flatMap((setting) => ['--set', setting]) ?? [];
         const [theirs, ours] = await race(
           [
             (output) => [
               'llc-22',
               ...(platform.llcFlags ?? []),
-              `-run-pass=${test.pass}`,
+              ...(test.variant?.llcFlags ?? []),
+              `-run-pass=${test.rival ?? test.pass}`,
               input,
               '-o',
               output,
             ],
-            (output) => mirpipe('run', input, '--passes', test.pass, '-o', output),
+            (output) => mirpipe('run', input, '--passes', test.pass, ...settings, '-o', output),
           ],
           selection.runs,
         );
         const program = `${build.program.name} (${(statSync(input).size / 1e6).toFixed(0)} MB)`;
         row(
-          test.point ?? test.pass,
+          nameOf(test),
           platform.name,
           program,
           seconds(theirs),

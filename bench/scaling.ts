@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { Build } from '../tools/conformance/build';
 import type { Program } from '../tools/conformance/corpus';
+import { nameOf } from '../tools/conformance/passes';
 import { cached } from '../tools/conformance/shell';
 import { mirpipe, race, ratio, seconds, table } from './measure';
 import { inputFor, passesOf, platformsOf, type Selection } from './selection';
@@ -42,7 +43,7 @@ export async function benchScaling(selection: Selection): Promise<void> {
         selection.runs,
       );
       row(
-        test.point ?? test.pass,
+        nameOf(test),
         platform.name,
         seconds(small),
         seconds(large),

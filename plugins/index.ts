@@ -3,6 +3,7 @@ import llvm from '../presets/llvm';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postraMachineSink from './passes/postra-machine-sink';
+import rdfCopy from './passes/rdf-copy';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
@@ -17,7 +18,15 @@ import hexagon from './targets/hexagon';
 import riscv from './targets/riscv';
 import x86 from './targets/x86';
 
-const passes = [machineSink, machineCp, postraMachineSink, shrinkWrap, tailDuplication, skipBranches];
+const passes = [
+  machineSink,
+  machineCp,
+  postraMachineSink,
+  rdfCopy,
+  shrinkWrap,
+  tailDuplication,
+  skipBranches,
+];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks];
 const presets = [llvm];

@@ -5,6 +5,8 @@ export type * from '../plugins/types';
 // Analyses
 export { aliasing } from './analysis/aliasing';
 export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
+export type { Definition } from './analysis/data-flow/definitions';
+export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analysis/data-flow/graph';
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
 export { type FrameBlocks, frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';

@@ -43,7 +43,7 @@ export class LiveUnits {
   }
 
   /** Adds the registers that the block lists. See `addPristines` for those that no block lists. */
-  addLiveIns({ liveIns }: Block): this {
+  addLiveIns({ liveIns }: Pick<Block, 'liveIns'>): this {
     for (let index = 0; index < liveIns.length; index++) {
       if (liveIns[index].laneMask === undefined) this.add(liveIns[index].reg);
       else for (const part of liveParts(liveIns[index])) this.add(part);
@@ -54,8 +54,12 @@ export class LiveUnits {
   /** Adds what the successors list and, after a return, the registers restored for the caller. */
   addLiveOuts(block: Block): this {
     for (const successor of block.successors) this.addLiveIns(successor);
-    if (block.lastReal?.isReturn && this.fn.frame.isLaidOut)
-      for (const reg of this.fn.get(calleeSaves).restored) this.add(reg);
+    return block.lastReal?.isReturn ? this.addRestored() : this;
+  }
+
+  /** Adds the callee-saved registers that the epilogue restores, which a return does not list. */
+  addRestored(): this {
+    if (this.fn.frame.isLaidOut) for (const reg of this.fn.get(calleeSaves).restored) this.add(reg);
     return this;
   }
 

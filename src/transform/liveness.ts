@@ -1,7 +1,9 @@
-import { LiveUnits } from '../analysis/live-units';
+import { LiveUnits, liveParts } from '../analysis/live-units';
 import { physicalRegisters } from '../analysis/physical-registers';
-import type { Block, LiveIn } from '../mir/block';
+import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import { NONE } from '../support/collections';
 import type { PhysicalRegister } from '../target/registers';
 
 /** Live units that remember their registers, since units cannot tell `$eax` from `$rax`. */
@@ -13,6 +15,13 @@ class NamedUnits extends LiveUnits {
     for (const unit of reg.units)
       if (!this.units.has(unit) || reg.contains(this.names[unit])) this.names[unit] = reg;
     super.add(reg);
+  }
+
+  /** The live registers among `defs` that the block already lists. Others may never have had a value. */
+  listedAmong(defs: readonly RegisterOperand[], block: Block): PhysicalRegister[] {
+    return defs.flatMap(({ reg }) =>
+      !reg.isVirtual && this.overlaps(reg) && block.hasLiveIn(reg) ? reg : [],
+    );
   }
 
   /** The live registers that are neither reserved nor part of another that is listed. */
@@ -33,19 +42,34 @@ class NamedUnits extends LiveUnits {
   }
 }
 
-function neededOnEntry(block: Block, live: NamedUnits): LiveIn[] {
-  live.clear().addLiveOuts(block);
-  for (let instr = block.last; instr; instr = instr.previous) live.stepBackward(instr);
-  return live.registers().map((reg) => ({ reg, laneMask: undefined }));
+/** A predicated instruction may leave its results as they were, so the values before it may still matter. */
+function isPredicated(instr: Instr): boolean {
+  return instr.fn.target.instrs.isPredicated(instr);
 }
 
-function listsSame(first: readonly LiveIn[], second: readonly LiveIn[]): boolean {
-  return (
-    first.length === second.length &&
-    first.every(({ reg, laneMask }) =>
-      second.some((other) => other.reg === reg && other.laneMask === laneMask),
-    )
-  );
+/** What each block needs, starting from nothing: otherwise a dead register would keep itself live round a loop. */
+function solveLiveIns(blocks: readonly Block[]): Map<Block, Pick<Block, 'liveIns'>> {
+  const live = new NamedUnits(blocks[0].fn);
+  const needs = new Map<Block, Pick<Block, 'liveIns'>>(blocks.map((block) => [block, { liveIns: [] }]));
+  const pending = new Set(blocks.toReversed());
+  for (const block of pending) {
+    pending.delete(block);
+    live.clear();
+    for (const successor of block.successors) live.addLiveIns(needs.get(successor) ?? successor);
+    if (block.lastReal?.isReturn) live.addRestored();
+    for (let instr = block.last; instr; instr = instr.previous) {
+      const survivors = isPredicated(instr) ? live.listedAmong(instr.defs, block) : NONE;
+      live.stepBackward(instr);
+      for (const reg of survivors) live.add(reg);
+    }
+    const liveIns = live.registers().map((reg) => ({ reg, laneMask: undefined }));
+    const known = needs.get(block)?.liveIns ?? [];
+    if (liveIns.length === known.length && liveIns.every(({ reg }, index) => reg === known[index].reg))
+      continue;
+    needs.set(block, { liveIns });
+    for (const predecessor of block.predecessors) if (needs.has(predecessor)) pending.add(predecessor);
+  }
+  return needs;
 }
 
 /**
@@ -54,42 +78,43 @@ function listsSame(first: readonly LiveIn[], second: readonly LiveIn[]): boolean
  */
 export function recomputeLiveIns(blocks: readonly Block[]): void {
   if (blocks.length === 0) return;
-  const live = new NamedUnits(blocks[0].fn);
-  const previous = new Map(blocks.map((block) => [block, block.liveIns]));
-  const pending = new Set(blocks.toReversed());
-  // From nothing upward, or a register that is no longer needed would keep itself live round a loop.
-  for (const block of blocks) block.setLiveIns([]);
-  for (const block of pending) {
-    pending.delete(block);
-    const needed = neededOnEntry(block, live);
-    if (listsSame(needed, block.liveIns)) continue;
-    block.setLiveIns(needed);
-    for (const predecessor of block.predecessors) if (previous.has(predecessor)) pending.add(predecessor);
+  const physical = blocks[0].fn.get(physicalRegisters);
+  const contains = (outer: PhysicalRegister[], inner: PhysicalRegister[]) =>
+    inner.every(
+      (reg) => outer.includes(reg) || physical.isReserved(reg) || outer.some((other) => other.contains(reg)),
+    );
+  for (const [block, { liveIns }] of solveLiveIns(blocks)) {
+    const [listed, needed] = [block.liveIns.flatMap(liveParts), liveIns.flatMap(liveParts)];
+    if (!contains(listed, needed) || !contains(needed, listed)) block.setLiveIns(liveIns);
   }
-  for (const [block, liveIns] of previous) if (listsSame(liveIns, block.liveIns)) block.setLiveIns(liveIns);
 }
 
-/** Sets the block's kill and dead flags from its successors' live-ins. Reserved registers keep theirs. */
-export function recomputeLivenessFlags(block: Block): void {
+/**
+ * Sets the block's kill and dead flags from its successors' live-ins: those of all registers, or
+ * only of those that overlap `chosen`. Reserved registers keep theirs.
+ */
+export function recomputeLivenessFlags(block: Block, chosen?: LiveUnits): void {
   const physical = block.fn.get(physicalRegisters);
-  const live = new LiveUnits(block.fn).addLiveOuts(block);
-  const mark = (instr: Instr, flag: 'isDead' | 'isKill') => {
-    for (const operand of instr.operands) {
-      if (operand.kind !== 'register' || operand.isDef !== (flag === 'isDead')) continue;
+  const live = new LiveUnits(block.fn).addLiveOuts(block).addPristines();
+  const mark = ({ operands, bundled, bundleHead }: Instr, isDef: boolean) => {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || operand.isDef !== isDef) continue;
       const { reg } = operand;
-      if (reg.isVirtual || reg.isNone || physical.isReserved(reg)) continue;
-      operand[flag] = !live.overlaps(reg) && (operand.isDef || operand.readsRegister);
+      if (reg.isVirtual || reg.isNone || chosen?.overlaps(reg) === false || physical.isReserved(reg))
+        continue;
+      // Members of a bundle may read each other's results, so their flags are only ever taken away.
+      if (bundleHead && !live.overlaps(reg)) continue;
+      if (isDef) operand.isDead = !live.overlaps(reg);
+      else operand.isKill = !live.overlaps(reg) && operand.readsRegister;
     }
-    // Members of a bundle may read each other's results, so their flags are only ever taken away.
-    for (const member of instr.bundled)
-      for (const operand of member.registerOperands)
-        if (!operand.reg.isVirtual && live.overlaps(operand.reg)) operand[flag] = false;
+    for (let index = 0; index < bundled.length; index++) mark(bundled[index], isDef);
   };
   for (let instr = block.last; instr; instr = instr.previous) {
     if (instr.isDebug) continue;
-    mark(instr, 'isDead');
-    live.deleteWrites(instr);
-    mark(instr, 'isKill');
+    mark(instr, true);
+    if (!isPredicated(instr)) live.deleteWrites(instr);
+    mark(instr, false);
     live.addReads(instr);
   }
 }

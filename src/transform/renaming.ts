@@ -94,3 +94,20 @@ export function hasOtherEffects(copy: Instr, destination: PhysicalRegister): boo
       !(copy.isCopy && destination.overlaps(allocated(operand))),
   );
 }
+
+export function hasImplicitOperands({ operands }: Instr): boolean {
+  return operands.some((operand) => operand.kind === 'register' && operand.isImplicit);
+}
+
+/**
+ * Whether a real move may be there to zero the rest of a wider register, as one to `$eax` or `$w0`
+ * does. The other half of a pair is a register in its own right, and is left alone.
+ */
+export function mayClearWiderRegister(move: Instr): boolean {
+  if (move.isCopy) return false;
+  const destination = allocated(move.registerAt(0));
+  return destination.superRegisters.some(
+    ({ parts }) =>
+      ![...parts.values()].some((part) => part.isInAllocatableClass && !part.overlaps(destination)),
+  );
+}

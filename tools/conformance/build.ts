@@ -38,9 +38,16 @@ export class Build {
   }
 
   /** What `llc -run-pass` makes of one of this build's MIR files. */
-  llcResult(mir: string, pass: string): Promise<string> {
-    return this.file(`${path.basename(mir, '.mir')}.${pass}.mir`, (output) =>
-      this.llc(`-run-pass=${pass}`, mir, '-o', output),
+  llcResult(mir: string, pass: string, flags: readonly string[] = []): Promise<string> {
+    return this.file(`${path.basename(mir, '.mir')}.${pass}${flags.join('')}.mir`, (output) =>
+      this.llc(...flags, `-run-pass=${pass}`, mir, '-o', output),
+    );
+  }
+
+  /** What llc makes of one of this build's MIR files when it restarts there, with no edit. */
+  restartedObject(mir: string, point: string, llcFlags: readonly string[]): Promise<string> {
+    return this.file(`${path.basename(mir, '.mir')}.o`, (output) =>
+      this.llc(...llcFlags, `-start-before=${point}`, '-filetype=obj', mir, '-o', output),
     );
   }
 

@@ -7,7 +7,7 @@ import { Command } from 'commander';
 import { Build } from './build';
 import { tryCompile } from './compile';
 import { bundledPrograms, csmithProgram } from './corpus';
-import { PASSES } from './passes';
+import { nameOf, PASSES } from './passes';
 import { canBuild, PLATFORMS } from './platforms';
 import { inParallel, ROOT } from './shell';
 import { type TrialOptions, tryPass } from './trial';
@@ -75,16 +75,23 @@ async function main(): Promise<void> {
     for (const test of PASSES.filter(({ pass }) => isChosen(flags.passes, pass))) {
       const required = test.agreement(platform);
       if (required === undefined) continue;
-      const title = `${platform.name} ${test.point ?? test.pass}`;
+      const title = `${platform.name} ${nameOf(test)}`;
       let [touched, agreeing, runs] = [0, 0, 0];
+      const total = { ours: 0, theirs: 0 };
       const buildable = programs.filter((program) => canBuild(platform, program));
       await inParallel(buildable, flags.jobs, async (program) => {
         const build = new Build(program, platform, flags.cflags);
         try {
-          const { agreement = { touched: 0, differing: [] }, hasRun } = await tryPass(build, test, flags);
+          const {
+            agreement = { touched: 0, differing: [] },
+            hasRun,
+            counts,
+          } = await tryPass(build, test, flags);
           touched += agreement.touched;
           agreeing += agreement.touched - agreement.differing.length;
           runs += Number(hasRun);
+          total.ours += counts?.ours ?? 0;
+          total.theirs += counts?.theirs ?? 0;
           for (const difference of agreement.differing)
             saveDifference(`${title} ${program.name}`, difference);
           tally.passed++;
@@ -93,12 +100,18 @@ async function main(): Promise<void> {
           tally.failed++;
         }
       });
-      const isEnough = agreeing >= required * touched;
+      const limit = test.tally?.limit(platform);
+      const isEnough =
+        agreeing >= required * touched && (limit === undefined || total.ours <= limit * total.theirs);
+      const counted =
+        total.theirs === 0
+          ? ''
+          : `${total.ours} ${test.tally?.of} to llc's ${total.theirs} (${(100 * (total.ours / total.theirs - 1)).toFixed(2)}%); `;
       const share =
         touched === 0
           ? ''
           : `${agreeing} of ${touched} touched functions as llc's (${((100 * agreeing) / touched).toFixed(1)}%); `;
-      console.log(`${isEnough ? '' : 'FAILED '}${title}: ${share}${runs} programs ran right`);
+      console.log(`${isEnough ? '' : 'FAILED '}${title}: ${share}${counted}${runs} programs ran right`);
       if (!isEnough) tally.failed++;
     }
   }

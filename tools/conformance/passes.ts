@@ -1,10 +1,19 @@
 import type { Platform } from './platforms';
+import { REGISTER_COPIES, type Tally } from './tallies';
 
 /** One place in llc's pipeline where a mirpipe pass stands in for llc's. */
 export interface PassUnderTest {
   readonly pass: string;
   /** For `-stop-before` and `-start-after`; by default the pass's name. */
   readonly point?: string;
+  /** Whether llc has no such pass, so that ours is added just before `point`. */
+  readonly isAdded?: boolean;
+  /** The nearest of llc's passes, if not the one of the same name. */
+  readonly rival?: string;
+  /** Settings that llc's pipeline gives the pass here, and the flags that give them to `llc -run-pass`. */
+  readonly variant?: { readonly set: readonly string[]; readonly llcFlags: readonly string[] };
+  /** If present, the pass is judged by this, and not function by function. */
+  readonly tally?: Tally;
   /** What llc needs on both legs to stop and restart here safely. */
   llcFlags?(platform: Platform): string[];
   /** The share of touched functions that must come out as llc's; undefined where llc does not run the pass. */
@@ -16,13 +25,57 @@ const onEveryTarget = ({ name }: Platform) => (['x86-64', 'aarch64', 'riscv64'].
 /** Until the frame is laid out, MIR does not say that a function pushes its arguments. */
 const beforeFrame = ({ name }: Platform) => (name === 'x86-64' ? ['-no-x86-call-frame-opt'] : []);
 
+const isHexagon = ({ name }: Platform) => name === 'hexagon';
+
+const copiesLeft = (limit?: number): Tally => ({
+  of: 'register copies',
+  pattern: ({ name }) => REGISTER_COPIES[name],
+  limit: () => limit,
+});
+
 export const PASSES: readonly PassUnderTest[] = [
   // On a restart, stack colouring crashes on the lifetime markers that are still there at this point.
   { pass: 'early-tailduplication', llcFlags: () => ['-no-stack-coloring'], agreement: onEveryTarget },
   { pass: 'machine-sink', agreement: ({ name }) => (name === 'x86-64' ? 0.98 : 0.95) },
   { pass: 'machine-cp', llcFlags: beforeFrame, agreement: onEveryTarget },
+  {
+    pass: 'rdf-copy',
+    point: 'hexagon-rdf-opt',
+    rival: 'hexagon-rdf-opt',
+    tally: copiesLeft(1),
+    agreement: (platform) => (isHexagon(platform) ? 0 : undefined),
+  },
+  {
+    pass: 'rdf-copy',
+    point: 'postra-machine-sink',
+    isAdded: true,
+    rival: 'machine-cp',
+    llcFlags: beforeFrame,
+    tally: copiesLeft(),
+    agreement: (platform) => (isHexagon(platform) ? undefined : 0),
+  },
   { pass: 'postra-machine-sink', llcFlags: beforeFrame, agreement: onEveryTarget },
   { pass: 'shrink-wrap', llcFlags: beforeFrame, agreement: onEveryTarget },
   { pass: 'tailduplication', agreement: onEveryTarget },
   { pass: 'machine-cp', point: 'machine-cp,1', agreement: onEveryTarget },
+  {
+    pass: 'rdf-copy',
+    point: 'machine-cp,1',
+    isAdded: true,
+    rival: 'machine-cp',
+    tally: copiesLeft(),
+    agreement: () => 0,
+  },
+  // RISC-V runs it a third time, on real moves. AArch64 does too, but only at -O3.
+  {
+    pass: 'machine-cp',
+    point: 'machine-cp,2',
+    variant: { set: ['machine-cp.useTargetMoves=true'], llcFlags: ['-mcp-use-is-copy-instr'] },
+    agreement: ({ name }) => (name === 'riscv64' ? 0.98 : undefined),
+  },
 ];
+
+/** Tells apart the places where one pass is tried. */
+export function nameOf({ pass, point = pass }: PassUnderTest): string {
+  return point.startsWith(pass) ? point : `${pass} at ${point}`;
+}

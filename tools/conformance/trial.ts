@@ -4,6 +4,7 @@ import { Build } from './build';
 import { type Agreement, canonicalBodies, compare } from './compare';
 import type { PassUnderTest } from './passes';
 import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { countIn } from './tallies';
 
 export interface TrialOptions {
   /** Overrule the pass's decisions; see answers.config.ts. */
@@ -21,11 +22,13 @@ export interface TrialResult {
   /** Absent if the pass was not left to decide as LLVM does. */
   readonly agreement: Agreement | undefined;
   readonly hasRun: boolean;
+  /** For a pass with a tally, left to decide for itself. */
+  readonly counts?: { readonly ours: number; readonly theirs: number };
 }
 
 /** Puts one mirpipe pass in place of llc's in one build. Throws if the result is wrong. */
 export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions): Promise<TrialResult> {
-  const { pass, point = pass } = test;
+  const { pass, point = pass, variant, tally } = test;
   const llcFlags = test.llcFlags?.(build.platform) ?? [];
   const { answers, set = [] } = options;
   const configFile = answers ? path.join(__dirname, 'answers.config.ts') : options.config;
@@ -43,14 +46,21 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
       ...config,
       ...flags,
     ]);
-  const passFlags = ['--passes', pass, '--verify', ...set.flatMap((setting) => ['--set', setting])];
+  const passFlags = [
+    '--passes',
+    pass,
+    '--verify',
+    ...[...(variant?.set ?? []), ...set].flatMap((setting) => ['--set', setting]),
+  ];
 
   return withTemporaryFolder(async (folder) => {
     const [ours, other, object] = ['ours.mir', 'other.mir', 'ours.o'].map((name) => path.join(folder, name));
     const input = await build.mirBefore(point, llcFlags);
     await mirpipe(input, ours, ...passFlags);
     const agreement =
-      answers || set.length > 0 ? undefined : compare(input, ours, await build.llcResult(input, pass));
+      answers || set.length > 0 || tally
+        ? undefined
+        : compare(input, ours, await build.llcResult(input, pass, variant?.llcFlags));
 
     if (options.thorough) {
       await mirpipe(input, other, '--passes', 'none', '--reprint');
@@ -69,16 +79,21 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
     await build.llc(
       ...llcFlags,
       '-verify-machineinstrs',
-      `-start-after=${point}`,
+      `-start-${test.isAdded ? 'before' : 'after'}=${point}`,
       '-filetype=obj',
       ours,
       '-o',
       object,
     );
+    const pattern = answers ? undefined : tally?.pattern(build.platform);
+    const counts = pattern && {
+      ours: await countIn(object, pattern),
+      theirs: await countIn(await build.restartedObject(input, point, llcFlags), pattern),
+    };
     const expected = await build.expectedOutput();
     if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
       throw new Error('the program prints something else');
-    return { agreement, hasRun: expected !== undefined };
+    return { agreement, hasRun: expected !== undefined, counts };
   });
 }
 

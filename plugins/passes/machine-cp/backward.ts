@@ -2,6 +2,7 @@ import {
   allocated,
   type Block,
   fitsOperand,
+  hasImplicitOperands,
   type Instr,
   isIndependent,
   isRenamable,
@@ -13,7 +14,7 @@ import {
   type RegisterOperand,
   rename,
 } from 'mirpipe';
-import { asPlainCopy, hasImplicitOperands, type PlainCopy } from './copies';
+import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
 
 /** A copy below the instruction being looked at, with nothing in between that uses its destination. */

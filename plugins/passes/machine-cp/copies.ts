@@ -23,7 +23,3 @@ export function asPlainCopy(instr: Instr, { options }: CopyContext): PlainCopy |
   if (to.isNone || from.isNone || to.overlaps(from) || hasOtherEffects(instr, to)) return undefined;
   return { instr, destination, source, to, from };
 }
-
-export function hasImplicitOperands({ operands }: Instr): boolean {
-  return operands.some((operand) => operand.kind === 'register' && operand.isImplicit);
-}

@@ -11,6 +11,7 @@ import {
   type MachineFunction,
   makeUndefined,
   matchingPart,
+  mayClearWiderRegister,
   type PhysicalRegister,
   physicalRegisters,
   type RegisterOperand,
@@ -67,6 +68,9 @@ export class ForwardPropagation {
     }
     if (hasCopies) {
       this.recordReads(instr);
+      // The last move of an expanded wide copy declares the whole register, which earlier moves have filled.
+      if (!instr.isCopy && countsAsCopy(instr, context))
+        for (const def of instr.defs) if (def.isImplicit) known.read(allocated(def));
       this.recordWrites(instr);
       if (instr.isCall || instr.opcode.name === 'INLINEASM_BR') this.readAtSideExits(instr.block);
     }
@@ -77,7 +81,7 @@ export class ForwardPropagation {
   private eraseIfRedundant({ instr, source, to, from }: PlainCopy): boolean {
     const repeated = this.copyThatEquates(to, from);
     const known = repeated ?? this.copyThatEquates(from, to);
-    if (!known || known.copy.destination.isDead) return false;
+    if (!known || known.copy.destination.isDead || mayClearWiderRegister(instr)) return false;
     // Copying back is what would give an undefined source a value.
     if (!repeated && known.copy.source.isUndef) return false;
     // A reserved register may change, or ignore a write, with no instruction saying so.

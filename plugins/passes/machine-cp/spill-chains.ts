@@ -3,13 +3,14 @@ import {
   type Block,
   canCopyDirectly,
   debugOperands,
+  hasImplicitOperands,
   type Instr,
   isRenamable,
   makeUndefined,
   type PhysicalRegister,
   rename,
 } from 'mirpipe';
-import { asPlainCopy, hasImplicitOperands, type PlainCopy } from './copies';
+import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
 
 interface Link extends PlainCopy {

@@ -34,7 +34,7 @@ export class DebugUsersBelow {
 
   /**
    * Makes the users of a copy that is about to move name its source, or nothing.
-   * Returns duplicates that go with it, in their order in the block.
+   * Returns duplicates that go with it, one at most for each variable.
    */
   release(copy: Instr, results: readonly PhysicalRegister[], writtenBelow: LiveUnits): Instr[] {
     this.index();
@@ -46,7 +46,7 @@ export class DebugUsersBelow {
       this.users.delete(reg);
     }
     const duplicates = [];
-    for (const user of [...affected].sort((first, second) => second.height - first.height)) {
+    for (const user of [...affected].sort((first, second) => first.height - second.height)) {
       const { instr, isFinal, isForwarded } = user;
       const regs = debugOperands(instr).map(allocated);
       if (!regs.some(isResult)) continue;

@@ -1,5 +1,6 @@
 import { readTables, type SubtargetSpec, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { copies } from './copies';
 import { instrs } from './instrs';
 import { lanes } from './lanes';
 import { isWave32 } from './occupancy';
@@ -24,6 +25,7 @@ export function describeAmdgpu(): TargetDescription {
     branches,
     registers,
     instrs,
+    copies,
     sinking,
     lanes,
   };

@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { copies } from './copies';
 import { instrs, sinking } from './instrs';
 import { registers } from './registers';
 
@@ -11,6 +12,7 @@ export function describeHexagon(): TargetDescription {
     branches,
     registers,
     instrs,
+    copies,
     sinking,
   };
 }

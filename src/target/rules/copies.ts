@@ -1,5 +1,6 @@
 import type { Instr } from '../../mir/instr';
-import type { Operand } from '../../mir/operand';
+import type { Operand, RegisterOperand } from '../../mir/operand';
+import { Trait } from '../opcode';
 import type { PhysicalRegister } from '../registers';
 
 /** Another way to write an instruction. Its register operands belong to no instruction yet. */
@@ -8,7 +9,17 @@ export interface SimplerForm {
   readonly operands: readonly Operand[];
 }
 
+/** A register, or one part of a wider destination, and the operand whose value it gets. */
+export interface CopiedPart {
+  readonly destination: PhysicalRegister;
+  readonly source: RegisterOperand;
+}
+
 export interface CopyRules {
+  /** What counts as a copy across blocks. The parts make up all of operand 0, as in an instruction that builds a pair. */
+  copiedParts(instr: Instr): readonly CopiedPart[] | undefined;
+  /** Whether an explicit use must keep its register, for a reason that its class does not give. */
+  isFixed(use: RegisterOperand): boolean;
   /** Whether the instruction's encoding has room for a register that its operand's class allows. */
   canEncode(instr: Instr, reg: PhysicalRegister): boolean;
   /** The plainest form of an instruction whose operands make it trivial, if it is not in that form. */
@@ -18,6 +29,13 @@ export interface CopyRules {
 }
 
 export const defaultCopyRules: CopyRules = {
+  copiedParts(instr) {
+    const copy = instr.asCopy();
+    return copy && !copy.destination.reg.isVirtual
+      ? [{ destination: copy.destination.reg, source: copy.source }]
+      : undefined;
+  },
+  isFixed: (use) => !use.isRenamable || use.instr.has(Trait.fixedSources),
   canEncode: () => true,
   simplify: () => undefined,
   hasSpillChains: false,

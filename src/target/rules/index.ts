@@ -9,7 +9,7 @@ import { type RegisterRules, tableRegisterRules } from './registers';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
 export type { BranchRules, Condition, Exit } from './branches';
-export type { CopyRules, SimplerForm } from './copies';
+export type { CopiedPart, CopyRules, SimplerForm } from './copies';
 export type { AddressFold, FoldingRules } from './folding';
 export type { BlockEnd, FrameRules } from './frames';
 export type { Copy, InstrRules } from './instrs';

@@ -1,0 +1,134 @@
+import {
+  allocated,
+  type CopiedPart,
+  canCopyDirectly,
+  type DataFlowGraph,
+  type Definition,
+  hasOtherEffects,
+  type Instr,
+  matchingPart,
+  type PhysicalRegister,
+  physicalRegisters,
+  type ReachingDefinitions,
+} from 'mirpipe';
+
+/** The parts that an instruction copies, if it does nothing else and does so whenever it runs. */
+export function partsCopiedBy(instr: Instr): readonly CopiedPart[] | undefined {
+  const { target } = instr.fn;
+  const parts = target.copies.copiedParts(instr);
+  if (!parts || instr.isTerminator || target.instrs.isPredicated(instr)) return undefined;
+  const destination = allocated(instr.registerAt(0));
+  if (instr.fn.get(physicalRegisters).isReserved(destination)) return undefined;
+  return hasOtherEffects(instr, destination) ? undefined : parts;
+}
+
+/** That `to` was copied from `from`, whose units then had these definitions. */
+interface Equality {
+  readonly copy: Instr;
+  readonly to: PhysicalRegister;
+  readonly from: PhysicalRegister;
+  readonly isRenamable: boolean;
+  readonly definitions: readonly (Definition | undefined)[];
+}
+
+/** A register that holds the same value as another. */
+export interface Source {
+  readonly reg: PhysicalRegister;
+  readonly equalities: readonly Equality[];
+}
+
+/** What the copies seen so far say about the registers at a point that they dominate. */
+export class Equalities {
+  /** By the id of a copy's definition. */
+  private readonly made: (Equality[] | undefined)[];
+  /** Likewise: for a copy that changes nothing, the earlier definition of each of its units. */
+  private readonly skipped: ((Definition | undefined)[] | undefined)[];
+
+  constructor(
+    graph: DataFlowGraph,
+    private readonly joinsParts: boolean,
+  ) {
+    this.made = new Array(graph.definitions.length).fill(undefined);
+    this.skipped = new Array(graph.definitions.length).fill(undefined);
+  }
+
+  /** Sees through a redundant copy. */
+  resolve(definition: Definition | undefined, unit: number): Definition | undefined {
+    const earlier = definition && this.skipped[definition.id];
+    return earlier ? earlier[definition.units.indexOf(unit)] : definition;
+  }
+
+  definitionsOf({ units }: PhysicalRegister, point: ReachingDefinitions): (Definition | undefined)[] {
+    return units.map((unit) => this.resolve(point.of(unit), unit));
+  }
+
+  /** What a copy will make equal, at the point just above it. */
+  describe(copy: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): Equality[] {
+    const physical = copy.fn.get(physicalRegisters);
+    return parts.flatMap(({ destination: to, source }) => {
+      const from = allocated(source);
+      // A copy between classes may convert or truncate, and a reserved register may change unseen.
+      if (source.isUndef || !canCopyDirectly(from, to, copy.fn.target.tables)) return [];
+      if (physical.isReserved(from) && !physical.isConstant(from)) return [];
+      return {
+        copy,
+        to,
+        from,
+        isRenamable: source.isRenamable,
+        definitions: this.definitionsOf(from, point),
+      };
+    });
+  }
+
+  add(definition: Definition, equalities: Equality[]): void {
+    this.made[definition.id] = equalities;
+  }
+
+  skip(definition: Definition, earlier: (Definition | undefined)[]): void {
+    this.skipped[definition.id] = earlier;
+  }
+
+  /** The register that `reg` is a copy of, if neither has changed since. */
+  sourceOf(reg: PhysicalRegister, point: ReachingDefinitions): Source | undefined {
+    const first = reg.isNone ? undefined : this.equalityAt(reg.units[0], point);
+    if (!first) return undefined;
+    const equalities = new Set<Equality>();
+    for (const unit of reg.units) {
+      const equality = this.equalityAt(unit, point);
+      if (!equality) return undefined;
+      equalities.add(equality);
+    }
+    const source =
+      equalities.size === 1 ? matchingPart(reg, first.to, first.from) : this.join(reg, [...equalities]);
+    if (!source) return undefined;
+    for (const { from, definitions } of equalities) {
+      const isChanged = (unit: number, index: number) =>
+        source.units.includes(unit) && this.resolve(point.of(unit), unit) !== definitions[index];
+      if (from.units.some(isChanged)) return undefined;
+    }
+    return { reg: source, equalities: [...equalities] };
+  }
+
+  private equalityAt(unit: number, point: ReachingDefinitions): Equality | undefined {
+    const definition = this.resolve(point.of(unit), unit);
+    return definition && this.made[definition.id]?.find(({ to }) => to.units.includes(unit));
+  }
+
+  /** The register that has each part's source where `whole` has the part. */
+  private join(whole: PhysicalRegister, parts: readonly Equality[]): PhysicalRegister | undefined {
+    if (!this.joinsParts || parts.some(({ to }) => leavesBitsOut(to, whole))) return undefined;
+    return parts[0].from.aliases.find(
+      (candidate) =>
+        candidate.units.length === whole.units.length &&
+        candidate.parts.size === whole.parts.size &&
+        parts.every(({ to, from }) => matchingPart(to, whole, candidate) === from),
+    );
+  }
+}
+
+/** Whether `whole` has a wider part with the same units, as `$rax` is to `$eax`. */
+function leavesBitsOut(part: PhysicalRegister, whole: PhysicalRegister): boolean {
+  return [...whole.parts.values()].some(
+    (other) => other !== part && other.units.length === part.units.length && other.contains(part),
+  );
+}

@@ -1,0 +1,25 @@
+import { definePass, definePlugin } from 'mirpipe';
+import { decisions, options, statistics } from './definition';
+import { Propagator } from './propagator';
+
+export type { Propagation, RdfCopyOptions } from './definition';
+
+const rdfCopy = definePass({
+  name: 'rdf-copy',
+  description: 'Propagates copies across blocks, and erases those that are redundant or dead',
+  stages: { allocated: 'postra-machine-sink', framed: 'machine-cp,1' },
+  replaces: ['hexagon-rdf-opt'],
+  options,
+  decisions,
+  statistics,
+  skip: (fn) => (fn.tracksLiveness ? undefined : 'its blocks do not list their live registers'),
+  run: (fn, context) => new Propagator(fn, context).run(),
+});
+
+declare module 'mirpipe' {
+  interface Passes {
+    'rdf-copy': typeof rdfCopy;
+  }
+}
+
+export default definePlugin({ name: 'rdf-copy', apply: (pipeline) => pipeline.addPass(rdfCopy) });

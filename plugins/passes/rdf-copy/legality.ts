@@ -1,0 +1,36 @@
+import {
+  allocated,
+  canCopyDirectly,
+  fitsOperand,
+  isIndependent,
+  type PhysicalRegister,
+  physicalRegisters,
+  type RegisterOperand,
+  requiredClass,
+} from 'mirpipe';
+
+/** Why a use cannot name `replacement`, even though that register holds the same value. */
+export function obstacleTo(
+  use: RegisterOperand,
+  replacement: PhysicalRegister,
+  isInCopy: boolean,
+): string | undefined {
+  const { instr } = use;
+  const { tables, copies } = instr.fn.target;
+  if (instr.bundled.length > 0 || !isIndependent(use)) return 'the operand is tied to another';
+  // What a COPY reads is never a matter of convention.
+  if (!instr.isCopy && copies.isFixed(use)) return 'the operand is fixed';
+  const physical = instr.fn.get(physicalRegisters);
+  if (physical.isReserved(replacement) && !physical.isConstant(replacement))
+    return 'the register is reserved';
+  const fits =
+    isInCopy && !requiredClass(use)
+      ? canCopyDirectly(replacement, allocated(instr.registerAt(0)), tables) &&
+        copies.canEncode(instr, replacement)
+      : fitsOperand(replacement, use);
+  if (!fits) return 'the register is of another class';
+  const overlapped = instr.defs.filter((def) => replacement.overlaps(allocated(def)));
+  if (overlapped.some((def) => def.isEarlyClobber)) return 'the instruction overwrites it before reading';
+  if (instr.isCopy && overlapped.length > 0) return 'the copy would overlap itself';
+  return undefined;
+}

@@ -1,0 +1,234 @@
+import {
+  allocated,
+  type CopiedPart,
+  type DataFlowGraph,
+  type Definition,
+  dataFlow,
+  hasImplicitOperands,
+  type Instr,
+  LiveUnits,
+  type MachineFunction,
+  makeUndefined,
+  mayClearWiderRegister,
+  type PhysicalRegister,
+  type ReachingDefinitions,
+  type RegisterOperand,
+  recomputeLiveIns,
+  recomputeLivenessFlags,
+  rename,
+} from 'mirpipe';
+import type { RdfCopyContext } from './definition';
+import { Demand, type Value } from './demand';
+import { Equalities, partsCopiedBy } from './equalities';
+import { obstacleTo } from './legality';
+
+/** A register, and what it holds at a debug instruction. */
+interface Location {
+  readonly reg: PhysicalRegister;
+  readonly values: readonly Value[];
+}
+
+/**
+ * Visits each block after its dominators. A use that only a copy reaches can read the copy's source
+ * if the source has the same reaching definitions at both places:
+ *
+ *     bb.0:  $r16 = COPY $r0
+ *     bb.1:  $r1 = ADD $r16, 1      ; becomes ADD $r0, 1
+ *     bb.2:  $r0 = COPY $r16        ; redundant, after which the first copy is dead
+ *
+ * Only uses change until the end, so the graph's definitions stay true throughout.
+ */
+export class Propagator {
+  private readonly graph: DataFlowGraph;
+  private readonly equalities: Equalities;
+  private readonly demand: Demand;
+  private readonly redundant: Instr[] = [];
+  private readonly debugUses: { operand: RegisterOperand; own: Location; source: Location | undefined }[] =
+    [];
+  /** The registers whose live ranges have changed. */
+  private readonly touched: LiveUnits;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly context: RdfCopyContext,
+  ) {
+    this.graph = fn.get(dataFlow);
+    this.equalities = new Equalities(this.graph, context.options.joinParts);
+    this.demand = new Demand(this.graph, this.equalities, fn.target.tables.unitCount);
+    this.touched = new LiveUnits(fn);
+  }
+
+  run(): void {
+    const { fn, graph } = this;
+    const { version } = fn;
+    for (const block of graph.blocks) {
+      const point = graph.enter(block);
+      for (let instr = block.first; instr; instr = instr.next) {
+        if (instr.isDebug) this.noteDebugUses(instr, point);
+        else this.visit(instr, point);
+      }
+    }
+    this.eraseCopies();
+    if (fn.version === version) return;
+    recomputeLiveIns(graph.blocks.slice(1));
+    for (const block of graph.blocks) recomputeLivenessFlags(block, this.touched);
+  }
+
+  private visit(instr: Instr, point: ReachingDefinitions): void {
+    const parts = partsCopiedBy(instr);
+    if (parts && this.isRedundant(instr, parts, point)) {
+      const earlier = this.equalities.definitionsOf(allocated(instr.registerAt(0)), point);
+      point.pass(instr);
+      this.equalities.skip(resultOf(instr, point), earlier);
+      this.redundant.push(instr);
+      return;
+    }
+    const { operands } = instr;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register' && operand.readsRegister && !operand.isImplicit)
+        this.propagateInto(operand, point, parts !== undefined);
+    }
+    if (parts) this.recordCopy(instr, parts, point);
+    else {
+      this.needReads(instr, point);
+      if (instr.isReturn)
+        for (const unit of new LiveUnits(this.fn).addRestored().units) this.demand.need(point.of(unit), unit);
+      point.pass(instr);
+    }
+  }
+
+  private isRedundant(instr: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): boolean {
+    const originOf = (reg: PhysicalRegister) => this.equalities.sourceOf(reg, point)?.reg;
+    const isHeld = ({ destination: to, source }: CopiedPart) => {
+      const from = allocated(source);
+      if (source.isUndef) return false;
+      const origin = originOf(from);
+      const held = originOf(to);
+      return from === to || origin === to || held === from || (held !== undefined && held === origin);
+    };
+    if (!parts.every(isHeld) || hasImplicitOperands(instr) || mayClearWiderRegister(instr)) return false;
+    const isApproved = this.context.decide('erase-redundant', true, { instr });
+    this.context.remark?.({
+      kind: isApproved ? 'applied' : 'refused',
+      name: isApproved ? 'RedundantCopy' : 'Declined',
+      message: `${instr.registerAt(0).reg} holds the value already`,
+      instr,
+      decision: 'erase-redundant',
+    });
+    return isApproved;
+  }
+
+  private propagateInto(operand: RegisterOperand, point: ReachingDefinitions, isInCopy: boolean): void {
+    const { context } = this;
+    const { instr } = operand;
+    const reg = allocated(operand);
+    const source = this.equalities.sourceOf(reg, point);
+    if (!source) return;
+    const { reg: replacement, equalities } = source;
+    const obstacle = obstacleTo(operand, replacement, isInCopy);
+    if (obstacle) {
+      const message = `cannot read ${replacement} in place of ${reg}: ${obstacle}`;
+      context.remark?.({ kind: 'refused', name: 'CannotPropagate', message, instr });
+      return;
+    }
+    const copies = [...new Set(equalities.map(({ copy }) => copy))];
+    const isWanted = context.options.acrossBlocks || copies.every(({ block }) => block === instr.block);
+    const isApproved = context.decide('propagate', isWanted, { instr, operand, replacement, copies });
+    context.remark?.({
+      kind: isApproved ? 'applied' : 'refused',
+      name: isApproved ? 'Propagated' : 'Declined',
+      message: `${replacement} holds the same value as ${reg}`,
+      instr,
+      decision: 'propagate',
+    });
+    if (!isApproved) return;
+    rename(operand, replacement, operand.isRenamable && equalities.every(({ isRenamable }) => isRenamable));
+    this.touched.add(reg);
+    this.touched.add(replacement);
+    context.count('NumPropagated');
+  }
+
+  private recordCopy(instr: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): void {
+    const equalities = this.equalities.describe(instr, parts, point);
+    const reads = instr.uses.flatMap((use) =>
+      use.readsRegister ? this.valuesOf(allocated(use), point) : [],
+    );
+    point.pass(instr);
+    const result = resultOf(instr, point);
+    this.demand.unneeded.set(result.id, { instr, reads });
+    if (!result.isConditional) this.equalities.add(result, equalities);
+    // A copy that also declares a wider register live is what lets that register be read.
+    const isWidening = instr.defs.some((def) => allocated(def).units.length !== result.units.length);
+    if (result.isConditional || isWidening) this.demand.keep(result.id);
+  }
+
+  private needReads({ operands, bundled }: Instr, point: ReachingDefinitions): void {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind !== 'register' || !operand.readsRegister) continue;
+      for (const unit of allocated(operand).units) this.demand.need(point.of(unit), unit);
+    }
+    for (let index = 0; index < bundled.length; index++) this.needReads(bundled[index], point);
+  }
+
+  private valuesOf(reg: PhysicalRegister, point: ReachingDefinitions): Value[] {
+    return this.equalities
+      .definitionsOf(reg, point)
+      .flatMap((definition, index): Value[] => (definition ? [[definition, reg.units[index]]] : []));
+  }
+
+  private noteDebugUses(instr: Instr, point: ReachingDefinitions): void {
+    const locate = (reg: PhysicalRegister) => ({ reg, values: this.valuesOf(reg, point) });
+    for (const operand of instr.registerOperands) {
+      const source = this.equalities.sourceOf(allocated(operand), point)?.reg;
+      this.debugUses.push({ operand, own: locate(allocated(operand)), source: source && locate(source) });
+    }
+  }
+
+  private eraseCopies(): void {
+    const { context, demand } = this;
+    demand.settle();
+    // Last first, since a copy that stays keeps those that feed it.
+    for (const [id, { instr }] of [...demand.unneeded].reverse()) {
+      if (!demand.unneeded.has(id) || context.decide('erase-dead', true, { instr })) continue;
+      const message = 'nothing reads the result of the copy';
+      context.remark?.({ kind: 'refused', name: 'Declined', message, instr, decision: 'erase-dead' });
+      demand.keep(id);
+      demand.settle();
+    }
+    const erased = new LiveUnits(this.fn);
+    for (const { instr } of demand.unneeded.values()) {
+      context.remark?.({
+        kind: 'applied',
+        name: 'DeadCopy',
+        message: 'nothing reads the result of the copy',
+        instr,
+      });
+      erased.addWrites(instr);
+      this.erase(instr, 'NumDead');
+    }
+    for (const instr of this.redundant) this.erase(instr, 'NumRedundant');
+    this.repairDebugUses(erased);
+  }
+
+  private erase(instr: Instr, statistic: 'NumDead' | 'NumRedundant'): void {
+    this.touched.accumulate(instr);
+    instr.erase();
+    this.context.count(statistic);
+  }
+
+  private repairDebugUses(erased: LiveUnits): void {
+    const isLost = (value: Value) => erased.units.has(value[1]) && this.demand.isAbandoned(value);
+    for (const { operand, own, source } of this.debugUses) {
+      if (allocated(operand).isNone || !own.values.some(isLost)) continue;
+      if (source && !source.values.some(isLost)) rename(operand, source.reg);
+      else makeUndefined(operand.instr);
+    }
+  }
+}
+
+/** The definition of a copy's destination, at the point just below it. */
+function resultOf(copy: Instr, point: ReachingDefinitions): Definition {
+  return point.of(allocated(copy.registerAt(0)).units[0]) as Definition;
+}
