@@ -17,7 +17,7 @@ export function canonicalBodies(file: string, { keepDebugValues = true } = {}): 
 
 /** `-g` also renumbers metadata, and so the `!tbaa` references. */
 function withoutDebugInfo(body: string): string {
-  return body.replace(/^ *DBG_.*\n|,? debug-instr-number \d+/gm, '').replace(/!\d+/g, '!');
+  return body.replace(/^ *DBG_.*\n|,? debug-instr-number \d+/gm, '').replace(/!\d+/g, '!0');
 }
 
 /** Stack objects are renumbered too, since llc does so each time that it reads and prints a function. */

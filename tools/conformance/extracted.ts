@@ -10,13 +10,15 @@ import { crossLinux, type Platform, X86_64 } from './platforms';
 import { MIRPIPE, sh, withTemporaryFolder } from './shell';
 import { tryPass } from './trial';
 
-const EXTRACTIONS: readonly { triple: string; platform: Platform; like?: Platform }[] = [
+const EXTRACTIONS: readonly { triple: string; platform: Platform; like?: Platform; skips?: string }[] = [
   // 32-bit, since llc cannot restart 64-bit code: MIR does not say that a function uses the TOC pointer.
   { triple: 'powerpc-linux-gnu', platform: crossLinux('powerpc', 'powerpc-linux-gnu', 'qemu-ppc') },
   {
     triple: 'x86_64-linux-gnu',
     platform: { ...X86_64, name: 'x86-64-llvm19', llvm: 19, linkFlags: ['-no-pie'] },
     like: X86_64,
+    // LLVM 19 cannot restart here: it takes the allocated function for SSA.
+    skips: 'machine-cp',
   },
 ];
 
@@ -35,7 +37,7 @@ const programs = [
 ];
 
 withTemporaryFolder(async (folder) => {
-  for (const { triple, platform, like = platform } of EXTRACTIONS) {
+  for (const { triple, platform, like = platform, skips } of EXTRACTIONS) {
     if (flags.platforms?.includes(platform.name) === false) continue;
     const plugin = path.join(folder, platform.name);
     const llvmConfig = `llvm-config-${platform.llvm ?? 22}`;
@@ -54,6 +56,7 @@ withTemporaryFolder(async (folder) => {
     writeFileSync(config, JSON.stringify({ plugins: ['./index.ts'] }));
 
     for (const test of PASSES.filter(({ pass }) => flags.passes.includes(pass))) {
+      if ((test.point ?? test.pass) === skips) continue;
       const title = `${platform.name} ${test.point ?? test.pass}`;
       const adapted = { ...test, llcFlags: () => test.llcFlags?.(like) ?? [] };
       let [touched, differing, runs] = [0, 0, 0];
