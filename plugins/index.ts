@@ -8,6 +8,7 @@ import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
 import diff from './reporters/diff';
+import html from './reporters/html';
 import json from './reporters/json';
 import remarks from './reporters/remarks';
 import summary from './reporters/summary';
@@ -28,7 +29,7 @@ const passes = [
   skipBranches,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
-const reporters = [summary, diff, json, remarks];
+const reporters = [summary, diff, json, remarks, html];
 const presets = [llvm];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

@@ -35,5 +35,7 @@ function findMissingIr({ source, span }: IrModule): string | undefined {
   // llc starts with this comment, and always goes on to an end marker.
   if (text.trimStart().startsWith('; ModuleID')) return 'its machine functions';
   const code = text.replace(/"[^"\n]*"|;.*/g, '');
-  return code.lastIndexOf('{') > code.lastIndexOf('}') ? 'the end of the embedded IR' : undefined;
+  const isOpen = code.lastIndexOf('{') > code.lastIndexOf('}');
+  const lacksAttributes = / #\d/.test(code) && !code.includes('attributes #');
+  return isOpen || lacksAttributes ? 'the end of the embedded IR' : undefined;
 }

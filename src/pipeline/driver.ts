@@ -8,6 +8,7 @@ import { PassRun } from './pass-run';
 import type { Pipeline } from './pipeline';
 import type { ReportDetail } from './plugin';
 import { blame, PluginError, refusePromise } from './plugin-error';
+import { Recorder } from './recorder';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
 
@@ -57,7 +58,12 @@ export class Driver {
 
   private runStep(fn: MachineFunction, pass: Pass): PassReport {
     const skipped = reasonToSkip(fn, pass);
-    if (skipped) return { pass: pass.name, changed: false, skipped, milliseconds: 0, statistics: {} };
+    const recorder = this.settings.details.has('listings') ? Recorder.of(fn) : undefined;
+    const listing = recorder?.listing;
+    if (skipped) {
+      const listings = listing && { before: listing, after: listing };
+      return { pass: pass.name, changed: false, skipped, milliseconds: 0, statistics: {}, listings };
+    }
 
     const { details, verifiesAfter, checkFor } = this.settings;
     const context = new PassRun(
@@ -90,6 +96,7 @@ export class Driver {
       statistics: context.statistics,
       check,
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
+      listings: recorder && listing && { before: listing, after: recorder.listing },
       remarks: context.remark && context.remarks,
     };
   }

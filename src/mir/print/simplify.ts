@@ -2,7 +2,7 @@
 
 import type { Header } from '../header';
 
-const EMPTY = String.raw`''|\[\s*\]|\{\s*\}`;
+const EMPTY = String.raw`''|""|\[\s*\]|\{\s*\}`;
 /** For these, saying "false" or "none" differs from saying nothing. */
 const WITHOUT_DEFAULT = /^(?:name|body|noPhis|isSSA|noVRegs|hasFakeUses|calleeSavedRegisters)$/;
 const DEFAULT_FIELD = new RegExp(String.raw`^\s*(?:false|${EMPTY})\s*$`);
@@ -13,7 +13,7 @@ const DEFAULT_FRAME_LINE = new RegExp(
 );
 
 const DEFAULT_ENTRY = [
-  String.raw`(?:name|preferred-register|virtual-reg|callee-saved-register|debug-info-\w+):\s*''`,
+  String.raw`(?:name|preferred-register|virtual-reg|callee-saved-register|debug-info-\w+):\s*(?:''|"")`,
   String.raw`(?:type|stack-id):\s*default`,
   String.raw`(?:isImmutable|isAliased|isTargetSpecific):\s*false`,
   String.raw`callee-saved-restored:\s*true`,
