@@ -136,9 +136,11 @@ export function describeStages(pass: Pass): string {
 
 function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {
   if (isGeneric(fn)) return 'its instructions are not selected yet';
-  if (!fn.get(possibleStages).some((stage) => stage in pass.stages))
-    return WRONG_STAGE + describeStages(pass);
   if (pass.supports?.(fn.target) === false) return 'the pass is not for this target';
+  const stages = fn.get(possibleStages);
+  const fits =
+    stages.length > 0 ? stages.some((stage) => stage in pass.stages) : pass.runsBetweenStages?.(fn);
+  if (!fits) return WRONG_STAGE + describeStages(pass);
   if (!pass.isRequired && fn.ir?.has('optnone')) return 'it is marked optnone';
   return pass.skip?.(fn);
 }

@@ -33,6 +33,8 @@ export interface Pass<
   readonly isRequired?: boolean;
   /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */
   supports?(target: Target): boolean;
+  /** Whether it can take a function that is at no stage, as one written by hand may be. By default it cannot. */
+  runsBetweenStages?(fn: MachineFunction): boolean;
   /** Why the pass does not apply to a function, if it does not. */
   skip?(fn: MachineFunction): string | undefined;
   run(fn: MachineFunction, context: PassContext<Options, Asked, Statistic>): void;

@@ -30,8 +30,8 @@ export function repairSsa(reg: VirtualRegister, versions: ReadonlyMap<Block, Vir
     if (reads.has(use)) continue;
     if (instr.isPhi) {
       for (const { value, block } of incomingOf(instr))
-        if (value.reg === reg) reads.set(value, flow.endOf(block));
-    } else if (instr.block !== home) reads.set(use, flow.startOf(instr.block));
+        if (value.reg === reg) reads.set(value, flow.readAtEnd(block));
+    } else if (instr.block !== home) reads.set(use, flow.readAtStart(instr.block));
   }
   flow.solve();
   for (const [use, point] of reads)
@@ -56,6 +56,36 @@ function fitClass(value: VirtualRegister, regClass: RegisterClass, user: Instr):
   return result;
 }
 
+/** Every path from a definition stays within `above` until it gets to `outlet`. */
+interface Funnel {
+  readonly above: ReadonlySet<Block>;
+  readonly outlet: Block | undefined;
+}
+
+const MAX_FUNNEL = 32;
+
+/**
+ * Versions mostly meet soon after they are defined. Past that block there is only the value at its
+ * start, so however long the live range is, it need not be walked.
+ */
+function findFunnel(definers: Iterable<Block>): Funnel {
+  const above = new Set<Block>();
+  const frontier = new Set<Block>();
+  const advance = ({ successors }: Block) => {
+    for (const successor of successors) if (!above.has(successor)) frontier.add(successor);
+  };
+  for (const block of definers) advance(block);
+  while (frontier.size > 1 && above.size + frontier.size < MAX_FUNNEL) {
+    // Any order is right. Ends of paths first, then the order of the source, tends to leave the join for last.
+    const rank = (block: Block) => (block.successors.length === 0 ? -1 : block.sourceStart);
+    const next = [...frontier].reduce((best, block) => (rank(block) < rank(best) ? block : best));
+    frontier.delete(next);
+    above.add(next);
+    advance(next);
+  }
+  return { above, outlet: frontier.size === 1 ? [...frontier][0] : undefined };
+}
+
 /** The start of a block that the value is live into, or the end of one that defines it. */
 class Point {
   /** For a start, the ends of the block's predecessors, in their order. */
@@ -74,7 +104,7 @@ class Point {
 /**
  * The graph along which one value flows from its definitions to its uses. With the definitions as
  * roots, a point that no other point dominates is where two versions first meet, so it needs a PHI.
- * Every other point has the value of its topmost dominator. The graph is no larger than the live range.
+ * Every other point has the value of its topmost dominator.
  */
 class ValueFlow {
   phiCount = 0;
@@ -83,6 +113,7 @@ class ValueFlow {
   private readonly points: Point[] = [];
   private readonly definitions = new Map<Block, Point>();
   private readonly starts = new Map<Block, Point>();
+  private funnel: Funnel | undefined = undefined;
 
   constructor(private readonly regClass: RegisterClass) {}
 
@@ -90,12 +121,12 @@ class ValueFlow {
     getOrCreate(this.definitions, block, () => this.addPoint(block)).value = version;
   }
 
-  startOf(block: Block): Point {
-    return getOrCreate(this.starts, block, () => this.addPoint(block));
+  readAtStart(block: Block): Point {
+    return this.startOf(this.standInFor(block));
   }
 
-  endOf(block: Block): Point {
-    return this.definitions.get(block) ?? this.startOf(block);
+  readAtEnd(block: Block): Point {
+    return this.definitions.get(block) ?? this.readAtStart(block);
   }
 
   solve(): void {
@@ -114,7 +145,8 @@ class ValueFlow {
 
   knownValueIn(block: Block): VirtualRegister | undefined {
     // A lone definition is the first point, and reaches wherever the register did.
-    return (this.definitions.size === 1 ? this.points[0] : this.starts.get(block)?.origin)?.value;
+    return (this.definitions.size === 1 ? this.points[0] : this.starts.get(this.standInFor(block))?.origin)
+      ?.value;
   }
 
   valueAt(point: Point): VirtualRegister {
@@ -126,6 +158,20 @@ class ValueFlow {
       });
     }
     return value;
+  }
+
+  private startOf(block: Block): Point {
+    return getOrCreate(this.starts, block, () => this.addPoint(block));
+  }
+
+  private endOf(block: Block): Point {
+    return this.definitions.get(block) ?? this.startOf(block);
+  }
+
+  private standInFor(block: Block): Block {
+    this.funnel ??= findFunnel(this.definitions.keys());
+    const { above, outlet } = this.funnel;
+    return outlet && !above.has(block) ? outlet : block;
   }
 
   private addPoint(block: Block): Point {

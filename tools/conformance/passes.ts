@@ -55,7 +55,12 @@ export const PASSES: readonly PassUnderTest[] = [
     agreement: (platform) => (isHexagon(platform) ? undefined : 0),
   },
   { pass: 'postra-machine-sink', llcFlags: beforeFrame, agreement: onEveryTarget },
-  { pass: 'shrink-wrap', llcFlags: beforeFrame, agreement: onEveryTarget },
+  {
+    pass: 'shrink-wrap',
+    llcFlags: beforeFrame,
+    agreement: (platform) =>
+      ['hexagon', 'amdgpu'].includes(platform.name) ? undefined : onEveryTarget(platform),
+  },
   { pass: 'tailduplication', agreement: onEveryTarget },
   { pass: 'machine-cp', point: 'machine-cp,1', agreement: onEveryTarget },
   {

@@ -24,6 +24,8 @@ const late = definePass({
   options,
   decisions,
   statistics,
+  // Out of SSA form, a virtual register is copied as a physical one is.
+  runsBetweenStages: (fn) => !fn.blocks.some((block) => block.first?.isPhi),
   skip: (fn) =>
     fn.frame.savePoints.length > 0 ? 'its prologue has a place, but is not there yet' : undefined,
   supports: (target) => !target.branches.needsStructuredFlow,
