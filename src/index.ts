@@ -17,6 +17,7 @@ export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { type Problem, verify } from './analysis/verify';
 // Configuring and running
+export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';
 export type { CompileOptions } from './llvm/compile';
 // The model
@@ -61,7 +62,7 @@ export {
   type ReporterContext,
 } from './pipeline/plugin';
 export type * from './pipeline/report';
-export { compile, loadConfig, run, type TransformResult, transform } from './run/run';
+export { check, compile, loadConfig, run, type TransformResult, transform } from './run/run';
 // Support
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';

@@ -5,6 +5,7 @@ import { isSameOperand, type Operand } from '../mir/operand';
 import { getOrCreate } from '../support/collections';
 import { Trait } from '../target/opcode';
 import type { Condition } from '../target/rules';
+import { JUMPS } from './roles';
 import { Unchecked } from './verdict';
 
 /** A way for control to go on. */
@@ -171,8 +172,6 @@ export class Control {
     }
   }
 }
-
-const JUMPS = Trait.branch | Trait.terminator | Trait.inlineAsm;
 
 function leadsTo(arms: ReadonlyMap<string, Arm>, block: Block): boolean {
   return [...arms.values()].some((arm) => arm.block === block);

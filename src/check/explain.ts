@@ -32,8 +32,8 @@ export function explainRefutation(refutation: Refutation, effects: Pair<Effect>,
     ...evidenceOf(links, side, effects[side]),
     origin: { description: describe(culprit[side]), instr: culprit[side].instr },
   });
-  const source = effects.before.sources[argument];
-  const subject = typeof source === 'object' && 'reg' in source ? `the value of ${source.reg}` : `${source}`;
+  const source = effects.before.sources?.[argument];
+  const subject = typeof source === 'object' ? `the value of ${source}` : `${source}`;
   const obstacle = refutation.obstacle ?? culprit.before.obstacle ?? culprit.after.obstacle;
   const cause = obstacle ? `: a load has moved past '${obstacle}', which may change what it reads` : '';
   return {
@@ -74,10 +74,7 @@ function describe(term: Term): string {
   if (term === ZERO || (term.kind === Kind.offset && term.args[0] === ZERO))
     return `the constant ${constantOf(term)}`;
   if (term.reg) return term.reg.isVirtual || !term.instr ? `what ${term.reg} held earlier` : `${term.reg}`;
-  if (term.label === 'clobbered') return 'whatever a call left in the register';
-  if (term.kind === Kind.part) return `the ${term.label} of ${term.args[0].reg ?? 'a result'}`;
+  if (term.kind === Kind.part) return `the ${term.label} of ${term.args[0].reg ?? 'the result of'}`;
   if (!term.instr) return term.label;
-  return typeof term.output === 'string'
-    ? `the $${term.output} of an instruction`
-    : 'the result of an instruction';
+  return typeof term.output === 'string' ? `$${term.output} from` : 'the result of';
 }

@@ -4,27 +4,31 @@ import type { Formula, Shortcut } from '../target/rules';
 import { part, widen } from './parts';
 import { Kind, offset, Term, ZERO } from './term';
 
+interface Values {
+  valueOf(operand: Operand): Term;
+}
+
 /** The value of one of the target's formulas. */
-export function evaluate(formula: Formula, instr: Instr | undefined, read: (operand: Operand) => Term): Term {
+export function evaluate(formula: Formula, instr: Instr | undefined, operands: Values): Term {
   if (typeof formula === 'number') return offset(ZERO, formula, instr);
   switch (formula.kind) {
     case 'apply': {
-      const args = formula.to.map((input) => evaluate(input, instr, read));
+      const args = formula.to.map((input) => evaluate(input, instr, operands));
       const term = new Term(Kind.apply, formula.operation.name, args, instr);
       term.operation = formula.operation;
       return term;
     }
     case 'plus':
-      return offset(evaluate(formula.to, instr, read), formula.constant, instr);
+      return offset(evaluate(formula.to, instr, operands), formula.constant, instr);
     case 'part':
     case 'widen':
       return (formula.kind === 'part' ? part : widen)(
-        evaluate(formula.of, instr, read),
+        evaluate(formula.of, instr, operands),
         formula.index,
         undefined,
       );
     default:
-      return read(formula);
+      return operands.valueOf(formula);
   }
 }
 
@@ -35,7 +39,7 @@ const OTHER = { kind: 'mnemonic' } as Operand;
 export function shortcutOf({ operation, args, instr }: Term): Term | undefined {
   if (!operation?.whenZero && !operation?.whenEqual) return undefined;
   const take = (shortcut: Shortcut | undefined, other: Term) =>
-    shortcut && evaluate(shortcut(OTHER), instr, () => other);
+    shortcut && evaluate(shortcut(OTHER), instr, { valueOf: () => other });
   const [first, second] = args;
   return (
     (isZero(first) ? take(operation.whenZero?.[0], second) : undefined) ??

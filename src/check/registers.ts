@@ -1,84 +1,24 @@
-import type { Instr } from '../mir/instr';
+import type { Operand, RegisterOperand } from '../mir/operand';
 import type { Register, VirtualRegister } from '../mir/register';
-import { getOrCreate } from '../support/collections';
-import type { PhysicalRegister, RegisterMask, SubRegisterIndex } from '../target/registers';
+import type { PhysicalRegister, RegisterMask } from '../target/registers';
 import type { Target } from '../target/target';
+import type { Geometry } from './geometry';
+import type { Names } from './names';
 import { insert, join, part, UPPER, widen } from './parts';
-import { inputOf, Kind, Term, UNDEFINED, ZERO } from './term';
-import { Unchecked } from './verdict';
+import { inputOf, Kind, offset, Term, UNDEFINED, ZERO } from './term';
 
-/** How a target's physical registers overlap. A slot is storage that is always written as a whole. */
-export class Geometry {
-  private static readonly known = new WeakMap<object, Geometry>();
-  private readonly slots = new Map<PhysicalRegister, number[]>();
-  private readonly cells = new Map<PhysicalRegister, SubRegisterIndex[]>();
-  private readonly shapes = new Map<string, PhysicalRegister | undefined>();
-
-  private constructor(private readonly target: Target) {}
-
-  static of(target: Target): Geometry {
-    const geometry = Geometry.known.get(target.tables) ?? new Geometry(target);
-    Geometry.known.set(target.tables, geometry);
-    return geometry;
-  }
-
-  slotsOf(reg: PhysicalRegister): readonly number[] {
-    const { tables, meaning } = this.target;
-    return (
-      this.slots.get(reg) ??
-      getOrCreate(this.slots, reg, () => {
-        const slotOf = (unit: number) =>
-          tables.registersWithUnit(unit).find(meaning.isWrittenWhole)?.units[0];
-        return [...new Set(reg.units.map((unit) => slotOf(unit) ?? unit))];
-      })
-    );
-  }
-
-  /** The pieces in which a register is read once they have been written separately. */
-  cellsOf(reg: PhysicalRegister): readonly SubRegisterIndex[] {
-    return getOrCreate(this.cells, reg, () => {
-      const widest = (slotCount: number) => {
-        const parts = [...reg.parts].filter(([, inner]) => this.slotsOf(inner).length === slotCount);
-        return parts
-          .filter(([, inner]) => !parts.some(([, outer]) => outer.indexOf(inner)))
-          .map(([index]) => index);
-      };
-      const { length } = this.slotsOf(reg);
-      const lower = widest(length);
-      const cells = lower.length === 1 ? [lower[0], UPPER] : widest(1);
-      if (lower.length !== 1 && cells.length !== length)
-        throw new Unchecked(`the parts of ${reg} are written separately, and do not all have names`);
-      return cells;
-    });
-  }
-
-  /** A physical register whose sub-registers nest as this register's do. */
-  shapeOf(reg: Register, index: SubRegisterIndex): PhysicalRegister | undefined {
-    if (!reg.isVirtual) return reg;
-    const { regClass } = reg;
-    return getOrCreate(this.shapes, `${regClass} ${index.id}`, () =>
-      regClass?.members.find((member) => member.parts.has(index)),
-    );
-  }
-
-  /** Whether writing a register of this one's class may set bits beyond it. */
-  hasWiderForm({ regClass }: VirtualRegister): boolean {
-    const member = getOrCreate(this.shapes, `${regClass}`, () => {
-      const [first] = regClass?.members ?? [];
-      return first?.superRegisters.find((outer) => this.slotsOf(outer).length === this.slotsOf(first).length);
-    });
-    return member !== undefined || !regClass;
-  }
-}
-
-/** What holds for one function's registers throughout. */
-export interface RegisterSetting {
+/** What holds throughout one function. */
+export interface Setting {
   readonly target: Target;
+  readonly names: Names;
   readonly geometry: Geometry;
   /** Calls leave these alone, whatever their masks say. */
   readonly reserved: ReadonlySet<PhysicalRegister>;
   /** The input term of each virtual register, by id. */
   readonly inputs: readonly Term[];
+  /** Registers that other code sees, though no operand says so. */
+  readonly seenByCallees: readonly PhysicalRegister[];
+  readonly seenByCaller: readonly PhysicalRegister[];
 }
 
 interface Write {
@@ -90,8 +30,7 @@ interface Write {
 }
 
 interface Clobber {
-  readonly call: Instr;
-  readonly position: number;
+  readonly outcome: Term;
   readonly time: number;
 }
 
@@ -103,7 +42,33 @@ export class Registers {
   private clobbers: Map<RegisterMask, Clobber> | undefined = undefined;
   private time = 0;
 
-  constructor(private readonly setting: RegisterSetting) {}
+  constructor(readonly setting: Setting) {}
+
+  valueOf(operand: Operand): Term {
+    if (operand.kind !== 'register') {
+      const isSmall = operand.kind === 'immediate' && Math.abs(Number(operand.value)) <= 2 ** 32;
+      if (isSmall && operand.targetFlags === undefined) return offset(ZERO, Number(operand.value), undefined);
+      return new Term(Kind.apply, this.setting.names.of(operand));
+    }
+    if (operand.isUndef) return UNDEFINED;
+    const { reg, subReg } = operand;
+    const whole = this.read(reg);
+    return subReg ? part(whole, subReg, this.setting.geometry.shapeOf(reg, subReg)) : whole;
+  }
+
+  assign({ reg, subReg, isUndef }: RegisterOperand, value: Term, isLoose = false): void {
+    if (!subReg) this.write(reg, value, isLoose);
+    else
+      this.write(
+        reg,
+        insert(
+          value,
+          isUndef ? UNDEFINED : this.read(reg),
+          subReg,
+          this.setting.geometry.shapeOf(reg, subReg),
+        ),
+      );
+  }
 
   read(reg: Register): Term {
     if (reg.isVirtual) return this.virtuals.get(reg) ?? this.setting.inputs[reg.id];
@@ -118,11 +83,13 @@ export class Registers {
     }
     const clobber = this.clobberOf(reg, oldest?.time ?? 0);
     const isWhole = clobber ? clobber.time > (newest?.time ?? 0) : oldest === newest;
-    const asOfOldest = () => (clobber ? leftBy(clobber, reg) : oldest ? view(oldest, reg) : inputOf(reg));
-    if (isWhole) return asOfOldest();
+    return isWhole ? asLeft(reg, clobber, oldest) : this.readInPieces(reg, asLeft(reg, clobber, oldest));
+  }
+
+  private readInPieces(reg: PhysicalRegister, earlier: Term): Term {
     const cells = this.setting.geometry.cellsOf(reg);
     const pieces = cells.map((index) =>
-      index === UPPER ? part(asOfOldest(), UPPER, reg) : this.read(reg.parts.get(index) as PhysicalRegister),
+      index === UPPER ? part(earlier, UPPER, reg) : this.read(reg.parts.get(index) as PhysicalRegister),
     );
     return join(pieces, cells, reg);
   }
@@ -136,9 +103,9 @@ export class Registers {
     }
   }
 
-  clobber(mask: RegisterMask, call: Instr, position: number): void {
+  clobber(mask: RegisterMask, outcome: Term): void {
     this.clobbers ??= new Map();
-    this.clobbers.set(mask, { call, position, time: ++this.time });
+    this.clobbers.set(mask, { outcome, time: ++this.time });
   }
 
   private clobberOf(reg: PhysicalRegister, since: number): Clobber | undefined {
@@ -150,11 +117,10 @@ export class Registers {
   }
 }
 
-function leftBy({ call, position }: Clobber, reg: PhysicalRegister): Term {
-  const term = new Term(Kind.outcome, 'clobbered', undefined, call);
-  term.amount = position;
-  term.output = reg.name;
-  return term;
+/** What `reg` holds if nothing has written it since a call, a write or the start, whichever is given first. */
+function asLeft(reg: PhysicalRegister, clobber: Clobber | undefined, write: Write | undefined): Term {
+  if (clobber) return clobber.outcome.variant(`${reg.name} left over`);
+  return write ? view(write, reg) : inputOf(reg);
 }
 
 /** What `reg` holds when one write has set all its slots. */

@@ -1,8 +1,11 @@
 // What instructions and operands count as, going by the tables.
 
 import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
+import type { Operand, RegisterOperand } from '../mir/operand';
 import { Trait } from '../target/opcode';
+
+/** The blocks that these name are places to go to, not addresses to compute with. */
+export const JUMPS = Trait.branch | Trait.terminator | Trait.inlineAsm;
 
 /** These keep their place among all other effects. */
 const FIXED =
@@ -28,11 +31,11 @@ export function isFixed(instr: Instr): boolean {
 
 /** Whether it does more than compute its results, so that it must run in both functions. */
 export function isEffect(instr: Instr): boolean {
-  return instr.mayStore || instr.mayRaiseFloatException || isFixed(instr) || hasMask(instr);
+  return instr.mayStore || instr.mayRaiseFloatException || isFixed(instr) || instr.operands.some(isMask);
 }
 
-function hasMask({ operands }: Instr): boolean {
-  return operands.some((operand) => operand.kind === 'register-mask');
+function isMask({ kind }: Operand): boolean {
+  return kind === 'register-mask';
 }
 
 /** The instructions of a bundle, or the one instruction. A `BUNDLE` only sums up its members. */

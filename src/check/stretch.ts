@@ -3,8 +3,8 @@ import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
 import { getOrCreate } from '../support/collections';
 import { type Arm, armAfter, armTo, Control, type Fork, fallthroughOf } from './control';
-import { type Effect, Machine, type Setting } from './machine';
-import type { Registers } from './registers';
+import { type Effect, Machine } from './machine';
+import type { Registers, Setting } from './registers';
 import type { Term } from './term';
 import type { Budget } from './verdict';
 

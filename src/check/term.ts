@@ -73,6 +73,14 @@ export class Term {
     return this.kind === Kind.input || (this.kind === Kind.part && this.args[0].isVariable);
   }
 
+  /** Another result of the same execution of the same instruction. */
+  variant(output: number | string): Term {
+    if (this.kind === Kind.undefined) return this;
+    const variant = this.with(this.args);
+    variant.output = output;
+    return variant;
+  }
+
   with(args: readonly Term[]): Term {
     const copy = new Term(this.kind, this.label, args, this.instr);
     copy.output = this.output;

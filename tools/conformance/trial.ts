@@ -14,7 +14,7 @@ export interface TrialOptions {
   readonly set?: readonly string[];
   /** Whether to have llc finish the result, and run it. */
   readonly run: boolean;
-  /** Whether to check that `-g` changes no instruction, and that the file survives `--reprint`. */
+  /** Whether to check that `-g` changes no instruction, that the file survives `--reprint`, and that `--check` passes. */
   readonly thorough: boolean;
 }
 
@@ -50,6 +50,7 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
     '--passes',
     pass,
     '--verify',
+    ...(options.thorough || answers ? ['--check'] : []),
     ...[...(variant?.set ?? []), ...set].flatMap((setting) => ['--set', setting]),
   ];
 

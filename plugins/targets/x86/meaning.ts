@@ -1,6 +1,7 @@
 import {
   applied,
   type Formula,
+  getOrCreate,
   isSameOperand,
   type MeaningRules,
   type Operand,
@@ -15,7 +16,11 @@ const COMMUTATIVE = new RegExp(
     'V?P(ADD(U?S)?[BWDQ]|AND|OR|XOR|MUL(L[WD]|HU?W|U?DQ)|CMPEQ[BWDQ]|(MIN|MAX)[US][BWD]|AVG[BW])Y?rr',
   ].join('|')})$`,
 );
-const ARITHMETIC = /^(MOV|XOR|ADD|SUB|INC|DEC|SHL|IMUL|LEA)(?:32|64)(r0|r|rr|r?ri(?:8|32)?)$/;
+const ARITHMETIC = /^(MOV|XOR|ADD|SUB|INC|DEC|SHL|IMUL|LEA)(?:32|64)(r0|r|rr|r?ri)(?:8|32)?$/;
+
+/** An opcode's operation and form, without its widths, as in `ADD ri`. */
+const spell = (opcode: string) => ARITHMETIC.exec(opcode)?.slice(1).join(' ');
+const spellings = new Map<string, string | undefined>();
 
 const isAbsent = (operand: Operand) =>
   operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
@@ -23,11 +28,11 @@ const numberIn = (operand: Operand) => (operand.kind === 'immediate' ? Number(op
 
 /** Constants, sums with a constant and products with one: what peephole passes respell most. */
 function formula(opcode: string, inputs: readonly Operand[]): Formula | undefined {
-  const [, operation, form] = ARITHMETIC.exec(opcode) ?? [];
-  if (!operation) return undefined;
+  const spelling = getOrCreate(spellings, opcode, spell);
+  if (!spelling) return undefined;
   const [first, second] = inputs;
   const times = (factor: number) => applied(`${opcode.includes('64') ? 64 : 32}-bit times ${factor}`, first);
-  switch (`${operation} ${form.replace(/8$|32$/, '')}`) {
+  switch (spelling) {
     case 'MOV r0':
       return 0;
     case 'MOV ri':
@@ -36,10 +41,10 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
       return isSameOperand(first, second) ? 0 : undefined;
     case 'INC r':
     case 'DEC r':
-      return { kind: 'plus', to: first, constant: operation === 'INC' ? 1 : -1 };
+      return { kind: 'plus', to: first, constant: spelling === 'INC r' ? 1 : -1 };
     case 'ADD ri':
     case 'SUB ri':
-      return plusImmediate(first, second, operation === 'ADD' ? 1 : -1);
+      return plusImmediate(first, second, spelling === 'ADD ri' ? 1 : -1);
     case 'SHL ri': {
       const count = numberIn(second) ?? -1;
       return count >= 0 && count < 31 ? times(2 ** count) : undefined;

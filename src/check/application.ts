@@ -1,0 +1,107 @@
+// An instruction as an unknown function, named by everything in it but its choice of registers.
+
+import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import type { Register } from '../mir/register';
+import type { Condition } from '../target/rules';
+import { evaluate } from './formulas';
+import type { Registers } from './registers';
+import { isPinned, isUntied, JUMPS, membersOf } from './roles';
+import { Kind, Term } from './term';
+
+export interface Application {
+  label: string;
+  readonly args: Term[];
+  /** For messages about an effect: what each argument is. */
+  readonly sources: (Register | string)[] | undefined;
+}
+
+/** An `undef` operand that repeats an earlier one: `XOR undef $eax, undef $eax` is no unknown value. */
+const REPEATED = new Term(Kind.apply, 'the same undefined value');
+
+export function apply(instr: Instr, registers: Registers, keepsSources: boolean): Application {
+  const application = { label: '', args: [], sources: keepsSources ? [] : undefined };
+  if (instr.bundled.length === 0) addOperands(application, instr, registers);
+  else for (const member of membersOf(instr)) addOperands(application, member, registers);
+  return application;
+}
+
+function addOperands(application: Application, instr: Instr, registers: Registers): void {
+  const { names, target } = registers.setting;
+  const { operands } = instr;
+  // When its condition fails, a predicated instruction leaves what was there.
+  const readsResults = target.instrs.isPredicated(instr);
+  let label = instr.opcode.name;
+  // A register that could be any other is only counted, which spares building most of the label.
+  let free = 0;
+  for (let at = 0; at < operands.length; at++) {
+    const operand = operands[at];
+    let name: string | undefined;
+    if (operand.kind !== 'register') {
+      name = operand.kind === 'block' && instr.has(JUMPS) ? 'block' : names.of(operand);
+    } else if (!operand.reg.isVirtual && operand.reg.isNone) name = 'none';
+    else if (operand.isInternal) name = producersOf(operand);
+    else {
+      if (operand.isUse || readsResults) {
+        application.args.push(isRepeated(operand, at) ? REPEATED : registers.valueOf(operand));
+        application.sources?.push(operand.reg);
+      }
+      if (operand.isDef && operand.isImplicit && !readsResults) continue;
+      if (!operand.reg.isVirtual && (isPinned(operand, at) || isUntied(operand, at))) name = operand.reg.name;
+    }
+    if (name === undefined) free++;
+    else {
+      label += gap(free) + name;
+      free = 0;
+    }
+  }
+  application.label += free === 0 ? label : label + gap(free);
+}
+
+const GAPS: string[] = [];
+
+function gap(free: number): string {
+  GAPS[free] ??= `${' _'.repeat(free)} `;
+  return GAPS[free];
+}
+
+function isRepeated({ reg, isUndef, instr }: RegisterOperand, index: number): boolean {
+  return (
+    isUndef &&
+    instr.operands
+      .slice(0, index)
+      .some((other) => other.kind === 'register' && other.isUse && other.reg === reg)
+  );
+}
+
+/** Which of its bundle's results an `internal` operand reads, and which part of them. */
+function producersOf({ reg, instr }: RegisterOperand): string {
+  const members = membersOf(instr.bundleHead ?? instr);
+  const earlier = members.slice(0, members.indexOf(instr)).flatMap((member) => member.defs);
+  const places = earlier.map(({ reg: written }) => {
+    if (written === reg) return 'all';
+    return !reg.isVirtual && !written.isVirtual && written.overlaps(reg) ? `${reg} of ${written}` : '';
+  });
+  return `internal(${places})`;
+}
+
+/** A branch that the target has analysed, whose one argument says which arm it takes. */
+export function applyBranch(
+  branch: Instr,
+  { opcode, operands }: Condition,
+  registers: Registers,
+): Application {
+  const { names, target } = registers.setting;
+  const formula = target.meaning.formula(opcode, operands, branch);
+  let test = formula === undefined ? undefined : evaluate(formula, branch, registers);
+  if (!test) {
+    let label = opcode;
+    const args = [];
+    for (const operand of [...operands, ...branch.uses.filter((use) => use.isImplicit)]) {
+      if (operand.kind === 'register') args.push(registers.valueOf(operand));
+      else if (operand.kind !== 'block') label += gap(args.length) + names.of(operand);
+    }
+    test = new Term(Kind.apply, label, args, branch);
+  }
+  return { label: 'branch', args: [test], sources: ['the condition'] };
+}

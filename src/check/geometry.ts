@@ -1,0 +1,75 @@
+import type { Register, VirtualRegister } from '../mir/register';
+import { getOrCreate } from '../support/collections';
+import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../target/registers';
+import type { Target } from '../target/target';
+import { UPPER } from './parts';
+import { Unchecked } from './verdict';
+
+/** How a target's physical registers overlap. A slot is storage that is always written as a whole. */
+export class Geometry {
+  private static readonly known = new WeakMap<object, Geometry>();
+  private readonly slots = new Map<PhysicalRegister, number[]>();
+  private readonly cells = new Map<PhysicalRegister, SubRegisterIndex[]>();
+  private readonly widths = new Map<RegisterClass, number>();
+  private readonly shapes = new Map<string, PhysicalRegister | undefined>();
+
+  private constructor(private readonly target: Target) {}
+
+  static of(target: Target): Geometry {
+    const geometry = Geometry.known.get(target.tables) ?? new Geometry(target);
+    Geometry.known.set(target.tables, geometry);
+    return geometry;
+  }
+
+  slotsOf(reg: PhysicalRegister): readonly number[] {
+    const { tables, meaning } = this.target;
+    return (
+      this.slots.get(reg) ??
+      getOrCreate(this.slots, reg, () => {
+        const slotOf = (unit: number) =>
+          tables.registersWithUnit(unit).find(meaning.isWrittenWhole)?.units[0];
+        return [...new Set(reg.units.map((unit) => slotOf(unit) ?? unit))];
+      })
+    );
+  }
+
+  /** The pieces in which a register is read once they have been written separately. */
+  cellsOf(reg: PhysicalRegister): readonly SubRegisterIndex[] {
+    return getOrCreate(this.cells, reg, () => {
+      const widest = (slotCount: number) => {
+        const parts = [...reg.parts].filter(([, inner]) => this.slotsOf(inner).length === slotCount);
+        return parts
+          .filter(([, inner]) => !parts.some(([, outer]) => outer.indexOf(inner)))
+          .map(([index]) => index);
+      };
+      const { length } = this.slotsOf(reg);
+      const lower = widest(length);
+      const cells = lower.length === 1 ? [lower[0], UPPER] : widest(1);
+      if (lower.length !== 1 && cells.length !== length)
+        throw new Unchecked(`the parts of ${reg} are written separately, and do not all have names`);
+      return cells;
+    });
+  }
+
+  bitsOf(regClass: RegisterClass): number {
+    return getOrCreate(this.widths, regClass, ({ bits }) => bits);
+  }
+
+  /** A physical register whose sub-registers nest as this register's do. */
+  shapeOf(reg: Register, index: SubRegisterIndex): PhysicalRegister | undefined {
+    if (!reg.isVirtual) return reg;
+    const { regClass } = reg;
+    return getOrCreate(this.shapes, `${regClass} ${index.id}`, () =>
+      regClass?.members.find((member) => member.parts.has(index)),
+    );
+  }
+
+  /** Whether writing a register of this one's class may set bits beyond it. */
+  hasWiderForm({ regClass }: VirtualRegister): boolean {
+    const member = getOrCreate(this.shapes, `${regClass}`, () => {
+      const [first] = regClass?.members ?? [];
+      return first?.superRegisters.find((outer) => this.slotsOf(outer).length === this.slotsOf(first).length);
+    });
+    return member !== undefined || !regClass;
+  }
+}

@@ -1,0 +1,169 @@
+// Measures `check` on real programs: false alarms and unchecked functions on correct passes, and planted faults caught.
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Command } from 'commander';
+import { check, type FunctionCheck, getOrCreate } from 'mirpipe';
+import { Build } from './build';
+import { bundledPrograms, csmithProgram } from './corpus';
+import { mutate } from './mutate';
+import { nameOf, PASSES, type PassUnderTest } from './passes';
+import { canBuild, PLATFORMS } from './platforms';
+import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+
+const MOST_UNCHECKED = 0.05;
+const LEAST_CAUGHT = 0.95;
+
+const list = (text: string) => text.split(',');
+const flags = new Command('conformance:check')
+  .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
+  .option('--passes <names>', 'by default, all', list)
+  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .option('--cflags <flags>', "clang's flags", list, ['-O2'])
+  .option('--rounds <count>', 'how many times to plant a fault in every function', Number, 1)
+  .option('--seed <seed>', 'of the first round', Number, 1)
+  .option('--no-run', 'do not run the mutants that are called the same')
+  .option('--verbose', 'list unchecked functions and uncaught mutants')
+  .parse()
+  .opts<{
+    platforms: string[];
+    passes?: string[];
+    programs?: string[];
+    csmith: number;
+    cflags: string[];
+    rounds: number;
+    seed: number;
+    run: boolean;
+    verbose?: boolean;
+  }>();
+
+type Tally = Record<FunctionCheck['verdict'], number>;
+const emptyTally = (): Tally => ({ same: 0, differs: 0, unchecked: 0 });
+const total = ({ same, differs, unchecked }: Tally) => same + differs + unchecked;
+
+const correct = new Map<string, Tally>();
+const planted = new Map<string, Tally>();
+let survivorsRun = 0;
+
+function fail(message: string): void {
+  console.log(`FAILED ${message}`);
+  process.exitCode = 1;
+}
+
+async function checkCorrect(title: string, build: Build, before: string, after: string): Promise<void> {
+  for (const result of await check(before, after)) {
+    getOrCreate(correct, title, emptyTally)[result.verdict]++;
+    if (result.verdict === 'differs') fail(`false alarm for ${title} on ${build}: ${JSON.stringify(result)}`);
+    else if (result.verdict === 'unchecked' && flags.verbose)
+      console.log(`${title} on ${build}: ${JSON.stringify(result)}`);
+  }
+}
+
+/** Plants faults in a pass's result. The mutants that are called the same must then run as the program does. */
+async function checkMutants(
+  build: Build,
+  test: PassUnderTest,
+  before: string,
+  after: string,
+  seed: number,
+): Promise<void> {
+  const { text, mutants } = await mutate(after, seed);
+  const survivors = new Set<string>();
+  for (const { name, verdict } of await check(before, text)) {
+    const mutant = mutants.get(name);
+    if (!mutant) continue;
+    for (const title of [mutant.fault, 'all faults']) getOrCreate(planted, title, emptyTally)[verdict]++;
+    if (verdict === 'same') survivors.add(name);
+    if (verdict !== 'differs' && flags.verbose)
+      console.log(`${verdict}: ${mutant.fault} in ${name} of ${build} at ${mutant.site}`);
+  }
+  // llc's restart loses exception tables.
+  const expected =
+    flags.run && survivors.size > 0 && !before.includes('landing-pad') && (await build.expectedOutput());
+  if (!expected) return;
+  const printed = await withTemporaryFolder(async (folder) => {
+    const [mir, object] = ['mutant.mir', 'mutant.o'].map((name) => path.join(folder, name));
+    writeFileSync(mir, (await mutate(after, seed, { only: survivors })).text);
+    const llcFlags = test.llcFlags?.(build.platform) ?? [];
+    await build.llc(
+      ...llcFlags,
+      `-start-${test.isAdded ? 'before' : 'after'}=${test.point ?? test.pass}`,
+      '-filetype=obj',
+      mir,
+      '-o',
+      object,
+    );
+    return build.linkAndRun(object);
+  }).catch(String);
+  survivorsRun += survivors.size;
+  if (printed !== expected)
+    fail(`one of ${[...survivors]} in ${build} is called the same, but is not (${test.pass}, seed ${seed})`);
+}
+
+async function checkBuild(build: Build, test: PassUnderTest): Promise<void> {
+  const { pass, point = pass, variant } = test;
+  const input = await build.mirBefore(point, test.llcFlags?.(build.platform));
+  const before = readFileSync(input, 'utf8');
+  const settings = (variant?.set ?? []).flatMap((setting) => ['--set', setting]);
+  const ours = await sh([
+    process.execPath,
+    MIRPIPE,
+    'run',
+    input,
+    '--no-config',
+    '--passes',
+    pass,
+    ...settings,
+    '-o',
+    '-',
+  ]);
+  const title = `${build.platform.name} ${nameOf(test)}`;
+  if (!test.isAdded && !test.tally) {
+    const theirs = await build.llcResult(input, pass, variant?.llcFlags);
+    await checkCorrect(`${title}, llc's`, build, before, readFileSync(theirs, 'utf8'));
+  }
+  await checkCorrect(`${title}, mirpipe's`, build, before, ours);
+  // Each pass gets other faults.
+  const first = flags.seed * 1000 + PASSES.indexOf(test) * flags.rounds;
+  for (let round = 0; round < flags.rounds; round++)
+    await checkMutants(build, test, before, ours, first + round);
+}
+
+async function main(): Promise<void> {
+  const programs = [
+    ...bundledPrograms().filter(({ name }) => flags.programs?.includes(name) ?? true),
+    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(index + 1)),
+  ];
+  for (const platform of PLATFORMS.filter(({ name }) => flags.platforms.includes(name))) {
+    const tests = PASSES.filter(
+      (test) => (flags.passes?.includes(test.pass) ?? true) && test.agreement(platform) !== undefined,
+    );
+    for (const test of tests) {
+      for (const program of programs.filter((candidate) => canBuild(platform, candidate))) {
+        const build = new Build(program, platform, flags.cflags);
+        await checkBuild(build, test).catch((error) =>
+          fail(`${test.pass} on ${build}: ${String(error).slice(0, 2000)}`),
+        );
+      }
+    }
+  }
+  for (const [title, tally] of correct) {
+    console.log(
+      `${title}: ${tally.differs} false alarms and ${tally.unchecked} unchecked in ${total(tally)} functions`,
+    );
+    if (tally.unchecked > MOST_UNCHECKED * total(tally)) fail(`${title}: too many are unchecked`);
+  }
+  for (const [title, tally] of [...planted].sort()) {
+    const share = ((100 * tally.differs) / total(tally)).toFixed(1);
+    console.log(
+      `${title}: ${tally.differs} of ${total(tally)} caught (${share}%), ${tally.same} same, ${tally.unchecked} unchecked`,
+    );
+  }
+  const all = planted.get('all faults') ?? emptyTally();
+  if (all.differs < LEAST_CAUGHT * total(all)) fail('too few planted faults are caught');
+  if (correct.size === 0) fail('nothing was checked');
+  console.log(`${survivorsRun} mutants that were called the same were run`);
+}
+
+main();
