@@ -3,11 +3,11 @@ import { isKind, Kind } from './kinds';
 
 type Memory = 'shared' | 'global' | 'scratch' | 'buffer' | 'scalar';
 
-/** The memories that an access to each cannot touch, because the hardware keeps them apart. */
+/** The pairs of memories that the hardware keeps apart, in the order in which LLVM recognises them. */
 const SEPARATE: Record<Memory, readonly Memory[]> = {
   shared: ['global', 'scratch', 'buffer', 'scalar'],
-  global: ['shared', 'scratch'],
-  scratch: ['shared', 'global', 'buffer', 'scalar'],
+  global: ['scratch'],
+  scratch: ['global'],
   buffer: ['shared', 'scratch'],
   scalar: ['shared', 'scratch'],
 };

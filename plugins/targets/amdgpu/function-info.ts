@@ -11,8 +11,3 @@ export function infoRegisters(fn: MachineFunction, key: string): PhysicalRegiste
   const names = infoEntry(fn, key)?.match(/(?<=\$)\w+/g) ?? [];
   return names.flatMap((name) => fn.target.tables.findRegister(name) ?? []);
 }
-
-/** Such as `amdgpu_kernel`; undefined for the C conventions. */
-export function conventionOf(fn: MachineFunction): string | undefined {
-  return /\b(amdgpu_\w+|spir_kernel)\b/.exec(fn.ir?.prefix ?? '')?.[0];
-}

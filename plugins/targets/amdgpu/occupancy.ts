@@ -1,8 +1,8 @@
 // The waves on an execution unit share its registers. How many must fit there at once follows from
 // the size of a work group, and sets how many registers each may use.
 
-import { defineAnalysis, type MachineFunction, type Subtarget } from 'mirpipe';
-import { conventionOf, infoEntry } from './function-info';
+import { conventionOf, defineAnalysis, type MachineFunction, type Subtarget } from 'mirpipe';
+import { infoEntry } from './function-info';
 
 type Range = readonly [least: number, most: number];
 
@@ -104,7 +104,7 @@ function numbersOf(fn: MachineFunction, attribute: string): (number | undefined)
 function groupSizesOf(fn: MachineFunction, unit: ComputeUnit): Range {
   const [least = 0, most = 0] = numbersOf(fn, 'amdgpu-flat-work-group-size');
   if (least >= 1 && least <= most && most <= 1024) return [least, most];
-  return [1, /^amdgpu_[vlhegp]s$/.test(conventionOf(fn) ?? '') ? unit.lanes : 1024];
+  return [1, /^amdgpu_[vlhegp]s$/.test(conventionOf(fn)) ? unit.lanes : 1024];
 }
 
 /** The waves that must, and that can, fit on an execution unit. An impossible request is ignored. */

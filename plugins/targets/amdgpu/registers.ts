@@ -1,5 +1,12 @@
-import { type MachineFunction, type PhysicalRegister, type RegisterRules, realignsStack } from 'mirpipe';
-import { conventionOf, infoRegisters } from './function-info';
+import {
+  conventionOf,
+  type MachineFunction,
+  type PhysicalRegister,
+  preservedBy,
+  type RegisterRules,
+  realignsStack,
+} from 'mirpipe';
+import { infoRegisters } from './function-info';
 import { registerBudget } from './occupancy';
 
 const SPECIAL =
@@ -21,7 +28,7 @@ const ENTRIES_THAT_RESERVE = [
 
 function hasBasePointer(fn: MachineFunction): boolean {
   // Entry points start from an empty stack, which is aligned to anything.
-  if (/^(amdgpu_(?!gfx)|spir)/.test(conventionOf(fn) ?? '')) return false;
+  if (/^(amdgpu_(?!gfx)|spir)/.test(conventionOf(fn))) return false;
   return realignsStack(fn, 16);
 }
 
@@ -44,23 +51,19 @@ function reservedTest(fn: MachineFunction): (reg: PhysicalRegister) => boolean {
   };
 }
 
-function calleeSaved(fn: MachineFunction): PhysicalRegister[] {
-  const { tables, subtarget } = fn.target;
+/** Kernels and shaders have no caller. */
+function preservingMaskOf(fn: MachineFunction): string {
   const convention = conventionOf(fn);
-  const suffix = subtarget.has('gfx90a-insts') ? '_gfx90ainsts' : '';
-  let name = convention ? 'csr_amdgpu_noregs' : `csr_amdgpu${suffix}`;
-  if (convention?.startsWith('amdgpu_gfx')) name = `csr_amdgpu_si_gfx${suffix}`;
-  if (convention === 'amdgpu_cs_chain_preserve') name = 'csr_amdgpu_cs_chainpreserve';
-  const mask = tables.findMask(name);
-  return ['vgpr_32', 'sgpr_32', 'agpr_32']
-    .flatMap((regClass) => tables.regClass(regClass).members)
-    .filter((reg) => mask?.clobbers(reg) === false);
+  const suffix = fn.target.subtarget.has('gfx90a-insts') ? '_gfx90ainsts' : '';
+  if (['ccc', 'fastcc', 'coldcc'].includes(convention)) return `csr_amdgpu${suffix}`;
+  if (convention.startsWith('amdgpu_gfx')) return `csr_amdgpu_si_gfx${suffix}`;
+  return convention === 'amdgpu_cs_chain_preserve' ? 'csr_amdgpu_cs_chainpreserve' : 'csr_amdgpu_noregs';
 }
 
 export const registers: Partial<RegisterRules> = {
   reserved: () => [],
   reservedTest,
-  calleeSaved,
+  calleeSaved: (fn) => preservedBy(fn, preservingMaskOf(fn), ['vgpr_32', 'sgpr_32', 'agpr_32']),
   pressureLimit(fn, set) {
     const { scalarPressure, vectorPressure } = fn.get(registerBudget);
     return fn.target.tables.data.pressureSets[set] === 'SReg_32' ? scalarPressure : vectorPressure;

@@ -1,4 +1,6 @@
 import {
+  conventionOf,
+  hasSwiftError,
   type MachineFunction,
   needsFramePointer,
   type PhysicalRegister,
@@ -74,15 +76,14 @@ function savedByHandler(fn: MachineFunction, kind: string): string[] {
 
 function savedNames(fn: MachineFunction): string[] {
   const { ir } = fn;
-  const convention = /\b\w+cc\b/.exec(ir?.prefix ?? '')?.[0];
+  const convention = conventionOf(fn);
   const usual = savedByConvention(fn);
   const interrupt = ir?.attributes.get('interrupt');
   if (convention === 'ghccc') return [];
   if (convention === 'cfguard_checkcc') return [...usual, ...range('d', 7, 0)];
   if (convention === 'swifttailcc') return usual.filter((name) => name !== 'r10');
   if (interrupt !== undefined) return savedByHandler(fn, interrupt);
-  if (ir?.parameters.some((parameter) => /\bswifterror\b/.test(parameter)))
-    return usual.filter((name) => name !== 'r8');
+  if (hasSwiftError(fn)) return usual.filter((name) => name !== 'r8');
   if (convention === 'cxx_fast_tlscc' && fn.target.subtarget.isDarwin)
     return [...usual, ...range('r', 12, 1), ...range('d', 31, 0)];
   return usual;

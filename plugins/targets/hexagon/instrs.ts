@@ -1,18 +1,18 @@
-import { type Instr, type InstrRules, isSameOperand, type Operand, type SinkingRules, Trait } from 'mirpipe';
+import {
+  type AccessRange,
+  disjointRanges,
+  type Instr,
+  type InstrRules,
+  type SinkingRules,
+  Trait,
+} from 'mirpipe';
 import { AddressMode, fieldOf } from './fields';
 
 const VECTOR_ACCESS = 5;
 
-/** The bytes from `start` up to `end` past a base register. */
-interface Access {
-  readonly base: Operand;
-  readonly start: number;
-  readonly end: number;
-}
-
 const isPredicated = (instr: Instr) => fieldOf(instr.opcode, 'predicated') === 1;
 
-function accessOf(instr: Instr): Access | undefined {
+function rangeOf(instr: Instr): AccessRange | undefined {
   const { opcode, operands } = instr;
   const mode = fieldOf(opcode, 'addressMode');
   const sizeCode = fieldOf(opcode, 'accessSize');
@@ -25,15 +25,7 @@ function accessOf(instr: Instr): Access | undefined {
   if (base?.kind !== 'register' || offset === undefined) return undefined;
   const size =
     sizeCode === VECTOR_ACCESS ? instr.fn.target.tables.regClass('hvxvr').spillSize : 2 ** (sizeCode - 1);
-  const start = mode === AddressMode.postIncrement ? 0 : offset;
-  return { base, start, end: start + size };
-}
-
-function areAccessesDisjoint(first: Instr, second: Instr): boolean {
-  if ([first, second].some((instr) => instr.hasSideEffects || instr.hasOrderedAccess)) return false;
-  const [one, other] = [accessOf(first), accessOf(second)];
-  if (!one || !other || !isSameOperand(one.base, other.base)) return false;
-  return one.end <= other.start || other.end <= one.start;
+  return { base, offset: mode === AddressMode.postIncrement ? 0 : offset, size };
 }
 
 /** An address, or a number beyond 16 bits, takes a second word in the packet. */
@@ -46,7 +38,7 @@ function isExtendedConstant({ opcode, operands: [, value] }: Instr): boolean {
 
 export const instrs: Partial<InstrRules> = {
   isPredicated,
-  areAccessesDisjoint,
+  areAccessesDisjoint: disjointRanges(rangeOf),
   hasLowLatency: ({ opcode, fn: { target } }) =>
     (target.tables.resultCycle(opcode, target.subtarget.cpu) ?? 2) <= 1,
   isAsCheapAsMove: (instr) =>
