@@ -1,7 +1,7 @@
 import { Build } from '../tools/conformance/build';
 import { bundledPrograms } from '../tools/conformance/corpus';
 import { PASSES, type PassUnderTest } from '../tools/conformance/passes';
-import { PLATFORMS, type Platform } from '../tools/conformance/platforms';
+import { canBuild, PLATFORMS, type Platform } from '../tools/conformance/platforms';
 
 /** What the command line asks to be measured. */
 export interface Selection {
@@ -25,7 +25,7 @@ export function passesOf({ passes }: Selection, platform: Platform): PassUnderTe
 
 export function buildsOf({ programs, cflags }: Selection, platform: Platform): Build[] {
   return bundledPrograms()
-    .filter(({ name }) => programs.includes(name))
+    .filter((program) => programs.includes(program.name) && canBuild(platform, program))
     .map((program) => new Build(program, platform, cflags));
 }
 

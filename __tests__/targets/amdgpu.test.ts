@@ -1,4 +1,4 @@
-import { defaultRules, physicalRegisters, splitEdge } from 'mirpipe';
+import { defaultRules, physicalRegisters, splitEdge, transform } from 'mirpipe';
 import { answering, mirFile, runPasses, withFunction } from '../support/mir';
 
 const gpu = (mcpu = 'gfx900') => ({ mtriple: 'amdgcn-amd-amdhsa', mcpu });
@@ -69,11 +69,19 @@ describe('machine-sink', () => {
   });
 });
 
-test('a split edge keeps the mask update, and the tested register as written', async () => {
+test("a wave32 function's implicit vcc_lo becomes the vcc that llc reads", async () => {
+  const file = (flags) =>
+    mirFile(
+      `bb.0:\n  V_CMP_EQ_U32_e32 0, $vgpr0, implicit-def ${flags}, implicit $exec\n  S_NOP 0, implicit $vcc_lo`,
+    );
+  expect((await transform(file('$vcc_lo'), { ...gpu('gfx1010'), passes: [] })).text).toBe(file('$vcc'));
+});
+
+test('a split edge keeps the mask update, and the flags of the tested register', async () => {
   const update = '$exec_lo = S_MOV_B32_term undef $sgpr0';
-  const text = mirFile(`bb.0:\n  ${update}\n  S_CBRANCH_VCCZ %bb.2, implicit undef $vcc_lo\nbb.1:\nbb.2:`);
+  const text = mirFile(`bb.0:\n  ${update}\n  S_CBRANCH_VCCZ %bb.2, implicit undef $vcc\nbb.1:\nbb.2:`);
   const { blocks } = await withFunction(text, (fn) => splitEdge(fn.entry, fn.lastBlock), gpu('gfx1010'));
-  expect(blocks[0]).toEqual([update, 'S_CBRANCH_VCCNZ %bb.1, implicit undef $vcc_lo']);
+  expect(blocks[0]).toEqual([update, 'S_CBRANCH_VCCNZ %bb.1, implicit undef $vcc']);
 });
 
 test.each([
@@ -97,7 +105,11 @@ describe('registers', () => {
   stackPtrOffsetReg: '$sgpr32'`;
 
   // The tables record LLVM's own answers for an empty function on these CPUs.
-  test.each(['gfx900', 'gfx90a', 'gfx1010'])("of a plain function on %s are as LLVM's", async (mcpu) => {
+  test.each([
+    ['gfx900', ''],
+    ['gfx90a', ''],
+    ['gfx1010', '$vcc_hi'],
+  ])("of a plain function on %s are as LLVM's", async (mcpu, extra) => {
     const compare = (fn) => {
       const { tables, registers } = fn.target;
       const generated = new Set(defaultRules.registers.reserved(fn));
@@ -110,7 +122,7 @@ describe('registers', () => {
       ];
       expect(
         members.filter((reg) => fn.get(physicalRegisters).isReserved(reg) !== generated.has(reg)).join(),
-      ).toBe('');
+      ).toBe(extra);
       return [summary(registers), summary(defaultRules.registers)];
     };
     const [ours, generated] = await inspect(defined('void @f()', STACK), compare, mcpu);

@@ -1,4 +1,4 @@
-import { defaultRules, physicalRegisters, splitEdge } from 'mirpipe';
+import { defaultRules, physicalRegisters, splitEdge, transform } from 'mirpipe';
 import { mirFile, runPasses, withFunction } from '../support/mir';
 
 const ALWAYS = '14 /* CC::al */, $noreg';
@@ -62,6 +62,20 @@ test.each([
       BX_RET ${ALWAYS}`;
   const { blocks } = await runPasses('machine-sink', mirFile(body), { mtriple: 'armv7' });
   expect(blocks[stays ? 0 : 1].join()).toContain(arithmetic);
+});
+
+describe('arithmetic with carry that sets no flags', () => {
+  const add = `$r0 = t2ADCri $r0, 0, ${ALWAYS}, $noreg, implicit $cpsr`;
+  const copy = (text) => transform(text, { mtriple: 'thumbv7', passes: [] });
+
+  test('gets the definition that llc insists on', async () => {
+    const file = (line) => mirFile(`bb.0:\n  ${add.replace('$noreg, i', 'def $cpsr, i')}\n  ${line}`);
+    expect((await copy(file(add))).text).toBe(file(`${add}, implicit-def $cpsr`));
+  });
+
+  test('is refused where that would let llc overwrite live flags', async () => {
+    await expect(copy(mirFile(`bb.0:\n  ${add}\n  ${add}`))).rejects.toThrow('which is live across it');
+  });
 });
 
 const DYNAMIC = 'stack:\n  - { id: 0, type: variable-sized }';

@@ -45,13 +45,18 @@ export interface Agreement {
   readonly differing: readonly { name: string; ours: string; theirs: string }[];
 }
 
-export function compare(input: string, oursFile: string, theirsFile: string): Agreement {
+export function compare(
+  input: string,
+  oursFile: string,
+  theirsFile: string,
+  outline = (body: string, _input: string) => body,
+): Agreement {
   const [before, allOurs, allTheirs] = [input, oursFile, theirsFile].map((file) => canonicalBodies(file));
   const results = [...before].map(([name, body]) => ({
     name,
-    body,
-    ours: allOurs.get(name) ?? '',
-    theirs: allTheirs.get(name) ?? '',
+    body: outline(body, body),
+    ours: outline(allOurs.get(name) ?? '', body),
+    theirs: outline(allTheirs.get(name) ?? '', body),
   }));
   const touched = results.filter(({ body, ours, theirs }) => ours !== body || theirs !== body);
   return { touched: touched.length, differing: touched.filter(({ ours, theirs }) => ours !== theirs) };

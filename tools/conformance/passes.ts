@@ -14,6 +14,8 @@ export interface PassUnderTest {
   readonly variant?: { readonly set: readonly string[]; readonly llcFlags: readonly string[] };
   /** If present, the pass is judged by this, and not function by function. */
   readonly tally?: Tally;
+  /** The part of a function's body to compare, if llc's pass does other things too. */
+  outline?(body: string, input: string): string;
   /** What llc needs on both legs to stop and restart here safely. */
   llcFlags?(platform: Platform): string[];
   /** The share of touched functions that must come out as llc's; undefined where llc does not run the pass. */
@@ -32,6 +34,18 @@ const copiesLeft = (limit?: number): Tally => ({
   pattern: ({ name }) => REGISTER_COPIES[name],
   limit: () => limit,
 });
+
+/** The labels of the blocks that still end in the skip branch that they had. llc's pass makes new ones too. */
+function skippingBlocks(body: string, input: string): string {
+  const labelsIn = (text: string) =>
+    text
+      .split(/^(?=bb\.)/m)
+      .flatMap((block) => (block.includes('S_CBRANCH_EXECZ') ? block.split('\n', 1) : []));
+  const original = new Set(labelsIn(input));
+  return labelsIn(body)
+    .filter((label) => original.has(label))
+    .join('\n');
+}
 
 export const PASSES: readonly PassUnderTest[] = [
   // On a restart, stack colouring crashes on the lifetime markers that are still there at this point.
@@ -77,6 +91,13 @@ export const PASSES: readonly PassUnderTest[] = [
     point: 'machine-cp,2',
     variant: { set: ['machine-cp.useTargetMoves=true'], llcFlags: ['-mcp-use-is-copy-instr'] },
     agreement: ({ name }) => (name === 'riscv64' ? 0.98 : undefined),
+  },
+  {
+    pass: 'si-skip-branches',
+    point: 'si-pre-emit-peephole',
+    rival: 'si-pre-emit-peephole',
+    outline: skippingBlocks,
+    agreement: ({ name }) => (name === 'amdgpu' ? 1 : undefined),
   },
 ];
 

@@ -101,6 +101,7 @@ export const PLATFORMS: readonly Platform[] = [
       ...borrowedHeaders('aarch64-linux-gnu'),
     ],
     llcFlags: ['-mcpu=gfx900'],
-    builds: ({ isCpp, name }) => !isCpp && name !== 'duktape',
+    // Inlining makes these two so large that llc's verifier takes many minutes.
+    builds: ({ isCpp, name }) => !isCpp && name !== 'duktape' && name !== 'stb-image',
   },
 ];

@@ -5,7 +5,7 @@ const RESPELLINGS: readonly [RegExp, string][] = [
   [/(?<=value: +')ptr (@[^' ]+)'/g, "ptr getelementptr (i8, ptr $1, i32 0)'"],
   // ARM's arithmetic with carry, when it sets no flags
   [
-    /(= .*\b(?:t2)?(?:ADC|SBC|RSC)r\w+ (?!.*implicit-def).*?)(?=, debug-location|$)/gm,
+    /(= .*\b(?:t2)?(?:ADC|SBC|RSC)r\w+ (?!.*def (?:dead )?\$cpsr).*?)(?=, debug-location|$)/gm,
     '$1, implicit-def $$cpsr',
   ],
   // AArch64's call frame information

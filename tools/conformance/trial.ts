@@ -61,7 +61,12 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
     const agreement =
       answers || set.length > 0 || tally
         ? undefined
-        : compare(input, ours, await build.llcResult(input, pass, variant?.llcFlags));
+        : compare(
+            input,
+            ours,
+            await build.llcResult(input, test.rival ?? pass, variant?.llcFlags),
+            test.outline,
+          );
 
     if (options.thorough) {
       await mirpipe(input, other, '--passes', 'none', '--reprint');

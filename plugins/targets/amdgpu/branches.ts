@@ -22,7 +22,7 @@ const ordinary = ordinaryBranches({
   createJump: (target) => target.fn.createInstr('S_BRANCH', [blockOperand(target)]),
 });
 
-/** The tested register is implicit, yet part of the condition: it may be `undef`, or `vcc_lo` in place of `vcc`. */
+/** The tested register is implicit, yet part of the condition: it may be `undef`. */
 function analyze(block: Block): Exit | undefined {
   const exit = ordinary.analyze(block);
   if (exit?.kind !== 'conditional') return exit;

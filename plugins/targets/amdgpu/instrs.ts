@@ -45,12 +45,29 @@ function isIgnorableUse({ reg, isImplicit, instr }: RegisterOperand): boolean {
   return instr.has(Trait.compare) ? isOnlyUsedMasked(instr) : instr.opcode.name !== 'V_READFIRSTLANE_B32';
 }
 
+/** With 32 lanes, llc prints an implicit `vcc` as `vcc_lo`. It reads only `vcc`, and then narrows it again. */
+function repair(instr: Instr): void {
+  const { opcode, operands } = instr;
+  for (let index = opcode.operands.length; index < operands.length; index++) {
+    const operand = operands[index];
+    if (operand.kind !== 'register' || operand.reg.isVirtual || operand.reg.name !== 'vcc_lo') continue;
+    const whole = (operand.isDef ? opcode.implicitDefs : opcode.implicitUses).find(
+      (reg) => reg.name === 'vcc',
+    );
+    const isListed = instr.registerOperands.some(
+      ({ reg, isDef }) => reg === whole && isDef === operand.isDef,
+    );
+    if (whole && !isListed) operand.setRegister(whole);
+  }
+}
+
 export const instrs: Partial<InstrRules> = {
   asMove: (instr) =>
     instr.opcode.name === 'WWM_COPY'
       ? { destination: instr.registerAt(0), source: instr.registerAt(1) }
       : undefined,
   isBlockPrologue,
+  repair,
   isIgnorableUse,
   areAccessesDisjoint,
 };

@@ -7,7 +7,7 @@ import {
   realignsStack,
 } from 'mirpipe';
 import { infoRegisters } from './function-info';
-import { registerBudget } from './occupancy';
+import { isWave32, registerBudget } from './occupancy';
 
 const SPECIAL =
   /^(mode|exec|flat_scr|m0|src_|asynccnt|tensorcnt|xnack_mask|lds_direct|tba|tma|ttmp|sgpr_null)/;
@@ -61,7 +61,8 @@ function preservingMaskOf(fn: MachineFunction): string {
 }
 
 export const registers: Partial<RegisterRules> = {
-  reserved: () => [],
+  // With 32 lanes, an instruction that names `vcc` leaves its high half alone, so no pass can tell what that holds.
+  reserved: ({ target }) => (isWave32(target.subtarget) ? [target.tables.register('vcc_hi')] : []),
   reservedTest,
   calleeSaved: (fn) => preservedBy(fn, preservingMaskOf(fn), ['vgpr_32', 'sgpr_32', 'agpr_32']),
   pressureLimit(fn, set) {

@@ -1,4 +1,12 @@
-import { defaultRules, type Instr, type InstrRules, Trait } from 'mirpipe';
+import {
+  defaultRules,
+  defOf,
+  type Instr,
+  type InstrRules,
+  type PhysicalRegister,
+  RegisterFlag,
+  Trait,
+} from 'mirpipe';
 
 /** The condition code of an instruction that always runs. */
 export const ALWAYS = 14;
@@ -18,12 +26,37 @@ function hasLowLatency({ opcode, fn }: Instr): boolean {
   return (opcode.targetFlags & DOMAIN) === 0n && cycle !== undefined && cycle <= 2;
 }
 
+function isReadAfter(instr: Instr, flags: PhysicalRegister): boolean {
+  const head = instr.bundleHead ?? instr;
+  const members = head.bundled.slice(head.bundled.indexOf(instr) + 1);
+  const touches = (other: Instr) => !other.isDebug && (other.reads(flags) || other.writes(flags));
+  let next = members.find(touches) ?? head.next;
+  while (next && !touches(next)) next = next.next;
+  return next ? next.reads(flags) : head.block.successors.some((block) => block.hasLiveIn(flags));
+}
+
+/** llc insists that arithmetic with carry defines the flags, yet prints no such operand if it leaves them alone. */
+function repair(instr: Instr): void {
+  const { implicitDefs, operands } = instr.opcode;
+  if (implicitDefs.length !== 1 || !operands.at(-1)?.isOptionalDef || instr.writes(implicitDefs[0])) return;
+  const [flags] = implicitDefs;
+  // Thumb2 code shrinks to forms that do set the flags, wherever these seem to be dead.
+  if (instr.opcode.name.startsWith('t2') && isReadAfter(instr, flags)) {
+    throw instr.fn.error(
+      `llc reads ${instr.opcode.name} only as a definition of ${flags}, which is live across it`,
+      instr,
+    );
+  }
+  instr.spliceOperands(instr.operands.length, 0, defOf(flags, RegisterFlag.implicit));
+}
+
 export const instrs: Partial<InstrRules> = {
   isPredicated,
   // A position-independent load carries a label, which its constant refers to.
   canDuplicate: (instr) =>
     !instr.opcode.name.endsWith('LDRpci_pic') && defaultRules.instrs.canDuplicate(instr),
   hasLowLatency,
+  repair,
   asMove(instr) {
     // A predicated move may leave its destination as it was.
     if (!(instr.opcode.traits & Trait.moveRegister) || isPredicated(instr)) return undefined;

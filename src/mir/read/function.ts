@@ -12,7 +12,7 @@ import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
 import { InstrReader } from './instr';
 import { KnownLines } from './known-lines';
-import { repairHeader } from './repairs';
+import { repairHeader, repairInstrs } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
 
@@ -27,6 +27,7 @@ export function readFunction(
   if (document.body) new BodyReader(fn, new Scanner(document.source, document.body)).read();
   attachCallRecords(fn);
   repairHeader(fn);
+  repairInstrs(fn);
   fn.markUnchanged();
   return fn;
 }

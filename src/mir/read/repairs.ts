@@ -31,6 +31,19 @@ export function repairHeader(fn: MachineFunction): void {
   if (fn.version !== version) fn.isRepaired = true;
 }
 
+export function repairInstrs(fn: MachineFunction): void {
+  const { repair } = fn.target.instrs;
+  if (!repair) return;
+  const { version } = fn;
+  for (const block of fn.blocks) {
+    for (let instr = block.first; instr; instr = instr.next) {
+      repair(instr);
+      for (let index = 0; index < instr.bundled.length; index++) repair(instr.bundled[index]);
+    }
+  }
+  if (fn.version !== version) fn.isRepaired = true;
+}
+
 /** The implicit operands that the opcode has and the instruction lacks. llc insists on all of them. */
 export function missingImplicitOperands(opcode: Opcode, operands: readonly Operand[]): Operand[] {
   if (opcode.traits & (Trait.call | Trait.variadic)) return [];

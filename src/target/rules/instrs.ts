@@ -23,6 +23,8 @@ export interface InstrRules {
   areAccessesDisjoint(first: Instr, second: Instr): boolean;
   /** Whether the first result is ready within a cycle. */
   hasLowLatency(instr: Instr): boolean;
+  /** Edits an instruction as it is read, if llc prints it in a form that llc cannot read back. */
+  readonly repair: ((instr: Instr) => void) | undefined;
 }
 
 export const tableInstrRules: InstrRules = {
@@ -37,4 +39,5 @@ export const tableInstrRules: InstrRules = {
   isIgnorableUse: () => false,
   areAccessesDisjoint: () => false,
   hasLowLatency: () => false,
+  repair: undefined,
 };
