@@ -103,7 +103,7 @@ async function checkPage(page: Page, folder: string): Promise<void> {
     'the loop has its frequency',
   );
   await page.waitForSelector('.arrows .move', { state: 'attached' });
-  await page.locator('.cell.left', { hasText: 'IMUL64rr' }).getByText('moved to bb.3').click();
+  await page.locator('.cell.left', { hasText: 'IMUL64rr' }).getByText('moved to bb.1').click();
   assert.match((await texts('.row.selected .arrived'))[0], /IMUL64rr.*moved from bb\.0/);
   await photograph(page, 'example');
 
