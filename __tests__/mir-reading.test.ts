@@ -157,6 +157,12 @@ describe('MIR as people write it', () => {
     });
   });
 
+  test('a function may follow the IR with no marker', async () => {
+    const text =
+      '--- |\n  define void @f() { unreachable }\n# note\nname: f\nbody: |\n  bb.0:\n    KILL  1\n';
+    expect(await reprint(text)).toBe(text.replace('KILL  1', 'KILL 1'));
+  });
+
   test('a generic function is left alone, with the reason', async () => {
     const { text, report } = await runPasses('machine-sink', fixture('generic.mir'));
     expect(report.skipped).toMatch(/not selected/);

@@ -69,6 +69,18 @@ describe('header fields that point into the body', () => {
     expect(text).toMatch(/callSites:\n {2}- \{ bb: '?1'?, offset: '?2'?, fwdArgRegs: .*\$edi/);
   });
 
+  test("also in llc's own spelling, which is not standard YAML", async () => {
+    const spelling = "\n      - { arg: 0, reg: '$edi' }\n      - { arg: 1, reg: '$esi' } }";
+    const before = fixture('framed.mir').replace(/(?<=fwdArgRegs:).*/, () => spelling);
+    expect((await transform(before, { passes: [], reprint: true })).text).toContain(spelling);
+    const { text } = await withFunction(before, (fn) =>
+      fn.blocks[1].insert(fn.createInstr('NOOP', []), fn.blocks[1].first),
+    );
+    expect(text).toMatch(
+      /offset: '?2'?, fwdArgRegs: \[ \{ arg: '?0'?, reg: \$edi \}, \{ arg: '?1'?, reg: \$esi \} \] \}/,
+    );
+  });
+
   test('and goes when the call does', async () => {
     const { text } = await withFunction(fixture('framed.mir'), (fn) => fn.blocks[1].last.erase());
     expect(text).toContain('callSites: []\n');

@@ -20,8 +20,8 @@ function definition(landmark: RegExp, line: string): Definition {
 }
 
 const DEFINITIONS = {
-  function: definition(/define\s/g, `(?=define\\s[^@]*@(${NAME}))`),
-  declaration: definition(/declare\s/g, `(?=declare\\s[^@]*@(${NAME}))`),
+  function: definition(/define\s/g, `(?=define\\s[^@]{0,2000}@(${NAME}))`),
+  declaration: definition(/declare\s/g, `(?=declare\\s[^@]{0,2000}@(${NAME}))`),
   type: definition(/type[ <{]/g, `%(${NAME})\\s*=\\s*type\\b`),
   global: definition(/@/g, `@(${NAME})\\s*=`),
   metadata: definition(/!\d+[ \t]*=/g, '!(\\d+)\\s*='),

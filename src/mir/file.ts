@@ -68,12 +68,20 @@ export class MirFile {
     checkIsText(source);
     const names = new Set<string>();
     let isFirst = true;
-    for (const { start, end, lines } of splitDocuments(source)) {
-      const content = skipFiller(source.text, start, end);
+    for (const raw of splitDocuments(source)) {
+      const { end } = raw;
+      let start = raw.start;
+      let content = skipFiller(source.text, start, end);
       if (content >= end) continue;
       if (isFirst && BLOCK_SCALAR.test(source.text.slice(content, source.endOfLine(content)))) {
-        this.ir = new IrModule(source, { start: Math.min(source.endOfLine(content), end), end });
-      } else {
+        const irStart = Math.min(source.endOfLine(content), end);
+        // Any unindented line ends the IR, and a function may follow with no marker.
+        start = raw.lines.find((line) => line >= irStart) ?? end;
+        this.ir = new IrModule(source, { start: irStart, end: start });
+        content = skipFiller(source.text, start, end);
+      }
+      if (content < end) {
+        const lines = raw.lines.filter((line) => line >= start);
         const document = new FunctionDocument(source, start, end, scanFields(source, content, end, lines));
         if (names.has(document.name)) {
           document.openHeader().fail('name', `machine function '${document.name}' is defined twice`);

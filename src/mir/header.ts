@@ -24,6 +24,7 @@ const TRUE = /^(true|y|yes|on)$/i;
 /** A function's YAML fields. Each is parsed when first asked for, and rewritten only if it is set. */
 export class Header {
   private readonly values = new Map<string, YamlValue | undefined>();
+  private readonly lists = new Map<string, YamlRecord[]>();
   private readonly edits = new Map<string, string>();
 
   /** @internal */
@@ -67,10 +68,12 @@ export class Header {
 
   /** A field that is a list of mappings; empty if absent. */
   records(key: string): YamlRecord[] {
-    const value = /^\s*(\[\s*\]\s*)?$/.test(this.text(key)) ? [] : this.value(key) || [];
-    return Array.isArray(value) && value.every(isRecord)
-      ? value
-      : this.fail(key, `'${key}' must be a list of mappings`);
+    return getOrCreate(this.lists, key, () => {
+      const value = /^\s*(\[\s*\]\s*)?$/.test(this.text(key)) ? [] : this.value(key) || [];
+      return Array.isArray(value) && value.every(isRecord)
+        ? value
+        : this.fail(key, `'${key}' must be a list of mappings`);
+    });
   }
 
   /** The `id` of each entry of a list, found by a search so that no YAML parser is loaded. */
@@ -84,6 +87,7 @@ export class Header {
     if (text === this.text(key)) return;
     this.edits.set(key, text);
     this.values.delete(key);
+    this.lists.delete(key);
     this.onEdit();
   }
 
@@ -147,9 +151,8 @@ export class Header {
 
   private parse(key: string, text: string): YamlValue | undefined {
     const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
-    // llc takes flow collections at any indentation, and a tab as a space; YAML does neither.
     const prefix = 'value:';
-    const indented = text.replace(/\n[ \t]*/g, (margin) => `\n${' '.repeat(margin.length)}`);
+    const indented = toStandardYaml(text);
     try {
       // llc takes no aliases either, and a few lines of them can stand for gigabytes.
       const options = { schema: FAILSAFE_SCHEMA, maxAliases: 0, maxDepth: LIMITS.headerNesting };
@@ -162,6 +165,17 @@ export class Header {
       throw new SourceError(this.source, offset, `invalid YAML in '${key}': ${error.reason}`);
     }
   }
+}
+
+const BLOCK_LIST_IN_BRACES = /(?<=\bfwdArgRegs:)(?:\s*-\s*\{[^{}]*\})+(?=\s*[,}])/g;
+
+/**
+ * llc's YAML is looser than the standard. It takes a tab as a space and flow collections at any
+ * indentation, and it writes a call's arguments as a block list inside braces.
+ */
+function toStandardYaml(text: string): string {
+  const toFlow = (list: string) => `${list.replace('-', '[').replace(/(?<=\})(\s*)-/g, ',$1')}]`;
+  return text.replace(BLOCK_LIST_IN_BRACES, toFlow).replaceAll('\t', ' ').replaceAll('\n', '\n ');
 }
 
 export function asFlag(value: YamlValue | undefined): boolean | undefined {

@@ -142,6 +142,9 @@ async function checkOpening(page: Page, folder: string): Promise<void> {
     `html: ${program.name}, ${(statSync(file).size / 1e6).toFixed(1)} MB, opens in ${seconds.toFixed(2)} s`,
   );
   await photograph(page, program.name);
+  const rows = await page.locator('.row').count();
+  await page.locator('.table .fold').first().click();
+  assert.ok((await page.locator('.row').count()) > rows, 'a fold opens');
   assert.ok(seconds < OPENING_SECONDS, `the page must open within ${OPENING_SECONDS} s`);
 }
 

@@ -7,7 +7,7 @@ import { button, type Child, element, formatFrequency, formatShare } from './dom
 
 export function remarkTag({ kind, name, overruledBy }: RemarkReport): Child {
   return [
-    element('span', `tag ${kind}`, name),
+    element('span', `tag ${kind}`, kind === 'refused' && 'refused: ', name),
     overruledBy !== undefined && element('span', 'tag overruled', 'overruled'),
   ];
 }

@@ -1,7 +1,7 @@
 import { type Child, element } from './dom';
 
 const TOKEN =
-  /(?<memory> :: .*|debug-location .*|\/\*.*?\*\/)|(?<block>%bb\.\d+)|(?<register>%\d+|%[\w-]+(?![\w-]|\.\d))|(?<physical>\$[\w-]+)|(?<symbol>[@&](?:"[^"]*"|[-\w$.]+)|%[-\w$.]+)|(?<opcode>\b[a-z0-9]*[A-Z]\w*)|(?<number>-?\b\d+\b)|(?<flag>[:.]?[a-z][\w-]*)|./gs;
+  /(?<memory> :: .*|debug-location .*|\/\*.*?\*\/)|(?<block>%bb\.\d+|%subreg\.\w+)|(?<register>%\d+|%[\w-]+(?![\w-]|\.\d))|(?<physical>\$[\w-]+)|(?<symbol>[@&](?:"[^"]*"|[-\w$.]+)|%[-\w$.]+)|(?<opcode>\b[a-z0-9]*[A-Z]\w*)|(?<number>-?\b\d+\b)|(?<flag>[:.]?[a-z][\w-]*)|./gs;
 
 /** A line of MIR in colour. Words that `earlier` does not have are marked. */
 export function highlight(text: string, earlier?: string): Child[] {

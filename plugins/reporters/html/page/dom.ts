@@ -1,7 +1,7 @@
 /** Strings become text nodes, so nothing here can turn a name into markup. */
 export type Child = Node | string | false | undefined | readonly Child[];
 
-export function fill<Parent extends Element>(parent: Parent, ...children: Child[]): Parent {
+export function fill<Parent extends ParentNode>(parent: Parent, ...children: Child[]): Parent {
   const add = (child: Child) => {
     if (Array.isArray(child)) child.forEach(add);
     else if (child) parent.append(child as Node | string);
@@ -58,5 +58,7 @@ export function formatFrequency(frequency: number): string {
 }
 
 export function formatShare(probability: number): string {
+  if (probability > 0 && probability < 0.001) return '<0.1%';
+  if (probability > 0.999 && probability < 1) return '>99.9%';
   return `${Number((probability * 100).toFixed(1))}%`;
 }

@@ -1,5 +1,6 @@
 import { plural } from '../../explain';
 import type { Alignment, Place, Row, Section } from './align';
+import { drawArrows } from './arrows';
 import { blockCell, instrCell } from './cells';
 import type { Column } from './column';
 import { arrowhead, button, type Child, element, fill, svg } from './dom';
@@ -10,7 +11,6 @@ const CONTEXT = 2;
 const SMALL_FUNCTION = 60;
 /** Up to this, so is one with no change to fold around. */
 const LARGE_FUNCTION = 2000;
-const LANES = 5;
 
 export interface TableSettings {
   readonly columns: readonly Column[];
@@ -27,7 +27,10 @@ export class Table {
   private readonly arrows = svg('svg', { class: 'arrows' });
   private readonly elements = new Map<Place, HTMLElement>();
   private readonly unfolded = new Set<Place>();
+  /** For a place that is folded away: opens it, or others of its fold. */
+  private readonly folds = new Map<Place, (opened: readonly Place[]) => void>();
   private settings: TableSettings = { columns: [], showsAll: false, showsRefusals: false };
+  private arrowRequest = 0;
   private selected: Place | undefined;
 
   constructor(
@@ -35,10 +38,10 @@ export class Table {
     private readonly onSelect: (place: Place, column?: Column) => void,
   ) {
     this.root.append(this.sheet);
-    new ResizeObserver(() => this.drawArrows()).observe(this.sheet);
+    new ResizeObserver(() => this.scheduleArrows()).observe(this.sheet);
   }
 
-  render(settings = this.settings): void {
+  render(settings: TableSettings): void {
     this.settings = settings;
     const { columns } = settings;
     const { sections } = this.alignment;
@@ -77,10 +80,8 @@ export class Table {
   select(place: Place): void {
     const scrolls = place !== this.selected;
     this.selected = place;
-    if (!this.elements.has(place)) {
-      this.unfolded.add(place);
-      this.render();
-    }
+    for (const outer of 'section' in place ? [place.section, place] : [place])
+      if (!this.elements.has(outer)) this.folds.get(outer)?.([outer]);
     this.markSelection();
     if (scrolls) this.elements.get(place)?.scrollIntoView({ block: 'center' });
   }
@@ -109,7 +110,7 @@ export class Table {
     }
     const isOpen = (row: Row) => showsAll || near.has(row) || this.unfolded.has(section);
     const goToBlock = (number: number) => this.onSelect(this.alignment.sectionOf.get(number) ?? section);
-    return element(
+    const rendered = element(
       'section',
       '',
       this.renderRow(section, 'row label', (column) => blockCell(section, column, showsRefusals, goToBlock)),
@@ -119,6 +120,10 @@ export class Table {
         ),
       ),
     );
+    // The browser lays out only the sections near the screen, and guesses the others' height from this.
+    rendered.style.setProperty('--rows', String(rendered.childElementCount));
+    rendered.addEventListener('contentvisibilityautostatechange', () => this.scheduleArrows());
+    return rendered;
   }
 
   private renderRow(
@@ -157,52 +162,32 @@ export class Table {
       if (!Array.isArray(run)) return run;
       // One instruction takes no more room than its button would.
       if (run.length === 1 && 'section' in run[0]) return renderItem(run[0]);
-      const unfold = () => {
-        for (const item of run) this.unfolded.add(item);
-        this.render();
+      const label = element('span', '', `⋯ ${plural(run.length, `unchanged ${noun}`)}`);
+      const fold = button(`fold ${noun}s`, () => unfold(run), label);
+      // In place, so that nothing else on the screen moves.
+      const unfold = (opened: readonly Place[]) => {
+        for (const item of opened) this.unfolded.add(item);
+        const parts = this.folded(run, (item) => this.unfolded.has(item), noun, renderItem);
+        fold.replaceWith(fill(document.createDocumentFragment(), parts));
       };
-      return button(
-        `fold ${noun}s`,
-        unfold,
-        element('span', '', `⋯ ${plural(run.length, `unchanged ${noun}`)}`),
-      );
+      for (const item of run) this.folds.set(item, unfold);
+      return fold;
     });
   }
 
   private markSelection(): void {
     for (const row of this.sheet.querySelectorAll('.selected')) row.classList.remove('selected');
     if (this.selected) this.elements.get(this.selected)?.classList.add('selected');
-    requestAnimationFrame(() => this.drawArrows());
+    this.scheduleArrows();
   }
 
-  /** Each move is an arrow in its column's margin. One that finds no free lane shows only when selected. */
-  private drawArrows(): void {
-    const paths = [];
-    for (const [at, column] of this.settings.columns.entries()) {
-      const anchorOf = (row: Row) => this.elements.get(row)?.children[at] as HTMLElement | undefined;
-      const spans = column.links.flatMap((link) => {
-        const [from, to] = [anchorOf(link.from), anchorOf(link.to)];
-        return from && to
-          ? { link, x: from.offsetLeft, start: from.offsetTop + 10, end: to.offsetTop + 10 }
-          : [];
-      });
-      const lanes: [top: number, bottom: number][][] = Array.from({ length: LANES }, () => []);
-      for (const { link, x, start, end } of spans.sort(
-        (a, b) => Math.abs(a.end - a.start) - Math.abs(b.end - b.start),
-      )) {
-        const [top, bottom] = [Math.min(start, end), Math.max(start, end)];
-        const lane = lanes.findIndex((taken) => taken.every((other) => other[1] < top || other[0] > bottom));
-        const isSelected = link.from === this.selected || link.to === this.selected;
-        lanes[lane]?.push([top, bottom]);
-        if (lane < 0 && !isSelected) continue;
-        const side = x + 21 - 4 * (lane < 0 ? LANES - 0.5 : lane);
-        const bend = 4 * Math.sign(end - start);
-        const d = `M${x + 32} ${start}H${side + 4}q-4 0 -4 ${bend}V${end - bend}q0 ${bend} 4 ${bend}H${x + 33}`;
-        paths.push(
-          svg('path', { d, class: isSelected ? 'move current' : 'move', 'marker-end': 'url(#row-head)' }),
-        );
-      }
-    }
-    fill(this.arrows, arrowhead('row-head'), paths);
+  private scheduleArrows(): void {
+    cancelAnimationFrame(this.arrowRequest);
+    this.arrowRequest = requestAnimationFrame(() => {
+      const paths = this.settings.columns.map((column, at) =>
+        drawArrows(this.sheet, column.links, (row) => this.elements.get(row)?.children[at], this.selected),
+      );
+      fill(this.arrows, arrowhead('row-head'), paths);
+    });
   }
 }
