@@ -1,6 +1,7 @@
 // Prints the tables of timings in docs/figures.md.
 
 import { Argument, Command } from 'commander';
+import { benchCompile } from './compile';
 import { benchPasses } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
   scaling: benchScaling,
   threads: benchThreads,
   watch: benchWatch,
+  compile: benchCompile,
 };
 
 const list = (text: string) => text.split(',');

@@ -14,9 +14,10 @@ import { fileDirectives, mergeAssembly } from './merge-assembly';
 import { LlcPipeline, planStops, type Stop } from './plan';
 import { findRejection } from './rejection';
 import { Repairs } from './repairs';
+import { SetAside } from './set-aside';
 import { ToolError } from './spawn';
 import { SplitModule } from './split-module';
-import { SetAside, workAtStop } from './stop';
+import { workAtStop } from './stop';
 import { Workspace } from './workspace';
 
 /** `mir` is the program as the last pass leaves it. */
@@ -249,15 +250,21 @@ export class Compilation {
   }
 
   private flagsToReach(stop: Stop | undefined, product: Product): string[] {
-    const { pipeline, stops } = this;
-    const { frameLayout, passes } = pipeline;
-    const pushes = passes.indexOf('x86-cf-opt');
-    // Whether a function pushes arguments is not in MIR, so none may if llc restarts before it needs to know.
-    const forgetsPushes = pushes >= 0 && stops.some(({ at }) => pushes < at && at <= frameLayout);
     return [
-      ...(forgetsPushes ? ['-no-x86-call-frame-opt'] : []),
-      stop ? `-stop-before=${pipeline.pointAt(stop.at)}` : `-filetype=${product}`,
+      ...(this.forbidsPushes ? ['-no-x86-call-frame-opt'] : []),
+      stop ? `-stop-before=${this.pipeline.pointAt(stop.at)}` : `-filetype=${product}`,
     ];
+  }
+
+  /** Whether llc would forget that a function pushes arguments, at a stop where that cannot be repaired. */
+  private get forbidsPushes(): boolean {
+    const { pipeline, ir } = this;
+    const pushes = pipeline.passes.indexOf('x86-cf-opt');
+    const last = this.stops.findLast(({ at }) => at <= pipeline.frameLayout);
+    if (pushes < 0 || !last || last.at <= pushes) return false;
+    const hasUsualStack =
+      /^x86_64(?!.*x32)/.test(ir.triple) && !ir.module.mentions('override-stack-alignment');
+    return !hasUsualStack || last.steps[0]?.stage !== 'allocated' || this.isFinal(last);
   }
 
   private nameOfOutput(stop: Stop | undefined, product: Product): string {

@@ -16,13 +16,7 @@ import type { Source } from '../support/source';
 import { asPrinted } from './hazards';
 import type { Hazard } from './hazards/hazard';
 import type { NextLeg, Repairs } from './repairs';
-
-/** Ends an attempt: these functions, each with the reason, must be left to llc in the next. */
-export class SetAside extends Error {
-  constructor(readonly reasons: ReadonlyMap<string, string>) {
-    super('functions must be set aside');
-  }
-}
+import { SetAside } from './set-aside';
 
 /** The work at one of llc's stops. */
 export interface StopWork {

@@ -4,10 +4,11 @@ import { sh } from './shell';
 
 const SOURCE = path.join(__dirname, 'programs/hazards/exceptions.cpp');
 
-/** Innermost first. They alternate between the functions that go through MIR and those that are set aside. */
+/** Innermost first. The first three go through MIR, and the others are set aside. */
 const FRAMES = [
   ['innermost', 'throw Failure{code}'],
-  ['passes_through', '  innermost(code);'],
+  ['seven', '  innermost(code);'],
+  ['passes_through', 'return seven('],
   ['cleans_up', 'return passes_through(code)'],
   ['attempt', 'return cleans_up(code)'],
   ['Holder::Holder', 'Holder::Holder(int code)'],

@@ -1,4 +1,13 @@
-import { afterFrame, beforeFrame, calls, type Hazard, isLongerThan, mentions, textOf } from './hazard';
+import {
+  afterFrame,
+  beforeFrame,
+  calls,
+  type Hazard,
+  isLongerThan,
+  mentions,
+  type PrintedFunction,
+  textOf,
+} from './hazard';
 
 export const X86 = /^(x86_64h?|amd64|i[3-9]86)\b/;
 export const AARCH64 = /^(aarch64|arm64)/;
@@ -7,15 +16,29 @@ export const ARM = /^(arm(?!64)|thumb)/;
 export const HEXAGON = /^hexagon/;
 export const AMDGPU = /^amdgcn/;
 
+function pushesArguments({ header, frame, body }: PrintedFunction): boolean {
+  return (
+    header.flag('isSSA') !== true &&
+    frame.flag('adjustsStack') === true &&
+    !frame.hasVariableSizedObjects &&
+    /ADJCALLSTACKDOWN(?:32|64) [1-9]\d*, \d+, [1-9]/.test(body)
+  );
+}
+
 const X86_HAZARDS: Hazard[] = [
+  {
+    reason: 'it pushes arguments onto a realigned stack, and MIR does not tell `prologepilog` so',
+    affects: beforeFrame,
+    inMir: (fn) =>
+      (fn.frame.number('maxAlignment') > 16 ||
+        ['stackrealign', 'alignstack'].some((name) => fn.ir?.has(name))) &&
+      pushesArguments(fn),
+  },
   {
     reason: 'it pushes arguments, and MIR does not tell `prologepilog` so',
     hasRemedy: true,
     affects: beforeFrame,
-    inMir: ({ header, frame, body }) =>
-      header.flag('isSSA') !== true &&
-      frame.flag('adjustsStack') === true &&
-      /ADJCALLSTACKDOWN(?:32|64) [1-9]\d*, \d+, [1-9]/.test(body),
+    inMir: pushesArguments,
   },
   {
     reason: 'it keeps data in the red zone, which llc would overwrite with a push',

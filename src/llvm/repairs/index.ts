@@ -2,6 +2,7 @@ import type { MachineFunction } from '../../mir/function';
 import type { Instr } from '../../mir/instr';
 import { AARCH64, X86 } from '../hazards/targets';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';
+import { spellOutPushes } from './pushes';
 import { SharedSlots } from './shared-slots';
 
 const NUMBER = 'debug-instr-number';
@@ -25,6 +26,7 @@ export class Repairs {
     const { triple } = fn.target.subtarget;
     if (isLast) this.sharedSlots.giveBack(fn);
     if (laysOutFrame) pinLocalBlock(fn);
+    if (laysOutFrame && X86.test(triple) && !fn.header.flag('isSSA')) spellOutPushes(fn);
     dropMarkersOfUnnamedSlots(fn);
     reserveDebugNumbers(fn);
     if (fn.frame.isLaidOut && X86.test(triple)) protectRedZone(fn);

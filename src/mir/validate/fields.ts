@@ -42,7 +42,8 @@ function reference(pattern: RegExp, expected: string): Rule {
 const anyReferences = scalar((value, { references }) => references.findFault(value)?.message);
 const block = reference(/^%bb\.\d+/, "a block, as in '%bb.1'");
 const stackObject = reference(/^%stack\.\d+/, "a stack object, as in '%stack.0'");
-const metadata = optional(reference(/^!(\d+$|DIExpression|DILocation)/, "metadata, as in '!1'"));
+// llc runs together the variables that share a stack slot, as in `!1!2`. `run` warns of that.
+const metadata = optional(reference(/^!(\d+($|!)|DIExpression|DILocation)/, "metadata, as in '!1'"));
 const debugInfo = each('debug-info-variable debug-info-expression debug-info-location', metadata);
 
 const registerClass = scalar(

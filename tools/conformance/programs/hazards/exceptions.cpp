@@ -28,11 +28,15 @@ extern "C" APART void innermost(int code) {
   if (code > limit) throw std::out_of_range("too far");
 }
 
-// It has no landing pad, but the unwinder must restore the registers that it saved.
+extern "C" APART int seven(int a, int b, int c, int d, int e, int f, int code) {
+  innermost(code);
+  return a + b + c + d + e + f;
+}
+
+// It has no landing pad, but the unwinder must restore the registers that it saved, past a pushed argument.
 extern "C" APART int passes_through(int code) {
   int before = depth * code;
-  innermost(code);
-  return before + depth;
+  return seven(1, 2, 3, 4, 5, depth, code) + before;
 }
 
 extern "C" APART int cleans_up(int code) {

@@ -12,6 +12,14 @@ volatile int seen;
     case 4: seen <<= 2; break;            \
     case 5: seen |= 9; seen--; break;     \
     case 6: seen = -seen; break;          \
+    case 7: seen = seen / 3; break;       \
+    case 8: seen = seen + 17; break;      \
+    case 9: seen = seen % 11; break;      \
+    case 10: seen = seen & 0x5a; break;   \
+    case 11: seen = ~seen; break;         \
+    case 12: seen = seen >> 1; break;     \
+    case 13: seen = seen * seen; break;   \
+    case 14: seen = choice; break;        \
   }
 
 APART void table(int choice) { CASES() }
@@ -71,7 +79,7 @@ int returns_twice(int value) { return value; }
 #endif
 
 int main(int count, char **arguments) {
-  for (int choice = 0; choice < 8; choice++) {
+  for (int choice = 0; choice < 16; choice++) {
     table(choice);
     table_with_assembly(choice);
     printf("%d ", seen);

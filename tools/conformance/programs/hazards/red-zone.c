@@ -1,7 +1,9 @@
 // A leaf keeps its locals below the stack pointer, where a push would overwrite them.
-// FLAGS: -Oz
 int printf(const char *, ...);
 
+#ifdef __x86_64__
+__attribute__((minsize))
+#endif
 __attribute__((noinline)) int leaf(int value) {
   volatile int locals[2] = {value, value + 1};
   int total = 7;
