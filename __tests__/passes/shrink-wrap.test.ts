@@ -253,3 +253,10 @@ describe('the save and restore blocks', () => {
     await expect(setsOf(9, 9)).rejects.toThrow(/%bb.9/);
   });
 });
+
+test('remarks say where the points went, or why there are none', async () => {
+  const remarksOn = async (blocks) =>
+    (await wrap(blocks, { config: { reporters: ['remarks'] } })).report.remarks;
+  expect(await remarksOn(guarded())).toMatchObject([{ name: 'ShrinkWrapped', from: 1, to: 1 }]);
+  expect(await remarksOn([`${USE}; RET 0`])).toMatchObject([{ message: 'the entry block needs the frame' }]);
+});

@@ -256,3 +256,17 @@ describe.each([
     expect((await runPasses(pass, text, { plugins: [onlyDispatch] })).text).toBe(text);
   });
 });
+
+test('remarks say why each block was copied or left', async () => {
+  const config = { reporters: ['remarks'] };
+  const remarksOn = async (tail) => (await late(diamond(tail), { config })).report.remarks;
+  expect(await remarksOn('RET 0')).toMatchObject([1, 2].map((to) => ({ name: 'Duplicated', from: 3, to })));
+  expect(await remarksOn('NOOP\n    NOOP\n    RET 0')).toMatchObject([
+    { name: 'NotProfitable', message: 'it has 3 instructions, and the limit is 2', decision: 'duplicate' },
+  ]);
+});
+
+test('tailduplication takes virtual registers that are out of SSA form', async () => {
+  const { blocks } = await late(diamond('RET 0, %0').replaceAll('$eax =', '%0:gr32 ='));
+  expect([blocks[1].at(-1), blocks[2].at(-1)]).toEqual(['RET 0, %0', 'RET 0, %0']);
+});
