@@ -76,19 +76,30 @@ test('a reference that an edit elsewhere breaks is an error, as in a fresh run',
 
 test('it follows new, renamed and deleted files, and never its own outputs', async () => {
   const { folder, write, at, becomes } = setUp({ 'a.mir': sinkable('a') });
-  const watch = await startWatch(folder, ['**/*.mir', '--out-dir', 'out']);
+  const watch = await startWatch(folder, ['**/*.mir', '--out-dir', 'out', '--reporter', 'none']);
   write('deep/er/b.mir', sinkable('b'));
   await becomes([true], 'out/deep/er/b.mir');
   renameSync(at('a.mir'), at('c.mir'));
   await becomes([true], 'out/c.mir');
   await eventually(() => expect(existsSync(at('out/a.mir'))).toBe(false));
   rmSync(at('deep'), { recursive: true });
-  await watch.until(/b.mir is gone; removed .*machine-sink: changed 1 of 1 .*sunk\n/s);
+  await watch.until(/b.mir is gone; removed .*\n/);
   expect(existsSync(at('out/deep/er/b.mir'))).toBe(false);
   write('out/stray.mir', sinkable('stray'));
   await sleep(300);
   expect(watch.unread).toBe('');
   expect(existsSync(at('out/out'))).toBe(false);
+});
+
+test('it outlives the removal of the folder that it watches', async () => {
+  const { folder, write, read, at, becomes } = setUp({ 'mir/a.mir': sinkable('a') });
+  const watch = await startWatch(folder, ['mir', '--out-dir', 'out']);
+  rmSync(at('mir'), { recursive: true });
+  await watch.until('a.mir is gone');
+  write('mir/b.mir', sinkable('b'));
+  await becomes([true], 'out/b.mir');
+  write('mir/b.mir', sinkable('b', 8));
+  await eventually(() => expect(read('out/b.mir')).toContain('%0, 8'));
 });
 
 test('an output that the pattern matches is no input', async () => {

@@ -34,10 +34,11 @@ function createDisplay(): WatchListener {
   let task: Task | undefined;
   return {
     async onStart(inputs) {
-      if (hasLiveTerminal())
+      if (hasLiveTerminal() && inputs.length > 0)
         task = await startTask(inputs.length === 1 ? inputs[0] : `${inputs.length} files`);
     },
     async onBuilt(updates, milliseconds) {
+      if (updates.length === 0) return;
       const failed = updates.filter(({ report }) => report.error).length;
       const redone = updates.reduce((sum, update) => sum + update.redone, 0);
       const total = updates.reduce((sum, { report }) => sum + report.functions.length, 0);

@@ -191,6 +191,7 @@ export class Watch {
     for (const job of jobs) {
       const key = path.resolve(job.input);
       const file = earlier.get(key) ?? new WatchedFile(job);
+      if (file.job.output !== job.output) file.invalidate();
       file.job = job;
       this.files.set(key, file);
       earlier.delete(key);
