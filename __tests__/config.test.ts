@@ -79,6 +79,16 @@ test('paths are relative to the configuration, which is found from a folder belo
   expect(sunk(read('out/a.mir'))).toEqual([false]);
 });
 
+test("the name of the configuration's folder is never taken for a glob", () => {
+  const { mirpipe, read } = project({
+    'copy [2] (old)/mirpipe.config.json': '{ "input": ["mir/*.mir", "!mir/no*"], "outDir": "out" }',
+    'copy [2] (old)/mir/a.mir': F,
+    'copy [2] (old)/mir/no.mir': '?',
+  });
+  expect(mirpipe(['run', '--config', 'copy [2] (old)/mirpipe.config.json']).stderr).not.toContain('error');
+  expect(sunk(read('copy [2] (old)/out/a.mir'))).toEqual([true]);
+});
+
 test('flags override the configuration', () => {
   const files = { 'mirpipe.config.yaml': 'passes: []\noutDir: out' };
   expect(sunk(runWith(files).stdout)).toEqual([false]);

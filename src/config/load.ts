@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { cosmiconfig, defaultLoaders, type Loader } from 'cosmiconfig';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
+import { patternIn } from '../support/globs';
 import type { Config } from './config';
 import { loadNamedPlugins, Origin } from './origin';
 import { SCRIPT_EXTENSIONS } from './transpile';
@@ -72,7 +73,9 @@ function rebase(config: Config, folder: string): Config {
       input &&
       [input]
         .flat()
-        .map((pattern) => (pattern.startsWith('!') ? `!${move(pattern.slice(1))}` : move(pattern))),
+        .map((pattern) =>
+          pattern.startsWith('!') ? `!${patternIn(folder, pattern.slice(1))}` : patternIn(folder, pattern),
+        ),
     output: output && move(output),
     outDir: outDir && move(outDir),
     depfile: depfile && move(depfile),

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../config/config';
 import { UsageError } from '../support/errors';
+import { baseOfGlob, isGlob } from '../support/globs';
 
 /** Stands for standard input or output. */
 export const STANDARD_STREAM = '-';
@@ -76,10 +77,6 @@ async function pairWithOutputs(config: Config, mayBeEmpty: boolean): Promise<Job
   return jobs;
 }
 
-function isGlob(pattern: string): boolean {
-  return /[*?[{(]|^!/.test(pattern) && !existsSync(pattern);
-}
-
 function isFolder(file: string): boolean {
   return existsSync(file) && statSync(file).isDirectory();
 }
@@ -112,7 +109,7 @@ async function expand(
 /** The folder that everything a pattern can match is in. */
 function fixedFolder(pattern: string): string {
   if (isFolder(pattern)) return pattern;
-  return path.dirname(isGlob(pattern) ? pattern.replace(/[*?[{(].*/s, '*') : pattern);
+  return isGlob(pattern) ? baseOfGlob(pattern) : path.dirname(pattern);
 }
 
 function commonFolder(folders: string[]): string {
