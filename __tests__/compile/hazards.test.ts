@@ -19,6 +19,7 @@ function printed({
     ${ir}
     ret void
   }
+  ${[1, 2, 3, 4].map((number) => `!${number} = !{}`).join('\n  ')}
 ...
 ---
 name: f

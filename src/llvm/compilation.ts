@@ -252,6 +252,8 @@ export class Compilation {
   private flagsToReach(stop: Stop | undefined, product: Product): string[] {
     return [
       ...(this.forbidsPushes ? ['-no-x86-call-frame-opt'] : []),
+      // A callee would save no registers, trusting callers that a stop keeps from learning which it uses.
+      ...(AMDGPU.test(this.ir.triple) ? ['-enable-ipra=false'] : []),
       stop ? `-stop-before=${this.pipeline.pointAt(stop.at)}` : `-filetype=${product}`,
     ];
   }

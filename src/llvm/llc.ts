@@ -21,6 +21,9 @@ const REFUSED: [flag: RegExp, reason: string, triples?: RegExp][] = [
   [/^split-dwarf-(file|output)$/, 'functions that are set aside would need a second file'],
 ];
 
+/** System headers have no checksum. llc minds that only when it reads its own assembly back. */
+const MIXED_CHECKSUMS = /^.*warning: inconsistent use of MD5 checksums\n.*\n.*\^\n/gm;
+
 /** The value of the last `-name=value` or `-name value`. */
 export function flagValue(flags: readonly string[], name: string): string | undefined {
   const index = flags.findLastIndex((flag) => nameOf(flag) === name);
@@ -71,7 +74,8 @@ export class Llc {
 
   async runTool(tool: string, args: readonly string[]): Promise<void> {
     const { stderr } = await spawnTool(tool, args, { signal: this.signal });
-    if (stderr !== '') this.warnings.add(stderr.trimEnd());
+    const warnings = stderr.replace(MIXED_CHECKSUMS, '').trim();
+    if (warnings !== '') this.warnings.add(warnings);
   }
 
   /** The machine passes that llc runs for this target and these flags, in order, without the analyses. */

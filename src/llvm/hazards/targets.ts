@@ -133,7 +133,9 @@ const ARM_HAZARDS: Hazard[] = [
   {
     reason: 'its variables are found from the frame pointer, whose place is not in MIR',
     affects: afterFrame,
-    inMir: ({ frame }) => frame.hasVariableSizedObjects || frame.number('maxAlignment') > 8,
+    inMir: ({ frame, header }) =>
+      frame.hasVariableSizedObjects ||
+      (frame.number('maxAlignment') > 8 && header.text('fixedStack').includes('id:')),
   },
   {
     reason: 'it has IT blocks, and MIR does not tell tail merging so',
