@@ -1,6 +1,7 @@
 // Prints the tables of timings in docs/figures.md.
 
 import { Argument, Command } from 'commander';
+import { benchCheck } from './check';
 import { benchCompile } from './compile';
 import { benchPasses } from './passes';
 import { benchScaling } from './scaling';
@@ -13,6 +14,7 @@ const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
   passes: benchPasses,
   'small-files': benchSmallFiles,
   scaling: benchScaling,
+  check: benchCheck,
   threads: benchThreads,
   watch: benchWatch,
   compile: benchCompile,

@@ -27,7 +27,7 @@ export function apply(instr: Instr, registers: Registers, keepsSources: boolean)
 }
 
 function addOperands(application: Application, instr: Instr, registers: Registers): void {
-  const { names, target } = registers.setting;
+  const { names, target, ignoresLaneMask } = registers.setting;
   const { operands } = instr;
   // When its condition fails, a predicated instruction leaves what was there.
   const readsResults = target.instrs.isPredicated(instr);
@@ -40,6 +40,13 @@ function addOperands(application: Application, instr: Instr, registers: Register
     if (operand.kind !== 'register') {
       name = operand.kind === 'block' && instr.has(JUMPS) ? 'block' : names.of(operand);
     } else if (!operand.reg.isVirtual && operand.reg.isNone) name = 'none';
+    else if (
+      ignoresLaneMask &&
+      !application.sources &&
+      operand.isUse &&
+      target.instrs.isIgnorableUse(operand)
+    )
+      continue;
     else if (operand.isInternal) name = producersOf(operand);
     else {
       if (operand.isUse || readsResults) {

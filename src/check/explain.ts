@@ -30,7 +30,7 @@ export function explainRefutation(refutation: Refutation, effects: Pair<Effect>,
     culprit = culprit.parent;
   const evidence = (side: Side): Evidence => ({
     ...evidenceOf(links, side, effects[side]),
-    origin: { description: describe(culprit[side]), instr: culprit[side].instr },
+    origin: { description: describe(culprit[side], !culprit.link.from), instr: culprit[side].instr },
   });
   const source = effects.before.sources?.[argument];
   const subject = typeof source === 'object' ? `the value of ${source}` : `${source}`;
@@ -69,11 +69,11 @@ function evidenceOf(links: readonly Link[], side: Side, effect: Effect | undefin
   return { at: effect?.instr ?? (path.at(-1) as Block), path };
 }
 
-function describe(term: Term): string {
+function describe(term: Term, isAtEntry: boolean): string {
   if (term.kind === Kind.undefined) return 'an undefined value';
   if (term === ZERO || (term.kind === Kind.offset && term.args[0] === ZERO))
     return `the constant ${constantOf(term)}`;
-  if (term.reg) return term.reg.isVirtual || !term.instr ? `what ${term.reg} held earlier` : `${term.reg}`;
+  if (term.reg) return `what ${term.reg} held ${isAtEntry ? 'on entry' : 'earlier'}`;
   if (term.kind === Kind.part) return `the ${term.label} of ${term.args[0].reg ?? 'the result of'}`;
   if (!term.instr) return term.label;
   return typeof term.output === 'string' ? `$${term.output} from` : 'the result of';

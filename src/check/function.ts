@@ -6,6 +6,7 @@
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../mir/function';
+import type { VirtualRegister } from '../mir/register';
 import { isGeneric, possibleStages } from '../mir/stage';
 import type { PhysicalRegister } from '../target/registers';
 import { StandInTables } from '../target/stand-in';
@@ -19,7 +20,7 @@ import type { Setting } from './registers';
 import { membersOf } from './roles';
 import { checkSavePoints } from './save-points';
 import { Stretches } from './stretch';
-import { type Access, createInput, type Term } from './term';
+import { type Access, createInput, Kind, Term } from './term';
 import { Budget, type Pair, Unchecked, type Verdict } from './verdict';
 
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
@@ -39,6 +40,11 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
 
 function isAllocated(fn: MachineFunction): boolean {
   return fn.get(possibleStages).some((stage) => stage !== 'ssa');
+}
+
+/** A register that nothing writes is an unknown constant, as in a fragment written by hand. */
+function startingValueOf(reg: VirtualRegister): Term {
+  return reg.firstDef ? createInput(reg) : new Term(Kind.apply, `${reg}, which nothing defines`);
 }
 
 /** What one pass over both functions tells. */
@@ -71,7 +77,7 @@ function survey(functions: readonly MachineFunction[]): Survey {
 
 class Comparison {
   private readonly memory: Pair<Memory>;
-  private readonly settings: Pair<Setting>;
+  private readonly settings: Pair<Omit<Setting, 'ignoresLaneMask'>>;
   private readonly budget: Budget;
   private readonly isUnchanging: (reg: PhysicalRegister) => boolean;
 
@@ -98,9 +104,13 @@ class Comparison {
       before: {
         ...shared,
         names: new Names(before, after),
-        inputs: before.virtualRegisters.map(createInput),
+        inputs: before.virtualRegisters.map(startingValueOf),
       },
-      after: { ...shared, names: new Names(after, before), inputs: after.virtualRegisters.map(createInput) },
+      after: {
+        ...shared,
+        names: new Names(after, before),
+        inputs: after.virtualRegisters.map(startingValueOf),
+      },
     };
     this.memory = { before: new Memory(before), after: new Memory(after) };
     this.budget = new Budget(instrCount);
@@ -108,26 +118,30 @@ class Comparison {
   }
 
   decide(): Verdict {
-    let verdict = this.attempt(this.divide());
-    if (verdict.verdict === 'differs') {
-      // A pass may have dropped a branch that decided nothing.
-      const sides = this.divide();
-      const hasIdle = [sides.before, sides.after]
-        .map(({ control }) => control.skipIdleBranches())
-        .includes(true);
-      const retried = hasIdle ? this.attempt(sides) : verdict;
-      if (retried.verdict !== 'differs') verdict = retried;
-    }
-    return verdict.verdict === 'differs'
-      ? verdict
-      : (checkSavePoints(this.functions, this.memory) ?? verdict);
+    const verdict = this.attempt(this.divide());
+    if (verdict.verdict !== 'differs') return checkSavePoints(this.functions, this.memory) ?? verdict;
+
+    // A pass may have dropped a branch that decided nothing.
+    const sides = this.divide();
+    const hasIdle = [sides.before, sides.after]
+      .map(({ control }) => control.skipIdleBranches())
+      .includes(true);
+    const retried = hasIdle ? this.attempt(sides) : verdict;
+    if (retried.verdict !== 'differs') return checkSavePoints(this.functions, this.memory) ?? retried;
+
+    if (
+      this.functions.before.target.lanes.hasLaneMask &&
+      this.attempt(this.divide(true)).verdict !== 'differs'
+    )
+      throw new Unchecked('values are computed with other lanes active');
+    return verdict;
   }
 
-  private divide(): Pair<Stretches> {
+  private divide(ignoresLaneMask = false): Pair<Stretches> {
     const { functions, settings, budget } = this;
     return {
-      before: new Stretches(functions.before, settings.before, budget),
-      after: new Stretches(functions.after, settings.after, budget),
+      before: new Stretches(functions.before, { ...settings.before, ignoresLaneMask }, budget),
+      after: new Stretches(functions.after, { ...settings.after, ignoresLaneMask }, budget),
     };
   }
 

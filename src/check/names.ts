@@ -27,6 +27,8 @@ export class Names {
         return `${operand.value}`;
       case 'sub-register':
         return `${operand.value.id}`;
+      case 'float':
+        return withPlainNumbers(operand.value);
       case 'metadata':
         return '!';
       case 'block':
@@ -54,10 +56,25 @@ export class Names {
     // llc closes the gaps between ids, and a pass that adds or drops an object keeps the others' ids.
     const isByRank = records.length === this.other.header.records(field).length;
     return new Map(
-      records.map(({ id, value, offset = 0, size = 0 }, rank) => {
-        const place = kind === 'fixed-stack-object' ? `at ${offset}` : isByRank ? rank : id;
-        return [Number(id), kind === 'constant-pool' ? `${value}` : `${place} of size ${size}`];
+      records.map(({ id, value, offset = 0, size = 0, alignment }, rank) => {
+        if (kind === 'constant-pool') return [Number(id), withPlainNumbers(`${value}`)];
+        const place =
+          kind === 'fixed-stack-object'
+            ? `at ${offset}`
+            : `${isByRank ? rank : id} aligned to ${Number(alignment) || 1}`;
+        return [Number(id), `${place} of size ${size}`];
       }),
     );
   }
+}
+
+/** IR can spell one floating-point number in decimal, in several ways, or as the bits of a double. */
+function withPlainNumbers(constant: string): string {
+  return constant.replace(
+    /(?<=\b(?:float|double) )-?\d+\.\d*(?:e[-+]?\d+)?|(?<=\b(?:float|double) )0x[\da-f]+/gi,
+    (number) => {
+      if (/^0x/i.test(number)) return `${BigInt(number)}`;
+      return `${new BigUint64Array(Float64Array.of(Number(number)).buffer)[0]}`;
+    },
+  );
 }

@@ -14,6 +14,8 @@ export interface Setting {
   readonly geometry: Geometry;
   /** Calls leave these alone, whatever their masks say. */
   readonly reserved: ReadonlySet<PhysicalRegister>;
+  /** Whether to follow just one lane, taken to be active, on a target that runs many at once. */
+  readonly ignoresLaneMask: boolean;
   /** The input term of each virtual register, by id. */
   readonly inputs: readonly Term[];
   /** Registers that other code sees, though no operand says so. */

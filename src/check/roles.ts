@@ -26,7 +26,10 @@ export function isOrdered(instr: Instr): boolean {
 }
 
 export function isFixed(instr: Instr): boolean {
-  return instr.has(FIXED) || isOrdered(instr);
+  if (instr.has(FIXED) || isOrdered(instr)) return true;
+  const { tables, meaning } = instr.fn.target;
+  // The ends of a call sequence are orders to frame lowering, whatever becomes of their results.
+  return tables.mode.callFrameOpcodes.includes(instr.opcode.name) || meaning.hasHiddenState(instr);
 }
 
 /** Whether it does more than compute its results, so that it must run in both functions. */

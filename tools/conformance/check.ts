@@ -86,17 +86,18 @@ async function checkMutants(
     const [mir, object] = ['mutant.mir', 'mutant.o'].map((name) => path.join(folder, name));
     writeFileSync(mir, (await mutate(after, seed, { only: survivors })).text);
     const llcFlags = test.llcFlags?.(build.platform) ?? [];
-    await build.llc(
-      ...llcFlags,
-      `-start-${test.isAdded ? 'before' : 'after'}=${test.point ?? test.pass}`,
-      '-filetype=obj',
-      mir,
-      '-o',
-      object,
-    );
-    return build.linkAndRun(object);
-  }).catch(String);
-  survivorsRun += survivors.size;
+    const restart = `-start-${test.isAdded ? 'before' : 'after'}=${test.point ?? test.pass}`;
+    // A mutant that llc refuses is no program.
+    const refusal = await build
+      .llc(...llcFlags, restart, '-filetype=obj', mir, '-o', object)
+      .then(() => '', String);
+    if (refusal)
+      console.log(
+        `llc refuses one of ${[...survivors]} in ${build}: ${/\*\*\*.*/.exec(refusal) ?? refusal.slice(0, 500)}`,
+      );
+    else survivorsRun += survivors.size;
+    return refusal ? expected : build.linkAndRun(object).catch(String);
+  });
   if (printed !== expected)
     fail(`one of ${[...survivors]} in ${build} is called the same, but is not (${test.pass}, seed ${seed})`);
 }

@@ -2,6 +2,7 @@
 
 import {
   aliasing,
+  type Block,
   definePass,
   definePlugin,
   type Instr,
@@ -9,6 +10,7 @@ import {
   type MachineFunction,
   type Register,
   type RegisterOperand,
+  recomputeLivenessFlags,
   setExit,
   Trait,
   transform,
@@ -22,7 +24,20 @@ const isReal = (instr: Instr) =>
 const isPure = (instr: Instr) =>
   isReal(instr) && !instr.has(Trait.load | Trait.store | Trait.call | Trait.sideEffects | Trait.terminator);
 const isPresent = (reg: Register) => reg.isVirtual || !reg.isNone;
-const above = (instr: Instr) => instr.block.instrs.slice(0, instr.block.instrs.indexOf(instr));
+const isCallFrame = ({ fn, opcode }: Instr) => fn.target.tables.mode.callFrameOpcodes.includes(opcode.name);
+
+/** The instructions of a block, up to `end`, whose results no call has overwritten since. */
+function recent(block: Block, end?: Instr): Instr[] {
+  const instrs = block.instrs.slice(0, end && block.instrs.indexOf(end));
+  return instrs.slice(instrs.findLastIndex((instr) => instr.isCall) + 1);
+}
+
+/** The register that a virtual one is a copy of, or itself. */
+function original(reg: Register): Register {
+  const copy = reg.isVirtual ? reg.definition : undefined;
+  const source = copy?.isCopy ? copy.registerAt(1) : undefined;
+  return source && !source.subReg ? original(source.reg) : reg;
+}
 
 /** The uses that could name another register. */
 function freeUses(instr: Instr): RegisterOperand[] {
@@ -33,7 +48,7 @@ function freeUses(instr: Instr): RegisterOperand[] {
 
 function fits(reg: Register, operand: RegisterOperand): boolean {
   const current = operand.reg;
-  if (reg === current) return false;
+  if (original(reg) === original(current)) return false;
   if (reg.isVirtual || current.isVirtual)
     return reg.isVirtual && current.isVirtual && reg.regClass === current.regClass;
   return operand.instr.opcode.operands[operand.index]?.regClass?.contains(reg) ?? false;
@@ -56,10 +71,10 @@ function wrongRegisters(use: RegisterOperand, earlier: readonly Instr[]): Plant[
 function clobbers(use: RegisterOperand): Plant[] {
   const { reg, instr } = use;
   if (reg.isVirtual || reg.isNone || reg.isConstant || use.isUndef || instr.previous?.isTerminator) return [];
-  const earlier = above(instr);
+  const earlier = recent(instr.block, instr);
   const source = earlier.findLast((other) => other.writes(reg));
   return earlier
-    .filter((other) => other !== source && isPure(other) && !other.isCopy)
+    .filter((other) => other !== source && isPure(other) && !other.isCopy && !isCallFrame(other))
     .slice(-8)
     .flatMap((other) => {
       const [result] = other.defs;
@@ -131,7 +146,7 @@ const FAULTS = {
     return condition ? [() => setExit(block, { ...exit, condition })] : [];
   },
   'wrong register': (instr: Instr): Plant[] =>
-    freeUses(instr).flatMap((use) => wrongRegisters(use, above(instr))),
+    freeUses(instr).flatMap((use) => wrongRegisters(use, recent(instr.block, instr))),
   'wrong immediate': (instr: Instr): Plant[] =>
     isReal(instr) && !/^(SUBREG_TO_REG|INSERT_SUBREG|REG_SEQUENCE)$/.test(instr.opcode.name)
       ? instr.operands.flatMap((_, index) => {
@@ -147,7 +162,7 @@ const FAULTS = {
           const from = instr.operands[use.index + 1];
           const isDefined =
             !use.isUndef && use.reg.isVirtual && use.reg.definition?.opcode.name !== 'IMPLICIT_DEF';
-          return from.kind === 'block' && isDefined ? wrongRegisters(use, from.value.instrs) : [];
+          return from.kind === 'block' && isDefined ? wrongRegisters(use, recent(from.value)) : [];
         })
       : [],
 };
@@ -184,7 +199,9 @@ function plantIn(fn: MachineFunction, seed: number, kinds: readonly Fault[]): Mu
       const [plant] = shuffle(FAULTS[fault](instr));
       if (!plant) continue;
       const site = `${instr}`;
+      const { block } = instr;
       plant();
+      if (!fn.virtualRegisters.some((reg) => reg.firstDef)) recomputeLivenessFlags(block);
       return { fault, site };
     }
   }

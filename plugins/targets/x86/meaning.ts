@@ -64,5 +64,8 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
 export const meaning: Partial<MeaningRules> = {
   commutes: (opcode) => COMMUTATIVE.test(opcode),
   formula,
+  // Once x87 pseudo-instructions (`_Fp`) are lowered, no operand says how they push and pop.
+  hasHiddenState: ({ opcode }) =>
+    opcode.implicitDefs.some(({ name }) => name === 'fpsw') && !opcode.name.includes('_Fp'),
   isHint: ({ opcode }) => /^(NOOP|PREFETCH|PAUSE$)/.test(opcode.name),
 };

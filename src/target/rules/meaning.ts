@@ -44,6 +44,8 @@ export interface MeaningRules {
   transfer(instr: Instr): Transfer | undefined;
   /** Whether it changes nothing but timing, whatever its tables say. */
   isHint(instr: Instr): boolean;
+  /** Whether it reads or writes state that neither its operands nor its tables mention. */
+  hasHiddenState(instr: Instr): boolean;
   isZero(reg: PhysicalRegister): boolean;
   /** Whether a write to a part of this register sets the rest too, though the rest has units of its own. */
   isWrittenWhole(reg: PhysicalRegister): boolean;
@@ -54,6 +56,7 @@ export const opaqueMeaningRules: MeaningRules = {
   formula: () => undefined,
   transfer: () => undefined,
   isHint: () => false,
+  hasHiddenState: () => false,
   isZero: () => false,
   isWrittenWhole: () => false,
 };

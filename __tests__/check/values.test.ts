@@ -1,0 +1,296 @@
+import { compareBodies, edited, moved, testEdits } from '../support/check';
+
+const FLAGS = 'implicit-def dead $eflags';
+
+describe('values in SSA form', () => {
+  const product = `%2:gr64 = IMUL64rr %0, %1, ${FLAGS}`;
+  const difference = `%4:gr64 = SUB64rr %3, %1, ${FLAGS}`;
+  const sum = `%6:gr64 = ADD64rr %2, %5, ${FLAGS}`;
+  testEdits(
+    `
+    bb.0:
+      liveins: $rdi, $rsi
+      %0:gr64 = COPY $rdi
+      %1:gr64 = COPY $rsi
+      ${product}
+    bb.1:
+      %3:gr64 = PHI %0, %bb.0, %5, %bb.1
+      ${difference}
+      %5:gr64 = ADD64ri32 %4, 1, ${FLAGS}
+      CMP64rr %5, %1, implicit-def $eflags
+      JCC_1 %bb.1, 5, implicit $eflags
+      JMP_1 %bb.2
+    bb.2:
+      ${sum}
+      $rax = COPY %6
+      RET 0, $rax`,
+    {},
+    [
+      ['a value sinks past a loop', 'same', ...moved(product, sum)],
+      ['a value sinks into a loop', 'same', ...moved(product, difference)],
+      [
+        'a value is recomputed',
+        'same',
+        [sum, `%7:gr64 = IMUL64rr %0, %1, ${FLAGS}\n  ${sum.replace('%2', '%7')}`],
+      ],
+      [
+        'it is recomputed from the last trip',
+        'differs',
+        [sum, `%7:gr64 = IMUL64rr %3, %1, ${FLAGS}\n  ${sum.replace('%2', '%7')}`],
+      ],
+      ['commutative operands swap', 'same', ['IMUL64rr %0, %1', 'IMUL64rr %1, %0'], ['%2, %5', '%5, %2']],
+      ['other operands swap', 'differs', ['SUB64rr %3, %1', 'SUB64rr %1, %3']],
+      ["a comparison's operands swap", 'differs', ['CMP64rr %5, %1', 'CMP64rr %1, %5']],
+      ['an opcode changes', 'differs', ['SUB64rr', 'ADD64rr']],
+      ['an increment is respelt', 'same', ['ADD64ri32 %4, 1,', 'INC64r %4,']],
+      ['an immediate changes', 'differs', ['%4, 1,', '%4, 2,']],
+      ['the first input of a PHI changes', 'differs', ['PHI %0', 'PHI %1']],
+      ["a PHI's input from the loop changes", 'differs', ['%5, %bb.1', '%4, %bb.1']],
+      ['a condition is inverted', 'differs', ['%bb.1, 5', '%bb.1, 4']],
+      [
+        'it is inverted with its targets',
+        'same',
+        ['JCC_1 %bb.1, 5', 'JCC_1 %bb.2, 4'],
+        ['JMP_1 %bb.2', 'JMP_1 %bb.1'],
+      ],
+      ['a jump becomes a fall-through', 'same', ['  JMP_1 %bb.2\n', '']],
+      ['the flags are overwritten', 'differs', ['JCC_1', '%8:gr32 = MOV32r0 implicit-def $eflags\n  JCC_1']],
+      [
+        'dead code and a no-op come in',
+        'same',
+        ['$rax = COPY', `%8:gr64 = NEG64r %0, ${FLAGS}\n  NOOP\n  $rax = COPY`],
+      ],
+      [
+        'the result goes in another register',
+        'differs',
+        ['$rax = COPY', '$rdx = COPY'],
+        ['0, $rax', '0, $rdx'],
+      ],
+      ['an input becomes undefined', 'differs', ['%2, %5', 'undef %2, %5']],
+    ],
+  );
+
+  const rotating = `
+    bb.0:
+      liveins: $rdi, $rsi
+      %0:gr64 = COPY $rdi
+      %1:gr64 = COPY $rsi
+    bb.1:
+      %2:gr64 = PHI %0, %bb.0, %3, %bb.1
+      %3:gr64 = PHI %0, %bb.0, %4, %bb.1
+      %4:gr64 = PHI %0, %bb.0, %1, %bb.1
+      MOV64mr %0, 1, $noreg, 0, $noreg, %2 :: (store (s64))
+      JMP_1 %bb.1`;
+
+  test('a fault that shows only on the fourth trip is found', async () => {
+    expect((await compareBodies(rotating, rotating)).verdict).toBe('same');
+    expect((await compareBodies(rotating, edited(rotating, ['%1, %bb.1', '%0, %bb.1']))).verdict).toBe(
+      'differs',
+    );
+  });
+
+  test('a chain as long as the function needs no stack', async () => {
+    const chain = Array.from(
+      { length: 20_000 },
+      (_, at) => `  %${at + 1}:gr64 = NEG64r %${at}, ${FLAGS}\n`,
+    ).join('');
+    const start = 'bb.0:\n  liveins: $rdi\n  %0:gr64 = COPY $rdi\n';
+    const fork = '  TEST64rr %0, %0, implicit-def $eflags\n  JCC_1 %bb.2, 4, implicit $eflags\nbb.1:\n';
+    const end = '  $rax = COPY %20000\n  RET 0, $rax\nbb.2:\n  RET 0\n';
+    expect((await compareBodies(start + chain + fork + end, start + fork + chain + end)).verdict).toBe(
+      'same',
+    );
+  });
+});
+
+describe('sub-registers in SSA form', () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $rdi
+      %0:gr64 = COPY $rdi
+      %1:gr32 = COPY %0.sub_32bit
+      %2:gr32 = MOV32rr %1
+      %3:gr64 = SUBREG_TO_REG 0, %2, %subreg.sub_32bit
+      %4:gr8 = COPY %1.sub_8bit
+      %5:gr32 = COPY %3.sub_32bit
+      $rax = COPY %3
+      $dl = COPY %4
+      $ecx = COPY %5
+      RET 0, $rax, $dl, $ecx`,
+    {},
+    [
+      ['a part of a part is taken at once', 'same', ['%1.sub_8bit', '%0.sub_8bit']],
+      ['another part is taken', 'differs', ['%1.sub_8bit', '%1.sub_8bit_hi']],
+      ['a part is taken from before the extension', 'same', ['%3.sub_32bit', '%2']],
+      ['the move that clears the top half goes', 'differs', ['0, %2,', '0, %1,']],
+      ['the extension goes', 'differs', ['$rax = COPY %3', '$rax = COPY %0']],
+    ],
+  );
+});
+
+describe('physical registers', () => {
+  const call =
+    'CALL64pcrel32 &g, csr_64, implicit $rsp, implicit $ssp, implicit $rdi, implicit-def $rsp, implicit-def $ssp';
+  testEdits(
+    `
+    bb.0:
+      liveins: $rdi, $rsi, $rdx
+      $rbx = COPY $rsi
+      $ecx = MOV32r0 ${FLAGS}
+      CMP32rr $ebx, $edx, implicit-def $eflags
+      $cl = SETCCr 4, implicit $eflags, implicit $ecx, implicit-def $ecx
+      $edi = MOV32rr $ecx, implicit-def $rdi
+      $r12d = MOV32rr $ebx, implicit-def $r12
+      ${call}
+      $rax = LEA64r $rbx, 1, $r12, 0, $noreg
+      RET 0, $rax`,
+    {},
+    [
+      ["a copy's source is read in part", 'same', ['CMP32rr $ebx', 'CMP32rr $esi']],
+      ['it is read after a call', 'differs', ['LEA64r $rbx', 'LEA64r $rsi']],
+      [
+        'a value moves to another preserved register',
+        'same',
+        ['$r12d', '$r13d'],
+        ['def $r12', 'def $r13'],
+        ['1, $r12', '1, $r13'],
+      ],
+      [
+        'it moves to one that calls overwrite',
+        'differs',
+        ['$r12d', '$r8d'],
+        ['def $r12', 'def $r8'],
+        ['1, $r12', '1, $r8'],
+      ],
+      [
+        'the top half is no longer cleared',
+        'differs',
+        ['$r12d = MOV32rr $ebx, implicit-def $r12', '$r12 = COPY $rbx'],
+      ],
+      ['the bits around a byte change', 'differs', [`MOV32r0 ${FLAGS}`, 'MOV32ri 256']],
+      ['a constant is respelt', 'same', [`MOV32r0 ${FLAGS}`, 'MOV32ri 0']],
+      ['another byte is written', 'differs', ['$cl =', '$ch =']],
+      ['a live byte is overwritten', 'differs', [call, `$bh = MOV8ri 0\n  ${call}`]],
+      ['another function is called', 'differs', ['&g', '&h']],
+      [
+        'the argument goes in another register',
+        'differs',
+        ['$edi = MOV32rr $ecx, implicit-def $rdi', '$esi = MOV32rr $ecx, implicit-def $rsi'],
+        ['implicit $rdi', 'implicit $rsi'],
+      ],
+    ],
+  );
+});
+
+describe('a function with its frame laid out', () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $rbx, $rdi
+      frame-setup PUSH64r $rbx, implicit-def $rsp, implicit $rsp
+      $rsp = frame-setup SUB64ri32 $rsp, 16, ${FLAGS}
+      $rbx = MOV64rr $rdi
+      LD_F0 implicit-def $fpsw, implicit $fpcw
+      $xmm0 = PXORrr undef $xmm0, undef $xmm0
+      $rsp = frame-destroy ADD64ri32 $rsp, 16, ${FLAGS}
+      $rbx = frame-destroy POP64r implicit-def $rsp, implicit $rsp
+      RET64 implicit $xmm0`,
+    { header: 'frameInfo:\n  isCalleeSavedInfoValid: true' },
+    [
+      [
+        'a callee-saved register is not restored',
+        'differs',
+        ['$rbx = frame-destroy', '$rcx = frame-destroy'],
+      ],
+      ['one that is not saved is overwritten', 'differs', ['$rbx = MOV64rr', '$r12 = MOV64rr']],
+      ['a scratch register is', 'same', ['$rbx = MOV64rr', '$r11 = MOV64rr']],
+      ['the stack pointer ends elsewhere', 'differs', ['ADD64ri32 $rsp, 16', 'ADD64ri32 $rsp, 8']],
+      ['a push on the x87 stack goes', 'differs', ['  LD_F0 implicit-def $fpsw, implicit $fpcw\n', '']],
+      ['a zeroing idiom reads two registers', 'differs', ['undef $xmm0\n', 'undef $xmm1\n']],
+    ],
+  );
+});
+
+describe('AArch64', () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $x0, $x1, $w2
+      %0:gpr64common = COPY $x0
+      %1:gpr64 = COPY $x1
+      %2:gpr32 = COPY $w2
+      %3:gpr64sp = ADDXri %0, 16, 0
+      %4:gpr64common = ADDXrs %0, %1, 3
+      %5:gpr32 = ORRWrs $wzr, %2, 0
+      %6:gpr64 = SUBREG_TO_REG 0, %5, %subreg.sub_32
+      CBZX %1, %bb.2
+    bb.1:
+      %7:gpr64 = LDRXui %3, 1 :: (load (s64))
+      STRXui %7, %4, 0 :: (store (s64))
+      STRBBroX %2, %6, %0, 0, 0 :: (store (s8))
+    bb.2:
+      RET_ReallyLR`,
+    { mtriple: 'aarch64' },
+    [
+      ['an offset is folded', 'same', ['LDRXui %3, 1', 'LDURXi %0, 24']],
+      ['it is folded unscaled', 'differs', ['LDRXui %3, 1', 'LDURXi %0, 17']],
+      ['an index is folded', 'same', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 1']],
+      ['it loses its shift', 'differs', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 0']],
+      ['an extension is folded', 'same', ['STRBBroX %2, %6, %0, 0, 0', 'STRBBroW %2, %0, %2, 0, 0']],
+      ['it becomes signed', 'differs', ['STRBBroX %2, %6, %0, 0, 0', 'STRBBroW %2, %0, %2, 1, 0']],
+      ['a store gets wider', 'differs', ['STRBBroX', 'STRHHroX']],
+      ['a test is inverted', 'differs', ['CBZX', 'CBNZX']],
+    ],
+  );
+
+  testEdits(
+    `
+    bb.0:
+      liveins: $x0, $x1, $q0, $q1
+      $w0 = ORRWrs $wzr, $w0, 0, implicit-def $x0
+      $q2 = COPY $q0
+      $q3 = COPY $q1
+      ST1Twov2d $q2_q3, $x0 :: (store (s256))
+      RET_ReallyLR`,
+    { mtriple: 'aarch64' },
+    [
+      [
+        'a move that clears the top half goes',
+        'differs',
+        ['  $w0 = ORRWrs $wzr, $w0, 0, implicit-def $x0\n', ''],
+      ],
+      ['a tuple is read from its sources', 'same', ['$q2_q3', '$q0_q1']],
+      ['it is copied whole', 'same', ['$q2 = COPY $q0\n  $q3 = COPY $q1', '$q2_q3 = COPY $q0_q1']],
+      ['half of it is wrong', 'differs', ['$q3 = COPY $q1', '$q3 = COPY $q0']],
+    ],
+  );
+});
+
+describe('RISC-V', () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $x10, $x11
+      $x12 = COPY $x0
+      $x13 = ADDW $x12, $x10
+      $x14 = SUB $x12, $x11
+      $x15 = ADDI $x10, 8
+      SD $x13, $x15, 4 :: (store (s64))
+      BLTU $x12, $x14, %bb.2
+    bb.1:
+      PseudoRET
+    bb.2:
+      EBREAK`,
+    { mtriple: 'riscv64' },
+    [
+      ['an addition of zero is simplified', 'same', ['ADDW $x12, $x10', 'ADDIW $x10, 0']],
+      ['it loses its sign extension', 'differs', ['ADDW $x12, $x10', 'ADDI $x10, 0']],
+      ['a negation is taken for a move', 'differs', ['SUB $x12, $x11', 'ADDI $x11, 0']],
+      ['a branch is mirrored', 'same', ['BLTU $x12, $x14', 'BNE $x14, $x0']],
+      ['it is mirrored wrongly', 'differs', ['BLTU $x12, $x14', 'BEQ $x14, $x0']],
+      ['an offset is folded', 'same', ['$x15, 4', '$x10, 12']],
+      ['it is dropped', 'differs', ['$x15, 4', '$x10, 4']],
+    ],
+  );
+});
