@@ -16,8 +16,7 @@
     else if (value < bias) odd[ITEM * 2] = shifted;                                                      \
     if (LANE == 0) even[-1] = bias;                                                                      \
   }                                                                                                      \
-  kernel void reduce_##T(global T *out, global const T *in, int count) {                                 \
-    local T partial[256];                                                                                \
+  kernel void reduce_##T(global T *out, global const T *in, local T *partial, int count) {               \
     T sum = 0;                                                                                           \
     for (int i = ITEM; i < count; i += 4096) sum += in[i];                                               \
     partial[LANE] = sum;                                                                                 \
@@ -101,8 +100,7 @@ kernel void collatz(global uint *out, ulong first) {
   if (steps > 100) __atomic_fetch_max(out, steps, __ATOMIC_RELAXED);
 }
 
-kernel void histogram(global int *bins, global const uchar *bytes, int count) {
-  local int own[256];
+kernel void histogram(global int *bins, global const uchar *bytes, local int *own, int count) {
   own[LANE] = 0;
   BARRIER();
   for (int i = ITEM; i < count; i += 1024)
