@@ -26,10 +26,10 @@ ABORTS(ftell) ABORTS(feof) ABORTS(ferror) ABORTS(fgetc) ABORTS(ungetc)
 
 /* Code built for size shares its prologues and epilogues. Each entry falls through to the next. */
 #define SAVE(high, low, offset) \
-  ".globl __save_r16_through_r" #high "\n__save_r16_through_r" #high ": memd(fp-#" #offset ") = r" #high ":" #low "\n"
+  ".globl __save_r16_through_r" #high "\n__save_r16_through_r" #high ": memd(fp+#-" #offset ") = r" #high ":" #low "\n"
 #define RESTORE_AS(suffix, high, low, offset)                                                       \
   ".globl __restore_r16_through_r" #high suffix "\n__restore_r16_through_r" #high suffix ": r" #high \
-  ":" #low " = memd(fp-#" #offset ")\n"
+  ":" #low " = memd(fp+#-" #offset ")\n"
 #define RESTORE(...) RESTORE_AS("_and_deallocframe", __VA_ARGS__)
 #define RESTORE_FOR_TAIL_CALL(...) RESTORE_AS("_and_deallocframe_before_tailcall", __VA_ARGS__)
 #define EACH_PAIR(DO) DO(27, 26, 48) DO(25, 24, 40) DO(23, 22, 32) DO(21, 20, 24) DO(19, 18, 16) DO(17, 16, 8)
