@@ -1,4 +1,4 @@
-import { fileDirectives, mergeAssembly } from '../../src/llvm/merge-assembly';
+import { mergeAssembly } from '../../src/llvm/merge-assembly';
 import { SplitModule } from '../../src/llvm/split-module';
 
 const MODULE = `$inline = comdat any
@@ -94,12 +94,8 @@ describe('merging assembly', () => {
     );
   });
 
-  test('the second unit finds its own abbreviations, and the line table has one root', () => {
-    const unit = lines(
-      '\t.file\t0 "a.c"',
-      '\t.section\t.debug_abbrev,"",@progbits',
-      '\t.long\t.debug_abbrev',
-    );
+  test('the second unit finds its own abbreviations', () => {
+    const unit = lines('\t.section\t.debug_abbrev,"",@progbits', '\t.long\t.debug_abbrev');
     expect(mergeAssembly(unit, unit)).toBe(
       unit +
         lines(
@@ -128,9 +124,26 @@ describe('merging assembly', () => {
     expect(mergeAssembly(half, half).match(/by_hand/g)).toHaveLength(1);
   });
 
-  test("the main half's numbered files are listed", () => {
-    expect(fileDirectives(lines('\t.file\t"a.c"', '\t.file\t0 "a.c"', '\t.file\t1 "b.h"'))).toEqual([
-      '\t.file\t1 "b.h"',
-    ]);
+  test("the second unit's lines become a table of its own, ahead of the assembler's", () => {
+    const unit = (...rows) =>
+      lines(
+        '\t.file\t0 "/src" "a.c"',
+        '\t.file\t1 "/usr" "b.h" md5 0x1',
+        ...rows,
+        '.Lfunc_end0:',
+        '.Lline_table_start0:',
+      );
+    const merged = mergeAssembly(
+      unit('\t.loc\t0 3 0'),
+      unit('\t.loc\t1 7 2 prologue_end # b.h:7:2', '\t.loc\t0 5 9 is_stmt 0'),
+    );
+    expect(merged.match(/\.loc.*|\.file\t0/g)).toEqual(['.file\t0', '.loc\t0 3 0']);
+    expect(merged).toContain(lines('.asciz "b.h"', '.uleb128 1'));
+    expect(merged.slice(merged.indexOf('.Lline_program.aside:\n')).split('\n').slice(1).join('; ')).toBe(
+      '.byte 0, 9, 2; .8byte .Lline_row0.aside; .byte 3; .sleb128 6; .byte 10; .byte 5; .uleb128 2; .byte 1; ' +
+        '.byte 2; .uleb128 .Lline_row1.aside-.Lline_row0.aside; .byte 6; .byte 4; .uleb128 0; .byte 3; .sleb128 -2; ' +
+        '.byte 5; .uleb128 9; .byte 1; .byte 2; .uleb128 .Lfunc_end0.aside-.Lline_row1.aside; .byte 0, 1, 1; ' +
+        '.Lline_end.aside:; .Lline_table_start0:; ',
+    );
   });
 });

@@ -8,9 +8,9 @@ import { assemble } from './assemble';
 import { affects, hazardsOf } from './hazards';
 import type { Hazard } from './hazards/hazard';
 import { AMDGPU } from './hazards/targets';
-import { type IrInput, openIr, quote } from './ir-input';
+import { type IrInput, openIr } from './ir-input';
 import { checkFlags, commonFlags, Llc } from './llc';
-import { fileDirectives, mergeAssembly } from './merge-assembly';
+import { mergeAssembly } from './merge-assembly';
 import { LlcPipeline, planStops, type Stop } from './plan';
 import { findRejection } from './rejection';
 import { Repairs } from './repairs';
@@ -132,14 +132,13 @@ export class Compilation {
     const { result, functions } = await this.runLegs(main, split && product === 'obj' ? 'asm' : product);
     if (!split || product === 'mir') return { bytes: result, functions };
 
-    const mainAssembly = result.toString('latin1');
-    const numbering = fileDirectives(mainAssembly)
-      .map((line) => `module asm ${quote(line, 'latin1')}\n`)
-      .join('');
-    const half = workspace.write('set-aside.ll', split.half('set-aside') + numbering);
+    const half = workspace.write('set-aside.ll', split.half('set-aside'));
     const halfOutput = workspace.file('set-aside.s');
     await llc.run(half, '-filetype=asm', '-asm-verbose', '-o', halfOutput);
-    const merged = Buffer.from(mergeAssembly(mainAssembly, workspace.take(halfOutput).text), 'latin1');
+    const merged = Buffer.from(
+      mergeAssembly(result.toString('latin1'), workspace.take(halfOutput).text, ir.triple),
+      'latin1',
+    );
     if (product === 'asm') return { bytes: merged, functions };
     const [assembly, object] = [workspace.write('merged.s', merged), workspace.file('merged.o')];
     await assemble(llc, ir, assembly, object);

@@ -57,7 +57,7 @@ export async function openIr(session: Session, given: Source, signal?: AbortSign
   return new IrInput(withSourceName(named), triple, llvm);
 }
 
-export function isBitcode({ text }: Source): boolean {
+function isBitcode({ text }: Source): boolean {
   return text.startsWith('BC\xc0\xde') || text.startsWith('\xde\xc0\x17\x0b');
 }
 
@@ -88,9 +88,9 @@ function withSourceName(source: Source): Source {
 }
 
 /** A string constant of IR. */
-export function quote(text: string, encoding: BufferEncoding = 'utf8'): string {
+function quote(text: string): string {
   const escapeByte = (byte: string) => `\\${byte.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  return `"${Buffer.from(text, encoding)
+  return `"${Buffer.from(text)
     .toString('latin1')
     .replace(/[^ -~]|["\\]/g, escapeByte)}"`;
 }

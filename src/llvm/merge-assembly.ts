@@ -1,5 +1,7 @@
 // Joins the assembly of a module's two halves into one file. llc numbered its labels from zero in each,
-// and each has a compile unit of its own; the units share one line table, as they do after LTO.
+// and each has a compile unit of its own.
+
+import { detachLines } from './line-table';
 
 const SYMBOL = String.raw`[A-Za-z_.][\w.$]*`;
 const DEFINITION = new RegExp(String.raw`^(?:\t\.(?:set|l?comm)\s+(${SYMBOL}),|(${SYMBOL})(?::| = ))`, 'gm');
@@ -8,21 +10,13 @@ const TOKEN = new RegExp(String.raw`"(?:[^"\\\n]|\\.)*"|(?<![\w.])${SYMBOL}`, 'g
 const FILE_SCOPE_ASSEMBLY =
   /^.*Start of file scope inline assembly$[\s\S]*?End of file scope inline assembly$/m;
 const CFI_SECTIONS = /^\t\.cfi_sections\s(.*)\n/gm;
+const LINE_TABLE = /^\.Lline_table_start0[\w.]*:\n/m;
 const SUFFIX = '.aside';
 
-/**
- * The directives that number the main half's source files. Given to the other half as module
- * assembly, they make llc number that half's files from there on.
- */
-export function fileDirectives(main: string): string[] {
-  return main.match(/^\t\.file\t[1-9]\d* .*/gm) ?? [];
-}
-
 /** Both are as llc writes them with comments, one character to a byte. */
-export function mergeAssembly(main: string, setAside: string): string {
+export function mergeAssembly(main: string, setAside: string, triple: string): string {
   let second = setAside.replace(FILE_SCOPE_ASSEMBLY, '');
   second = second.replace(/^\t\.ident\t.*\n|^\t\.file\t".*\n/gm, '');
-  if (/^\t\.file\t0 /m.test(main)) second = second.replace(/^\t\.file\t0 .*\n/m, '');
   second = renameShared(second, definedIn(main));
   second = anchorDebugSections(second);
   const uniqueSections = (main.match(/(?<=^\t\.section\t.*,unique,)\d+/gm) ?? []).reduce(
@@ -35,7 +29,16 @@ export function mergeAssembly(main: string, setAside: string): string {
 
   const sections = new Set([main, second].flatMap(frameSections));
   const choice = sections.size > 0 ? `\t.cfi_sections ${[...sections].join(', ')}\n` : '';
-  return `${choice}${main.replace(CFI_SECTIONS, '')}\t.text\n${second.replace(CFI_SECTIONS, '')}`;
+  return choice + joinUnits(main.replace(CFI_SECTIONS, ''), second.replace(CFI_SECTIONS, ''), triple);
+}
+
+/** The assembler puts the line table that it makes last in the section, so the main unit's label goes there. */
+function joinUnits(main: string, second: string, triple: string): string {
+  if (!LINE_TABLE.test(second)) return `${main}\t.text\n${second}`;
+  const { code, table } = detachLines(second, triple);
+  const mainLabel = LINE_TABLE.exec(main)?.[0] ?? '';
+  const tables = code.replace(LINE_TABLE, (label) => label + table + mainLabel);
+  return `${main.replace(LINE_TABLE, '')}\t.text\n${tables}`;
 }
 
 function definedIn(assembly: string): Set<string> {

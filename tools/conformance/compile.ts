@@ -38,6 +38,8 @@ export async function tryCompile(platform: Platform, programs: Program[], option
         const expected = await build.expectedOutput();
         if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
           throw new Error('the program prints something else');
+        if ([...program.flags, ...options.cflags].includes('-g'))
+          await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
         if (platform.name === 'x86-64' && program.name === 'exceptions') await checkBacktrace(object);
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
         for (const [key, amount] of Object.entries({
