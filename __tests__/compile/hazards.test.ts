@@ -78,6 +78,14 @@ describe('run recognises', () => {
     ['varargs on another target', { ...VARARGS, triple: 'x86_64', body: 'RET 0' }],
   ])('nothing in %s', async (_, parts) => expect(await damageOf(parts)).toBeUndefined());
 
+  test('a dynamic frame, but not the anchor of a local block', async () => {
+    const fields = 'stack:\n  - { id: 4, type: variable-sized, alignment: 8 }';
+    const text = printed({ triple: 'thumbv6m', isFramed: true, fields, body: VARARGS.body });
+    const damageIn = async (mir) => (await transform(mir, { passes: ['machine-cp'] })).functions[0].damage;
+    expect(await damageIn(text)).toMatch(/frame pointer/);
+    expect(await damageIn(text.replace("''", "'%stack.4'"))).toBeUndefined();
+  });
+
   test('and points to compile, without failing', () => {
     const { status, stderr } = project({ 'a.mir': printed(PUSHES) }).mirpipe(['run', 'a.mir', '-o', 'b.mir']);
     expect(stderr).toMatch(

@@ -68,3 +68,10 @@ export function isLongerThan({ body }: PrintedFunction, instructions: number): b
     body.length > instructions * shortestLine && (body.match(/^ {4}(?!DBG_)/gm) ?? []).length > instructions
   );
 }
+
+/** Whether it allocates at run time. The empty object that pins the local block only looks as if it did. */
+export function hasDynamicFrame({ header }: PrintedFunction): boolean {
+  const guard = /stackProtector: +'%stack\.(\d+)/.exec(header.text('frameInfo'))?.[1];
+  const objects = header.text('stack').matchAll(/\bid: (\d+),[^}]*type: variable-sized/g);
+  return Array.from(objects).some(([, id]) => id !== guard);
+}

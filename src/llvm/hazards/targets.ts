@@ -3,6 +3,7 @@ import {
   beforeFrame,
   calls,
   type Hazard,
+  hasDynamicFrame,
   isLongerThan,
   mentions,
   type PrintedFunction,
@@ -91,8 +92,7 @@ const AARCH64_HAZARDS: Hazard[] = [
   {
     reason: 'its variables are found from the frame record, whose place is not in MIR',
     affects: afterFrame,
-    inMir: ({ frame, header }) =>
-      frame.hasVariableSizedObjects && /callee-saved-register: '\$[dqzp]\d/.test(header.text('stack')),
+    inMir: (fn) => hasDynamicFrame(fn) && /callee-saved-register: '\$[dqzp]\d/.test(fn.header.text('stack')),
   },
 ];
 
@@ -133,9 +133,9 @@ const ARM_HAZARDS: Hazard[] = [
   {
     reason: 'its variables are found from the frame pointer, whose place is not in MIR',
     affects: afterFrame,
-    inMir: ({ frame, header }) =>
-      frame.hasVariableSizedObjects ||
-      (frame.number('maxAlignment') > 8 && header.text('fixedStack').includes('id:')),
+    inMir: (fn) =>
+      hasDynamicFrame(fn) ||
+      (fn.frame.number('maxAlignment') > 8 && fn.header.text('fixedStack').includes('id:')),
   },
   {
     reason: 'it has IT blocks, and MIR does not tell tail merging so',
