@@ -1,4 +1,5 @@
 import {
+  type Block,
   type Instr,
   type OptionsSchema,
   type PassContext,
@@ -10,6 +11,9 @@ import {
 export interface RdfCopyOptions {
   acrossBlocks: boolean;
   joinParts: boolean;
+  mergeFrequencyLimit: number;
+  coalesce: boolean;
+  evictionLimit: number;
 }
 
 export const options: OptionsSchema<RdfCopyOptions> = {
@@ -23,6 +27,23 @@ export const options: OptionsSchema<RdfCopyOptions> = {
     default: true,
     description: 'Propagate into a use of a wide register whose parts were copied one by one',
   },
+  mergeFrequencyLimit: {
+    type: 'integer',
+    minimum: 0,
+    default: 150,
+    description: 'Merge equal copies if the one that replaces them runs at most this percentage as often',
+  },
+  coalesce: {
+    type: 'boolean',
+    default: true,
+    description: 'Remove copies by changing the registers of whole values, until the frame is laid out',
+  },
+  evictionLimit: {
+    type: 'integer',
+    minimum: 0,
+    default: 8,
+    description: 'The most other values to move out of the way in order to coalesce one copy',
+  },
 };
 
 /** A legal change of one use, to a register that holds the same value. */
@@ -34,18 +55,33 @@ export interface Propagation {
   readonly copies: readonly Instr[];
 }
 
+/** A legal change of register for all the definitions and uses of one value. */
+export interface Reassignment {
+  readonly operands: readonly RegisterOperand[];
+  readonly from: PhysicalRegister;
+  readonly to: PhysicalRegister;
+}
+
 export const decisions = {
+  coalesce: yesOrNo<{ readonly instr: Instr; readonly reassignments: readonly Reassignment[] }>(
+    'Whether to remove a copy by moving one of its ends, and what is in the way, to other registers',
+  ),
   propagate: yesOrNo<Propagation>("Whether an operand reads a copy's source in place of its destination"),
   'erase-redundant': yesOrNo<{ readonly instr: Instr }>(
     'Whether to erase a copy whose destination holds the value already',
   ),
   'erase-dead': yesOrNo<{ readonly instr: Instr }>('Whether to erase a copy whose result nothing reads'),
+  merge: yesOrNo<{ readonly instr: Instr; readonly other: Instr; readonly to: Block }>(
+    'Whether to replace two equal copies, and any already merged with them, by one in a dominating block',
+  ),
 };
 
 export const statistics = {
   NumPropagated: 'uses propagated',
   NumRedundant: 'redundant copies erased',
   NumDead: 'dead copies erased',
+  NumMerged: 'copies merged into others',
+  NumCoalesced: 'copies coalesced',
 };
 
 export type RdfCopyContext = PassContext<RdfCopyOptions, typeof decisions, keyof typeof statistics>;

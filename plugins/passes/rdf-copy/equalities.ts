@@ -69,7 +69,7 @@ export class Equalities {
       const from = allocated(source);
       // A copy between classes may convert or truncate, and a reserved register may change unseen.
       if (source.isUndef || !canCopyDirectly(from, to, copy.fn.target.tables)) return [];
-      if (physical.isReserved(from) && !physical.isConstant(from)) return [];
+      if (physical.isReserved(from) && !from.isConstant) return [];
       return {
         copy,
         to,

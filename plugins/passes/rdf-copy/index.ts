@@ -2,7 +2,7 @@ import { definePass, definePlugin } from 'mirpipe';
 import { decisions, options, statistics } from './definition';
 import { Propagator } from './propagator';
 
-export type { Propagation, RdfCopyOptions } from './definition';
+export type { Propagation, RdfCopyOptions, Reassignment } from './definition';
 
 const rdfCopy = definePass({
   name: 'rdf-copy',

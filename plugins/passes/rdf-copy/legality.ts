@@ -21,8 +21,7 @@ export function obstacleTo(
   // What a COPY reads is never a matter of convention.
   if (!instr.isCopy && copies.isFixed(use)) return 'the operand is fixed';
   const physical = instr.fn.get(physicalRegisters);
-  if (physical.isReserved(replacement) && !physical.isConstant(replacement))
-    return 'the register is reserved';
+  if (physical.isReserved(replacement) && !replacement.isConstant) return 'the register is reserved';
   const fits =
     isInCopy && !requiredClass(use)
       ? canCopyDirectly(replacement, allocated(instr.registerAt(0)), tables) &&

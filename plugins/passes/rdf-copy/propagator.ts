@@ -17,10 +17,12 @@ import {
   recomputeLivenessFlags,
   rename,
 } from 'mirpipe';
+import { Coalescer } from './coalescer';
 import type { RdfCopyContext } from './definition';
 import { Demand, type Value } from './demand';
 import { Equalities, partsCopiedBy } from './equalities';
 import { obstacleTo } from './legality';
+import { Merger } from './merger';
 
 /** A register, and what it holds at a debug instruction. */
 interface Location {
@@ -42,6 +44,7 @@ export class Propagator {
   private readonly graph: DataFlowGraph;
   private readonly equalities: Equalities;
   private readonly demand: Demand;
+  private readonly merger: Merger;
   private readonly redundant: Instr[] = [];
   private readonly debugUses: { operand: RegisterOperand; own: Location; source: Location | undefined }[] =
     [];
@@ -55,6 +58,7 @@ export class Propagator {
     this.graph = fn.get(dataFlow);
     this.equalities = new Equalities(this.graph, context.options.joinParts);
     this.demand = new Demand(this.graph, this.equalities, fn.target.tables.unitCount);
+    this.merger = new Merger(fn, context);
     this.touched = new LiveUnits(fn);
   }
 
@@ -68,10 +72,15 @@ export class Propagator {
         else this.visit(instr, point);
       }
     }
-    this.eraseCopies();
+    const erased = this.eraseCopies();
+    const repairLiveIns = () => recomputeLiveIns(fn.blocks.slice(1));
+    if (fn.version !== version) repairLiveIns();
+    if (this.merger.run(this.touched)) repairLiveIns();
+    this.repairDebugUses(erased);
+    const coalesces = this.context.options.coalesce && !fn.frame.isLaidOut;
+    if (coalesces && new Coalescer(fn, this.context).run(this.touched)) repairLiveIns();
     if (fn.version === version) return;
-    recomputeLiveIns(graph.blocks.slice(1));
-    for (const block of graph.blocks) recomputeLivenessFlags(block, this.touched);
+    for (const block of fn.blocks) recomputeLivenessFlags(block, this.touched);
   }
 
   private visit(instr: Instr, point: ReachingDefinitions): void {
@@ -154,8 +163,15 @@ export class Propagator {
     const reads = instr.uses.flatMap((use) =>
       use.readsRegister ? this.valuesOf(allocated(use), point) : [],
     );
+    const overwritten = this.equalities.definitionsOf(allocated(instr.registerAt(0)), point);
     point.pass(instr);
     const result = resultOf(instr, point);
+    if (equalities.length === parts.length && !result.isConditional && !hasImplicitOperands(instr))
+      this.merger.add(
+        instr,
+        overwritten,
+        reads.map(([definition]) => definition),
+      );
     this.demand.unneeded.set(result.id, { instr, reads });
     if (!result.isConditional) this.equalities.add(result, equalities);
     // A copy that also declares a wider register live is what lets that register be read.
@@ -186,7 +202,8 @@ export class Propagator {
     }
   }
 
-  private eraseCopies(): void {
+  /** Returns the units that dead copies wrote. */
+  private eraseCopies(): LiveUnits {
     const { context, demand } = this;
     demand.settle();
     // Last first, since a copy that stays keeps those that feed it.
@@ -209,7 +226,7 @@ export class Propagator {
       this.erase(instr, 'NumDead');
     }
     for (const instr of this.redundant) this.erase(instr, 'NumRedundant');
-    this.repairDebugUses(erased);
+    return erased;
   }
 
   private erase(instr: Instr, statistic: 'NumDead' | 'NumRedundant'): void {
@@ -219,8 +236,10 @@ export class Propagator {
   }
 
   private repairDebugUses(erased: LiveUnits): void {
-    const isLost = (value: Value) => erased.units.has(value[1]) && this.demand.isAbandoned(value);
     for (const { operand, own, source } of this.debugUses) {
+      const isLost = ([definition, unit]: Value) =>
+        this.merger.hides(definition, operand.instr.block) ||
+        (erased.units.has(unit) && this.demand.isAbandoned([definition, unit]));
       if (allocated(operand).isNone || !own.values.some(isLost)) continue;
       if (source && !source.values.some(isLost)) rename(operand, source.reg);
       else makeUndefined(operand.instr);

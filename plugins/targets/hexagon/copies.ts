@@ -17,6 +17,25 @@ function halvesOf(instr: Instr): CopiedPart[] {
   });
 }
 
+/** How far from a transfer to look for its partner. */
+const PAIRING_DISTANCE = 8;
+
+/** Transfers to the two halves of a pair become one `combine`. */
+function isAbsorbed(copy: Instr): boolean {
+  const half = allocated(copy.registerAt(0));
+  if (!/^r\d+$/.test(half.name)) return false;
+  const otherHalf = copy.fn.target.tables.register(`r${half.encoding ^ 1}`);
+  return (['previous', 'next'] as const).some((way) => {
+    let distance = 0;
+    for (let instr = copy[way]; instr && !instr.isCall && distance < PAIRING_DISTANCE; instr = instr[way]) {
+      if (instr.isDebug) continue;
+      if (instr.writes(otherHalf)) return instr.isCopy || /^A2_tfr(si)?$/.test(instr.opcode.name);
+      distance++;
+    }
+    return false;
+  });
+}
+
 const TRANSFERS = new Set(['A2_tfr', 'A2_tfrp', 'V6_vassign']);
 
 export const copies: Partial<CopyRules> = {
@@ -29,7 +48,10 @@ export const copies: Partial<CopyRules> = {
       ? [{ destination: allocated(instr.registerAt(0)), source: instr.registerAt(1) }]
       : defaultRules.copies.copiedParts(instr);
   },
-  // Classes say all that there is to say about other operands, whoever chose their registers.
-  isFixed: (use) =>
-    use.instr.has(Trait.call | Trait.return | Trait.inlineAsm | Trait.fixedSources) && !isRenamable(use),
+  isAbsorbed,
+  // Classes say all that there is to say about other instructions' operands, whoever chose their registers.
+  isFixed: (operand) =>
+    operand.instr.has(
+      Trait.call | Trait.return | Trait.inlineAsm | Trait.fixedSources | Trait.fixedResults,
+    ) && !isRenamable(operand),
 };

@@ -18,8 +18,10 @@ export interface CopiedPart {
 export interface CopyRules {
   /** What counts as a copy across blocks. The parts make up all of operand 0, as in an instruction that builds a pair. */
   copiedParts(instr: Instr): readonly CopiedPart[] | undefined;
-  /** Whether an explicit use must keep its register, for a reason that its class does not give. */
-  isFixed(use: RegisterOperand): boolean;
+  /** Whether a later pass will probably fold the copy into a neighbour, so that it costs nothing where it is. */
+  isAbsorbed(copy: Instr): boolean;
+  /** Whether an explicit operand must keep its register, for a reason that its class does not give. */
+  isFixed(operand: RegisterOperand): boolean;
   /** Whether the instruction's encoding has room for a register that its operand's class allows. */
   canEncode(instr: Instr, reg: PhysicalRegister): boolean;
   /** The plainest form of an instruction whose operands make it trivial, if it is not in that form. */
@@ -35,7 +37,9 @@ export const defaultCopyRules: CopyRules = {
       ? [{ destination: copy.destination.reg, source: copy.source }]
       : undefined;
   },
-  isFixed: (use) => !use.isRenamable || use.instr.has(Trait.fixedSources),
+  isAbsorbed: () => false,
+  isFixed: ({ isRenamable, isDef, instr }) =>
+    !isRenamable || instr.has(isDef ? Trait.fixedResults : Trait.fixedSources),
   canEncode: () => true,
   simplify: () => undefined,
   hasSpillChains: false,

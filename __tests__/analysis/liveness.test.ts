@@ -1,5 +1,5 @@
 import { LiveUnits, recomputeLiveIns, recomputeLivenessFlags } from 'mirpipe';
-import { mirFile, withFunction } from './support/mir';
+import { mirFile, withFunction } from '../support/mir';
 
 const inspect = async (body, action, header = '') =>
   withFunction(mirFile(body, { header }), action, { mtriple: 'x86_64-linux-gnu' });

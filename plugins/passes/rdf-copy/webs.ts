@@ -1,0 +1,226 @@
+import {
+  allocated,
+  type Block,
+  type Instr,
+  liveParts,
+  type MachineFunction,
+  type PhysicalRegister,
+  physicalRegisters,
+  type RegisterMask,
+  type RegisterOperand,
+} from 'mirpipe';
+
+/** Definitions and the uses that they reach, which must all change register together or not at all. */
+export class Web {
+  operands: RegisterOperand[] = [];
+  debugOperands: RegisterOperand[] = [];
+  /** The units that it occupies, until it moves. */
+  units: number[] = [];
+  /** The webs that are live where it is written, or the reverse. Some may have been absorbed since. */
+  neighbours: Web[] = [];
+  /** The calls that it lives across. */
+  masks: RegisterMask[] = [];
+  /** Whether something outside the function's operands expects it where it is. */
+  isPinned = false;
+  private absorber: Web | undefined = undefined;
+
+  get root(): Web {
+    let web: Web = this;
+    while (web.absorber) web = web.absorber;
+    if (web !== this) this.absorber = web;
+    return web;
+  }
+
+  /** Both must be roots. Returns the one that is left. */
+  join(other: Web): Web {
+    if (other === this) return this;
+    if (other.size > this.size) return other.join(this);
+    other.absorber = this;
+    for (const operand of other.operands) this.operands.push(operand);
+    for (const operand of other.debugOperands) this.debugOperands.push(operand);
+    for (const neighbour of other.neighbours) this.neighbours.push(neighbour);
+    for (const unit of other.units) if (!this.units.includes(unit)) this.units.push(unit);
+    for (const mask of other.masks) if (!this.masks.includes(mask)) this.masks.push(mask);
+    this.isPinned ||= other.isPinned;
+    return this;
+  }
+
+  /** Leaves out debug operands, which must not change the order of a joined web's lists. */
+  private get size(): number {
+    return this.operands.length + this.neighbours.length;
+  }
+}
+
+/** A copy's two webs are not neighbours on its account: they may share a register, since they share a value. */
+export interface WebCopy {
+  readonly instr: Instr;
+  readonly destination: Web;
+  readonly source: Web;
+}
+
+/** Finds the webs of a function, walking up each block from what its successors list as live. */
+export class Webs {
+  readonly copies: WebCopy[] = [];
+  /** Debug operands that name a register where it is not live. */
+  readonly strayDebugOperands: RegisterOperand[] = [];
+  /** By block id, the units that are live on entry, and the web of each once a neighbouring block has made one. */
+  private readonly entries: { units: number[]; webs: (Web | undefined)[] }[];
+  /** By unit. */
+  private readonly live: (Web | undefined)[];
+  private readonly liveUnits: number[] = [];
+  /** By id, whether a register has a part that could be allocated. Others are in nobody's way. */
+  private readonly relevant: (boolean | undefined)[] = [];
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly isCopy: (instr: Instr) => boolean,
+  ) {
+    this.live = new Array(fn.target.tables.unitCount).fill(undefined);
+    this.entries = new Array(fn.blockIdBound);
+    for (const block of fn.blocks) {
+      const units: number[] = [];
+      for (const liveIn of block.liveIns)
+        for (const reg of liveParts(liveIn)) for (const unit of reg.units) units.push(unit);
+      this.entries[block.id] = { units, webs: new Array(units.length).fill(undefined) };
+    }
+    for (const block of fn.blocks.toReversed()) this.walk(block);
+  }
+
+  private walk(block: Block): void {
+    for (const successor of block.successors) this.connect(successor);
+    for (let instr = block.last; instr; instr = instr.previous) {
+      if (instr.isDebug) this.noteDebugOperands(instr);
+      else this.visit(instr);
+    }
+    const { units } = this.entries[block.id];
+    const isEnteredFromOutside = block === this.fn.entry || block.isLandingPad;
+    this.connect(block);
+    for (const unit of this.liveUnits) {
+      if (isEnteredFromOutside || !units.includes(unit)) (this.live[unit] as Web).root.isPinned = true;
+      this.live[unit] = undefined;
+    }
+    this.liveUnits.length = 0;
+  }
+
+  /** Makes what is live here the same webs as are live on entry to the block. */
+  private connect(block: Block): void {
+    const { units, webs } = this.entries[block.id];
+    for (let index = 0; index < units.length; index++) {
+      const here = this.live[units[index]]?.root;
+      const there = webs[index]?.root;
+      const web = here && there ? here.join(there) : (here ?? there ?? new Web());
+      webs[index] = web;
+      this.makeLive(units[index], web);
+    }
+  }
+
+  private visit(instr: Instr): void {
+    const operands =
+      instr.bundled.length > 0
+        ? [instr, ...instr.bundled].flatMap((member) => member.operands)
+        : instr.operands;
+    const defs: RegisterOperand[] = [];
+    const uses: RegisterOperand[] = [];
+    let masks = NO_MASKS;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register-mask') masks = [...masks, operand.value];
+      else if (operand.kind === 'register' && this.isRelevant(allocated(operand)))
+        (operand.isDef ? defs : uses).push(operand);
+    }
+    const results = defs.map((def) => this.enter(def));
+    const isCopy = defs.length === 1 && uses.length === 1 && this.isCopy(instr);
+    for (const result of results) this.meetLive(result.root, isCopy ? allocated(uses[0]).units : NO_UNITS);
+    if (defs.length > 0 && !this.fn.target.instrs.isPredicated(instr))
+      for (const def of defs) if (overwrites(def, defs)) this.makeDead(allocated(def));
+    for (const mask of masks) {
+      for (const unit of this.liveUnits) {
+        const web = (this.live[unit] as Web).root;
+        if (!web.masks.includes(mask)) web.masks.push(mask);
+      }
+    }
+    const inputs = uses.map((use) => this.enter(use));
+    for (let index = 0; index < uses.length && defs.length > 0; index++) {
+      const tied = tiedDefOf(uses[index], defs);
+      if (tied >= 0) results[tied].root.join(inputs[index].root);
+    }
+    for (let index = 0; index < defs.length; index++)
+      if (defs[index].isEarlyClobber) this.meetLive(results[index].root, NO_UNITS);
+    if (isCopy) this.copies.push({ instr, destination: results[0], source: inputs[0] });
+  }
+
+  private isRelevant(reg: PhysicalRegister): boolean {
+    this.relevant[reg.id] ??= reg.aliases.some((alias) =>
+      this.fn.get(physicalRegisters).isAllocatable(alias),
+    );
+    return this.relevant[reg.id] === true;
+  }
+
+  /** Adds the operand to the web that is live in its register, and makes all of the register live. */
+  private enter(operand: RegisterOperand): Web {
+    const { units } = allocated(operand);
+    let web: Web | undefined;
+    for (let index = 0; index < units.length; index++) {
+      const other = this.live[units[index]]?.root;
+      if (other) web = web?.join(other) ?? other;
+    }
+    web ??= new Web();
+    web.operands.push(operand);
+    // A predicated instruction lists the old value of its result as a tied implicit use.
+    web.isPinned ||= operand.isImplicit && (operand.isDef || !operand.tiedOperand);
+    for (let index = 0; index < units.length; index++) this.makeLive(units[index], web);
+    return web;
+  }
+
+  private makeLive(unit: number, web: Web): void {
+    if (!this.live[unit]) this.liveUnits.push(unit);
+    this.live[unit] = web;
+    if (!web.units.includes(unit)) web.units.push(unit);
+  }
+
+  private makeDead({ units }: PhysicalRegister): void {
+    const { live, liveUnits } = this;
+    for (let index = 0; index < units.length; index++) {
+      if (!live[units[index]]) continue;
+      live[units[index]] = undefined;
+      liveUnits[liveUnits.lastIndexOf(units[index])] = liveUnits[liveUnits.length - 1];
+      liveUnits.pop();
+    }
+  }
+
+  /** A pinned web needs no list of neighbours. */
+  private meetLive(web: Web, exceptUnits: readonly number[]): void {
+    const { live, liveUnits } = this;
+    let last = web;
+    for (let index = 0; index < liveUnits.length; index++) {
+      const other = (live[liveUnits[index]] as Web).root;
+      if (other === web || other === last || exceptUnits.includes(liveUnits[index])) continue;
+      last = other;
+      if (!web.isPinned) web.neighbours.push(other);
+      if (!other.isPinned) other.neighbours.push(web);
+    }
+  }
+
+  private noteDebugOperands(instr: Instr): void {
+    for (const operand of instr.registerOperands) {
+      const [web, ...others] = new Set(allocated(operand).units.map((unit) => this.live[unit]?.root));
+      if (web && others.length === 0) web.debugOperands.push(operand);
+      else this.strayDebugOperands.push(operand);
+    }
+  }
+}
+
+const NO_UNITS: readonly number[] = [];
+const NO_MASKS: readonly RegisterMask[] = [];
+
+/** The index among `defs` of the one that the use is tied to, or -1. Tied operands name the same register. */
+function tiedDefOf(use: RegisterOperand, defs: readonly RegisterOperand[]): number {
+  return defs.findIndex((def) => def.reg === use.reg && use.tiedOperand === def);
+}
+
+/** An implicit definition of a register that the instruction writes only part of leaves the rest alone. */
+function overwrites(def: RegisterOperand, defs: readonly RegisterOperand[]): boolean {
+  return (
+    !def.isImplicit || !defs.some((other) => !other.isImplicit && allocated(def).overlaps(allocated(other)))
+  );
+}
