@@ -70,8 +70,7 @@ export class Compilation {
   private readonly setAside = new Map<string, string>();
   /** What a restart at each stop must guard against. Nothing restarts after the last stop of `mir`. */
   private readonly hazards: Hazard[][];
-  /** The reasons of the hazards that are prevented or repaired. */
-  private readonly remedied: ReadonlySet<string>;
+  private readonly unremedied: Hazard[];
   private readonly workspace: Workspace;
 
   constructor(
@@ -84,14 +83,11 @@ export class Compilation {
     private readonly strategy: Strategy | undefined,
   ) {
     this.workspace = new Workspace(ir.source.path, session.config.keepTemps);
-    this.remedied = new Set(
-      hazardsOf(ir.triple).flatMap(({ hasRemedy, reason }) => (hasRemedy ? reason : [])),
-    );
-    const unremedied = hazardsOf(ir.triple).filter((hazard) => !hazard.hasRemedy);
+    this.unremedied = hazardsOf(ir.triple).filter((hazard) => !hazard.hasRemedy);
     this.hazards = stops.map((stop) =>
       this.isFinal(stop)
         ? []
-        : unremedied.filter((hazard) => affects(hazard, pipeline.restartAt(stop, stops))),
+        : this.unremedied.filter((hazard) => affects(hazard, pipeline.restartAt(stop, stops))),
     );
   }
 
@@ -178,6 +174,7 @@ export class Compilation {
       const work = {
         steps: stop.steps,
         hazards: this.hazards[index],
+        warnsOf: this.isFinal(stop) ? this.unremedied : [],
         repairs,
         nextLeg: { laysOutFrame, isLast: !next },
         strategy: this.isFinal(stop) ? this.strategy : undefined,
@@ -188,7 +185,7 @@ export class Compilation {
         reports.set(name, {
           name,
           passes: [...earlier, ...passes],
-          ...(this.isFinal(stop) && damage && !this.remedied.has(damage) && { damage }),
+          ...(damage && { damage }),
         });
       }
       if (this.isFinal(stop)) return { result: Buffer.concat(chunks), functions: [...reports.values()] };

@@ -21,7 +21,10 @@ import { SetAside } from './set-aside';
 /** The work at one of llc's stops. */
 export interface StopWork {
   readonly steps: readonly Step[];
+  /** What sets a function aside. */
   readonly hazards: readonly Hazard[];
+  /** What is only reported, since no leg follows. */
+  readonly warnsOf: readonly Hazard[];
   readonly repairs: Repairs;
   readonly nextLeg: NextLeg;
   readonly strategy?: Strategy;
@@ -30,7 +33,7 @@ export interface StopWork {
 /** Runs a stop's passes on the MIR that llc wrote. Throws `SetAside` if llc could not restart on it. */
 export function workAtStop(session: Session, source: Source, work: StopWork): Promise<TransformedSource> {
   const driver = new RepairingDriver(session, work);
-  return transformSource({ ...session, driver }, source, (file, transform) => {
+  return transformSource({ ...session, driver, warnsOf: work.warnsOf }, source, (file, transform) => {
     const reasons = new Map<string, string>();
     for (const document of file.functions) {
       const printed = asPrinted(document, file.ir?.findFunction(document.name));

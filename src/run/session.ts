@@ -1,4 +1,5 @@
 import { type Config, mergeOptions } from '../config/config';
+import type { Hazard } from '../llvm/hazards/hazard';
 import { Driver } from '../pipeline/driver';
 import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
@@ -15,6 +16,8 @@ export interface Session {
   readonly pipeline: Pipeline;
   readonly driver: Driver;
   readonly targets: Targets;
+  /** The ways to look for in which llc may have damaged a function; by default, all of its target's. */
+  readonly warnsOf?: readonly Hazard[];
   readonly reporters: readonly Reporter[];
   /** What the user and the presets set, by pass, plugin or reporter. */
   readonly options: Readonly<Record<string, OptionValues>>;

@@ -69,7 +69,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const runsPasses = session.driver.settings.steps.length > 0;
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
-  const hazards = hazardsOf(session.targets.tripleOf(file));
+  const hazards = session.warnsOf ?? hazardsOf(session.targets.tripleOf(file));
   const read = (document: FunctionDocument, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);

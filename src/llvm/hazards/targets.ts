@@ -54,7 +54,9 @@ const X86_HAZARDS: Hazard[] = [
   {
     reason: 'its inline assembly clobbers the base pointer, and the stand-in for that is not in MIR',
     affects: beforeFrame,
-    inMir: ({ frame, body }) => frame.number('maxAlignment') > 8 && /\bPLEA(32|64)r\b/.test(body),
+    inMir: ({ frame, body }) =>
+      (frame.hasVariableSizedObjects || frame.flag('hasOpaqueSPAdjustment') === true) &&
+      /\bPLEA(32|64)r\b/.test(body),
   },
   {
     reason: 'it makes a call whose effect on the frame is not in MIR',

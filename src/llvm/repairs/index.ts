@@ -58,8 +58,9 @@ function reserveDebugNumbers(fn: MachineFunction): void {
   let highest = 0;
   for (const [, number] of source.text.slice(start, end).matchAll(mentions))
     highest = Math.max(highest, +number);
+  if (highest === 0) return;
   const instrs = instrsOf(fn);
-  if (highest === 0 || instrs.some((instr) => Number(instr.annotations?.get(NUMBER)) >= highest)) return;
+  if (instrs.some((instr) => Number(instr.annotations?.get(NUMBER)) >= highest)) return;
   const holder = instrs.find((instr) => !instr.isDebug && !instr.annotations?.has(NUMBER));
   holder?.update({ annotations: new Map(holder.annotations).set(NUMBER, String(highest + 1)) });
 }
