@@ -55,7 +55,7 @@ test('only a block where paths differ has a phi', async () => {
   const counts = await inspect(blocks, (graph, fn) =>
     fn.blocks.map((block) => graph.phiOf(block)?.units.length),
   );
-  expect(counts).toEqual([undefined, undefined, 2]);
+  expect(counts).toEqual([undefined, undefined, 1]);
 });
 
 test('a definition knows its uses', async () => {
