@@ -1,0 +1,202 @@
+import { SourceError } from '../../support/errors';
+import type { IrModule } from '../module';
+import { unquote } from '../syntax';
+import { type IrBlock, type IrInstr, IrRoutine } from './model';
+import { readable } from './print';
+import { InstrReader, OPCODES, TERMINATORS } from './read-instr';
+import { canonical, Tokens } from './tokens';
+import { checkPhis, checkValues } from './validate';
+
+const COMMENT = /(?:[ \t]*;[^\r\n]*)?/y;
+const BODY_OPCODES = OPCODES.filter((opcode) => !TERMINATORS.has(opcode)).join('|');
+const REST = '[^\\n]*\\n';
+const RECORDS = `(?:    #dbg_${REST})*`;
+const PLAIN = `  (?:%[-\\w$.]+ = (?:(?:tail |musttail |notail )?(?:${BODY_OPCODES})) |store |fence |(?:tail |musttail |notail )?call [\\w ]*void |        (?:cleanup|catch |filter ))${REST}`;
+const EXIT = `(?:br|ret|unreachable|resume|indirectbr)\\b[^\\r\\n;]*|switch ${REST}(?:    ${REST})*  \\][^\\r\\n;]*|(?:%[-\\w$.]+ = invoke|invoke [\\w ]*void) ${REST} +to label [^\\r\\n;]*`;
+
+/** A whole block as LLVM prints it. The groups are its label's line, its name, its last two instructions. */
+const PRINTED_BLOCK = new RegExp(
+  `(?:\\r?\\n)*?((?:([-\\w$.]+):[^\\r\\n]*)?)\\r?\\n(?:${RECORDS}(${PLAIN}))*${RECORDS}  (${EXIT})(?=\\r?\\n)`,
+  'y',
+);
+const BRANCH = /^br (?:label (%[-\w$.]+)|i1 [^,]*, label (%[-\w$.]+), label (%[-\w$.]+))/;
+const CLOSING = /\r?\n\}/y;
+
+interface Header {
+  readonly name: string;
+  readonly attributes: string;
+  /** The type of each, by name. */
+  readonly parameters: Map<string, string>;
+  /** The number that the next unnamed value gets. */
+  readonly nextNumber: number;
+}
+
+/**
+ * Reads the function at `define`, and leaves the cursor after it. Unless `isThorough`, a function laid
+ * out as LLVM prints it is only divided into blocks, which are parsed if a pass looks into them.
+ */
+export function readRoutine(module: IrModule, tokens: Tokens, isThorough: boolean): IrRoutine {
+  const { start } = tokens;
+  const header = readHeader(tokens);
+  const create = () => new IrRoutine(module, header.name, start, header.attributes, parseSkimmed);
+  const skimmed = isThorough ? undefined : skim(create(), header, tokens.previousEnd);
+  if (!skimmed) return parse(create(), header, tokens);
+  tokens.seek(skimmed.end);
+  return skimmed;
+}
+
+function readHeader(tokens: Tokens): Header {
+  while (tokens.token[0] !== '@') {
+    if (tokens.is('')) tokens.fail("a function's name");
+    tokens.skip();
+  }
+  const name = unquote(readable(tokens.next().slice(1)));
+  const parameters = new Map<string, string>();
+  let nextNumber = 0;
+  for (tokens.expect('('); !tokens.accept(')'); tokens.accept(',')) {
+    if (tokens.accept('...')) continue;
+    const type = tokens.type();
+    let parameter = `%${nextNumber}`;
+    for (; !tokens.is(',') && !tokens.is(')'); tokens.skip()) {
+      if (tokens.is('{')) tokens.fail("')'");
+      if (tokens.token[0] === '%') parameter = canonical(tokens.token);
+    }
+    if (isNumbered(parameter)) nextNumber = Number(parameter.slice(1)) + 1;
+    parameters.set(parameter, type);
+  }
+  const { start } = tokens;
+  while (!tokens.is('{')) {
+    if (/^(?:|%.*|.*:|\}|define|ret|br)$/.test(tokens.token)) tokens.fail("'{'");
+    if (tokens.accept('prefix') || tokens.accept('prologue') || tokens.accept('personality')) {
+      tokens.type();
+      new InstrReader(tokens).skipConstant();
+    } else {
+      tokens.accept('!');
+      tokens.skip();
+    }
+  }
+  const attributes = tokens.since(start);
+  tokens.next();
+  return { name, attributes, parameters, nextNumber };
+}
+
+const isNumbered = (name: string) => /^%\d+$/.test(name);
+
+function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | undefined {
+  const { text } = fn.module.source;
+  const exits: string[] = [];
+  let position = bodyStart;
+  for (;;) {
+    PRINTED_BLOCK.lastIndex = position;
+    const match = PRINTED_BLOCK.exec(text);
+    if (!match) break;
+    const name = `%${match[2] ?? header.nextNumber}`;
+    if (match[2] === undefined ? position !== bodyStart : fn.blocksByName.has(name)) return undefined;
+    const block = fn.declareBlock(name);
+    block.isUnlabelled = match[2] === undefined;
+    block.sourceStart = block.isUnlabelled ? position : text.indexOf(match[1], position);
+    block.body.start = block.sourceStart + match[1].length;
+    block.body.end = position = PRINTED_BLOCK.lastIndex;
+    block.preview = match[3] ?? '';
+    fn.written.push(block);
+    exits.push(match[4]);
+  }
+  CLOSING.lastIndex = position;
+  if (exits.length === 0 || !CLOSING.test(text)) return undefined;
+  fn.end = CLOSING.lastIndex;
+  for (let at = 0; at < exits.length; at++) {
+    const block = fn.written[at];
+    const exit = exits[at];
+    const branch = BRANCH.exec(exit);
+    if (branch) {
+      block.exit = 'br';
+      if (!connect(block, branch[1] ?? branch[2]) || (branch[3] && !connect(block, branch[3]))) return undefined;
+    } else {
+      block.exit = exit[0] === '%' ? 'invoke' : (/^\w+/.exec(exit) as string[])[0];
+      for (const label of exit.match(/(?<=\blabel )%[-\w$.]*/g) ?? []) if (!connect(block, label)) return undefined;
+    }
+  }
+  return fn.text.includes('%"') && /%"[^"]*" = |[( ]%"[-\w$.\\]*"[,)\r\n]/.test(fn.text) ? undefined : fn;
+}
+
+function connect(block: IrBlock, label: string): boolean {
+  const successor = block.fn.blocksByName.get(label);
+  if (!successor) return false;
+  block.successors.push(successor);
+  successor.predecessors.push(block);
+  return true;
+}
+
+function parseSkimmed(block: IrBlock): IrInstr[] {
+  const instrs = readInstrs(new Tokens(block.fn.module.source, block.body.start), block);
+  checkPhis(block, instrs);
+  return instrs;
+}
+
+/** Reads up to and including a terminator. */
+function readInstrs(tokens: Tokens, block: IrBlock): IrInstr[] {
+  const { text } = tokens.source;
+  const reader = new InstrReader(tokens);
+  const instrs = [];
+  for (let position = block.body.start; ; position = COMMENT.lastIndex) {
+    if (tokens.is('}') || tokens.token.endsWith(':')) tokens.fail('a terminator to end the block');
+    const instr = reader.read();
+    instr.lead = text.slice(position, instr.sourceStart);
+    instrs.push(instr);
+    if (TERMINATORS.has(instr.opcode)) return instrs;
+    COMMENT.lastIndex = tokens.previousEnd;
+    instr.comment = (COMMENT.exec(text) as string[])[0];
+  }
+}
+
+function parse(fn: IrRoutine, header: Header, tokens: Tokens): IrRoutine {
+  const { source } = tokens;
+  const types = new Map(header.parameters);
+  let { nextNumber } = header;
+  const define = (given: string | undefined, type: string, offset: number) => {
+    const name = given ?? `%${nextNumber}`;
+    if (types.has(name)) throw new SourceError(source, offset, `'${readable(name)}' is defined twice`);
+    if (isNumbered(name)) {
+      if (Number(name.slice(1)) < nextNumber)
+        throw new SourceError(source, offset, `expected a number of at least ${nextNumber}, but found '${name}'`);
+      nextNumber = Number(name.slice(1)) + 1;
+    }
+    types.set(name, type);
+    return name;
+  };
+
+  do {
+    const { token, start, previousEnd } = tokens;
+    const label = token.endsWith(':') ? canonical(`%${tokens.next().slice(0, -1)}`) : undefined;
+    const block = fn.declareBlock(define(label, 'label', start));
+    block.isUnlabelled = label === undefined;
+    block.sourceStart = label ? start : previousEnd;
+    COMMENT.lastIndex = tokens.previousEnd;
+    COMMENT.test(source.text);
+    block.body.start = label ? COMMENT.lastIndex : previousEnd;
+    const instrs = readInstrs(tokens, block);
+    for (const instr of instrs) {
+      if (instr.type === 'void' || instr.opcode[0] === '#') {
+        if (instr.name) throw fn.error(`'${instr.opcode}' has no result to name`, instr);
+        continue;
+      }
+      if (!instr.name) instr.text = undefined;
+      instr.name = define(instr.name, instr.type, instr.sourceStart);
+    }
+    block.adopt(instrs);
+    block.exit = instrs[instrs.length - 1].opcode;
+    block.body.end = tokens.previousEnd;
+    fn.written.push(block);
+    if (tokens.is('') || tokens.is('define') || tokens.is('declare')) tokens.fail("'}' to end the function");
+  } while (!tokens.is('}') && !tokens.is('uselistorder'));
+  while (!tokens.accept('}')) tokens.skip();
+  fn.end = tokens.previousEnd;
+
+  checkValues(fn, types);
+  for (const block of fn.written) {
+    const { operands } = block.instrs[block.instrs.length - 1];
+    for (const { value, type } of operands) if (type === 'label') connect(block, value);
+  }
+  for (const block of fn.written) checkPhis(block, block.instrs);
+  return fn;
+}
