@@ -1,5 +1,6 @@
 import type { Plugin } from 'mirpipe';
 import llvm from '../presets/llvm';
+import gvnSink from './passes/gvn-sink';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postraMachineSink from './passes/postra-machine-sink';
@@ -27,6 +28,7 @@ const passes = [
   shrinkWrap,
   tailDuplication,
   skipBranches,
+  gvnSink,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks, html];

@@ -1,3 +1,4 @@
+export type * from './passes/gvn-sink';
 export type * from './passes/machine-cp';
 export type * from './passes/machine-sink';
 export type * from './passes/postra-machine-sink';

@@ -12,13 +12,17 @@ export { type FrameBlocks, frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';
 export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
 export { conflictsWithPrologue, isStableUse } from './analysis/motion';
-export { depthFirst, reversePostorder } from './analysis/order';
+export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { type Problem, verify } from './analysis/verify';
 // Configuring and running
 export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';
+// LLVM IR
+export * from './ir/code/edits';
+export type { IrBlock, IrInstr, IrOperand, IrRoutine } from './ir/code/model';
+export { closingBracket, splitOutside, unquote } from './ir/syntax';
 export type { CompileOptions } from './llvm/compile';
 // The model
 export { type Analysis, defineAnalysis } from './mir/analysis';
@@ -43,7 +47,7 @@ export { possibleStages, type Stage } from './mir/stage';
 export type { AnalysisDefinition, ConfigurableTarget } from './pipeline/additions';
 export { choice, type DecisionDefinition, ordering, quantity, yesOrNo } from './pipeline/decision';
 export type { DecisionContext, Facts } from './pipeline/facts';
-export type { DecisionEvent, Hooks } from './pipeline/hooks';
+export type { AnyFunction, DecisionEvent, Hooks } from './pipeline/hooks';
 export type { OptionsSchema } from './pipeline/options';
 export {
   definePass,

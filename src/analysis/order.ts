@@ -83,13 +83,31 @@ export const depthFirst = defineAnalysis<DepthFirstSearch>({
 export const reversePostorder = defineAnalysis<{ blocks: readonly Block[]; rank: Int32Array }>({
   name: 'reverse-postorder',
   dependsOn: 'control-flow',
-  compute(fn) {
-    const lastFirst: Block[][] = [];
-    for (const block of fn.blocks) lastFirst[block.id] = block.successors.toReversed();
-    const search = new DepthFirstSearch(fn.blockIdBound, (block: Block) => lastFirst[block.id]);
-    const blocks = search.visit(fn.entry).postorder.reverse();
-    const rank = new Int32Array(fn.blockIdBound).fill(-1);
-    for (let at = 0; at < blocks.length; at++) rank[blocks[at].id] = at;
-    return { blocks, rank };
-  },
+  compute: (fn) => orderBlocks(fn.entry, fn.blockIdBound),
 });
+
+/** Reverse postorder for blocks of MIR or of IR. A block that cannot run has the rank -1. */
+export function orderBlocks<Node extends GraphNode & { readonly successors: readonly Node[] }>(
+  entry: Node,
+  idBound: number,
+): { blocks: readonly Node[]; rank: Int32Array } {
+  const rank = new Int32Array(idBound).fill(-1);
+  const blocks: Node[] = [];
+  const path = [entry];
+  // Until the search ends, a rank counts the edges that have been followed from its block.
+  for (rank[entry.id] = 0; path.length > 0; ) {
+    const block = path[path.length - 1];
+    if (rank[block.id] === block.successors.length) {
+      blocks.push(block);
+      path.pop();
+      continue;
+    }
+    const next = block.successors[rank[block.id]++];
+    if (rank[next.id] >= 0) continue;
+    rank[next.id] = 0;
+    path.push(next);
+  }
+  blocks.reverse();
+  for (let at = 0; at < blocks.length; at++) rank[blocks[at].id] = at;
+  return { blocks, rank };
+}

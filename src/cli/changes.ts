@@ -33,9 +33,11 @@ function diffLines(before: string, after: string): string[] {
   // Each hunk is headed by the block that it starts in.
   const lines = after.split('\n');
   return patch.hunks.flatMap((hunk) => {
-    const label = lines.slice(0, hunk.newStart).findLast((line) => /^\s*bb\.\d/.test(line));
+    const label = lines
+      .slice(0, hunk.newStart)
+      .findLast((line) => /^\s*bb\.\d|^[-\w$.]+:\s+; preds/.test(line));
     return [
-      `@@ ${/bb\.\d+/.exec(label ?? '')?.[0] ?? 'header'}`,
+      `@@ ${/bb\.\d+|^[-\w$.]+/.exec(label ?? '')?.[0] ?? 'header'}`,
       ...hunk.lines.map((line) => line.trimEnd()),
     ];
   });

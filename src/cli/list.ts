@@ -14,10 +14,13 @@ interface Item {
 
 const SECTIONS: Record<string, (pipeline: Pipeline) => Item[]> = {
   passes: ({ passes }) =>
-    passes.all.map(({ name, description, stages }) => ({
+    passes.all.map(({ name, description, stages, ir }) => ({
       name,
       description,
-      details: { stages: Object.keys(stages), 'llc -stop-before': Object.values(stages) },
+      details: {
+        stages: [...(ir ? ['ir'] : []), ...Object.keys(stages)],
+        'llc -stop-before': Object.values(stages),
+      },
     })),
   decisions: ({ passes }) =>
     passes.all.flatMap((pass) =>

@@ -1,3 +1,9 @@
+import type { Source } from '../support/source';
+
+export function isBitcode({ text }: Source): boolean {
+  return text.startsWith('BC\xc0\xde') || text.startsWith('\xde\xc0\x17\x0b');
+}
+
 /** A name after its sigil: bare, numbered or quoted. */
 export const NAME = String.raw`(?:[-\w$.]+|"[^"]*")`;
 

@@ -53,8 +53,10 @@ export async function prepareIr(
 
   const selectTarget = await session.targets.forTriple(ir.triple);
   const targets = [...new Set(ir.functions.map(selectTarget))];
-  const steps = session.driver.settings.steps.filter(({ pass }) =>
-    targets.some((target) => pass.supports?.(target) ?? true),
+  const { settings } = session.driver;
+  const steps = settings.steps.filter(
+    (step) =>
+      !settings.irSteps.includes(step) && targets.some((target) => step.pass.supports?.(target) ?? true),
   );
   const stops = planStops(pipeline, steps, (pass) => session.pipeline.placements.has(pass));
   if (product === 'mir' && stops.length === 0) {
@@ -121,7 +123,7 @@ export class Compilation {
     if (isAllLeftToLlc && product !== 'mir') {
       const output = workspace.file(`whole.${product}`);
       await llc.run(workspace.write('whole.ll', ir.source.bytes), `-filetype=${product}`, '-o', output);
-      return { bytes: readFileSync(output), functions: [] };
+      return { bytes: readFileSync(output), functions: [...ir.reports] };
     }
 
     const main = workspace.write('main.ll', split?.half('main') ?? ir.source.bytes);
@@ -163,7 +165,7 @@ export class Compilation {
   private async runLegs(ir: string, product: Product) {
     const { session, pipeline, stops, workspace } = this;
     const repairs = new Repairs();
-    const reports = new Map<string, FunctionReport>();
+    const reports = new Map(this.ir.reports.map((report) => [report.name, report]));
     let output = workspace.file(this.nameOfOutput(stops[0], product));
     await this.llc.run(ir, ...this.flagsToReach(stops[0], product), '-o', output);
 

@@ -1,8 +1,10 @@
 import type { IrFunction } from '../ir/function';
 import { IrModule } from '../ir/module';
-import { NAME, unquote } from '../ir/syntax';
+import { isBitcode, NAME, unquote } from '../ir/syntax';
+import type { FunctionReport } from '../pipeline/report';
 import type { Session } from '../run/session';
 import { DEFAULT_TRIPLE } from '../run/targets';
+import { transformIr } from '../run/transform-ir';
 import { MirpipeError, SourceError } from '../support/errors';
 import { Source } from '../support/source';
 import { findLlvm, type Llvm } from './installation';
@@ -18,6 +20,8 @@ export class IrInput {
     readonly source: Source,
     readonly triple: string,
     readonly llvm: Llvm,
+    /** What the passes that work on IR did. */
+    readonly reports: readonly FunctionReport[] = [],
   ) {
     this.module = moduleOf(source);
     const definitions = source.text.matchAll(
@@ -29,36 +33,41 @@ export class IrInput {
   }
 }
 
-/** Takes text or bitcode, and finds the LLVM that suits its target. */
-export async function openIr(session: Session, given: Source, signal?: AbortSignal): Promise<IrInput> {
-  const { mtriple, llc } = session.config;
-  const llvmFor = async (triple: string) =>
-    findLlvm({ llc, version: (await session.targets.forTriple(triple))(undefined).tables.data.llvm });
+async function llvmFor({ config, targets }: Session, triple: string): Promise<Llvm> {
+  return findLlvm({
+    llc: config.llc,
+    version: (await targets.forTriple(triple))(undefined).tables.data.llvm,
+  });
+}
 
-  let source = given;
-  if (isBitcode(given)) {
-    // The target is not known until the file is read, so any LLVM may do the reading.
-    const reader = await llvmFor(mtriple ?? DEFAULT_TRIPLE).catch((error) =>
-      findLlvm({ llc }).catch(() => Promise.reject(error)),
-    );
-    source = await filter(reader.tool('llvm-dis'), [], given, signal);
-  }
+export async function disassemble(session: Session, bitcode: Source, signal?: AbortSignal): Promise<Source> {
+  const { mtriple, llc } = session.config;
+  // The target is not known until the file is read, so any LLVM may do the reading.
+  const reader = await llvmFor(session, mtriple ?? DEFAULT_TRIPLE).catch((error) =>
+    findLlvm({ llc }).catch(() => Promise.reject(error)),
+  );
+  return filter(reader.tool('llvm-dis'), [], bitcode, signal);
+}
+
+/** Takes text or bitcode, runs the passes that work on IR, and finds the LLVM that suits its target. */
+export async function openIr(session: Session, given: Source, signal?: AbortSignal): Promise<IrInput> {
+  const { mtriple } = session.config;
+  let source = isBitcode(given) ? await disassemble(session, given, signal) : given;
   if (/^---(\s|$)/m.test(source.text.slice(0, 1 << 16)))
     throw new MirpipeError(
       'this is MIR, which no longer has all that llc needs; give the IR that it came from',
     );
 
+  const edited = session.driver.settings.irSteps.length > 0 ? await transformIr(session, source) : undefined;
+  if (edited) source = new Source(source.path, Buffer.concat(edited.chunks));
+
   const stated = mtriple ?? moduleOf(source).triple;
-  const llvm = await llvmFor(stated ?? DEFAULT_TRIPLE);
+  const llvm = await llvmFor(session, stated ?? DEFAULT_TRIPLE);
   const triple = stated ?? llvm.defaultTriple;
   // MIR ties a function to its IR, and a stack object to its alloca, by name alone.
   const naming = ['-S', `-mtriple=${triple}`, '-passes=name-anon-globals,function(instnamer)'];
   const named = await filter(llvm.tool('opt'), naming, source, signal);
-  return new IrInput(withSourceName(named), triple, llvm);
-}
-
-function isBitcode({ text }: Source): boolean {
-  return text.startsWith('BC\xc0\xde') || text.startsWith('\xde\xc0\x17\x0b');
+  return new IrInput(withSourceName(named), triple, llvm, edited?.functions);
 }
 
 function moduleOf(source: Source): IrModule {

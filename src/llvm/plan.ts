@@ -142,7 +142,7 @@ function stagesOf(
   neighbours: readonly Step[],
   isAttached: (pass: Pass) => boolean,
 ): Stage[] {
-  if (stage) return [stage];
+  if (stage) return stage === 'ir' ? [] : [stage];
   const possible = MACHINE_STAGES.filter((candidate) => candidate in pass.stages);
   if (!isNamed && isAttached(pass)) {
     const ofNamed = neighbours.flatMap((other) =>

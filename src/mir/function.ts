@@ -16,6 +16,8 @@ import { VirtualRegister } from './register';
 
 /** One function of a MIR file. */
 export class MachineFunction {
+  /** Tells it from a function of an IR file, in the hooks that get both. */
+  readonly isIr = false;
   readonly name: string;
   /** The YAML fields around the body. */
   readonly header: Header;

@@ -1,6 +1,7 @@
 import { verify } from '../analysis/verify';
 import type { prepareCheck } from '../check/pass';
 import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
 import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../mir/stage';
 import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
@@ -14,6 +15,8 @@ import type { Step } from './schedule';
 
 export interface DriverSettings {
   readonly steps: readonly Step[];
+  /** Those of the steps that work on an input of IR before llc makes MIR of it. */
+  readonly irSteps: readonly Step[];
   /** What the user and the presets set, by pass. */
   readonly options: Readonly<Record<string, OptionValues>>;
   readonly details: ReadonlySet<ReportDetail>;
@@ -72,6 +75,7 @@ export class Driver {
       fn,
       this.options.get(pass) ?? {},
       details.has('remarks'),
+      (instr, offset) => Recorder.of(fn).locate(instr as Instr | undefined, offset),
     );
     const before = details.has('snapshots') ? fn.toString() : undefined;
     // A pass is not blamed for what was wrong before it.
@@ -131,7 +135,10 @@ export function isWrongStage(report: PassReport): boolean {
 }
 
 export function describeStages(pass: Pass): string {
-  return (Object.keys(pass.stages) as Stage[]).map((stage) => STAGE_DESCRIPTIONS[stage]).join(', or ');
+  return (
+    (Object.keys(pass.stages) as Stage[]).map((stage) => STAGE_DESCRIPTIONS[stage]).join(', or ') ||
+    'in LLVM IR'
+  );
 }
 
 function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {

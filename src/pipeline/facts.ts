@@ -1,6 +1,7 @@
 import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
 import { pressure } from '../analysis/pressure';
+import type { IrRoutine } from '../ir/code/model';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { RegisterClass } from '../target/registers';
@@ -22,8 +23,10 @@ export interface Facts {
   readonly pressureOf: (block: Block, regClass?: RegisterClass) => number;
 }
 
-/** What a tap is given: the pass's question, and the facts. */
-export type DecisionContext<Question> = Question & Omit<Facts, keyof Question>;
+/** What a tap is given: the pass's question, and the facts. A question about IR has only the function. */
+export type DecisionContext<Question> = Question extends { readonly level: 'ir' }
+  ? Question & { readonly fn: IrRoutine }
+  : Question & Omit<Facts, keyof Question>;
 
 export function factsOf(fn: MachineFunction): Facts {
   return {

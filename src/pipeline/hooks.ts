@@ -1,13 +1,21 @@
 import { AsyncSeriesHook, SyncHook } from 'tapable';
+import type { IrRoutine } from '../ir/code/model';
 import type { MachineFunction } from '../mir/function';
 import type { Facts } from './facts';
 import type { FileReport, RunReport } from './report';
 
+/**
+ * Both kinds have a name, blocks with edges and instructions, and a text. After `if (fn.isIr) return`,
+ * the compiler knows that it is a machine function.
+ */
+export type AnyFunction = MachineFunction | IrRoutine;
+
 export interface DecisionEvent {
-  fn: MachineFunction;
+  fn: AnyFunction;
   pass: string;
   decision: string;
-  context: Facts & Readonly<Record<string, unknown>>;
+  /** On IR, `fn` is the only one of the facts. */
+  context: Partial<Omit<Facts, 'fn'>> & Readonly<Record<string, unknown>>;
   /** The pass's own verdict. */
   proposed: unknown;
   verdict: unknown;
@@ -20,11 +28,11 @@ export function createHooks() {
   return {
     beforeRun: new AsyncSeriesHook<[{ inputs: readonly string[] }]>(['event']),
     beforeFile: new SyncHook<[{ input: string }]>(['event']),
-    beforeFunction: new SyncHook<[{ fn: MachineFunction }]>(['event']),
+    beforeFunction: new SyncHook<[{ fn: AnyFunction }]>(['event']),
     /** An analysis was computed; answers from the cache do not count. */
     afterAnalysis: new SyncHook<[{ fn: MachineFunction; analysis: string; result: unknown }]>(['event']),
     afterDecision: new SyncHook<[DecisionEvent]>(['event']),
-    afterPass: new SyncHook<[{ fn: MachineFunction; pass: string; changed: boolean }]>(['event']),
+    afterPass: new SyncHook<[{ fn: AnyFunction; pass: string; changed: boolean }]>(['event']),
     afterFile: new SyncHook<[FileReport]>(['file']),
     afterRun: new AsyncSeriesHook<[RunReport]>(['run']),
   };

@@ -1,11 +1,14 @@
-import type { MachineFunction } from '../mir/function';
 import { getOrCreate } from '../support/collections';
 import { type Facts, factsOf } from './facts';
+import type { AnyFunction } from './hooks';
 import type { OptionValues } from './options';
 import type { Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
-import { Recorder } from './recorder';
+import type { Recorder } from './recorder';
 import type { RemarkReport } from './report';
+
+/** Says where a remark's subject is. */
+type Locator = (instr: Remark['instr'], sourceStart: number) => ReturnType<Recorder['locate']>;
 
 /** The context of one pass on one function, which collects what the pass counts and remarks. */
 export class PassRun implements PassContext {
@@ -14,14 +17,15 @@ export class PassRun implements PassContext {
   readonly remark: ((remark: Remark) => void) | undefined;
   private readonly isObserved: boolean;
   private refusals: Map<unknown, Set<string>> | undefined = undefined;
-  private facts: Facts | undefined = undefined;
+  private facts: Facts | { fn: AnyFunction } | undefined = undefined;
 
   constructor(
     private readonly pipeline: Pipeline,
     private readonly pass: Pass,
-    private readonly fn: MachineFunction,
+    private readonly fn: AnyFunction,
     readonly options: OptionValues,
     wantsRemarks: boolean,
+    private readonly locate: Locator,
   ) {
     this.remark = wantsRemarks ? (remark) => this.record(remark) : undefined;
     this.isObserved = pipeline.hooks.afterDecision.taps.length > 0;
@@ -34,7 +38,7 @@ export class PassRun implements PassContext {
   decide(name: string, proposed: unknown, question: unknown): unknown {
     if (!this.isTapped(name)) return proposed;
     const { fn, pass, pipeline } = this;
-    this.facts ??= factsOf(fn);
+    this.facts ??= fn.isIr ? { fn } : factsOf(fn);
     const context = { ...this.facts, ...(question as Record<string, unknown>) };
     const hook = pipeline.decisionHook(pass.name, name);
     const verdict = hook.ask(proposed, context);
@@ -71,7 +75,7 @@ export class PassRun implements PassContext {
       name,
       message,
       instr: instr?.toString(),
-      ...Recorder.of(this.fn).locate(instr, sourceStart),
+      ...this.locate(instr, sourceStart),
       from: from?.number,
       to: to?.number,
       decision,

@@ -1,3 +1,4 @@
+import type { IrBlock, IrInstr, IrRoutine } from '../ir/code/model';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
@@ -38,6 +39,12 @@ export interface Pass<
   /** Why the pass does not apply to a function, if it does not. */
   skip?(fn: MachineFunction): string | undefined;
   run(fn: MachineFunction, context: PassContext<Options, Asked, Statistic>): void;
+  /** For a pass that can work on LLVM IR too. If it works on nothing else, leave `stages` and `run` empty. */
+  readonly ir?: {
+    /** Whether an input of IR is worked on as it is, and not once llc has made MIR of it. By default it is. */
+    isWanted?(options: Readonly<Options>): boolean;
+    run(fn: IrRoutine, context: PassContext<Options, Asked, Statistic>): void;
+  };
 }
 
 /** What a pass is given for one function. */
@@ -66,10 +73,10 @@ export interface Remark<Decision extends string = string> {
   /** A stable identifier, such as `Sunk`. */
   readonly name: string;
   readonly message: string;
-  readonly instr?: Instr;
+  readonly instr?: Instr | IrInstr;
   /** The block concerned; by default the instruction's. */
-  readonly from?: Block;
-  readonly to?: Block;
+  readonly from?: Block | IrBlock;
+  readonly to?: Block | IrBlock;
   /** The decision that has just settled the matter, if one did. */
   readonly decision?: Decision;
 }

@@ -23,7 +23,7 @@ export interface Preset {
   readonly name: string;
   readonly description: string;
   /** The passes to run at each stage, in order. */
-  readonly passes: { readonly [Key in Stage]?: readonly string[] };
+  readonly passes: { readonly [Key in Stage | 'ir']?: readonly string[] };
   /** By pass or plugin. The user's own settings win. */
   readonly options?: Readonly<Record<string, OptionValues>>;
   /** Applied only when the preset is chosen. */

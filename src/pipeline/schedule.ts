@@ -1,4 +1,5 @@
 import type { Stage } from '../mir/stage';
+import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
 import type { Pipeline } from './pipeline';
 import type { Preset } from './plugin';
@@ -7,7 +8,7 @@ import type { Preset } from './plugin';
 export interface Step {
   readonly pass: Pass;
   /** A preset's step runs only at its stage. Absent for a pass named outright, which must fit. */
-  readonly stage?: Stage;
+  readonly stage?: Stage | 'ir';
   /** Whether the user named the pass, so that a file at the wrong stage is a mistake. */
   readonly isNamed: boolean;
 }
@@ -23,13 +24,24 @@ export function scheduleNamed(pipeline: Pipeline, names: readonly string[]): Ste
 
 /** At each stage, a later preset adds the passes that the earlier ones do not run. */
 export function schedulePresets(pipeline: Pipeline, presets: readonly Preset[]): Step[] {
-  const steps = STAGES.flatMap((stage) => {
+  const steps = (['ir', ...STAGES] as const).flatMap((stage) => {
     const names: string[] = [];
     for (const preset of presets)
       names.push(...(preset.passes[stage] ?? []).filter((name) => !names.includes(name)));
     return names.map((name) => ({ pass: pipeline.passes.get(name), stage, isNamed: false }));
   });
   return addPlaced(pipeline, steps);
+}
+
+/** The steps that work on IR. A pass that can work on MIR too does so if it is named after one that must. */
+export function stepsOnIr(steps: readonly Step[], options: Readonly<Record<string, OptionValues>>): Step[] {
+  let hasReachedMir = false;
+  return steps.filter(({ pass, stage }) => {
+    if (pass.ir && (stage === 'ir' || Object.keys(pass.stages).length === 0)) return true;
+    hasReachedMir ||=
+      !pass.ir || stage !== undefined || pass.ir.isWanted?.(withDefaults(pass, options[pass.name])) === false;
+    return !hasReachedMir;
+  });
 }
 
 /** Adds each pass that a plugin placed beside another, unless it is already scheduled. */

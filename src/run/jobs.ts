@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Config } from '../config/config';
 import { UsageError } from '../support/errors';
 import { baseOfGlob, isGlob } from '../support/globs';
+import type { Session } from './session';
 
 /** Stands for standard input or output. */
 export const STANDARD_STREAM = '-';
@@ -15,14 +16,21 @@ export interface Job {
   readonly output: string | undefined;
 }
 
-/** Whether an input is LLVM IR, as text or bitcode, of which llc must first make MIR. */
+/** Whether an input is LLVM IR, as text or bitcode. */
 export function isIr(input: string): boolean {
   return IR_EXTENSION.test(input);
 }
 
+/** Whether the result for an input of IR is IR: every pass works on that, and MIR is not asked for by name. */
+export function staysIr({ driver }: Session, output?: string): boolean {
+  const { steps, irSteps } = driver.settings;
+  return irSteps.length > 0 && irSteps.length === steps.length && !output?.endsWith('.mir');
+}
+
 /** `mayBeEmpty` lets a pattern match nothing. */
-export async function planJobs(config: Config, mayBeEmpty = false): Promise<Job[]> {
-  const jobs = await pairWithOutputs(config, mayBeEmpty);
+export async function planJobs(session: Session, mayBeEmpty = false): Promise<Job[]> {
+  const { config } = session;
+  const jobs = await pairWithOutputs(config, staysIr(session) ? '.ll' : '.mir', mayBeEmpty);
   checkDepfile(config.depfile, jobs);
   return jobs;
 }
@@ -43,7 +51,7 @@ export function inputPlaces({ input = [] }: Config): string[] {
     .map((pattern) => (isGlob(pattern) ? fixedFolder(pattern) : pattern));
 }
 
-async function pairWithOutputs(config: Config, mayBeEmpty: boolean): Promise<Job[]> {
+async function pairWithOutputs(config: Config, extensionForIr: string, mayBeEmpty: boolean): Promise<Job[]> {
   const { input = [], output, outDir } = config;
   const patterns = [input].flat();
   if (patterns.every((pattern) => pattern.startsWith('!')))
@@ -66,7 +74,7 @@ async function pairWithOutputs(config: Config, mayBeEmpty: boolean): Promise<Job
   const root = commonFolder(patterns.filter((pattern) => !pattern.startsWith('!')).map(fixedFolder));
   const jobs = inputs.map((file) => ({
     input: file,
-    output: path.join(outDir, path.relative(root, file).replace(IR_EXTENSION, '.mir')),
+    output: path.join(outDir, path.relative(root, file).replace(IR_EXTENSION, extensionForIr)),
   }));
   const taken = new Set(inputs.map(identity));
   const clash = jobs.find((job) => taken.has(identity(job.output)));

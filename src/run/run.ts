@@ -9,10 +9,10 @@ import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { MirpipeError, messageOf, SourceError, UsageError } from '../support/errors';
 import { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
-import { identity, isIr, type Job, planJobs, STANDARD_STREAM } from './jobs';
+import { identity, isIr, type Job, planJobs, STANDARD_STREAM, staysIr } from './jobs';
 import { openSession, type Session } from './session';
 import { countWorkers } from './threads';
-import { type Strategy, transformSource } from './transform';
+import { type FunctionResult, type Strategy, transformSource } from './transform';
 
 /** Loads a configuration file, by default the nearest, with its plugins. */
 export async function loadConfig(file?: string): Promise<Config> {
@@ -30,7 +30,7 @@ export async function compile(options: CompileOptions): Promise<RunReport> {
 }
 
 export async function runSession(session: Session): Promise<RunReport> {
-  const jobs = await planJobs(session.config);
+  const jobs = await planJobs(session);
   const workerCount = countWorkers(session, jobs);
   const pool = workerCount > 0 ? new (await import('./pool')).Pool(session, jobs, workerCount) : undefined;
   try {
@@ -79,20 +79,32 @@ export async function runJob(
   job: Job,
   source: Source,
   strategy?: Strategy,
+  observeIr?: (results: FunctionResult[]) => void,
 ): Promise<FileReport> {
   const {
     chunks,
     warnings = [],
     ...outcome
-  }: Compiled = isIr(job.input)
-    ? await (
-        await (await import('../llvm/compilation')).prepareIr(session, source, 'mir', { strategy })
-      ).run()
-    : await transformSource(session, source, strategy);
+  }: Compiled = isWorkOnIr(session, source, job.output)
+    ? await transformIr(session, source, observeIr)
+    : isIr(job.input)
+      ? await (
+          await (await import('../llvm/compilation')).prepareIr(session, source, 'mir', { strategy })
+        ).run()
+      : await transformSource(session, source, strategy);
   if (job.output !== undefined) await writeOutput(job.output, Buffer.concat(chunks));
   const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
   return { ...job, error: undefined, ...outcome, ...(allWarnings.length > 0 && { warnings: allWarnings }) };
 }
+
+/** Standard input and text in memory have no extension, so they are IR unless they look like MIR. */
+function isWorkOnIr(session: Session, { path, text }: Source, output?: string): boolean {
+  if (!staysIr(session, output)) return false;
+  return isIr(path) || (!path.endsWith('.mir') && !/^(?:---|body:\s+\|)/m.test(text));
+}
+
+const transformIr: typeof import('./transform-ir').transformIr = async (...task) =>
+  (await import('./transform-ir')).transformIr(...task);
 
 /** Tells plugins, the build system and reporters about a whole run. */
 export async function finishRun(session: Session, report: RunReport): Promise<void> {
@@ -120,15 +132,17 @@ export async function check(before: string, after: string, config: Config = {}):
   );
 }
 
-/** Runs passes on MIR held in memory. It touches no file, and throws if the MIR is malformed. */
+/** Runs passes on MIR or IR held in memory. It touches no file, and throws if the text is malformed. */
 export async function transform(
   text: string,
   config: Config = {},
   path = '<input>',
 ): Promise<TransformResult> {
-  const { chunks, functions } = await transformSource(
-    await openSession(config),
-    new Source(path, Buffer.from(text)),
+  const session = await openSession(config);
+  const source = new Source(path, Buffer.from(text));
+  const { chunks, functions } = await (isWorkOnIr(session, source) ? transformIr : transformSource)(
+    session,
+    source,
   );
   return { text: Buffer.concat(chunks).toString(), functions };
 }

@@ -5,7 +5,7 @@ import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
 import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
-import { scheduleNamed, schedulePresets } from '../pipeline/schedule';
+import { scheduleNamed, schedulePresets, stepsOnIr } from '../pipeline/schedule';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
@@ -62,6 +62,7 @@ export async function openSession(given: Config): Promise<Session> {
     (await import('../config/validate')).validateOptions(unchecked, pipeline.configurables);
   const driver = new Driver(pipeline, {
     steps,
+    irSteps: stepsOnIr(steps, options),
     options,
     details: new Set(reporters.flatMap((reporter) => reporter.needs ?? [])),
     verifiesAfter: (pass: Pass) => config.verify === true || !trusted.has(pipeline.ownerOf(pass)),

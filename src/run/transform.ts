@@ -105,11 +105,10 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
     const reports = functions.flatMap((fn) => fn.passes.filter((report) => report.pass === pass.name));
     if (reports.length === 0 || !reports.every(isWrongStage)) continue;
     const commands = Object.values(pass.stages).map((point) => `'llc -stop-before=${point}'`);
+    const advice =
+      commands.length > 0 ? `write the file with ${commands.join(' or ')}` : 'give it a .ll file';
     file.functions[0]
       .openHeader()
-      .fail(
-        'name',
-        `pass '${pass.name}' needs functions that are ${describeStages(pass)}; write the file with ${commands.join(' or ')}`,
-      );
+      .fail('name', `pass '${pass.name}' needs functions that are ${describeStages(pass)}; ${advice}`);
   }
 }

@@ -155,7 +155,7 @@ function describeDecision({
   verdict,
   overruledBy,
 }: DecisionEvent): DecisionTaken {
-  const facts = factsOf(fn);
+  const facts = fn.isIr ? { fn } : factsOf(fn);
   const question = Object.entries(context).filter(([key]) => !(key in facts));
   return {
     pass,

@@ -45,7 +45,9 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
   for (const branch of branches) {
     fn.replaceUses(join.name, middle.name, [branch]);
     if (jump.metadata)
-      branch.update({ metadata: new Map([...(branch.metadata ?? [])].filter(([kind]) => kind !== '!llvm.loop')) });
+      branch.update({
+        metadata: new Map([...(branch.metadata ?? [])].filter(([kind]) => kind !== '!llvm.loop')),
+      });
     branch.block.successors[0] = middle;
     middle.predecessors.push(branch.block);
   }
@@ -56,7 +58,9 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
     const incoming = irIncomingOf(phi);
     const merged = incoming.filter(([block]) => moved.has(block));
     const isUniform = merged.every(([, value]) => value === merged[0][1]);
-    const value = isUniform ? merged[0][1] : addIrPhi(middle, `${stemOf(phi.name ?? '')}.ph`, phi.type, merged);
+    const value = isUniform
+      ? merged[0][1]
+      : addIrPhi(middle, `${stemOf(phi.name ?? '')}.ph`, phi.type, merged);
     for (const operand of phi.operands) fn.users.get(operand.value)?.delete(phi);
     setIncoming(phi, [...incoming.filter(([block]) => !moved.has(block)), [middle, value]]);
     fn.link(phi);

@@ -54,7 +54,8 @@ export class IrFile {
   }
 
   private define(name: string, offset: number): void {
-    if (this.defined.has(name)) throw new SourceError(this.source, offset, `'${readable(name)}' is defined twice`);
+    if (this.defined.has(name))
+      throw new SourceError(this.source, offset, `'${readable(name)}' is defined twice`);
     this.defined.add(name);
   }
 
@@ -84,7 +85,8 @@ export class IrFile {
       if (/^[)\]}>]$/.test(last)) return;
       tokens.skip();
     }
-    if (needsName || last === '=' || last === ',' || last === first) tokens.fail('the rest of the definition');
+    if (needsName || last === '=' || last === ',' || last === first)
+      tokens.fail('the rest of the definition');
     if (first.startsWith('uselistorder')) this.useListOrders.push({ start, end: tokens.previousEnd });
   }
 }

@@ -48,7 +48,10 @@ function printBlock(block: IrBlock): string {
 
 function printLabel(block: IrBlock): string {
   const { fn, sourceStart, predecessors, name } = block;
-  const comment = `; preds = ${predecessors.map((other) => other.name).toReversed().join(', ')}`;
+  const comment = `; preds = ${predecessors
+    .map((other) => other.name)
+    .toReversed()
+    .join(', ')}`;
   if (sourceStart < 0) return `${name.slice(1)}: `.padEnd(COMMENT_COLUMN) + comment;
   if (block.isUnlabelled) return block === fn.entry ? '' : `${fn.newline}${name.slice(1)}:`;
   const label = fn.module.source.text.slice(sourceStart, block.body.start);

@@ -37,8 +37,11 @@ const MODIFIERS = new Set(words('atomic volatile weak inalloca swifterror'));
 const ORDERINGS = new Set(words('syncscope ( unordered monotonic acquire release acq_rel seq_cst'));
 const SIMPLE_CONSTANT = /^(?:[-+]?\d|[us]0x|@.|(?:true|false|null|undef|poison|zeroinitializer|none)$)/;
 const CONSTANT_MAKERS = new Set(words('splat blockaddress ptrauth dso_local_equivalent no_cfi asm c'));
-const RESULT_LIKE_OPERAND = /^(?:f?(?:add|sub|mul|neg)|[usf](?:div|rem)|shl|[la]shr|and|x?or|freeze|insert\w+)$/;
-const NO_RESULT = new Set(words('store fence br switch ret unreachable resume indirectbr catchret cleanupret'));
+const RESULT_LIKE_OPERAND =
+  /^(?:f?(?:add|sub|mul|neg)|[usf](?:div|rem)|shl|[la]shr|and|x?or|freeze|insert\w+)$/;
+const NO_RESULT = new Set(
+  words('store fence br switch ret unreachable resume indirectbr catchret cleanupret'),
+);
 /** What can start the next instruction, and so is not one of a call's attributes. */
 const MARKERS = new Set(words('tail musttail notail'));
 
@@ -216,7 +219,12 @@ export class InstrReader {
 
   private get isAtParameterAttribute(): boolean {
     const { token } = this.tokens;
-    return /^[a-z"]/.test(token) && !SIMPLE_CONSTANT.test(token) && !CONSTANT_MAKERS.has(token) && !FORMS.has(token);
+    return (
+      /^[a-z"]/.test(token) &&
+      !SIMPLE_CONSTANT.test(token) &&
+      !CONSTANT_MAKERS.has(token) &&
+      !FORMS.has(token)
+    );
   }
 
   private get isAtFunctionAttribute(): boolean {
@@ -247,7 +255,8 @@ export class InstrReader {
       tokens.next();
       const isSpace = tokens.accept('addrspace');
       if (!isSpace) tokens.accept('align');
-      if (!(isSpace ? tokens.is('(') : /^\d+$/.test(tokens.token))) tokens.fail('an alignment, an index or metadata');
+      if (!(isSpace ? tokens.is('(') : /^\d+$/.test(tokens.token)))
+        tokens.fail('an alignment, an index or metadata');
       tokens.skip();
     }
     instr.suffix = tokens.since(this.position);
@@ -311,11 +320,22 @@ export class InstrReader {
     if (type === 'label' && token[0] !== '%') tokens.fail("a block's name");
     this.skipConstant();
     const isOneToken = tokens.previousEnd === start + token.length;
-    this.addOperand(isOneToken ? canonical(token) : tokens.since(start), type, role, start, tokens.previousEnd);
+    this.addOperand(
+      isOneToken ? canonical(token) : tokens.since(start),
+      type,
+      role,
+      start,
+      tokens.previousEnd,
+    );
   }
 
   private addOperand(value: string, type: string, role: IrOperand['role'], start: number, end: number): void {
-    this.instr.operands.push({ value, type, before: this.tokens.source.text.slice(this.position, start), role });
+    this.instr.operands.push({
+      value,
+      type,
+      before: this.tokens.source.text.slice(this.position, start),
+      role,
+    });
     this.position = end;
   }
 }

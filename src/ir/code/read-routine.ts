@@ -46,7 +46,7 @@ export function readRoutine(module: IrModule, tokens: Tokens, isThorough: boolea
 }
 
 function readHeader(tokens: Tokens): Header {
-  while (tokens.token[0] !== '@') {
+  while (!tokens.token.startsWith('@')) {
     if (tokens.is('')) tokens.fail("a function's name");
     tokens.skip();
   }
@@ -110,10 +110,12 @@ function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | und
     const branch = BRANCH.exec(exit);
     if (branch) {
       block.exit = 'br';
-      if (!connect(block, branch[1] ?? branch[2]) || (branch[3] && !connect(block, branch[3]))) return undefined;
+      if (!connect(block, branch[1] ?? branch[2]) || (branch[3] && !connect(block, branch[3])))
+        return undefined;
     } else {
       block.exit = exit[0] === '%' ? 'invoke' : (/^\w+/.exec(exit) as string[])[0];
-      for (const label of exit.match(/(?<=\blabel )%[-\w$.]*/g) ?? []) if (!connect(block, label)) return undefined;
+      for (const label of exit.match(/(?<=\blabel )%[-\w$.]*/g) ?? [])
+        if (!connect(block, label)) return undefined;
     }
   }
   return fn.text.includes('%"') && /%"[^"]*" = |[( ]%"[-\w$.\\]*"[,)\r\n]/.test(fn.text) ? undefined : fn;
@@ -158,7 +160,11 @@ function parse(fn: IrRoutine, header: Header, tokens: Tokens): IrRoutine {
     if (types.has(name)) throw new SourceError(source, offset, `'${readable(name)}' is defined twice`);
     if (isNumbered(name)) {
       if (Number(name.slice(1)) < nextNumber)
-        throw new SourceError(source, offset, `expected a number of at least ${nextNumber}, but found '${name}'`);
+        throw new SourceError(
+          source,
+          offset,
+          `expected a number of at least ${nextNumber}, but found '${name}'`,
+        );
       nextNumber = Number(name.slice(1)) + 1;
     }
     types.set(name, type);

@@ -70,7 +70,8 @@ export class Tokens {
   }
 
   fail(expected: string): never {
-    const found = this.token === '' ? 'the end of the file' : `'${this.token.slice(0, 40).replace(/[^ -~]/g, '?')}'`;
+    const found =
+      this.token === '' ? 'the end of the file' : `'${this.token.slice(0, 40).replace(/[^ -~]/g, '?')}'`;
     const offset = this.token === '' ? this.previousEnd : this.start;
     throw new SourceError(this.source, offset, `expected ${expected}, but found ${found}`);
   }

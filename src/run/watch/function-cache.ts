@@ -69,6 +69,22 @@ export class FunctionCache {
     return results;
   }
 
+  /** Takes results that were made without it, to tell what differs. */
+  replace(results: readonly FunctionResult[]): void {
+    const entries = new Map<string, Entry>();
+    for (const { report, chunks } of results) {
+      const entry = {
+        input: Buffer.concat(chunks),
+        output: undefined,
+        report: structuredClone(report),
+        answers: [],
+      };
+      entries.set(entry.report.name, entry);
+    }
+    const changes = findChanges(this.entries, entries);
+    Object.assign(this, { changes, entries, setting: undefined, redone: results.length });
+  }
+
   /** Whether this is the result that the cache holds. */
   holds({ report, chunks }: FunctionResult): boolean {
     const entry = this.entries.get(report.name);

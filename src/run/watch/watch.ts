@@ -60,7 +60,7 @@ export class Watch {
   /** Builds everything once. It throws, and watches nothing, if the configuration is wrong from the start. */
   async start(): Promise<void> {
     this.session = await openSession(await this.load(this.origin));
-    await planWatchedJobs(this.session.config);
+    await planWatchedJobs(this.session);
     if (this.origin.scripts.files.length > 0) warmUpCompiler();
     await this.enqueue(async () => {
       await this.follow();
@@ -122,7 +122,7 @@ export class Watch {
     this.origin = new Origin();
     try {
       const session = await openSession(await this.load(this.origin));
-      await planWatchedJobs(session.config);
+      await planWatchedJobs(session);
       this.session = session;
       this.isBroken = false;
       this.needsPlan = true;
@@ -184,7 +184,7 @@ export class Watch {
   /** Matches `files` to the inputs that there are now. Says whether any has gone. */
   private async plan(): Promise<boolean> {
     const { config } = this.session;
-    const jobs = await planWatchedJobs(config);
+    const jobs = await planWatchedJobs(this.session);
     this.needsPlan = false;
     const earlier = this.files;
     this.files = new Map();
@@ -235,8 +235,8 @@ export class Watch {
   }
 }
 
-async function planWatchedJobs(config: Config): Promise<Job[]> {
-  const jobs = await planJobs(config, true);
+async function planWatchedJobs(session: Session): Promise<Job[]> {
+  const jobs = await planJobs(session, true);
   for (const { input, output } of jobs) {
     if (input === STANDARD_STREAM) throw new UsageError('standard input cannot be watched');
     if (output !== undefined && identity(output) === identity(input))

@@ -72,8 +72,12 @@ export class WatchedFile {
       );
     // With nothing to check reused results against, those of IR serve only to tell what differs.
     if (isIr(job.input)) cache.invalidate();
-    const report = await runJob(session, job, new Source(job.input, bytes), (...task) =>
-      cache.update(...task),
+    const report = await runJob(
+      session,
+      job,
+      new Source(job.input, bytes),
+      (...task) => cache.update(...task),
+      (results) => cache.replace(results),
     );
     this.hadResult = this.lastGood !== undefined;
     this.lastGood = { bytes, completeness };

@@ -1,0 +1,89 @@
+import type { IrRoutine } from '../ir/code/model';
+import { getOrCreate } from '../support/collections';
+import type { DriverSettings } from './driver';
+import { withDefaults } from './options';
+import type { Pass } from './pass';
+import { PassRun } from './pass-run';
+import type { Pipeline } from './pipeline';
+import { blame, PluginError, refusePromise } from './plugin-error';
+import type { Listing, PassReport } from './report';
+
+/** Runs passes on a function of an IR file, with the hooks and reports that a machine function gets. */
+export function runOnIr(
+  pipeline: Pipeline,
+  { irSteps, options, details }: DriverSettings,
+  fn: IrRoutine,
+): PassReport[] {
+  const ids = new Map<object, number>();
+  const idOf = (instr: object) => getOrCreate(ids, instr, () => ids.size);
+  const list = () => (details.has('listings') ? listingOf(fn, idOf) : undefined);
+
+  const runPass = (pass: Pass): PassReport => {
+    const listing = list();
+    const unchanged = listing && { before: listing, after: listing };
+    if (!pass.isRequired && fn.has('optnone')) {
+      const skipped = 'it is marked optnone';
+      return {
+        pass: pass.name,
+        changed: false,
+        skipped,
+        milliseconds: 0,
+        statistics: {},
+        listings: unchanged,
+      };
+    }
+    const values = withDefaults(pass, options[pass.name]);
+    const context = new PassRun(pipeline, pass, fn, values, details.has('remarks'), (instr, offset) => {
+      const { source, debugInfo } = fn.module;
+      return {
+        instrId: listing && instr && idOf(instr),
+        lineInFunction: offset < 0 ? undefined : source.lineOf(offset) - source.lineOf(fn.start),
+        source: debugInfo.sourceOf(instr?.debugLocation),
+      };
+    });
+    const before = details.has('snapshots') ? fn.toString() : undefined;
+    const { version } = fn;
+    const start = process.hrtime.bigint();
+    try {
+      refusePromise(pass.ir?.run(fn, context));
+    } catch (error) {
+      blame(pipeline.ownerOf(pass)?.name ?? pass.name, `pass '${pass.name}'`, error);
+    }
+    const milliseconds = Number(process.hrtime.bigint() - start) / 1e6;
+    const changed = fn.version !== version;
+    pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
+    return {
+      pass: pass.name,
+      changed,
+      milliseconds,
+      statistics: context.statistics,
+      snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
+      listings: changed && listing ? { before: listing, after: listingOf(fn, idOf) } : unchanged,
+      remarks: context.remark && context.remarks,
+    };
+  };
+
+  try {
+    pipeline.hooks.beforeFunction.call({ fn });
+    return irSteps.map(({ pass }) => runPass(pass));
+  } catch (error) {
+    if (error instanceof PluginError) error.subject = { path: fn.module.source.path, functionName: fn.name };
+    throw error;
+  }
+}
+
+/** Frequencies and loops are not worked out for IR, so every block and every edge counts alike. */
+function listingOf(fn: IrRoutine, idOf: (instr: object) => number): Listing {
+  return fn.blocks.map((block) => {
+    const successors = [...new Set(block.successors)];
+    return {
+      number: block.number,
+      label: `bb.${block.number}.${String(block).slice(1)}`,
+      frequency: 1,
+      loopDepth: 0,
+      successors: successors.map(({ number }) => ({ to: number, probability: 1 / successors.length })),
+      liveIns: '',
+      instrs: block.instrs.map((instr) => ({ id: idOf(instr), text: instr.toString() })),
+    };
+  });
+}

@@ -1,0 +1,52 @@
+import { IrFile } from '../ir/code/file';
+import { printRoutine } from '../ir/code/print';
+import { isBitcode } from '../ir/syntax';
+import { runOnIr } from '../pipeline/ir-driver';
+import type { Source, Span } from '../support/source';
+import type { Session } from './session';
+import { inSlices } from './slices';
+import type { FunctionResult, TransformedSource } from './transform';
+
+/** A smaller file is parsed and checked whole. In a larger one, which a compiler wrote, only what passes look at is. */
+const THOROUGH_BYTES = 512 << 10;
+
+/** Runs the session's passes for IR on a file of it. `observe` is given every function's result. */
+export async function transformIr(
+  session: Session,
+  given: Source,
+  observe?: (results: FunctionResult[]) => void,
+): Promise<TransformedSource> {
+  const { config, pipeline } = session;
+  const { settings } = session.driver;
+  const source = isBitcode(given)
+    ? await (await import('../llvm/ir-input')).disassemble(session, given)
+    : given;
+  const { bytes } = source;
+  const file = new IrFile(source, Boolean(config.verify) || bytes.length < THOROUGH_BYTES);
+  const routines = file.routines();
+  const results: FunctionResult[] = [];
+  const edits: (Span & { replacement: Buffer })[] = [];
+  await inSlices(() => {
+    const fn = routines.next().value;
+    if (!fn) return false;
+    const { name, start, end } = fn;
+    const line = settings.details.has('remarks') ? { line: source.lineOf(start) } : undefined;
+    const report = { name, ...line, passes: runOnIr(pipeline, settings, fn) };
+    const output = fn.isChanged ? Buffer.from(printRoutine(fn), 'latin1') : bytes.subarray(start, end);
+    if (fn.isChanged) edits.push({ start, end, replacement: output });
+    results.push({ report, chunks: [output] });
+    return true;
+  });
+  observe?.(results);
+
+  if (edits.length > 0)
+    for (const span of file.useListOrders) edits.push({ ...span, replacement: Buffer.alloc(0) });
+  const chunks = [];
+  let position = 0;
+  for (const { start, end, replacement } of edits.sort((first, second) => first.start - second.start)) {
+    chunks.push(bytes.subarray(position, start), replacement);
+    position = end;
+  }
+  chunks.push(bytes.subarray(position));
+  return { chunks, functions: results.map(({ report }) => report) };
+}
