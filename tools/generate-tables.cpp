@@ -193,6 +193,15 @@ static void addOpcodes(const Modes &modes) {
   }
 }
 
+static Numbers itinerary(const InstrItineraryData &data, unsigned id) {
+  Numbers row{data.beginStage(id) == data.endStage(id) ? 0 : int(data.beginStage(id)->getUnits() & INT32_MAX)};
+  for (unsigned at = data.Itineraries[id].FirstOperandCycle; at < data.Itineraries[id].LastOperandCycle; ++at) {
+    row.push_back(data.OperandCycles[at]);
+    row.push_back(data.Forwardings[at]);
+  }
+  return row;
+}
+
 static void addTimings(const Mode &mode) {
   auto &subtarget = *mode.subtarget;
   unsigned classCount = 0;
@@ -208,6 +217,13 @@ static void addTimings(const Mode &mode) {
       resultCycles.push_back(itineraries.getOperandCycle(id, 0).value_or(-1));
     }
     add("t" + Twine(cpu.Key), Array{share(runs(latencies)), share(runs(resultCycles))});
+  }
+  for (auto &cpu : subtarget.getAllProcessorDescriptions()) {
+    auto itineraries = subtarget.getInstrItineraryForCPU(cpu.Key);
+    Numbers rows;
+    for (unsigned id = 0; id < classCount && !itineraries.isEmpty(); ++id)
+      rows.push_back(share(runs(itinerary(itineraries, id))));
+    add("i" + Twine(cpu.Key), Array{cpu.SchedModel->IssueWidth, share(runs(rows))});
   }
 }
 

@@ -31,9 +31,10 @@ export class Aliasing {
 
   /**
    * Whether one instruction may write what the other reads or writes. Each register and IR value
-   * must hold the same value at both, so this says nothing of different trips round a loop.
+   * must hold the same value at both. With `acrossTrips` only registers must: the two may come from
+   * different trips round a loop.
    */
-  mayConflict(first: Instr, second: Instr): boolean {
+  mayConflict(first: Instr, second: Instr, acrossTrips = false): boolean {
     if (first.isCall || second.isCall) return true;
     if (!(first.mayStore && (second.mayLoad || second.mayStore)) && !(first.mayLoad && second.mayStore))
       return false;
@@ -41,7 +42,9 @@ export class Aliasing {
     const pairs = first.memoryOperands.length * second.memoryOperands.length;
     if (pairs === 0 || pairs > MAX_PAIRS) return true;
     return first.memoryOperands.some((one) =>
-      second.memoryOperands.some((other) => (one.isStore || other.isStore) && this.mayOverlap(one, other)),
+      second.memoryOperands.some(
+        (other) => (one.isStore || other.isStore) && this.mayOverlap(one, other, acrossTrips),
+      ),
     );
   }
 
@@ -70,11 +73,12 @@ export class Aliasing {
     return this.fn.frame.object(kind, access.objectId)?.type === 'spill-slot';
   }
 
-  private mayOverlap(first: MemoryOperand, second: MemoryOperand): boolean {
+  private mayOverlap(first: MemoryOperand, second: MemoryOperand, acrossTrips: boolean): boolean {
     const [isFirstIr, isSecondIr] = [first.addressKind === 'ir', second.addressKind === 'ir'];
     if ((isSecondIr && this.isHiddenFromIr(first)) || (isFirstIr && this.isHiddenFromIr(second)))
       return false;
     if (first.addressKind === 'unknown' || second.addressKind === 'unknown') return true;
+    if (acrossTrips && isFirstIr && isSecondIr && this.mayShareMovingBase(first, second)) return true;
     const [firstOffset, secondOffset] = [Number(first.offset), Number(second.offset)];
     const [firstSize, secondSize] = [this.sizeOf(first), this.sizeOf(second)];
     if (first.address === second.address) {
@@ -89,6 +93,18 @@ export class Aliasing {
       { pointer: irValueOf(first), size: firstSize + firstOffset - shift },
       { pointer: irValueOf(second), size: secondSize + secondOffset - shift },
     );
+  }
+
+  /** Whether the distance between two accesses rests on a value that may change from trip to trip. */
+  private mayShareMovingBase(first: MemoryOperand, second: MemoryOperand): boolean {
+    const { pointers } = this;
+    if (!pointers) return true;
+    const [one, other] = [first, second].map((access) => pointers.addressOf(irValueOf(access)));
+    if (one.base !== other.base) return false;
+    const isFixed = pointers
+      .originsOf(one.base)
+      .every(({ kind, value }) => value === one.base && (kind === 'global' || kind === 'local'));
+    return !isFixed || one.scales.size + other.scales.size > 0;
   }
 
   private sizeOf(access: MemoryOperand): number {

@@ -7,7 +7,7 @@ import type { Condition } from '../target/rules';
 import { evaluate } from './formulas';
 import type { Registers } from './registers';
 import { isPinned, isUntied, JUMPS, membersOf } from './roles';
-import { Kind, Term } from './term';
+import { Kind, Term, UNDEFINED } from './term';
 
 export interface Application {
   label: string;
@@ -50,7 +50,7 @@ function addOperands(application: Application, instr: Instr, registers: Register
     else if (operand.isInternal) name = producersOf(operand);
     else {
       if (operand.isUse || readsResults) {
-        application.args.push(isRepeated(operand, at) ? REPEATED : registers.valueOf(operand));
+        application.args.push(argumentFor(operand, at, registers));
         application.sources?.push(operand.reg);
       }
       if (operand.isDef && operand.isImplicit && !readsResults) continue;
@@ -63,6 +63,24 @@ function addOperands(application: Application, instr: Instr, registers: Register
     }
   }
   application.label += free === 0 ? label : label + gap(free);
+}
+
+function argumentFor(operand: RegisterOperand, index: number, registers: Registers): Term {
+  if (isRepeated(operand, index)) return REPEATED;
+  // Where liveness is tracked, a predicated instruction lists the old value as a use if there is one.
+  const { instr, reg } = operand;
+  const hasNoValue =
+    operand.isDef && !reg.isVirtual && !instr.bundleHead && !instr.reads(reg) && instr.fn.tracksLiveness;
+  return hasNoValue ? UNDEFINED : registers.valueOf(operand);
+}
+
+/** The place of an explicit use among the arguments of an instruction that is in no bundle. */
+export function argumentIndex({ instr, index }: RegisterOperand): number {
+  const readsResults = instr.fn.target.instrs.isPredicated(instr);
+  return instr.registerOperands.filter(
+    (other) =>
+      other.index < index && (other.isUse || readsResults) && (other.reg.isVirtual || !other.reg.isNone),
+  ).length;
 }
 
 const GAPS: string[] = [];

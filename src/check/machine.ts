@@ -1,5 +1,6 @@
 import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
+import type { Operand } from '../mir/operand';
 import { Trait } from '../target/opcode';
 import type { Transfer } from '../target/rules';
 import { type Application, apply, applyBranch } from './application';
@@ -114,6 +115,8 @@ export class Machine {
       const operand = operands[at];
       if (operand.kind === 'register-mask') registers.clobber(operand.value, model);
     }
+    if (!this.setting.target.meaning.buildsRegistersInParts && !instr.isCopy && !instr.has(Trait.meta))
+      for (let at = opcode.operands.length; at < operands.length; at++) this.forgetRest(operands[at]);
     // The hardware writes these even if a pass forgot the operands.
     for (let at = 0; at < opcode.implicitDefs.length; at++)
       registers.write(opcode.implicitDefs[at], model.variant(opcode.implicitDefs[at].name));
@@ -128,5 +131,13 @@ export class Machine {
         registers.assign(operand, model.variant(reg.isVirtual ? `operand ${at}` : reg.name));
       }
     }
+  }
+
+  /** In `$al = ..., implicit-def $eax`, the rest of `$eax` is undefined, whatever the register held. */
+  private forgetRest(def: Operand): void {
+    if (def.kind !== 'register' || !def.isDef || def.reg.isVirtual || !isAnnotation(def)) return;
+    const { reg, instr } = def;
+    const isCarried = instr.uses.some((use) => use.isImplicit && !use.reg.isVirtual && use.reg.overlaps(reg));
+    if (!isCarried && !instr.opcode.implicitDefs.includes(reg)) this.registers.write(reg, UNDEFINED);
   }
 }

@@ -7,6 +7,7 @@ import { asFlag } from '../mir/header';
 import type { Instr } from '../mir/instr';
 import { MemoryFlag, type MemoryOperand } from '../mir/memory-operand';
 import { Trait } from '../target/opcode';
+import { argumentIndex } from './application';
 import { isFixed, isOrdered } from './roles';
 import { type Access, Kind, type Term } from './term';
 
@@ -76,12 +77,13 @@ export class Memory {
   }
 
   private areApart(first: Reach, second: Reach): boolean {
-    if (first.bytes !== undefined && second.bytes !== undefined) {
-      const [[base, start], [otherBase, otherStart]] = [split(first.args[0]), split(second.args[0])];
+    const [one, other] = [extentOf(first), extentOf(second)];
+    if (one && other) {
+      const { base } = one;
       const isSameBase =
-        base === otherBase || (isLeaf(base) && isLeaf(otherBase) && base.label === otherBase.label);
+        base === other.base || (isLeaf(base) && isLeaf(other.base) && base.label === other.base.label);
       if (isSameBase && base.kind !== Kind.undefined)
-        return !meet(start, first.bytes, otherStart, second.bytes);
+        return !meet(one.start, one.bytes, other.start, other.bytes);
     }
     const [ones, others] = [first.instr.memoryOperands, second.instr.memoryOperands];
     const isBundle = first.instr.bundled.length + second.instr.bundled.length > 0;
@@ -121,11 +123,13 @@ export class Memory {
         pointer,
         start: address.offset + Number(access.offset),
         size: this.sizeOf(access),
+        // An access at an offset is a piece of a wider one that starts at the pointer.
+        span: this.sizeOf(access) + Math.max(0, Number(access.offset)),
       };
     });
     if (one.base !== other.base) {
       const mayShare = (origin: Origin, otherOrigin: Origin) =>
-        Math.min(origin.size ?? Infinity, otherOrigin.size ?? Infinity) >= finite(one.size, other.size) &&
+        Math.min(origin.size ?? Infinity, otherOrigin.size ?? Infinity) >= finite(one.span, other.span) &&
         !isSeparate(pointers, origin, otherOrigin) &&
         !isSeparate(pointers, otherOrigin, origin);
       const others = pointers.originsOf(other.pointer);
@@ -166,6 +170,17 @@ export class Memory {
 
 function pointerOf({ address = '' }: MemoryOperand): string {
   return address[0] === '`' ? operandValue(address.slice(1, -1)) : address.replace('%ir.', '%');
+}
+
+function extentOf({ instr, args, bytes }: Reach): { base: Term; start: number; bytes: number } | undefined {
+  if (bytes !== undefined) {
+    const [base, start] = split(args[0]);
+    return { base, start, bytes };
+  }
+  const range = instr.bundled.length === 0 ? instr.fn.target.meaning.range(instr) : undefined;
+  if (range?.base.kind !== 'register') return undefined;
+  const [base, start] = split(args[argumentIndex(range.base)]);
+  return { base, start: start + range.offset, bytes: range.size };
 }
 
 function split(address: Term): [base: Term, constant: number] {

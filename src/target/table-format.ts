@@ -21,6 +21,11 @@ export interface Members {
   ];
   /** Timings, by CPU. Both are `*`: lists by scheduling class, negative where there is no one figure. */
   t: [latencies: number, resultCycles: number];
+  /**
+   * Issue rules, by CPU. `itineraries` is `*`: a list of `*` by scheduling class, empty if the CPU has none.
+   * Each is the units of the first stage, and then a cycle and a bypass for each operand.
+   */
+  i: [issueWidth: number, itineraries: number];
   /** Pages of registers, by id over `REGISTERS_PER_PAGE`. */
   r: RegisterRow[];
   /** The ids of registers, by what precedes the first underscore in their names. */

@@ -14,6 +14,14 @@ import {
   type TableData,
 } from './table-format';
 
+/** How an opcode passes through a CPU's pipeline. */
+export interface Itinerary {
+  /** The functional units that can start it, as bits. It takes one of them. */
+  readonly units: number;
+  /** For each operand, the cycle in which it is read or written, and its forwarding path or 0. */
+  readonly operands: readonly { readonly cycle: number; readonly bypass: number }[];
+}
+
 /** A target's opcodes and registers in one mode. Each is one object, so `===` compares them. */
 export class Tables {
   readonly mode: ModeData;
@@ -29,6 +37,8 @@ export class Tables {
   private readonly registerLists = new Map<Runs, PhysicalRegister[]>();
   private readonly units = new Map<number, Members['u']>();
   private readonly timings = new Map<string, Members['t'] | undefined>();
+  private readonly issueRules = new Map<string, Members['i'] | undefined>();
+  private readonly itineraries = new Map<number, Itinerary>();
   private readonly shared = new Map<number, Members['s']>();
 
   constructor(
@@ -137,6 +147,23 @@ export class Tables {
     return this.timing(opcode, cpu, 1);
   }
 
+  /** How many instructions the CPU can start in one cycle. */
+  issueWidth(cpu: string): number {
+    return Math.max(1, this.issueRulesOf(cpu)?.[0] ?? 1);
+  }
+
+  /** Undefined unless the CPU is described by itineraries. */
+  itinerary({ schedulingClass }: Opcode, cpu: string): Itinerary | undefined {
+    const rules = this.issueRulesOf(cpu);
+    const index = rules && this.sharedList(rules[1])[schedulingClass];
+    if (index === undefined) return undefined;
+    return getOrCreate(this.itineraries, index, () => {
+      const [units, ...rest] = this.sharedList(index);
+      const operands = rest.flatMap((cycle, at) => (at % 2 === 0 ? { cycle, bypass: rest[at + 1] } : []));
+      return { units, operands };
+    });
+  }
+
   /** @internal */
   registerList(ids: Runs): PhysicalRegister[] {
     return getOrCreate(this.registerLists, ids, () => expand(ids).map((id) => this.registerAt(id))).slice();
@@ -151,6 +178,10 @@ export class Tables {
     const lists = getOrCreate(this.timings, cpu, () => this.data.find('t', cpu));
     const cycles = lists ? this.sharedList(lists[column])[schedulingClass] : -1;
     return cycles < 0 ? undefined : cycles;
+  }
+
+  private issueRulesOf(cpu: string): Members['i'] | undefined {
+    return getOrCreate(this.issueRules, cpu, () => this.data.find('i', cpu));
   }
 
   private sharedValue(index: number): Members['s'] {

@@ -2,9 +2,19 @@ import type { Opcode } from 'mirpipe';
 
 /** The position and width of fields in an opcode's target flags. */
 const FIELDS = {
+  /** It must be alone in its packet. */
+  solo: [7n, 1],
   predicated: [10n, 1],
   /** It reads a value that its own packet computes. */
   newValue: [14n, 1],
+  mayStoreNewValue: [19n, 1],
+  /** One operand can be widened by an extra word; or always is. */
+  extendable: [23n, 1],
+  extended: [24n, 1],
+  extendableOperand: [25n, 3],
+  /** The range of that operand without the extra word. */
+  extentSigned: [28n, 1],
+  extentBits: [29n, 5],
   addressMode: [40n, 3],
   accessSize: [43n, 4],
   float: [48n, 1],

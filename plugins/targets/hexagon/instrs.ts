@@ -12,7 +12,7 @@ const VECTOR_ACCESS = 5;
 
 const isPredicated = (instr: Instr) => fieldOf(instr.opcode, 'predicated') === 1;
 
-function rangeOf(instr: Instr): AccessRange | undefined {
+export function rangeOf(instr: Instr): AccessRange | undefined {
   const { opcode, operands } = instr;
   const mode = fieldOf(opcode, 'addressMode');
   const sizeCode = fieldOf(opcode, 'accessSize');

@@ -1,8 +1,9 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
 import { copies } from './copies';
-import { instrs, sinking } from './instrs';
+import { instrs, rangeOf, sinking } from './instrs';
 import { registers } from './registers';
+import { scheduling } from './scheduling';
 
 export function describeHexagon(): TargetDescription {
   return {
@@ -13,6 +14,8 @@ export function describeHexagon(): TargetDescription {
     registers,
     instrs,
     copies,
+    meaning: { range: rangeOf },
     sinking,
+    scheduling,
   };
 }

@@ -6,6 +6,7 @@ import { type InstrRules, tableInstrRules } from './instrs';
 import { type LaneRules, noLaneRules } from './lanes';
 import { type MeaningRules, opaqueMeaningRules } from './meaning';
 import { type RegisterRules, tableRegisterRules } from './registers';
+import { type SchedulingRules, tableSchedulingRules } from './scheduling';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 
 export type { BranchRules, Condition, Exit } from './branches';
@@ -24,6 +25,7 @@ export {
   type Transfer,
 } from './meaning';
 export type { RegisterRules } from './registers';
+export type { SchedulingRules } from './scheduling';
 export type { SinkingRules } from './sinking';
 
 /** The behaviour that tables cannot hold, by subject. */
@@ -35,6 +37,7 @@ export interface TargetRules {
   readonly sinking: SinkingRules;
   readonly copies: CopyRules;
   readonly folding: FoldingRules;
+  readonly scheduling: SchedulingRules;
   readonly lanes: LaneRules;
   readonly meaning: MeaningRules;
 }
@@ -48,6 +51,7 @@ export const defaultRules: TargetRules = {
   sinking: defaultSinkingRules,
   copies: defaultCopyRules,
   folding: noFoldingRules,
+  scheduling: tableSchedulingRules,
   lanes: noLaneRules,
   meaning: opaqueMeaningRules,
 };

@@ -1,5 +1,6 @@
 import type { Instr } from '../../mir/instr';
 import type { Operand } from '../../mir/operand';
+import type { AccessRange } from '../accesses';
 import type { PhysicalRegister, SubRegisterIndex } from '../registers';
 
 /** A function of its inputs. Operations of one name are the same function. */
@@ -42,6 +43,8 @@ export interface MeaningRules {
   /** An instruction's first result, or a branch's condition. `inputs` are the operands after the results. */
   formula(opcode: string, inputs: readonly Operand[], instr: Instr): Formula | undefined;
   transfer(instr: Instr): Transfer | undefined;
+  /** The bytes touched by an access that is no `transfer`. */
+  range(instr: Instr): AccessRange | undefined;
   /** Whether it changes nothing but timing, whatever its tables say. */
   isHint(instr: Instr): boolean;
   /** Whether it reads or writes state that neither its operands nor its tables mention. */
@@ -49,16 +52,23 @@ export interface MeaningRules {
   isZero(reg: PhysicalRegister): boolean;
   /** Whether a write to a part of this register sets the rest too, though the rest has units of its own. */
   isWrittenWhole(reg: PhysicalRegister): boolean;
+  /**
+   * Whether one register may be written in parts by several instructions, of which only the last defines
+   * it implicitly. If not, such a definition says that the other parts are undefined, unless they are read.
+   */
+  readonly buildsRegistersInParts: boolean;
 }
 
 export const opaqueMeaningRules: MeaningRules = {
   commutes: () => false,
   formula: () => undefined,
   transfer: () => undefined,
+  range: () => undefined,
   isHint: () => false,
   hasHiddenState: () => false,
   isZero: () => false,
   isWrittenWhole: () => false,
+  buildsRegistersInParts: true,
 };
 
 export function applied(operation: Operation | string, ...to: Formula[]): Formula {
