@@ -3,7 +3,7 @@
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
-import { Trait } from '../target/opcode';
+import type { RegisterOperand } from '../mir/operand';
 import type { PhysicalRegister } from '../target/registers';
 import type { Memory } from './memory';
 import { membersOf } from './roles';
@@ -92,16 +92,15 @@ function frameNeeds(fn: MachineFunction): (instr: Instr) => boolean {
   const written = [...new Set(defs.map(({ reg }) => reg))].filter(
     (reg): reg is PhysicalRegister => !reg.isVirtual,
   );
-  const saved = fn.target.registers
-    .calleeSaved(fn)
-    .filter((reg) => written.some((other) => other.overlaps(reg)));
+  const { registers, tables } = fn.target;
+  // The prologue and epilogue change these.
+  const managed = [
+    ...registers.calleeSaved(fn).filter((reg) => written.some((other) => other.overlaps(reg))),
+    tables.registerAt(tables.mode.stackPointer),
+  ];
+  const isManaged = ({ reg, isUse, isUndef }: RegisterOperand) =>
+    !reg.isVirtual && !(isUse && isUndef) && managed.some((other) => other.overlaps(reg));
   return (instr) =>
     instr.operands.some(({ kind }) => kind === 'stack-object' || kind === 'fixed-stack-object') ||
-    (!instr.isReturn &&
-      (instr.isCall ||
-        ((instr.opcode.name !== 'IMPLICIT_DEF' || !instr.has(Trait.meta)) &&
-          instr.registerOperands.some(
-            ({ reg, isUse, isUndef }) =>
-              !reg.isVirtual && !(isUse && isUndef) && saved.some((other) => other.overlaps(reg)),
-          ))));
+    (!instr.isReturn && (instr.isCall || instr.registerOperands.some(isManaged)));
 }
