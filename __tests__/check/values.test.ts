@@ -237,6 +237,19 @@ describe('AArch64', () => {
       ['it is folded unscaled', 'differs', ['LDRXui %3, 1', 'LDURXi %0, 17']],
       ['an index is folded', 'same', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 1']],
       ['it loses its shift', 'differs', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 0']],
+      ['its shift is no single bit', 'differs', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 2']],
+      [
+        'a sum is split into an offset that fits',
+        'same',
+        ['%0, 16, 0', '%0, 280, 0'],
+        ['LDRXui %3, 1', 'LDURXi %3, -256'],
+      ],
+      [
+        'it is split into one that does not',
+        'differs',
+        ['%0, 16, 0', '%0, 281, 0'],
+        ['LDRXui %3, 1', 'LDURXi %3, -257'],
+      ],
       ['an extension is folded', 'same', ['STRBBroX %2, %6, %0, 0, 0', 'STRBBroW %2, %0, %2, 0, 0']],
       ['it becomes signed', 'differs', ['STRBBroX %2, %6, %0, 0, 0', 'STRBBroW %2, %0, %2, 1, 0']],
       ['a store gets wider', 'differs', ['STRBBroX', 'STRHHroX']],
@@ -290,6 +303,7 @@ describe('RISC-V', () => {
       ['a branch is mirrored', 'same', ['BLTU $x12, $x14', 'BNE $x14, $x0']],
       ['it is mirrored wrongly', 'differs', ['BLTU $x12, $x14', 'BEQ $x14, $x0']],
       ['an offset is folded', 'same', ['$x15, 4', '$x10, 12']],
+      ['it outgrows its field', 'differs', ['$x10, 8', '$x10, -2036'], ['$x15, 4', '$x15, 2048']],
       ['it is dropped', 'differs', ['$x15, 4', '$x10, 4']],
     ],
   );

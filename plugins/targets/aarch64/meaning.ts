@@ -10,6 +10,8 @@ import {
 
 const COMMUTATIVE = /^((ADDS?|ANDS?|ORR|EOR)[WX]rr|M(ADD|SUB)[WX]rrr|[SU]MULHrr|F(ADD|MUL)[HSD]rr)$/;
 const TRANSFER = /^(LD|ST)U?R(BB|HH|SB[WX]|SH[WX]|SW|[BHWSXDQ])(ui|i|roW|roX)$/;
+const UNSIGNED_12_BITS = [0, 4095] as const;
+const SIGNED_9_BITS = [-256, 255] as const;
 const BYTES: Record<string, number> = { B: 1, H: 2, W: 4, S: 4, X: 8, D: 8, Q: 16 };
 /** In the bits above an extended operand's shift. */
 enum Extension {
@@ -34,14 +36,17 @@ function formula(opcode: string, [first, second]: readonly Operand[], instr: Ins
     case 'ADDXri':
     case 'SUBXri':
       if (modifier !== 0 && modifier !== 12) return undefined;
-      return plusImmediate(first, second, (opcode === 'ADDXri' ? 1 : -1) * 2 ** modifier);
+      return plusImmediate(first, second, UNSIGNED_12_BITS, (opcode === 'ADDXri' ? 1 : -1) * 2 ** modifier);
     case 'ADDXrr':
       return applied(SUM, first, second);
     case 'ADDXrs':
       return modifier >= 0 && modifier < 64 ? applied(SUM, first, shifted(second, modifier)) : undefined;
     case 'ADDXrx': {
       const extension = modifier >> 3;
-      const index = extension in Extension && extended(second, extension === Extension.signedWord, instr);
+      const index =
+        extension in Extension &&
+        (modifier & 7) <= 4 &&
+        extended(second, extension === Extension.signedWord, instr);
       return index ? applied(SUM, first, shifted(index, modifier & 7)) : undefined;
     }
     case 'SBFMXri': {
@@ -63,11 +68,15 @@ function transfer(instr: Instr): Transfer | undefined {
   if (!mode) return undefined;
   const bytes = BYTES[width.replace(/^S(?=.)/, '')[0]];
   const [, base, offset] = instr.operands;
-  let address = plusImmediate(base, offset, mode === 'ui' ? bytes : 1);
+  let address =
+    mode === 'ui'
+      ? plusImmediate(base, offset, UNSIGNED_12_BITS, bytes)
+      : plusImmediate(base, offset, SIGNED_9_BITS);
   if (mode.startsWith('ro')) {
-    const index = mode === 'roX' ? offset : extended(offset, instr.immediateAt(3) !== 0, instr);
-    const count = instr.immediateAt(4) === 0 ? 0 : Math.log2(bytes);
-    address = index && applied(SUM, base, shifted(index, count));
+    const [isSigned, isScaled] = [3, 4].map((at) => instr.immediateAt(at));
+    if (![isSigned, isScaled].every((bit) => bit === 0 || bit === 1)) return undefined;
+    const index = mode === 'roX' ? offset : extended(offset, isSigned === 1, instr);
+    address = index && applied(SUM, base, shifted(index, isScaled ? Math.log2(bytes) : 0));
   }
   return address === undefined ? undefined : { name: `${direction}R${width}`, address, bytes };
 }

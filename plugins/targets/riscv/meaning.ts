@@ -11,6 +11,7 @@ import {
 } from 'mirpipe';
 
 const TRANSFER = /^F?[LS]([BHWD])(U|_INX|_RV32)?$/;
+const SIGNED_12_BITS = [-2048, 2047] as const;
 const BYTES: Record<string, number> = { B: 1, H: 2, W: 4, D: 8 };
 
 const zero: Shortcut = () => 0;
@@ -54,7 +55,7 @@ function operationOf(name: string): Operation | undefined {
 
 function formula(opcode: string, inputs: readonly Operand[]): Formula | undefined {
   const [first, second] = inputs;
-  if (opcode === 'ADDI') return plusImmediate(first, second);
+  if (opcode === 'ADDI') return plusImmediate(first, second, SIGNED_12_BITS);
   if (opcode === 'SLTIU' && second.kind === 'immediate')
     return applied({ name: opcode, whenZero: [() => Number(second.value !== 0)] }, first, second);
   const operation = operationOf(opcode);
@@ -63,7 +64,7 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
 
 function transfer({ opcode: { name }, operands: [, base, offset] }: Instr): Transfer | undefined {
   const width = TRANSFER.exec(name)?.[1];
-  const address = width === undefined ? undefined : plusImmediate(base, offset);
+  const address = width === undefined ? undefined : plusImmediate(base, offset, SIGNED_12_BITS);
   return width && address ? { name, address, bytes: BYTES[width] } : undefined;
 }
 

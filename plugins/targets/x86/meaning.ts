@@ -22,6 +22,12 @@ const ARITHMETIC = /^(MOV|XOR|ADD|SUB|INC|DEC|SHL|IMUL|LEA)(?:32|64)(r0|r|rr|r?r
 const spell = (opcode: string) => ARITHMETIC.exec(opcode)?.slice(1).join(' ');
 const spellings = new Map<string, string | undefined>();
 
+/** The immediates that an opcode holds. Those of a 32-bit operation may be written with or without a sign. */
+function rangeOf(opcode: string): [number, number] {
+  if (opcode.endsWith('8')) return [-128, 127];
+  return [-(2 ** 31), opcode.includes('64') && opcode !== 'MOV64ri' ? 2 ** 31 - 1 : 2 ** 32 - 1];
+}
+
 const isAbsent = (operand: Operand) =>
   operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
 const numberIn = (operand: Operand) => (operand.kind === 'immediate' ? Number(operand.value) : undefined);
@@ -36,7 +42,7 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
     case 'MOV r0':
       return 0;
     case 'MOV ri':
-      return plusImmediate(0, first);
+      return plusImmediate(0, first, rangeOf(opcode));
     case 'XOR rr':
       return isSameOperand(first, second) ? 0 : undefined;
     case 'INC r':
@@ -44,17 +50,20 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
       return { kind: 'plus', to: first, constant: spelling === 'INC r' ? 1 : -1 };
     case 'ADD ri':
     case 'SUB ri':
-      return plusImmediate(first, second, spelling === 'ADD ri' ? 1 : -1);
+      return plusImmediate(first, second, rangeOf(opcode), spelling === 'ADD ri' ? 1 : -1);
     case 'SHL ri': {
       const count = numberIn(second) ?? -1;
       return count >= 0 && count < 31 ? times(2 ** count) : undefined;
     }
-    case 'IMUL rri':
-      return second.kind === 'immediate' ? times(Number(second.value)) : undefined;
+    case 'IMUL rri': {
+      const factor = numberIn(second) ?? Number.NaN;
+      const [least, most] = rangeOf(opcode);
+      return factor >= least && factor <= most ? times(factor) : undefined;
+    }
     case 'LEA r':
       // An address is a base, a scale, an index, a displacement and a segment.
       return !isAbsent(first) && isAbsent(inputs[2]) && isAbsent(inputs[4])
-        ? plusImmediate(first, inputs[3])
+        ? plusImmediate(first, inputs[3], rangeOf(opcode))
         : undefined;
     default:
       return undefined;

@@ -75,8 +75,16 @@ export function applied(operation: Operation | string, ...to: Formula[]): Formul
   return { kind: 'apply', operation: typeof operation === 'string' ? { name: operation } : operation, to };
 }
 
-/** Undefined unless the operand is an immediate small enough for sums of such to stay exact. */
-export function plusImmediate(to: Formula, operand: Operand | undefined, scale = 1): Formula | undefined {
-  if (operand?.kind !== 'immediate' || Math.abs(Number(operand.value)) > 2 ** 32) return undefined;
+/**
+ * Undefined unless the operand is an immediate from `least` to `most`. Give the range that the encoding
+ * holds: beyond it, the assembler may drop bits without a word.
+ */
+export function plusImmediate(
+  to: Formula,
+  operand: Operand | undefined,
+  [least, most]: readonly [number, number],
+  scale = 1,
+): Formula | undefined {
+  if (operand?.kind !== 'immediate' || operand.value < least || operand.value > most) return undefined;
   return { kind: 'plus', to, constant: Number(operand.value) * scale };
 }
