@@ -132,6 +132,11 @@ describe('MIR as people write it', () => {
     expect(blocks[0].probabilityAt(0)).toBe(0.5);
   });
 
+  test('weights are scaled after each list of successors, as in llc', async () => {
+    const body = 'bb.0:\n  successors: %bb.1\n  successors: %bb.2\nbb.1:\nbb.2:';
+    expect(await reprint(mirFile(body))).toContain('successors: %bb.1(0x80000000), %bb.2(0x00000000)');
+  });
+
   test('spacing is free, and several things may share a line', async () => {
     const text = dedent(`
       %YAML 1.2

@@ -67,6 +67,7 @@ const SUCCESSES = {
   same: 'read the same by llc after reprinting',
   read: 'read and reprinted',
   located: 'rejected by llc, and refused with a located error',
+  mended: 'rejected by llc, but accepted after reprinting',
   lenient: 'rejected by llc, but read',
 };
 type Outcome = keyof typeof FAILURES | keyof typeof SUCCESSES;
@@ -84,7 +85,7 @@ async function tryTest(name: string, targetFlags: string | undefined): Promise<[
   }
   if (flags.readOnly) return ['read'];
   const expected = await readByLlc(text, target);
-  if (!expected) return ['lenient', ''];
+  if (!expected) return (await readByLlc(printed, target)) ? ['mended'] : ['lenient', ''];
   const actual = (await readByLlc(printed, target)).split('\n');
   const lines = expected.split('\n');
   const at = lines.findIndex((line, index) => line !== actual[index]);

@@ -67,6 +67,11 @@ function readAttribute(scanner: Scanner): string {
 /** Reads from just after `successors`. */
 export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): void {
   scanner.expect(Char.colon);
+  // A block may have several lists. llc scales the weights to add up after each.
+  if (block.listsSuccessors) {
+    const shares = block.successors.map((_, at) => block.probabilityAt(at));
+    for (const [at, share] of shares.entries()) block.setProbabilityAt(at, share);
+  }
   block.listsSuccessors = true;
   if (scanner.isAtLineEnd()) return;
   do {

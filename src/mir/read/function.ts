@@ -7,6 +7,7 @@ import type { FunctionDocument } from '../file';
 import { MachineFunction } from '../function';
 import { addInferredEdges } from '../inference';
 import type { Instr } from '../instr';
+import { LIMITS } from '../limits';
 import type { Writable } from '../operand';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
@@ -58,7 +59,7 @@ class BodyReader {
     const { fn, scanner } = this;
     this.skipGap();
     fn.linesAbove = this.takeGap();
-    fn.indent = scanner.since(this.lineStart).replace(/[^ ].*/s, '');
+    fn.indent = scanner.since(this.lineStart).replace(/[^ ]/g, '') || fn.indent;
     const headerEnds = [];
     while (scanner.position < scanner.end) {
       if (!scanner.acceptText('bb.')) scanner.fail("expected a block label, such as 'bb.0:'");
@@ -80,11 +81,15 @@ class BodyReader {
   private readHeader(block: Block): number {
     const { scanner, scope } = this;
     const liveIns: LiveIn[] = [];
+    let successorLists = 0;
     this.isMidLine = true;
     if (scanner.isAtLineEnd()) this.endHeaderLine(block);
     for (;;) {
-      if (scanner.acceptWord('successors')) readSuccessors(scanner, scope, block);
-      else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, liveIns);
+      if (scanner.acceptWord('successors')) {
+        if (++successorLists > LIMITS.attributes)
+          scanner.fail(`a block may have at most ${LIMITS.attributes} lists of successors`);
+        readSuccessors(scanner, scope, block);
+      } else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, liveIns);
       else break;
       block.headerComments += withoutBlankLines(this.takeGap());
       this.endHeaderLine(block);

@@ -15,7 +15,11 @@ export function checkBody(fn: MachineFunction, references: References): void {
     refuse(fn, block, findHeaderFault(block, references));
     for (let head = block.first; head; head = head.next) {
       for (const instr of [head, ...head.bundled]) {
-        refuse(fn, instr, references.findFault(instr.toString()) ?? findLocationFault(instr));
+        refuse(
+          fn,
+          instr,
+          references.findFault(instr.toString()) ?? findLocationFault(instr) ?? findAlignmentFault(instr),
+        );
         if (countsOperands) checkOperands(instr);
       }
     }
@@ -50,6 +54,18 @@ function findLocationFault({ debugLocation: spelling, fn }: Instr): Fault | unde
     return { message: `'${spelling}' is not a DILocation`, spelling };
   const missing = isInline && ['line', 'scope'].find((key) => !spelling.includes(key));
   return missing ? { message: `a DILocation needs a '${missing}'`, spelling } : undefined;
+}
+
+function findAlignmentFault({ memoryOperands }: Instr): Fault | undefined {
+  for (const { attributes, offset } of memoryOperands) {
+    const spelling = attributes.find((attribute) => attribute.startsWith('align'));
+    if (spelling && BigInt(offset) % BigInt(spelling.slice('align'.length)) !== 0n)
+      return {
+        message: `an offset of ${offset} cannot have '${spelling}'; did you mean 'basealign'?`,
+        spelling,
+      };
+  }
+  return undefined;
 }
 
 function checkOperands(instr: Instr): void {

@@ -43,8 +43,24 @@ const anyReferences = scalar((value, { references }) => references.findFault(val
 const block = reference(/^%bb\.\d+/, "a block, as in '%bb.1'");
 const stackObject = reference(/^%stack\.\d+/, "a stack object, as in '%stack.0'");
 // llc runs together the variables that share a stack slot, as in `!1!2`. `run` warns of that.
+const frameIndex = reference(/^%(fixed-)?stack\.\d+/, "a stack object, as in '%stack.0'");
 const metadata = optional(reference(/^!(\d+($|!)|DIExpression|DILocation)/, "metadata, as in '!1'"));
-const debugInfo = each('debug-info-variable debug-info-expression debug-info-location', metadata);
+
+/** If the IR defines the node, it must be of this kind. */
+function debugNode(kind: string): Rule {
+  return (value, walk) => {
+    metadata(value, walk);
+    const text = String(value ?? '');
+    const node = /^!\d/.test(text) ? walk.fn.ir?.module.metadata(text.slice(1)) : text;
+    if (node && !node.includes(`!${kind}`)) walk.fail(`'${text}' is not a ${kind}`);
+  };
+}
+
+const debugInfo: Shape = {
+  'debug-info-variable': debugNode('DILocalVariable'),
+  'debug-info-expression': debugNode('DIExpression'),
+  'debug-info-location': debugNode('DILocation'),
+};
 
 const registerClass = scalar(
   (name, { fn }) =>
@@ -98,8 +114,9 @@ function targetInfo(key: string): Rule {
       return;
     }
     const isRegister = value
-      ? /^reg$|[a-z]Regs?$/.test(key) || value.startsWith('$')
+      ? /^reg$|[a-z](Regs?|PhysVGPRs)$/.test(key) || value.startsWith('$')
       : /(Offset|RSrc)Reg$/.test(key);
+    if (key === 'scavengeFI') return frameIndex(value, walk);
     const rule = isRegister ? physicalRegister : /Align$/.test(key) ? alignment : anyReferences;
     rule(value, walk);
   };
