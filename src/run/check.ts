@@ -3,6 +3,7 @@ import type { Config } from '../config/config';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { readFunction } from '../mir/read/function';
 import { prepareValidation } from '../mir/validate/policy';
+import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
 import { openSession } from './session';
 
@@ -13,6 +14,7 @@ export async function checkSources(before: Source, after: Source, config: Config
     const file = new MirFile(source);
     const selectTarget = await session.targets.forFile(file, false);
     const validate = await prepareValidation(file, { runsPasses: true, isThorough: false });
+    tuneOptimizerFor(source);
     const read = (document: FunctionDocument) => {
       const ir = file.ir?.findFunction(document.name);
       const fn = readFunction(document, selectTarget(ir), ir);

@@ -6,6 +6,7 @@ import { readFunction } from '../mir/read/function';
 import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { FunctionReport } from '../pipeline/report';
+import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
 import type { Session } from './session';
 import { inSlices } from './slices';
@@ -70,6 +71,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
   const hazards = session.warnsOf ?? hazardsOf(session.targets.tripleOf(file));
+  tuneOptimizerFor(file.source);
   const read = (document: FunctionDocument, module = file.ir) => {
     const ir = module?.findFunction(document.name);
     const fn = readFunction(document, selectTarget(ir), ir);
