@@ -76,3 +76,16 @@ describe('debug values', () => {
     expect(code[2].match(/DBG_VALUE/g)).toHaveLength(2);
   });
 });
+
+test("it takes AMDGPU's functions, whose headers list the saved registers before the frame is laid out", async () => {
+  const { code } = await runOnBlocks(
+    PASS,
+    [
+      'liveins: $sgpr4; ~sgpr5 = COPY $sgpr4; S_CBRANCH_SCC1 %bb.2, implicit undef $scc',
+      'S_ENDPGM 0',
+      'liveins: $sgpr5; S_ENDPGM 0, implicit $sgpr5',
+    ],
+    { mtriple: 'amdgcn-amd-amdhsa', mcpu: 'gfx900', header: 'frameInfo: { isCalleeSavedInfoValid: true }' },
+  );
+  expect(code[2]).toBe('~sgpr5 = COPY $sgpr4; S_ENDPGM 0, implicit $sgpr5');
+});

@@ -26,6 +26,13 @@ export const possibleStages = defineAnalysis<Stage[]>({
     const stages: Stage[] = [];
     if (isAllocated && fn.frame.isLaidOut !== true) stages.push('allocated');
     if (isAllocated && fn.frame.isLaidOut !== false) stages.push('framed');
+    if (
+      isAllocated &&
+      fn.frame.isLaidOut &&
+      fn.target.frames.savesRegistersEarly &&
+      fn.frame.number('stackSize') === 0
+    )
+      stages.push('allocated');
     if (isSsa && fn.frame.isLaidOut !== true) stages.push('ssa');
     return stages;
   },

@@ -1,10 +1,12 @@
 import { LiveUnits, liveParts } from '../analysis/live-units';
 import { physicalRegisters } from '../analysis/physical-registers';
-import type { Block } from '../mir/block';
+import type { Block, LiveIn } from '../mir/block';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import { NONE } from '../support/collections';
 import type { PhysicalRegister } from '../target/registers';
+
+const byId = (first: PhysicalRegister, second: PhysicalRegister) => first.id - second.id;
 
 /** Live units that remember their registers, since units cannot tell `$eax` from `$rax`. */
 class NamedUnits extends LiveUnits {
@@ -28,7 +30,14 @@ class NamedUnits extends LiveUnits {
   registers(): PhysicalRegister[] {
     const physical = this.fn.get(physicalRegisters);
     const named = new Set<PhysicalRegister>();
-    for (const unit of this.units) named.add(this.names[unit]);
+    let unnamed = 0;
+    for (const unit of this.units) {
+      const reg = this.names[unit];
+      unnamed += named.has(reg) ? 1 : 1 - reg.units.length;
+      named.add(reg);
+    }
+    // Nearly always, each register is the name of all its units.
+    if (unnamed === 0) return [...named].filter((reg) => !physical.isReserved(reg)).sort(byId);
     const whole = new Set<PhysicalRegister>();
     for (const reg of named) {
       if (this.covers(reg)) whole.add(reg);
@@ -38,7 +47,7 @@ class NamedUnits extends LiveUnits {
       if (physical.isReserved(reg)) whole.delete(reg);
       else for (const part of reg.parts.values()) whole.delete(part);
     }
-    return [...whole].sort((first, second) => first.id - second.id);
+    return [...whole].sort(byId);
   }
 }
 
@@ -84,6 +93,9 @@ export function recomputeLiveIns(blocks: readonly Block[]): void {
       (reg) => outer.includes(reg) || physical.isReserved(reg) || outer.some((other) => other.contains(reg)),
     );
   for (const [block, { liveIns }] of solveLiveIns(blocks)) {
+    const isListed = ({ reg }: LiveIn) =>
+      block.liveIns.some((other) => other.reg === reg && other.laneMask === undefined);
+    if (liveIns.length === block.liveIns.length && liveIns.every(isListed)) continue;
     const [listed, needed] = [block.liveIns.flatMap(liveParts), liveIns.flatMap(liveParts)];
     if (!contains(listed, needed) || !contains(needed, listed)) block.setLiveIns(liveIns);
   }

@@ -26,6 +26,7 @@ export function describeAmdgpu(): TargetDescription {
     registers,
     instrs,
     copies,
+    frames: { savesRegistersEarly: true },
     sinking,
     lanes,
   };

@@ -10,6 +10,8 @@ export type BlockEnd = Pick<Block, 'fn' | 'terminators' | 'successors'>;
 export interface FrameRules {
   /** Undefined on a target that has no frame rules. */
   stackPointer(target: Target): PhysicalRegister | undefined;
+  /** Whether some callee-saved registers are saved before `prologepilog`, so that the header says too soon that it has run. */
+  readonly savesRegistersEarly: boolean;
   /** Whether the hardware calls the function. Its prologue then has work to do on every path. */
   isInterruptHandler(fn: MachineFunction): boolean;
   /** Whether llc shrink-wraps the function unless it is told otherwise. */
@@ -22,6 +24,7 @@ export interface FrameRules {
 
 export const cautiousFrameRules: FrameRules = {
   stackPointer: () => undefined,
+  savesRegistersEarly: false,
   isInterruptHandler: (fn) => fn.ir?.has('interrupt') ?? false,
   prefersShrinkWrapping: () => false,
   canHoldPrologue: () => false,
