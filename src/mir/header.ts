@@ -25,6 +25,7 @@ const TRUE = /^(true|y|yes|on)$/i;
 export class Header {
   private readonly values = new Map<string, YamlValue | undefined>();
   private readonly lists = new Map<string, YamlRecord[]>();
+  private readonly texts = new Map<string, string>();
   private readonly edits = new Map<string, string>();
 
   /** @internal */
@@ -44,8 +45,7 @@ export class Header {
 
   /** Everything after the field's colon, line ending included; empty if there is no such field. */
   text(key: string): string {
-    const field = this.fields.get(key);
-    return this.edits.get(key) ?? (field ? this.source.decode(field.valueStart, field.end) : '');
+    return this.edits.get(key) ?? getOrCreate(this.texts, key, this.decode);
   }
 
   value(key: string): YamlValue | undefined {
@@ -148,6 +148,11 @@ export class Header {
     for (const [key, text] of this.edits)
       if (!this.fields.has(key) && text !== REMOVED) output.write(`${this.indent}${key}:${text}`);
   }
+
+  private readonly decode = (key: string): string => {
+    const field = this.fields.get(key);
+    return field ? this.source.decode(field.valueStart, field.end) : '';
+  };
 
   private parse(key: string, text: string): YamlValue | undefined {
     const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
