@@ -3,6 +3,7 @@ import llvm from '../presets/llvm';
 import gvnSink from './passes/gvn-sink';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
+import postRaSched from './passes/post-ra-sched';
 import postraMachineSink from './passes/postra-machine-sink';
 import rdfCopy from './passes/rdf-copy';
 import shrinkWrap from './passes/shrink-wrap';
@@ -27,6 +28,7 @@ const passes = [
   rdfCopy,
   shrinkWrap,
   tailDuplication,
+  postRaSched,
   skipBranches,
   gvnSink,
 ];

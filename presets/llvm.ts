@@ -9,8 +9,9 @@ export default definePlugin({
       passes: {
         ssa: ['early-tailduplication', 'machine-sink'],
         allocated: ['machine-cp', 'postra-machine-sink', 'shrink-wrap'],
-        framed: ['tailduplication', 'machine-cp'],
+        framed: ['tailduplication', 'machine-cp', 'post-RA-sched'],
       },
+      onlyOn: { 'post-RA-sched': (target) => target.scheduling.isEnabled },
     });
   },
 });

@@ -4,6 +4,7 @@ import type { MachineFunction } from '../mir/function';
 import { asFlag } from '../mir/header';
 import type { Instr } from '../mir/instr';
 import { MemoryFlag, type MemoryOperand } from '../mir/memory-operand';
+import { getOrCreate } from '../support/collections';
 
 const MAX_PAIRS = 16;
 const CONSTANT_AREAS = new Set(['got', 'jump-table', 'constant-pool']);
@@ -11,6 +12,8 @@ const CONSTANT_AREAS = new Set(['got', 'jump-table', 'constant-pool']);
 /** What memory operands and the embedded IR prove about accesses. It uses no type-based rules. */
 export class Aliasing {
   private readonly pointers: Pointers | undefined;
+  /** By type. */
+  private readonly sizes = new Map<string | undefined, number>();
 
   /** @internal */
   constructor(private readonly fn: MachineFunction) {
@@ -108,7 +111,11 @@ export class Aliasing {
   }
 
   private sizeOf(access: MemoryOperand): number {
-    return access.size((space) => this.fn.ir?.module.layout.pointerBits(space) ?? Infinity) ?? Infinity;
+    return getOrCreate(
+      this.sizes,
+      access.type,
+      () => access.size((space) => this.fn.ir?.module.layout.pointerBits(space) ?? Infinity) ?? Infinity,
+    );
   }
 }
 
@@ -119,7 +126,8 @@ interface Extent {
 }
 
 function irValueOf({ address = '' }: MemoryOperand): string {
-  return address.startsWith('`') ? operandValue(address.slice(1, -1)) : address.replace(/^%ir\./, '%');
+  if (address.startsWith('`')) return operandValue(address.slice(1, -1));
+  return address.startsWith('%ir.') ? `%${address.slice(4)}` : address;
 }
 
 function mayOverlapInIr(pointers: Pointers, first: Extent, second: Extent): boolean {
@@ -127,7 +135,7 @@ function mayOverlapInIr(pointers: Pointers, first: Extent, second: Extent): bool
   if (one.base === other.base)
     return first.size + second.size === Infinity || mayMeet(one, first.size, other, second.size);
   const [origins, otherOrigins] = [pointers.originsOf(first.pointer), pointers.originsOf(second.pointer)];
-  const isTooSmall = (objects: Origin[], size: number) =>
+  const isTooSmall = (objects: readonly Origin[], size: number) =>
     size < Infinity && objects.every((object) => (object.size ?? Infinity) < size);
   if (isTooSmall(origins, second.size) || isTooSmall(otherOrigins, first.size)) return false;
   return origins.some((origin) =>

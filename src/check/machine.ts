@@ -66,6 +66,8 @@ export class Machine {
         : apply(instr, registers, true);
     if (instr.has(Trait.call | Trait.return)) {
       for (const reg of instr.isReturn ? setting.seenByCaller : setting.seenByCallees) {
+        // A return that pops registers hands on what it loads, not what they held.
+        if (!instr.isCall && instr.defs.some((def) => def.reg === reg)) continue;
         args.push(registers.read(reg));
         sources?.push(reg);
       }

@@ -39,6 +39,7 @@ const CALLEE = new RegExp(`([@%]${NAME})\\(`);
 /** Where the pointers of one IR function come from. */
 export class Pointers {
   private readonly addresses = new Map<string, Address>();
+  private readonly origins = new Map<string, Origin[]>();
   private readonly escapes = new Map<string, boolean>();
   private users: Map<string, string[]> | undefined;
 
@@ -63,7 +64,11 @@ export class Pointers {
   }
 
   /** Every object that `pointer` may point into, through PHIs and selects. */
-  originsOf(pointer: string): Origin[] {
+  originsOf(pointer: string): readonly Origin[] {
+    return getOrCreate(this.origins, pointer, () => this.findOrigins(pointer));
+  }
+
+  private findOrigins(pointer: string): Origin[] {
     const origins: Origin[] = [];
     const seen = new Set([this.addressOf(pointer).base]);
     for (const value of seen) {

@@ -56,7 +56,8 @@ export async function prepareIr(
   const { settings } = session.driver;
   const steps = settings.steps.filter(
     (step) =>
-      !settings.irSteps.includes(step) && targets.some((target) => step.pass.supports?.(target) ?? true),
+      !settings.irSteps.includes(step) &&
+      targets.some((target) => (step.pass.supports?.(target) ?? true) && (step.isWantedOn?.(target) ?? true)),
   );
   const stops = planStops(pipeline, steps, (pass) => session.pipeline.placements.has(pass));
   if (product === 'mir' && stops.length === 0) {

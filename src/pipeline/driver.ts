@@ -48,6 +48,7 @@ export class Driver {
       hooks.beforeFunction.call({ fn });
       const reports = [];
       for (const step of this.settings.steps) {
+        if (step.isWantedOn?.(fn.target) === false) continue;
         if (step.stage === undefined || step.stage === fn.get(possibleStages)[0])
           reports.push(this.runStep(fn, step.pass));
       }

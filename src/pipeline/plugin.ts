@@ -1,4 +1,5 @@
 import type { Stage } from '../mir/stage';
+import type { Target } from '../target/target';
 import type { OptionsSchema, OptionValues } from './options';
 import type { Pipeline } from './pipeline';
 import type { RunReport } from './report';
@@ -24,6 +25,8 @@ export interface Preset {
   readonly description: string;
   /** The passes to run at each stage, in order. */
   readonly passes: { readonly [Key in Stage | 'ir']?: readonly string[] };
+  /** For a pass that the preset runs on some targets only, a test for those. */
+  readonly onlyOn?: Readonly<Record<string, (target: Target) => boolean>>;
   /** By pass or plugin. The user's own settings win. */
   readonly options?: Readonly<Record<string, OptionValues>>;
   /** Applied only when the preset is chosen. */

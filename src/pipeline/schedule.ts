@@ -1,4 +1,5 @@
 import type { Stage } from '../mir/stage';
+import type { Target } from '../target/target';
 import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
 import type { Pipeline } from './pipeline';
@@ -11,6 +12,8 @@ export interface Step {
   readonly stage?: Stage | 'ir';
   /** Whether the user named the pass, so that a file at the wrong stage is a mistake. */
   readonly isNamed: boolean;
+  /** Whether a preset wants the step on this target. Absent if no preset scheduled it. */
+  readonly isWantedOn?: (target: Target) => boolean;
 }
 
 export const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
@@ -28,7 +31,11 @@ export function schedulePresets(pipeline: Pipeline, presets: readonly Preset[]):
     const names: string[] = [];
     for (const preset of presets)
       names.push(...(preset.passes[stage] ?? []).filter((name) => !names.includes(name)));
-    return names.map((name) => ({ pass: pipeline.passes.get(name), stage, isNamed: false }));
+    return names.map((name) => {
+      const listing = presets.filter((preset) => preset.passes[stage]?.includes(name));
+      const isWantedOn = (target: Target) => listing.some(({ onlyOn }) => onlyOn?.[name]?.(target) ?? true);
+      return { pass: pipeline.passes.get(name), stage, isNamed: false, isWantedOn };
+    });
   });
   return addPlaced(pipeline, steps);
 }

@@ -93,6 +93,19 @@ export const PASSES: readonly PassUnderTest[] = [
     agreement: ({ name }) => (name === 'riscv64' ? 0.98 : undefined),
   },
   {
+    pass: 'post-RA-sched',
+    tally: { of: 'packets', pattern: () => /{/g, limit: () => 1 },
+    agreement: (platform) => (isHexagon(platform) ? 0 : undefined),
+  },
+  // Elsewhere llc's pass does nothing by default, so ours is judged by running the program alone.
+  {
+    pass: 'post-RA-sched',
+    point: 'gc-analysis',
+    isAdded: true,
+    tally: { of: 'packets', pattern: () => undefined, limit: () => undefined },
+    agreement: (platform) => (isHexagon(platform) ? undefined : 0),
+  },
+  {
     pass: 'si-skip-branches',
     point: 'si-pre-emit-peephole',
     rival: 'si-pre-emit-peephole',

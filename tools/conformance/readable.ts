@@ -12,6 +12,8 @@ const RESPELLINGS: readonly [RegExp, string][] = [
   [/(CFI_INSTRUCTION \w+ )<mcsymbol >/g, '$1'],
   // Hexagon's tail calls
   [/(J2_jump [@&](?!.*implicit-def \$pc).*?)(?=, debug-location|$)/gm, '$1, implicit-def $$pc'],
+  // Hexagon's traps
+  [/ :: \(volatile load \(s64\) from custom "MisalignedCrash", align 1\)/g, ''],
   // AMDGPU's scavenging slot, once the frame is laid out
   [/(isCalleeSavedInfoValid: true\n(?:(?!body:).*\n)*?) +scavengeFI:.*\n/g, '$1'],
 ];

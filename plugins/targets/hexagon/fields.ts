@@ -25,7 +25,21 @@ export enum AddressMode {
   postIncrement = 6,
 }
 
-export function fieldOf(opcode: Opcode, name: keyof typeof FIELDS): number {
-  const [position, width] = FIELDS[name];
-  return Number(BigInt.asUintN(width, opcode.targetFlags >> position));
+type Fields = Record<keyof typeof FIELDS, number>;
+
+/** Arithmetic on big integers is too slow to repeat. */
+const decoded = new Map<Opcode, Fields>();
+
+function decode(opcode: Opcode): Fields {
+  const entries = Object.entries(FIELDS).map(([name, [position, width]]) => [
+    name,
+    Number(BigInt.asUintN(width, opcode.targetFlags >> position)),
+  ]);
+  const fields = Object.fromEntries(entries) as Fields;
+  decoded.set(opcode, fields);
+  return fields;
+}
+
+export function fieldOf(opcode: Opcode, name: keyof Fields): number {
+  return (decoded.get(opcode) ?? decode(opcode))[name];
 }

@@ -36,7 +36,17 @@ function isExtendedConstant({ opcode, operands: [, value] }: Instr): boolean {
   );
 }
 
+/** A trap is a misaligned load, whose memory operand crashes llc's reader. A load with none is as strictly ordered. */
+function repair(instr: Instr): void {
+  if (
+    instr.opcode.name === 'PS_loadrdabs' &&
+    instr.memoryOperands.some(({ addressKind }) => addressKind === 'custom')
+  )
+    instr.update({ memoryOperands: [] });
+}
+
 export const instrs: Partial<InstrRules> = {
+  repair,
   isPredicated,
   areAccessesDisjoint: disjointRanges(rangeOf),
   hasLowLatency: ({ opcode, fn: { target } }) =>

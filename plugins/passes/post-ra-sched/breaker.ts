@@ -1,0 +1,206 @@
+// The aggressive anti-dependence breaker. It walks up a block, and where a group of operands starts
+// by overwriting a register that an earlier instruction uses, moves the group to a free register:
+//
+//   r1 = load a          r1 = load a
+//   store r1, b          store r1, b
+//   r1 = load c    =>    r7 = load c      ; may now start with the first load
+//   store r1, d          store r7, d
+
+import {
+  allocated,
+  type Block,
+  fitsOperand,
+  getOrCreate,
+  type Instr,
+  type MachineFunction,
+  makeUndefined,
+  matchingPart,
+  type PhysicalRegister,
+  physicalRegisters,
+  type RegisterClass,
+  type RegisterOperand,
+  rename,
+  requiredClass,
+  UsageError,
+} from 'mirpipe';
+import type { FalseDependence, SchedulingContext } from './definition';
+import { criticalPath, type Edge, type GraphBuilder, type Node } from './graph';
+import { type Group, LiveRanges } from './live-ranges';
+import type { Region } from './regions';
+
+const NO_EDGES: readonly Edge[] = [];
+
+export class Breaker {
+  private readonly ranges: LiveRanges;
+  private readonly criticalClasses: RegisterClass[];
+  private readonly needsCriticalPath: boolean;
+  private readonly critical = new Set<Instr>();
+  /** For each class, the allocatable members, and the one that was taken last. */
+  private readonly orders = new Map<RegisterClass, PhysicalRegister[]>();
+  private readonly lastTaken = new Map<RegisterClass, PhysicalRegister>();
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly graphs: GraphBuilder,
+    private readonly context: SchedulingContext,
+  ) {
+    const { tables, scheduling, name: target } = fn.target;
+    const { criticalPathClasses, breakAntiDependencies } = context.options;
+    this.ranges = new LiveRanges(fn);
+    this.criticalClasses = [...scheduling.criticalPathClasses, ...criticalPathClasses].map((name) => {
+      const regClass = tables.findClass(name);
+      if (regClass) return regClass;
+      throw new UsageError(`post-RA-sched.criticalPathClasses: ${target} has no register class '${name}'`);
+    });
+    this.needsCriticalPath =
+      breakAntiDependencies === 'critical' ||
+      this.criticalClasses.length > 0 ||
+      context.isTapped('break') ||
+      context.isTapped('register');
+  }
+
+  run(block: Block, regions: readonly Region[]): void {
+    this.critical.clear();
+    this.lastTaken.clear();
+    const nodes = regions.flatMap((region) => this.nodesOf(region));
+    if (!nodes.some(({ incoming }) => incoming.some(({ reg }) => reg))) return;
+    this.ranges.startAtEndOf(block);
+    let instr = block.last;
+    const onComplete = (group: Group) => this.consider(group, instr as Instr);
+    for (; instr && nodes.length > 0; instr = instr.previous) {
+      const node = nodes[nodes.length - 1].instr === instr ? nodes.pop() : undefined;
+      this.ranges.stepOver(instr, node?.incoming ?? NO_EDGES, onComplete);
+    }
+  }
+
+  private nodesOf(region: Region): readonly Node[] {
+    if (this.needsCriticalPath)
+      for (const { instr } of criticalPath(this.graphs.build(region))) this.critical.add(instr);
+    return this.graphs.registersOnly(region);
+  }
+
+  /** `start` is the group's first instruction. */
+  private consider(group: Group, start: Instr): void {
+    const { context } = this;
+    const { edge, operands } = group;
+    if (!edge) return;
+    const reg = this.renamableRegister(group);
+    if (typeof reg === 'string') {
+      this.refuse(edge, 'Pinned', reg);
+      return;
+    }
+    const regClass = this.classOf(reg, operands);
+    const candidates = regClass ? this.freeRegisters(group, reg, regClass, start) : [];
+    if (!regClass || candidates.length === 0) {
+      this.refuse(edge, 'NoFreeRegister', 'no register is free');
+      return;
+    }
+
+    const isCritical = this.critical.has(edge.to.instr);
+    const isRestricted =
+      context.options.breakAntiDependencies === 'critical' ||
+      this.criticalClasses.some((restricted) => restricted.contains(reg));
+    const question: FalseDependence = {
+      kind: edge.kind === 'anti' ? 'anti' : 'output',
+      earlier: edge.from.instr,
+      instr: edge.to.instr,
+      reg,
+      operands,
+      isCritical,
+      candidates,
+    };
+    if (!context.decide('break', isCritical || !isRestricted, question)) {
+      this.refuse(edge, 'NotWorthwhile', 'the dependence is not worth breaking', 'break');
+      return;
+    }
+    const replacement = context.decide('register', candidates[0], question);
+    context.remark?.({
+      kind: 'applied',
+      name: 'Renamed',
+      message: `${reg} becomes ${replacement} in ${operands.length} operands, to break an ${question.kind} dependence`,
+      instr: question.instr,
+      decision: 'register',
+    });
+    this.lastTaken.set(regClass, replacement);
+    this.move(group, reg, replacement);
+    context.count('NumFixedAnti');
+  }
+
+  /** The register that holds all of the group, or else why the group must stay where it is. */
+  private renamableRegister(group: Group): PhysicalRegister | string {
+    if (group.isPinned) return 'it leaves the block, or an operand is fixed';
+    if (this.ranges.crossesOpaque(group)) return 'it lives across a call, a bundle or inline assembly';
+    const physical = this.fn.get(physicalRegisters);
+    const regs = [...new Set(group.operands.map(allocated))];
+    if (!regs.every((reg) => physical.isAllocatable(reg))) return 'it is reserved';
+    return (
+      regs.find((outer) => regs.every((inner) => outer.contains(inner))) ??
+      'no one register holds all of its group'
+    );
+  }
+
+  private refuse({ reg, to }: Edge, name: string, reason: string, decision?: 'break'): void {
+    this.context.remark?.({
+      kind: 'refused',
+      name,
+      message: `${reg} stays: ${reason}`,
+      instr: to.instr,
+      decision,
+    });
+  }
+
+  /** A class to draw from. Each operand's own is checked afterwards. */
+  private classOf(reg: PhysicalRegister, operands: readonly RegisterOperand[]): RegisterClass | undefined {
+    const named = operands.find((operand) => operand.reg === reg && !operand.isImplicit);
+    if (named) return requiredClass(named);
+    return this.fn.target.tables.allClasses.find(
+      (regClass) => regClass.isAllocatable && regClass.contains(reg),
+    );
+  }
+
+  /** Round robin, from the end of the allocation order, so that neighbouring groups get different registers. */
+  private freeRegisters(
+    group: Group,
+    reg: PhysicalRegister,
+    regClass: RegisterClass,
+    start: Instr,
+  ): PhysicalRegister[] {
+    const physical = this.fn.get(physicalRegisters);
+    const order = getOrCreate(this.orders, regClass, () => physical.allocatable(regClass).toReversed());
+    const first = order.indexOf(this.lastTaken.get(regClass) as PhysicalRegister) + 1;
+    const isEarly = group.operands.some((operand) => operand.isEarlyClobber && operand.instr === start);
+    const fits = (other: PhysicalRegister, operand: RegisterOperand) => {
+      const part = matchingPart(allocated(operand), reg, other);
+      return (
+        part !== undefined &&
+        physical.isAllocatable(part) &&
+        (operand.isImplicit || fitsOperand(part, operand))
+      );
+    };
+    const wantsAll = this.context.isTapped('break') || this.context.isTapped('register');
+    const free = [];
+    for (let step = 0; step < order.length && (wantsAll || free.length === 0); step++) {
+      const other = order[(first + step) % order.length];
+      if (other.overlaps(reg) || !this.ranges.isFreeUntil(other, group.end)) continue;
+      if (isEarly && start.reads(other)) continue;
+      if (group.operands.every((operand) => fits(other, operand))) free.push(other);
+    }
+    return free;
+  }
+
+  private move(group: Group, from: PhysicalRegister, to: PhysicalRegister): void {
+    const { ranges } = this;
+    // What these described is now overwritten.
+    for (const { operand } of ranges.takeWatchers(to)) makeUndefined(operand.instr);
+    for (const { operand, time } of new Set(group.debugUses)) {
+      if (allocated(operand).isNone) continue;
+      const part = matchingPart(allocated(operand), from, to);
+      if (part && ranges.isFreeUntil(part, time)) operand.setRegister(part);
+      else makeUndefined(operand.instr);
+    }
+    for (const operand of group.operands)
+      rename(operand, matchingPart(allocated(operand), from, to) as PhysicalRegister, operand.isRenamable);
+    const isEarly = group.operands.some((operand) => operand.isEarlyClobber);
+    ranges.noteWrite(to, isEarly);
+  }
+}
