@@ -3,6 +3,7 @@
 import { Argument, Command } from 'commander';
 import { benchCheck } from './check';
 import { benchCompile } from './compile';
+import { benchIr } from './ir';
 import { benchPasses } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
@@ -12,6 +13,7 @@ import { benchWatch } from './watch';
 
 const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
   passes: benchPasses,
+  ir: benchIr,
   'small-files': benchSmallFiles,
   scaling: benchScaling,
   check: benchCheck,

@@ -19,9 +19,11 @@ export { type Problem, verify } from './analysis/verify';
 // Configuring and running
 export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';
+export type { IrBlock } from './ir/code/block';
 // LLVM IR
 export * from './ir/code/edits';
-export type { IrBlock, IrInstr, IrOperand, IrRoutine } from './ir/code/model';
+export type { IrInstr, IrOperand } from './ir/code/instr';
+export type { IrRoutine } from './ir/code/routine';
 export { closingBracket, splitOutside, unquote } from './ir/syntax';
 export type { CompileOptions } from './llvm/compile';
 // The model

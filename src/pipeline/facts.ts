@@ -1,7 +1,7 @@
 import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
 import { pressure } from '../analysis/pressure';
-import type { IrRoutine } from '../ir/code/model';
+import type { IrRoutine } from '../ir/code/routine';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { RegisterClass } from '../target/registers';

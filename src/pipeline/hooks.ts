@@ -1,5 +1,5 @@
 import { AsyncSeriesHook, SyncHook } from 'tapable';
-import type { IrRoutine } from '../ir/code/model';
+import type { IrRoutine } from '../ir/code/routine';
 import type { MachineFunction } from '../mir/function';
 import type { Facts } from './facts';
 import type { FileReport, RunReport } from './report';

@@ -1,4 +1,4 @@
-import type { IrRoutine } from '../ir/code/model';
+import type { IrRoutine } from '../ir/code/routine';
 import { getOrCreate } from '../support/collections';
 import type { DriverSettings } from './driver';
 import { withDefaults } from './options';

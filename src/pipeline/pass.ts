@@ -1,4 +1,6 @@
-import type { IrBlock, IrInstr, IrRoutine } from '../ir/code/model';
+import type { IrBlock } from '../ir/code/block';
+import type { IrInstr } from '../ir/code/instr';
+import type { IrRoutine } from '../ir/code/routine';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';

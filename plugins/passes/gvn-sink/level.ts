@@ -12,8 +12,8 @@ export interface Level<B extends AnyBlock, I extends AnyInstr> {
 
   /** The predecessors that go nowhere else; none if nothing can be sunk into `join`. */
   sourcesOf(join: B): B[];
-  /** A block's instructions in order, without its branch and debug instructions. */
-  bodyOf(block: B): I[];
+  /** A block's instructions last first, without its branch and debug instructions. */
+  tailOf(block: B): Iterator<I, undefined>;
   incomingOf(phi: I): readonly (readonly [block: B, value: string])[];
   /** Equal for instructions that may do the same to different operands. */
   kindOf(instr: I): string;

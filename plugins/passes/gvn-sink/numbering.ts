@@ -21,11 +21,11 @@ export class UseNumbering<B extends AnyBlock, I extends AnyInstr> {
   constructor(
     private readonly level: Level<B, I>,
     private readonly join: B,
+    phis: ReadonlyMap<I, ReadonlyMap<B, string>>,
   ) {
-    for (const phi of join.phis as I[]) {
+    for (const [phi, incoming] of phis) {
       const origins = new Map<string, B | undefined>();
-      for (const [block, value] of level.incomingOf(phi))
-        origins.set(value, origins.has(value) ? undefined : block);
+      for (const [block, value] of incoming) origins.set(value, origins.has(value) ? undefined : block);
       this.origins.set(phi, origins);
       this.numbers.set(phi, this.next++);
     }

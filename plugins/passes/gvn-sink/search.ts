@@ -3,9 +3,20 @@ import { type AnyBlock, type AnyInstr, allSame, type Level } from './level';
 import { NeededPhis } from './needed-phis';
 import { UseNumbering } from './numbering';
 
+/** How far some of a join's predecessors have matched. */
+interface Walk<B, I> {
+  readonly blocks: readonly B[];
+  /** How many rows have matched, and how many of those cost something. */
+  readonly depth: number;
+  readonly size: number;
+  readonly needed: NeededPhis;
+  readonly canCutAbove: (instr: I) => boolean;
+}
+
 /**
  * Walks up from the ends of `sources` in lockstep. Each step keeps the blocks whose instructions share the
  * commonest number, and gives a candidate: to merge every row so far, from the blocks that are left.
+ * Numbers that tie are all followed. They share no block, so each instruction is still visited once.
  */
 export function findCandidates<B extends AnyBlock, I extends AnyInstr>(
   level: Level<B, I>,
@@ -13,50 +24,64 @@ export function findCandidates<B extends AnyBlock, I extends AnyInstr>(
   sources: readonly B[],
   { options, remark }: GvnSinkContext,
 ): Candidate<B, I>[] {
-  const bodies = new Map(sources.map((block) => [block as AnyBlock, level.bodyOf(block)]));
-  const at = (block: B, depth: number) => bodies.get(block)?.at(-1 - depth);
-  const numbering = new UseNumbering(level, join);
-  const canCutAbove = level.watchCuts();
+  const tails = new Map(sources.map((block) => [block, { seen: [] as I[], rest: level.tailOf(block) }]));
+  const rowAt = (blocks: readonly B[], depth: number) => {
+    const row: I[] = [];
+    for (const block of blocks) {
+      const tail = tails.get(block);
+      const instr = tail?.seen[depth] ?? tail?.rest.next().value;
+      if (!tail || !instr) continue;
+      tail.seen[depth] = instr;
+      row.push(instr);
+    }
+    return row;
+  };
+  const phis = new Map((join.phis as I[]).map((phi) => [phi, new Map(level.incomingOf(phi))]));
+  const numbering = new UseNumbering(level, join, phis);
+  const maySplit = level.canSplit && options.splitEdges;
   // opt keeps a PHI's inputs from other blocks until it drops one of its own, so such a PHI stops it.
   const isAlwaysNarrowed = options.narrowPhis || level.name === 'mir';
-  let needed = new NeededPhis((join.phis as I[]).map((phi) => new Map(level.incomingOf(phi))));
-  if (isAlwaysNarrowed) needed = needed.narrowedTo(sources);
-  const phisBefore = needed.size;
+  const existing = new NeededPhis(phis.values());
+  const initial = isAlwaysNarrowed ? existing.narrowedTo(sources) : existing;
+  const phisBefore = initial.size;
 
   const candidates: Candidate<B, I>[] = [];
-  let blocks = sources;
-  let size = 0;
-  for (let depth = 0; ; depth++) {
-    const instrs = blocks.flatMap((block) => at(block, depth) ?? []) as I[];
-    const width = isAlwaysNarrowed ? blocks.length : instrs.length;
-    const row = numbering.largestClasses(instrs).find((tried) => {
-      const phis = tried.length < width ? needed.narrowedTo(blocksOf(tried)) : needed;
-      const obstacle = level.findObstacle(tried, join) ?? accountFor(level, tried, phis);
-      if (obstacle)
-        remark?.({ kind: 'refused', name: 'NotMergeable', message: obstacle, instr: tried[0], to: join });
-      else needed = phis;
-      return !obstacle;
-    });
-    if (!row) return candidates;
-    if (row.length < blocks.length) blocks = blocksOf(row) as B[];
-    if (blocks.length < join.predecessors.length && !(level.canSplit && options.splitEdges))
-      return candidates;
-    numbering.noteMatched(row);
-    if (!level.isFree(row[0])) size++;
-    if (!canCutAbove(row[0])) continue;
-    const chosen = blocks;
-    const length = depth + 1;
-    candidates.push({
-      blocks,
-      // Listed on demand, since a long tail has as many candidates as rows.
-      get rows() {
-        return Array.from({ length }, (_, index) => chosen.map((block) => at(block, index) as I));
-      },
-      size,
-      extraPhis: needed.size - phisBefore,
-      isPartial: blocks.length < sources.length,
-    });
+  const walks: Walk<B, I>[] = [
+    { blocks: sources, depth: 0, size: 0, needed: initial, canCutAbove: level.watchCuts() },
+  ];
+  for (const walk of walks) {
+    const instrs = rowAt(walk.blocks, walk.depth);
+    const width = isAlwaysNarrowed ? walk.blocks.length : instrs.length;
+    for (const [index, row] of numbering.largestClasses(instrs).entries()) {
+      const blocks = row.length < walk.blocks.length ? (blocksOf(row) as B[]) : walk.blocks;
+      if (blocks.length < join.predecessors.length && !maySplit) continue;
+      const needed = row.length < width ? walk.needed.narrowedTo(blocks) : walk.needed;
+      const obstacle = level.findObstacle(row, join) ?? accountFor(level, row, needed);
+      if (obstacle) {
+        remark?.({ kind: 'refused', name: 'NotMergeable', message: obstacle, instr: row[0], to: join });
+        continue;
+      }
+      numbering.noteMatched(row);
+      const depth = walk.depth + 1;
+      const size = walk.size + Number(!level.isFree(row[0]));
+      const listRows = () => Array.from({ length: depth }, (_, above) => rowAt(blocks, above));
+      const canCutAbove = index === 0 ? walk.canCutAbove : level.watchCuts();
+      if (index > 0) for (const [below] of listRows().slice(0, -1)) canCutAbove(below);
+      walks.push({ blocks, depth, size, needed, canCutAbove });
+      if (!canCutAbove(row[0])) continue;
+      candidates.push({
+        blocks,
+        // Listed on demand, since a long tail has as many candidates as rows.
+        get rows() {
+          return listRows();
+        },
+        size,
+        extraPhis: needed.size - phisBefore,
+        isPartial: blocks.length < sources.length,
+      });
+    }
   }
+  return candidates;
 }
 
 function blocksOf(row: readonly AnyInstr[]): AnyBlock[] {

@@ -1,4 +1,5 @@
-import { type IrBlock, IrInstr } from './model';
+import type { IrBlock } from './block';
+import { IrInstr } from './instr';
 
 /** What a PHI takes when control comes from each block. */
 export type IrIncoming = readonly (readonly [block: IrBlock, value: string])[];
@@ -28,6 +29,8 @@ export function addIrPhi(block: IrBlock, stem: string, type: string, incoming: I
 /** Sends blocks that lead only to `join` through a new block, which is placed just above it. */
 export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], suffix: string): IrBlock {
   const { fn } = join;
+  // Parsing a block checks its PHIs against its edges, so it must come before those change.
+  const phis = join.instrs.filter((instr) => instr.isPhi);
   const middle = fn.declareBlock(fn.freshName(stemOf(join.name) + suffix));
   const moved = new Set(blocks);
   const jump = new IrInstr('br');
@@ -54,7 +57,7 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
   const staying = join.predecessors.splice(0).filter((block) => !moved.has(block));
   for (const block of [...staying, middle]) join.predecessors.push(block);
 
-  for (const phi of join.phis.toReversed()) {
+  for (const phi of phis.toReversed()) {
     const incoming = irIncomingOf(phi);
     const merged = incoming.filter(([block]) => moved.has(block));
     const isUniform = merged.every(([, value]) => value === merged[0][1]);

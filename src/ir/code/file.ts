@@ -1,9 +1,9 @@
 import { SourceError } from '../../support/errors';
 import type { Source, Span } from '../../support/source';
 import { IrModule } from '../module';
-import type { IrRoutine } from './model';
 import { readable } from './print';
 import { readRoutine } from './read-routine';
+import type { IrRoutine } from './routine';
 import { canonical, Tokens } from './tokens';
 
 const KEYWORD = /^(?:declare|define|attributes|target|source_filename|module|uselistorder(?:_bb)?)$/;

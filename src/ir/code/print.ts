@@ -1,4 +1,6 @@
-import type { IrBlock, IrInstr, IrRoutine } from './model';
+import type { IrBlock } from './block';
+import type { IrInstr } from './instr';
+import type { IrRoutine } from './routine';
 
 /** The column at which LLVM lists a block's predecessors. */
 const COMMENT_COLUMN = 50;
@@ -30,10 +32,15 @@ export function printRoutine(fn: IrRoutine): string {
     const isCounted = (block.isUnlabelled && block !== fn.entry) || block.parsed?.some(isEdited);
     if (!block.isEdited && !isCounted) continue;
     printed += text.slice(position, block.sourceStart) + printBlock(block);
-    position = block.body.end;
+    position = block.bodyEnd;
   }
   // A directive that orders a value's uses must list them all.
-  return printed + text.slice(position, fn.end).replace(/\s*\buselistorder\s[^}]*\}/g, '');
+  const { bodyEnd } = fn.written[fn.written.length - 1];
+  return (
+    printed +
+    text.slice(position, bodyEnd) +
+    text.slice(bodyEnd, fn.end).replace(/\s*\buselistorder\s[^}]*\}/g, '')
+  );
 }
 
 const isEdited = (instr: IrInstr) => instr.text === undefined;
@@ -54,6 +61,6 @@ function printLabel(block: IrBlock): string {
     .join(', ')}`;
   if (sourceStart < 0) return `${name.slice(1)}: `.padEnd(COMMENT_COLUMN) + comment;
   if (block.isUnlabelled) return block === fn.entry ? '' : `${fn.newline}${name.slice(1)}:`;
-  const label = fn.module.source.text.slice(sourceStart, block.body.start);
+  const label = fn.module.source.text.slice(sourceStart, block.bodyStart);
   return block.above.length > 0 ? label.replace(/; preds = .*/, () => comment) : label;
 }

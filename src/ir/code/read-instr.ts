@@ -1,4 +1,4 @@
-import { IrInstr, type IrOperand } from './model';
+import { IrInstr, type IrOperand } from './instr';
 import { canonical, type Tokens } from './tokens';
 
 const words = (text: string) => text.split(' ');

@@ -1,9 +1,11 @@
 import { SourceError } from '../../support/errors';
 import type { IrModule } from '../module';
 import { unquote } from '../syntax';
-import { type IrBlock, type IrInstr, IrRoutine } from './model';
+import type { BlockParser, IrBlock } from './block';
+import type { IrInstr } from './instr';
 import { readable } from './print';
 import { InstrReader, OPCODES, TERMINATORS } from './read-instr';
+import { IrRoutine } from './routine';
 import { canonical, Tokens } from './tokens';
 import { checkPhis, checkValues } from './validate';
 
@@ -20,6 +22,7 @@ const PRINTED_BLOCK = new RegExp(
   'y',
 );
 const BRANCH = /^br (?:label (%[-\w$.]+)|i1 [^,]*, label (%[-\w$.]+), label (%[-\w$.]+))/;
+const PHI_LINE = / {2}%\S+ = phi /y;
 const CLOSING = /\r?\n\}/y;
 
 interface Header {
@@ -38,7 +41,7 @@ interface Header {
 export function readRoutine(module: IrModule, tokens: Tokens, isThorough: boolean): IrRoutine {
   const { start } = tokens;
   const header = readHeader(tokens);
-  const create = () => new IrRoutine(module, header.name, start, header.attributes, parseSkimmed);
+  const create = () => new IrRoutine(module, header.name, start, header.attributes, skimmedBlocks);
   const skimmed = isThorough ? undefined : skim(create(), header, tokens.previousEnd);
   if (!skimmed) return parse(create(), header, tokens);
   tokens.seek(skimmed.end);
@@ -95,8 +98,8 @@ function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | und
     const block = fn.declareBlock(name);
     block.isUnlabelled = match[2] === undefined;
     block.sourceStart = block.isUnlabelled ? position : text.indexOf(match[1], position);
-    block.body.start = block.sourceStart + match[1].length;
-    block.body.end = position = PRINTED_BLOCK.lastIndex;
+    block.bodyStart = block.sourceStart + match[1].length;
+    block.bodyEnd = position = PRINTED_BLOCK.lastIndex;
     block.preview = match[3] ?? '';
     fn.written.push(block);
     exits.push(match[4]);
@@ -129,18 +132,37 @@ function connect(block: IrBlock, label: string): boolean {
   return true;
 }
 
-function parseSkimmed(block: IrBlock): IrInstr[] {
-  const instrs = readInstrs(new Tokens(block.fn.module.source, block.body.start), block);
-  checkPhis(block, instrs);
-  return instrs;
-}
+const skimmedBlocks: BlockParser = {
+  all(block) {
+    const instrs = readInstrs(new Tokens(block.fn.module.source, block.bodyStart), block);
+    checkPhis(block, instrs);
+    return instrs;
+  },
+  phis(block) {
+    const { source } = block.fn.module;
+    const phis = [];
+    for (let offset = source.endOfLine(block.bodyStart); ; offset = source.endOfLine(offset)) {
+      PHI_LINE.lastIndex = offset;
+      if (!PHI_LINE.test(source.text)) break;
+      phis.push(new InstrReader(new Tokens(source, offset)).read());
+    }
+    checkPhis(block, phis);
+    return phis;
+  },
+  above(block, offset) {
+    const { source } = block.fn.module;
+    const start = source.startOfLine(source.startOfLine(offset) - 1);
+    if (start <= block.bodyStart || source.text.startsWith('     ', start)) return undefined;
+    return new InstrReader(new Tokens(source, start)).read();
+  },
+};
 
 /** Reads up to and including a terminator. */
 function readInstrs(tokens: Tokens, block: IrBlock): IrInstr[] {
   const { text } = tokens.source;
   const reader = new InstrReader(tokens);
   const instrs = [];
-  for (let position = block.body.start; ; position = COMMENT.lastIndex) {
+  for (let position = block.bodyStart; ; position = COMMENT.lastIndex) {
     if (tokens.is('}') || tokens.token.endsWith(':')) tokens.fail('a terminator to end the block');
     const instr = reader.read();
     instr.lead = text.slice(position, instr.sourceStart);
@@ -179,7 +201,7 @@ function parse(fn: IrRoutine, header: Header, tokens: Tokens): IrRoutine {
     block.sourceStart = label ? start : previousEnd;
     COMMENT.lastIndex = tokens.previousEnd;
     COMMENT.test(source.text);
-    block.body.start = label ? COMMENT.lastIndex : previousEnd;
+    block.bodyStart = label ? COMMENT.lastIndex : previousEnd;
     const instrs = readInstrs(tokens, block);
     for (const instr of instrs) {
       if (instr.type === 'void' || instr.opcode[0] === '#') {
@@ -191,7 +213,7 @@ function parse(fn: IrRoutine, header: Header, tokens: Tokens): IrRoutine {
     }
     block.adopt(instrs);
     block.exit = instrs[instrs.length - 1].opcode;
-    block.body.end = tokens.previousEnd;
+    block.bodyEnd = tokens.previousEnd;
     fn.written.push(block);
     if (tokens.is('') || tokens.is('define') || tokens.is('declare')) tokens.fail("'}' to end the function");
   } while (!tokens.is('}') && !tokens.is('uselistorder'));

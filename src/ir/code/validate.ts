@@ -1,6 +1,8 @@
 import { SourceError } from '../../support/errors';
-import type { IrBlock, IrInstr, IrRoutine } from './model';
+import type { IrBlock } from './block';
+import type { IrInstr } from './instr';
 import { readable } from './print';
+import type { IrRoutine } from './routine';
 
 /** Types that have only one spelling. */
 const SIMPLE_TYPE = /^\w+$/;

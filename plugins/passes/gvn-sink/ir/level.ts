@@ -12,8 +12,9 @@ import type { Level } from '../level';
 import { canVary, findObstacle } from './legality';
 import { commonFlags, commonMetadata } from './merging';
 
-/** The opcode of a line of IR, or the callee of a direct call. Lines that differ in it cannot merge. */
-const SKETCH = /^\s*(?:%\S+ = )?(?:(?:\w+ )?call [^@%"(]*(@[-\w$.]+)\(|(?:tail |notail )?(\w+))/;
+/** The opcode of a line of IR and the word that refines it, or the callee of a direct call. Lines that differ in it cannot merge. */
+const SKETCH =
+  /^\s*(?:%\S+ = )?(?:(?:\w+ )?call [^@%"(]*(@[-\w$.]+)\(|(?:tail |notail )?((?:store|load) \w+|\w+))/;
 
 export class IrLevel implements Level<IrBlock, IrInstr> {
   readonly name = 'ir';
@@ -37,8 +38,8 @@ export class IrLevel implements Level<IrBlock, IrInstr> {
     return sources.length > 1 && mayEndAlike(sources) ? sources : [];
   }
 
-  bodyOf({ instrs }: IrBlock): IrInstr[] {
-    return instrs.filter((instr) => !instr.isDebug).slice(0, -1);
+  *tailOf(block: IrBlock): Generator<IrInstr, undefined> {
+    for (const instr of block.backward()) if (!instr.isDebug) yield instr;
   }
 
   kindOf({ opcode, type, operands }: IrInstr): string {
@@ -112,7 +113,8 @@ export class IrLevel implements Level<IrBlock, IrInstr> {
     const isBypassed =
       order.length === rank.length &&
       join.predecessors.some((other) => other !== block && rank[other.id] < rank[join.id]);
-    return isBypassed ? fn.usersOf(name, [block, join]) : fn.usersOf(name);
+    // The instructions below it and the join's PHIs are parsed by now.
+    return isBypassed ? fn.usersOf(name, []) : fn.usersOf(name);
   }
 }
 

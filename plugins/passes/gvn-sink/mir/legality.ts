@@ -57,13 +57,23 @@ function canShareClass(operands: readonly VirtualOperand[]): boolean {
   return regClass !== undefined && operands[0].instr.fn.target.sinking.canMoveDefs(regClass);
 }
 
+/** llc prints the flag but cannot read it, so the model leaves it out, and only the source has it. */
+function isNoMerge({ isCall, sourceStart, fn }: Instr): boolean {
+  const { source } = fn.document;
+  return (
+    isCall &&
+    sourceStart >= 0 &&
+    /\bnomerge /.test(source.text.slice(sourceStart, source.endOfLine(sourceStart)))
+  );
+}
+
 export function findObstacle(row: readonly Instr[], join: Block): string | undefined {
   const { target } = join.fn;
   for (const instr of row) {
     if (instr.has(Trait.phi | Trait.position | Trait.inlineAsm) || instr.bundled.length > 0)
       return `${instr.opcode.name} is never merged`;
     if (instr.isConvergent) return 'it is convergent';
-    if (instr.flags.includes('nomerge')) return "it is marked 'nomerge'";
+    if (isNoMerge(instr)) return "it is marked 'nomerge'";
     if (instr.memoryOperands.some(({ atomicity }) => atomicity.length > 0)) return 'it is atomic';
     const annotation = [...(instr.annotations?.keys() ?? [])].find((name) => name !== 'debug-instr-number');
     if (annotation) return `it carries '${annotation}'`;

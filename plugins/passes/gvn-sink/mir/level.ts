@@ -10,7 +10,6 @@ import {
   type RegisterClass,
   type RegisterOperand,
   removeIncoming,
-  replaceIncoming,
   retarget,
   reversePostorder,
   splitEdge,
@@ -56,8 +55,9 @@ export class MirLevel implements Level<Block, Instr> {
     );
   }
 
-  bodyOf({ instrs }: Block): Instr[] {
-    return instrs.filter((instr) => !instr.isDebug && !instr.isTerminator);
+  *tailOf({ last }: Block): Generator<Instr, undefined> {
+    for (let instr = last; instr; instr = instr.previous)
+      if (!instr.isDebug && !instr.isTerminator) yield instr;
   }
 
   incomingOf(phi: Instr): [Block, string][] {
@@ -106,7 +106,8 @@ export class MirLevel implements Level<Block, Instr> {
           blocks,
           inputs.map((input) => laterUse(input)),
         );
-        replaceIncoming(phi, middle, { value: useOf(merged), block: middle });
+        removeIncoming(phi, new Set([middle]));
+        addIncoming(phi, { value: useOf(merged), block: middle });
       }
       removeIncoming(phi, others);
     }
