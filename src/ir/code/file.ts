@@ -54,7 +54,7 @@ export class IrFile {
   }
 
   private define(name: string, offset: number): void {
-    if (this.defined.has(name))
+    if (this.defined.has(name) && name !== '@""')
       throw new SourceError(this.source, offset, `'${readable(name)}' is defined twice`);
     this.defined.add(name);
   }

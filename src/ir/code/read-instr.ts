@@ -163,7 +163,8 @@ export class InstrReader {
         this.list('[', ']', () => this.label());
         break;
       case 'ret':
-        if (!tokens.accept('void')) this.typedValue();
+        this.lastType = tokens.type();
+        if (this.lastType !== 'void') this.value(this.lastType);
         break;
       case 'landingpad':
         instr.type = tokens.type();

@@ -75,7 +75,11 @@ export class MirLevel implements Level<Block, Instr> {
   usersOf(instr: Instr): Instr[][] | undefined {
     const uses = virtualDefs(instr).map(({ reg }) => reg.uses);
     const isPartInPhi = uses.flat().some((use) => use.subReg && use.instr.isPhi);
-    return isPartInPhi ? undefined : uses.map((list) => list.map((use) => use.instr));
+    if (isPartInPhi) return undefined;
+    // A PHI may list a predecessor twice, which is still one use.
+    return uses.map((list) =>
+      list.map((use) => use.instr).filter((user, at, users) => !user.isPhi || users.indexOf(user) === at),
+    );
   }
 
   isFree(instr: Instr): boolean {
