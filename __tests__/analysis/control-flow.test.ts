@@ -87,6 +87,17 @@ test('a chain of 20,000 blocks does not overflow the stack', async () => {
   expect(answers).toEqual([true, 1]);
 });
 
+test('loops nested 3,000 deep keep their depths and their exit', async () => {
+  const depth = 3000;
+  const headers = Array.from({ length: depth }, (_, number) => [number + 2]);
+  const latches = Array.from({ length: depth }, (_, at) => [`${depth - at}(1)`, `${depth + at + 2}(99999)`]);
+  const answers = await analyze([[1], ...headers, ...latches, []], (fn) => [
+    fn.get(cycles).depthOf(fn.blocks[depth]),
+    Number((fn.get(frequencies).of(fn.lastBlock) / fn.get(frequencies).of(fn.entry)).toFixed(3)),
+  ]);
+  expect(answers).toEqual([depth, 1]);
+});
+
 test('an analysis is cached until an edit outdates it', async () => {
   const isSame = await analyze([[1], []], (fn) => {
     const first = fn.get(dominators);

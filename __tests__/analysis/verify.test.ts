@@ -54,10 +54,14 @@ test.each([
     'implicit-def dead $eflags',
     /\$eflags is read, but is not live/,
   ],
-  ['too few operands', 'NOT32r %0', 'NOT32r', /needs 2 operands/],
   ['code after a terminator', 'RET 0, $eax', 'RET 0, $eax\n    NOOP', /only terminators may follow/],
 ])('it finds %s', async (_, sound, broken, message) => {
   expect(await problemsOf(DIAMOND.replace(sound, broken))).toContainEqual(expect.stringMatching(message));
+});
+
+test('a pass that drops an operand is stopped', async () => {
+  const dropping = withFunction(mirFile(DIAMOND), (fn) => fn.blocks[1].first.spliceOperands(1, 1));
+  await expect(dropping).rejects.toThrow(/pass 'probe'.* NOT32r needs 2 operands/);
 });
 
 test('pressure is the most that a block holds at once, against a limit without reserved registers', async () => {

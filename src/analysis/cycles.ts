@@ -13,6 +13,8 @@ export class Cycle {
   readonly entries: Block[];
   /** 1 for an outermost cycle. */
   readonly depth: number = 1;
+  /** The outermost cycle as last found, so that deep nests are not climbed again and again. */
+  private shortcut: Cycle = this;
 
   /** @internal */
   constructor(
@@ -28,9 +30,14 @@ export class Cycle {
   }
 
   get outermost(): Cycle {
-    let cycle: Cycle = this;
-    while (cycle.parent) cycle = cycle.parent;
-    return cycle;
+    let root = this.shortcut;
+    while (root.parent) root = root.parent.shortcut;
+    for (let cycle: Cycle = this; cycle.shortcut !== root; ) {
+      const next = cycle.shortcut.parent as Cycle;
+      cycle.shortcut = root;
+      cycle = next;
+    }
+    return root;
   }
 
   /** Those of its children too. */

@@ -36,6 +36,7 @@ function computeFrequencies(fn: MachineFunction): Float64Array {
   for (const region of [...forest.all, undefined]) {
     const blocks = members.get(region) as Block[];
     const exits = new Map<Block, number>();
+    const childDepth = (region?.depth ?? 0) + 1;
     let leaving = 0;
     const send = (target: Block, amount: number) => {
       let cycle = forest.innermost(target);
@@ -43,8 +44,8 @@ function computeFrequencies(fn: MachineFunction): Float64Array {
         if (target !== region?.header) mass[target.id] += amount;
         return;
       }
-      while (cycle && cycle.parent !== region) cycle = cycle.parent;
-      if (cycle) mass[cycle.header.id] += amount;
+      while (cycle && cycle.depth > childDepth) cycle = cycle.parent;
+      if (cycle && cycle.parent === region) mass[cycle.header.id] += amount;
       else {
         exits.set(target, (exits.get(target) ?? 0) + amount);
         leaving += amount;

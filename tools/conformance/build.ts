@@ -6,7 +6,7 @@ import type { Platform } from './platforms';
 import { makeReadable } from './readable';
 import { cached, sh, withTemporaryFolder } from './shell';
 
-/** Some Csmith programs never end. */
+/** Some Csmith programs never end, and a few crash, when stock llc builds them. */
 const CSMITH_SECONDS = 3;
 const RUN_SECONDS = 120;
 
@@ -55,7 +55,7 @@ export class Build {
     return this.file('program.o', async (output) => this.llc('-filetype=obj', await this.ir(), '-o', output));
   }
 
-  /** What stock llc's build prints; undefined if it cannot be run, or does not end. */
+  /** What stock llc's build prints; undefined if it cannot be run, or is such a Csmith program. */
   async expectedOutput(): Promise<string | undefined> {
     if (!this.platform.linkFlags || this.platform.runs?.(this.program) === false) return undefined;
     const isRandom = this.program.name.startsWith('csmith');
@@ -63,7 +63,7 @@ export class Build {
       const printed = this.linkAndRun(await this.object(), isRandom ? CSMITH_SECONDS : RUN_SECONDS);
       writeFileSync(
         output,
-        await printed.catch<string>((error) => (isRandom && error.killed ? '' : Promise.reject(error))),
+        await printed.catch<string>((error) => (isRandom && error.signal ? '' : Promise.reject(error))),
       );
     });
     return readFileSync(file, 'utf8') || undefined;
