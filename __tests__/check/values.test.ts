@@ -280,6 +280,28 @@ describe('AArch64', () => {
   );
 });
 
+describe('implicit operands on AArch64', () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $x0, $w1, $w2, $q4
+      $q3 = ADDv2i64 $q4, $q4
+      $q2 = NEGv2i64 $q4, implicit $q2_q3, implicit-def $q2_q3
+      $x3 = ORRXrs $xzr, undef $x1, 0, implicit $w1
+      STRQui $q2, $x0, 0 :: (store (s128))
+      RET_ReallyLR implicit $w3`,
+    { mtriple: 'aarch64' },
+    [
+      ['the dead half of a tuple changes', 'same', ['$q3 = ADD', '$q5 = ADD']],
+      [
+        'a move through an undefined register reads another',
+        'differs',
+        ['$x1, 0, implicit $w1', '$x2, 0, implicit $w2'],
+      ],
+    ],
+  );
+});
+
 describe('RISC-V', () => {
   testEdits(
     `

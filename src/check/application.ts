@@ -6,7 +6,7 @@ import type { Register } from '../mir/register';
 import type { Condition } from '../target/rules';
 import { evaluate } from './formulas';
 import type { Registers } from './registers';
-import { isPinned, isUntied, JUMPS, membersOf } from './roles';
+import { isPinned, isUntied, JUMPS, membersOf, onlyKeepsAlive } from './roles';
 import { Kind, Term, UNDEFINED } from './term';
 
 export interface Application {
@@ -47,6 +47,7 @@ function addOperands(application: Application, instr: Instr, registers: Register
       target.instrs.isIgnorableUse(operand)
     )
       continue;
+    else if (operand.isUse && !readsResults && onlyKeepsAlive(operand)) continue;
     else if (operand.isInternal) name = producersOf(operand);
     else {
       if (operand.isUse || readsResults) {

@@ -8,7 +8,7 @@ import { type Fork, inputFrom } from './control';
 import { evaluate, noteIfZero } from './formulas';
 import { isLoose, movedValue, vanishes } from './moves';
 import { Registers, type Setting } from './registers';
-import { isAnnotation, isEffect, membersOf } from './roles';
+import { isAnnotation, isEffect, membersOf, readsThroughUndef } from './roles';
 import { type Access, Kind, Term, UNDEFINED } from './term';
 
 /** Something that must happen in both functions. */
@@ -84,7 +84,7 @@ export class Machine {
     const { meaning } = this.setting.target;
     const { opcode, operands } = instr;
     const isAlone = instr.bundled.length === 0;
-    const hasFormula = isAlone && !instr.mayLoad && opcode.defCount === 1;
+    const hasFormula = isAlone && !instr.mayLoad && opcode.defCount === 1 && !readsThroughUndef(instr);
     const formula = hasFormula ? meaning.formula(opcode.name, operands.slice(1), instr) : undefined;
     const first = formula === undefined ? undefined : noteIfZero(evaluate(formula, instr, registers));
     const { label, args } = transfer ? this.applyTransfer(instr, transfer) : apply(instr, registers, false);

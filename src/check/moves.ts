@@ -5,6 +5,7 @@ import type { RegisterOperand } from '../mir/operand';
 import type { SubRegisterIndex } from '../target/registers';
 import { insert, part, widen } from './parts';
 import type { Registers } from './registers';
+import { readsThroughUndef } from './roles';
 import { Kind, Term, UNDEFINED } from './term';
 
 /** What the instruction puts in its first operand, if it is such a one. */
@@ -88,6 +89,7 @@ function movedByTarget(instr: Instr, registers: Registers): Term | undefined {
   const move =
     defCount === 1 && implicitDefs.length + implicitUses.length === 0 && target.instrs.asMove(instr);
   if (!move || move.destination !== instr.operands[0] || target.instrs.isPredicated(instr)) return undefined;
+  if (readsThroughUndef(instr)) return undefined;
   // Before allocation, a narrow move may be there to clear the bits that a `SUBREG_TO_REG` then claims are zero.
   const mayExtend = ({ reg }: RegisterOperand) => reg.isVirtual && geometry.hasWiderForm(reg);
   return mayExtend(move.destination) || mayExtend(move.source) ? undefined : registers.valueOf(move.source);

@@ -81,3 +81,29 @@ export function isUntied({ reg, instr }: RegisterOperand, index: number): boolea
   const result = tiedTo < 0 ? undefined : instr.operands[tiedTo];
   return result?.kind === 'register' && !result.reg.isVirtual && result.reg !== reg;
 }
+
+/** Whether an `undef` operand is read in part after all, as in `ORRXrs $xzr, undef $x1, 0, implicit $w1`. */
+export function readsThroughUndef(instr: Instr): boolean {
+  if (!instr.operands.some(isUndefUse)) return false;
+  const { uses } = instr;
+  const overlaps = ({ reg }: RegisterOperand, { reg: other }: RegisterOperand) =>
+    !reg.isVirtual && !other.isVirtual && reg.overlaps(other);
+  return uses.some((hole) => isUndefUse(hole) && uses.some((use) => use.isImplicit && overlaps(use, hole)));
+}
+
+function isUndefUse(operand: Operand): boolean {
+  return operand.kind === 'register' && operand.isUse && operand.isUndef && !operand.isImplicit;
+}
+
+/** Whether an implicit use only keeps alive the wider register or tuple that an explicit operand is part of. */
+export function onlyKeepsAlive({ reg, instr, isImplicit }: RegisterOperand): boolean {
+  if (!isImplicit || reg.isVirtual || instr.has(Trait.call | Trait.return | Trait.inlineAsm)) return false;
+  // Targets with lanes index into tuples at run time.
+  if (instr.opcode.implicitUses.includes(reg) || instr.fn.target.lanes.hasLaneMask) return false;
+  const others = instr.registerOperands;
+  return (
+    others.some((other) => !other.isImplicit && !other.reg.isVirtual && reg.indexOf(other.reg)) &&
+    !others.some((other) => other.isDef && other.reg === reg && !(other.isImplicit && isAnnotation(other))) &&
+    !readsThroughUndef(instr)
+  );
+}
