@@ -34,6 +34,7 @@ describe('the points', () => {
     ['part of one', '$bl = MOV8ri 1'],
     ['the stack pointer', '$rax = MOV64rr $rsp'],
     ['a stack object', '$rax = LEA64r %stack.0, 1, $noreg, 0, $noreg'],
+    ['a call with no call sequence around it', 'CALL64pcrel32 &g, csr_64, implicit $rsp, implicit $ssp'],
     ['a call that keeps no register', 'CALL64pcrel32 &g, csr_noregs, implicit $rsp, implicit $ssp'],
   ])('enclose %s', async (_, work) => {
     expect(await pointsOf(guarded(work), { header: 'stack:\n  - { id: 0, size: 8 }' })).toEqual([1, 1]);

@@ -39,6 +39,8 @@ export class FrameUses {
   }
 
   private isNamedBy(instr: Instr): boolean {
+    // A call needs an aligned stack and a saved return address, whether or not its operands say so.
+    if (instr.isCall && !instr.isReturn) return true;
     return (
       !instr.isDebug &&
       (instr.operands.some((operand) => this.belongsToFrame(operand, instr)) ||
@@ -52,7 +54,7 @@ export class FrameUses {
       return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
     const { reg } = operand;
     if (reg.isVirtual || !(operand.isDef || operand.readsRegister)) return false;
-    // A tail call names the stack pointer but comes after the epilogue. Other calls have code around them that names it.
+    // A tail call names the stack pointer but comes after the epilogue.
     return this.savedUnits.overlaps(reg) || (!instr.isCall && this.stackPointer?.overlaps(reg) === true);
   }
 
