@@ -12,6 +12,8 @@ const CONSTANT_AREAS = new Set(['got', 'jump-table', 'constant-pool']);
 /** What memory operands and the embedded IR prove about accesses. It uses no type-based rules. */
 export class Aliasing {
   private readonly pointers: Pointers | undefined;
+  /** By address. */
+  private readonly spillSlots = new Map<string | undefined, boolean>();
   /** By type. */
   private readonly sizes = new Map<string | undefined, number>();
 
@@ -64,7 +66,7 @@ export class Aliasing {
     const { frame } = this.fn;
     return (
       !frame.flag('hasTailCall') &&
-      asFlag(frame.object(access.addressKind, access.objectId)?.isImmutable) === true
+      asFlag(frame.objectField(access.addressKind, access.objectId, 'isImmutable')) === true
     );
   }
 
@@ -73,7 +75,11 @@ export class Aliasing {
     const kind = access.addressKind;
     if (kind !== 'stack-object' && kind !== 'fixed-stack-object')
       return CONSTANT_AREAS.has(kind) || kind === 'call-entry';
-    return this.fn.frame.object(kind, access.objectId)?.type === 'spill-slot';
+    return getOrCreate(
+      this.spillSlots,
+      access.address,
+      () => this.fn.frame.objectField(kind, access.objectId, 'type') === 'spill-slot',
+    );
   }
 
   private mayOverlap(first: MemoryOperand, second: MemoryOperand, acrossTrips: boolean): boolean {

@@ -10,6 +10,8 @@ const SCALARS = new Map<string, RegExp>();
 export class Frame {
   private readonly indexes = new WeakMap<YamlRecord[], Map<number, YamlRecord>>();
   private readonly header: Header;
+  /** By the text of a list of objects. */
+  private readonly entries = new Map<string, Map<number, string>>();
 
   /** @internal */
   constructor(private readonly fn: Pick<MachineFunction, 'header' | 'blocks'>) {
@@ -60,6 +62,16 @@ export class Frame {
     return index.get(id);
   }
 
+  /** A one-word field of an object, such as `type`. Like `scalar`, it is found by a search. */
+  objectField(kind: 'stack-object' | 'fixed-stack-object', id: number, key: string): string | undefined {
+    const list = this.header.text(kind === 'stack-object' ? 'stack' : 'fixedStack');
+    const entries = getOrCreate(this.entries, list, () => {
+      const texts = list.split(/^[ \t]*-\s|\{/m);
+      return new Map(texts.map((text) => [Number(scalarIn(text, 'id')), text]));
+    });
+    return scalarIn(entries.get(id) ?? '', key);
+  }
+
   private points(key: PointKey): Block[] {
     return readPoints(this.header, key).map((name) => {
       const number = Number(/^%bb\.(\d+)/.exec(name)?.[1]);
@@ -72,8 +84,11 @@ export class Frame {
 
   /** Asked of every function, so found by a search: loading a YAML parser takes longer than most runs. */
   private scalar(key: string): string | undefined {
-    const text = this.header.text('frameInfo');
-    const pattern = getOrCreate(SCALARS, key, () => new RegExp(`\\b${key}:(?<!#.*)\\s*['"]?([\\w-]+)`));
-    return pattern.exec(text)?.[1];
+    return scalarIn(this.header.text('frameInfo'), key);
   }
+}
+
+function scalarIn(text: string, key: string): string | undefined {
+  const pattern = getOrCreate(SCALARS, key, () => new RegExp(`(?<![\\w-])${key}:(?<!#.*)\\s*['"]?([\\w-]+)`));
+  return pattern.exec(text)?.[1];
 }

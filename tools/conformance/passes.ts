@@ -101,6 +101,7 @@ export const PASSES: readonly PassUnderTest[] = [
   {
     pass: 'post-RA-sched',
     point: 'gc-analysis',
+    variant: { set: [], llcFlags: ['-post-RA-scheduler'] },
     isAdded: true,
     tally: { of: 'packets', pattern: () => undefined, limit: () => undefined },
     agreement: (platform) => (isHexagon(platform) ? undefined : 0),

@@ -24,7 +24,8 @@ import {
   UsageError,
 } from 'mirpipe';
 import type { FalseDependence, SchedulingContext } from './definition';
-import { criticalPath, type Edge, type GraphBuilder, type Node } from './graph';
+import { criticalPath, type Edge, type Node } from './graph';
+import type { GraphBuilder } from './graph-builder';
 import { type Group, LiveRanges } from './live-ranges';
 import type { Region } from './regions';
 
@@ -178,14 +179,21 @@ export class Breaker {
       );
     };
     const wantsAll = this.context.isTapped('break') || this.context.isTapped('register');
-    const free = [];
-    for (let step = 0; step < order.length && (wantsAll || free.length === 0); step++) {
+    const { lengthensCode } = this.fn.target.scheduling;
+    const wantsShort = !lengthensCode(reg);
+    const preferred = [];
+    const others = [];
+    for (let step = 0; step < order.length && (wantsAll || preferred.length === 0); step++) {
       const other = order[(first + step) % order.length];
-      if (other.overlaps(reg) || !this.ranges.isFreeUntil(other, group.end)) continue;
-      if (isEarly && start.reads(other)) continue;
-      if (group.operands.every((operand) => fits(other, operand))) free.push(other);
+      const isPreferred = lengthensCode(other) !== wantsShort;
+      if (!isPreferred && !wantsAll && others.length > 0) continue;
+      if (!this.ranges.isFreeUntil(other, group.end) || other.overlaps(reg)) continue;
+      if ((isEarly && start.reads(other)) || !group.operands.every((operand) => fits(other, operand)))
+        continue;
+      if (isPreferred) preferred.push(other);
+      else others.push(other);
     }
-    return free;
+    return [...preferred, ...others];
   }
 
   private move(group: Group, from: PhysicalRegister, to: PhysicalRegister): void {

@@ -1,7 +1,7 @@
 import { definePass, definePlugin, type MachineFunction, recomputeLivenessFlags } from 'mirpipe';
 import { Breaker } from './breaker';
 import { decisions, options, type SchedulingContext, statistics } from './definition';
-import { GraphBuilder } from './graph';
+import { GraphBuilder } from './graph-builder';
 import { regionsOf } from './regions';
 import { scheduleRegion } from './scheduler';
 

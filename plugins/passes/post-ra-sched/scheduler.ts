@@ -2,7 +2,8 @@
 
 import { placeDebugInstrs } from './debug-values';
 import type { Estimate, SchedulingContext } from './definition';
-import type { Graph, GraphBuilder, Node } from './graph';
+import type { Graph, Node } from './graph';
+import type { GraphBuilder } from './graph-builder';
 import { type Issue, machinesFor } from './issue';
 import type { Region } from './regions';
 

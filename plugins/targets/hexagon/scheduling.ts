@@ -47,6 +47,8 @@ export const scheduling: Partial<SchedulingRules> = {
   isEnabled: true,
   // The frame's instructions list all that they touch, and unwind directives are only added later.
   isBoundary: (instr) => isSolo(instr) || (instr.hasSideEffects && !instr.opcode.name.startsWith('J2_loop')),
+  // Two instructions can share a word if they keep to r0 to r7 and r16 to r23.
+  lengthensCode: ({ encoding }) => (encoding & 8) !== 0,
   issueWidth: ({ subtarget }) => (subtarget.has('tinycore') ? 3 : 4),
   slots(instr) {
     const [units] = defaultRules.scheduling.slots(instr);

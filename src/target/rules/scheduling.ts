@@ -2,6 +2,7 @@ import { physicalRegisters } from '../../analysis/physical-registers';
 import type { Instr } from '../../mir/instr';
 import type { RegisterOperand } from '../../mir/operand';
 import { Trait } from '../opcode';
+import type { PhysicalRegister } from '../registers';
 import type { Target } from '../target';
 
 /** Only `isBoundary` bears on correctness. The rest is the model that a schedule is made for. */
@@ -12,6 +13,8 @@ export interface SchedulingRules {
   readonly criticalPathClasses: readonly string[];
   /** Whether nothing may move across the instruction. Calls, branches, labels and bundles need no rule. */
   isBoundary(instr: Instr): boolean;
+  /** Whether naming the register rules out an instruction's shortest encoding. Such a one is taken last. */
+  lengthensCode(reg: PhysicalRegister): boolean;
   issueWidth(target: Target): number;
   /** For each issue slot that the instruction takes, the units that could serve, as bits; 0 for any. */
   slots(instr: Instr): readonly number[];
@@ -63,6 +66,7 @@ export const tableSchedulingRules: SchedulingRules = {
     instr.has(Trait.sideEffects | Trait.convergent) ||
     instr.flags.some((flag) => flag === 'frame-setup' || flag === 'frame-destroy') ||
     changesState(instr),
+  lengthensCode: () => false,
   issueWidth: (target) => target.tables.issueWidth(cpuOf(target)),
   slots: (instr) => [itineraryOf(instr)?.units ?? 0],
   latency,
