@@ -110,6 +110,14 @@ test("hooks and a plugin's own pass see the functions of an IR file", async () =
   expect(events).toEqual([['f', true], ['ir', '%7'], ['gvn-sink', true], 4, ['count', false]]);
 });
 
+test('a plugin that breaks a function fails the file', async () => {
+  const plugin = definePlugin({
+    name: 'careless',
+    apply: ({ hooks }) => hooks.beforeFunction.tap('careless', ({ fn }) => fn.blocks[3].instrs[1].erase()),
+  });
+  await expect(sink(PROGRAM, { plugins: [plugin] })).rejects.toThrow("value '%9' is not defined");
+});
+
 test('the command line keeps IR as IR, in folders and pipes, and reports on it', () => {
   const { mirpipe, read } = project({ 'in.ll': PROGRAM });
   const reporters = ['diff', 'remarks', 'html'].flatMap((name) => ['--reporter', name]);

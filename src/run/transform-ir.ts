@@ -2,7 +2,7 @@ import { IrFile } from '../ir/code/file';
 import { printRoutine } from '../ir/code/print';
 import { isBitcode } from '../ir/syntax';
 import { runOnIr } from '../pipeline/ir-driver';
-import type { Source, Span } from '../support/source';
+import { Source, type Span } from '../support/source';
 import type { Session } from './session';
 import { inSlices } from './slices';
 import type { FunctionResult, TransformedSource } from './transform';
@@ -48,5 +48,15 @@ export async function transformIr(
     position = end;
   }
   chunks.push(bytes.subarray(position));
+  if (edits.length > 0 && (config.verify || session.thirdParty.length > 0)) readBack(source, chunks);
   return { chunks, functions: results.map(({ report }) => report) };
+}
+
+/** Keeps a pass or a hook that has broken a function from writing it. */
+function readBack({ path }: Source, chunks: Buffer[]): void {
+  const routines = new IrFile(
+    new Source(`${path} (after the passes)`, Buffer.concat(chunks)),
+    true,
+  ).routines();
+  while (!routines.next().done);
 }

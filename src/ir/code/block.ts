@@ -105,7 +105,7 @@ export class IrBlock {
   /** @internal Comment lines above the instruction stay behind. */
   detach(instr: IrInstr): void {
     const instrs = this.instrs as IrInstr[];
-    const at = instrs.lastIndexOf(instr);
+    const at = instr.isPhi ? instrs.indexOf(instr) : instrs.lastIndexOf(instr);
     instrs.splice(at, 1);
     const [comments, next] = [instr.lead.trimEnd(), instrs[at]];
     if (comments && next)

@@ -66,6 +66,19 @@ export class IrInstr {
     this.update({});
   }
 
+  /** Replaces each operand for which `substitute` gives a value, in one pass however many there are. */
+  replaceOperands(substitute: (value: string) => string | undefined): void {
+    const { fn } = this.block;
+    for (const operand of this.operands) {
+      const value = substitute(operand.value);
+      if (value === undefined || value === operand.value) continue;
+      fn.users.get(operand.value)?.delete(this);
+      operand.value = value;
+    }
+    fn.link(this);
+    this.update({});
+  }
+
   update(details: Partial<Pick<IrInstr, 'flags' | 'metadata' | 'name'>>): void {
     Object.assign(this, details, { text: undefined });
     this.block.markEdited();

@@ -81,10 +81,7 @@ export class IrRoutine {
   }
 
   replaceUses(value: string, replacement: string, users = this.usersOf(value)): void {
-    for (const user of users) {
-      for (const [index, operand] of user.operands.entries())
-        if (operand.value === value) user.setOperand(index, replacement);
-    }
+    for (const user of users) user.replaceOperands((old) => (old === value ? replacement : undefined));
   }
 
   /** A local name that nothing has: `%stem`, or that and a number. */

@@ -60,7 +60,11 @@ export class IrLevel implements Level<IrBlock, IrInstr> {
   usersOf(instr: IrInstr, join: IrBlock): IrInstr[][] {
     return this.resultsOf(instr).map((name) =>
       this.findUsers(instr, join).flatMap((user) =>
-        user.isDebug ? [] : user.operands.filter(({ value }) => value === name).map(() => user),
+        user.isDebug
+          ? []
+          : user.isPhi
+            ? [user]
+            : user.operands.filter(({ value }) => value === name).map(() => user),
       ),
     );
   }
@@ -89,11 +93,11 @@ export class IrLevel implements Level<IrBlock, IrInstr> {
     // Numbers must rise through the function, so a numbered value gets a name when it moves.
     const name =
       kept.name && /^%\d+$/.test(kept.name) ? fn.freshName(`sunk.${kept.name.slice(1)}`) : kept.name;
-    for (const instr of row) {
-      if (!instr.name || !name) continue;
-      // The search made the same query, so every block with a user is parsed.
-      for (const user of fn.usersOf(instr.name, []))
-        fn.replaceUses(instr.name, user.isDebug ? 'poison' : name, [user]);
+    const results = new Set(row.flatMap((instr) => this.resultsOf(instr)));
+    // The search asked for the same users, so they are all parsed.
+    for (const user of new Set([...results].flatMap((result) => fn.usersOf(result, [])))) {
+      const replacement = user.isDebug ? 'poison' : name;
+      user.replaceOperands((value) => (results.has(value) ? replacement : undefined));
     }
     kept.update({ name, flags: commonFlags(row), metadata: commonMetadata(row) });
     for (const instr of row.slice(1)) instr.erase();
