@@ -103,7 +103,7 @@ export function onlyKeepsAlive({ reg, instr, isImplicit }: RegisterOperand): boo
   const others = instr.registerOperands;
   return (
     others.some((other) => !other.isImplicit && !other.reg.isVirtual && reg.indexOf(other.reg)) &&
-    !others.some((other) => other.isDef && other.reg === reg && !(other.isImplicit && isAnnotation(other))) &&
+    !others.some((other) => other.isDef && other.reg === reg && other.isImplicit && !isAnnotation(other)) &&
     !readsThroughUndef(instr)
   );
 }
