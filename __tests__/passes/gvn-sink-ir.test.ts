@@ -88,6 +88,7 @@ test.each([
     '%y = call ptr @llvm.threadlocal.address.p0(ptr @h)',
   ],
   ['tokens', '%x = call token @llvm.coro.save(ptr %p)', '%y = call token @llvm.coro.save(ptr %p)'],
+  ['swifterror slots', '%s = alloca swifterror ptr\n  store ptr null, ptr %s', 'store ptr null, ptr %p'],
   ['nomerge calls', ...twice('call void @one(i32 1) nomerge')],
   ['nomerge calls with bundles', ...twice('call void @one(i32 1) nomerge [ "deopt"(i32 1) ]')],
   [

@@ -42,7 +42,11 @@ export class NeededPhis {
 }
 
 function keyOf(phi: Phi): string {
-  return Array.from(phi, ([block, value]) => `${block.id} ${value}`)
-    .sort()
-    .join('\n');
+  const entries: string[] = [];
+  phi.forEach((value, block) => {
+    entries.push(`${block.id} ${value}`);
+  });
+  if (entries.length > 2) return entries.sort().join('\n');
+  // Most have two, and sorting is slow to start.
+  return entries[0] < entries[1] ? `${entries[0]}\n${entries[1]}` : `${entries[1]}\n${entries[0]}`;
 }

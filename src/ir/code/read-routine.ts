@@ -121,7 +121,7 @@ function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | und
         if (!connect(block, label)) return undefined;
     }
   }
-  return fn.text.includes('%"') && /%"[^"]*" = |[( ]%"[-\w$.\\]*"[,)\r\n]/.test(fn.text) ? undefined : fn;
+  return fn.text.includes('"') && /%"[^"]*" = |[( ]%"[-\w$.\\]*"[,)\r\n]/.test(fn.text) ? undefined : fn;
 }
 
 function connect(block: IrBlock, label: string): boolean {

@@ -1,4 +1,4 @@
-import { closingBracket, type IrInstr, splitOutside, unquote } from 'mirpipe';
+import { closingBracket, type IrInstr, type IrRoutine, splitOutside, unquote } from 'mirpipe';
 import { allSame } from '../level';
 
 /** Exception handling, stack allocation and atomic operations stay; opt leaves the other two alone. */
@@ -70,15 +70,16 @@ export function canVary(row: readonly IrInstr[], index: number): boolean {
   return !first.callee.startsWith('@llvm.') || takesVariable(first, index - 1);
 }
 
+const hasBoundPointers = new WeakMap<IrRoutine, boolean>();
+
 /** Pointers that only their own instructions may take. */
 function isBoundToItsUse({ operands, block }: IrInstr, index: number): boolean {
   const { type, before } = operands[index];
   if (!type.startsWith('ptr')) return false;
   if (/\b(?:inalloca|preallocated)\b/.test(before)) return true;
-  const { module } = block.fn;
-  return ['swifterror', '@llvm.protected.field.ptr'].some(
-    (word) => module.mentions(word) && block.fn.text.includes(word),
-  );
+  const { fn } = block;
+  if (!hasBoundPointers.has(fn)) hasBoundPointers.set(fn, /swifterror|protected\.field\.ptr/.test(fn.text));
+  return hasBoundPointers.get(fn) === true;
 }
 
 /** The first operand that may pick a structure's field. The pointer, its index and arrays' come before. */
