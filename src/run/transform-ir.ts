@@ -2,6 +2,7 @@ import { IrFile } from '../ir/code/file';
 import { printRoutine } from '../ir/code/print';
 import { isBitcode } from '../ir/syntax';
 import { runOnIr } from '../pipeline/ir-driver';
+import { tuneOptimizerFor } from '../support/optimizer';
 import { Source, type Span } from '../support/source';
 import type { Session } from './session';
 import { inSlices } from './slices';
@@ -21,6 +22,7 @@ export async function transformIr(
   const source = isBitcode(given)
     ? await (await import('../llvm/ir-input')).disassemble(session, given)
     : given;
+  tuneOptimizerFor(source);
   const { bytes } = source;
   const file = new IrFile(source, Boolean(config.verify) || bytes.length < THOROUGH_BYTES);
   const routines = file.routines();
