@@ -21,6 +21,7 @@ test.each([
   ['%0:gr64 = MOV64ri &a + 1', '%1:gr64 = MOV64ri &a + 16'],
   ['$rax = MOV64ri 3 /* three */', '$rax = MOV64ri 4 /* three */'],
   ['JCC_1 %bb.1, 4, implicit $eflags', 'JCC_1 %bb.22, 12, implicit $eflags'],
+  ['renamable $rax = COPY killed renamable $r10', 'renamable $r8 = COPY killed renamable $rcx'],
   ['NOOP debug-instr-number 1', 'NOOP debug-instr-number 20'],
   [
     '$rax = MOV64rm $rsp, 1, $noreg, 0, $noreg :: (load (s64) from stack + 8, align 8)',
@@ -36,4 +37,9 @@ test('an error in a line of a known shape is still located', async () => {
     message: expect.stringContaining("class 'gr32'"),
     location: { line: 8, column: 8 },
   });
+});
+
+test('an unknown register in a line of a known shape is an error', async () => {
+  const lines = ['renamable $rax = MOV64ri 1', 'renamable $rzz = MOV64ri 1'];
+  await expect(reprint(lines)).rejects.toThrow("unknown register '$rzz'");
 });

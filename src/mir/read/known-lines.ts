@@ -3,6 +3,7 @@ import type { RegisterClass } from '../../target/registers';
 import type { Block } from '../block';
 import { Instr } from '../instr';
 import { immediate, type Operand, RegisterOperand, valueOperand, type Writable } from '../operand';
+import { REGISTER_NAME } from './characters';
 import type { InstrReader } from './instr';
 import { LineShape } from './line-shape';
 import { UnreadMemoryOperands } from './memory-operand';
@@ -14,6 +15,7 @@ import type { Vocabulary } from './vocabulary';
 enum Recipe {
   share,
   physicalRegister,
+  renamableRegister,
   virtualRegister,
   immediate,
   block,
@@ -138,7 +140,11 @@ export class KnownLines {
     });
     if (operand.kind === 'register') {
       const { reg, flags, subReg } = operand;
-      if (!reg.isVirtual) return holes === 0 ? make(Recipe.physicalRegister, operand.clone()) : undefined;
+      if (!reg.isVirtual) {
+        if (holes === 0) return make(Recipe.physicalRegister, operand.clone());
+        const isNameAlone = holes === 1 && shape.values[place.hole + 1] < -1 && operand.explicitTie < 0;
+        return isNameAlone ? make(Recipe.renamableRegister, operand.clone()) : undefined;
+      }
       if (holes !== 1 || reg.name !== shape.values[place.hole + 1] || reg.type || reg.bank) return undefined;
       const model = new RegisterOperand(this.scope.vocabulary.tables.noRegister, flags, subReg);
       return make(Recipe.virtualRegister, model, operand.isDeclaration ? reg.regClass : undefined);
@@ -193,6 +199,11 @@ export class KnownLines {
     const value = shape.values[template.hole + 1];
     if (model.kind === 'register') {
       if (recipe === Recipe.physicalRegister) return new RegisterOperand(model.reg, model.flags, undefined);
+      if (recipe === Recipe.renamableRegister) {
+        this.scanner.position = shape.ends[template.hole + 1] + value + 1;
+        const named = this.scanner.lookUp(this.scope.vocabulary.registers, REGISTER_NAME);
+        return named && new RegisterOperand(named, model.flags, undefined);
+      }
       const reg = this.scope.register(value, this.offsetOf(template));
       if (template.regClass) {
         if (reg.bank !== undefined || (reg.regClass ?? template.regClass) !== template.regClass)

@@ -1,4 +1,4 @@
-import { Char, IDENTIFIER } from './characters';
+import { Char, IDENTIFIER, REGISTER_NAME } from './characters';
 
 const MAX_LENGTH = 2048;
 /** Longer numbers stay part of the shape, so that every value here is a small integer. */
@@ -6,6 +6,10 @@ const MAX_DIGITS = 9;
 /** What stands in a shape for the text left out. Control characters end a scan, so no line has these. */
 const NUMBER_MARK = 1;
 const NAME_MARK = 2;
+const REGISTER_MARK = 3;
+const IR_VALUE = Buffer.from('%ir.');
+/** Other physical registers stay in the shape: they vary little, and may change how a line is read. */
+const RENAMABLE = Buffer.from('ble $');
 
 enum Kind {
   other,
@@ -20,11 +24,11 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (code < Char.space && code !== Char.tab && code !== Char.carriageReturn) return Kind.stop;
   if (/\d/.test(character)) return Kind.digit;
-  return /[\w$]/.test(character) ? Kind.letter : /[@.]/.test(character) ? Kind.sigil : Kind.other;
+  return /\w/.test(character) ? Kind.letter : /[@.$]/.test(character) ? Kind.sigil : Kind.other;
 });
 
 /**
- * A line with holes where its numbers, globals and IR values were:
+ * A line with holes where its numbers, globals, IR values and renamable registers were:
  *
  *     %7:gr64 = MOV64rm %5, 1, $noreg, 16, $noreg :: (load (s64) from %ir.p)
  *     %_:gr64 = MOV64rm %_, _, $noreg, _, $noreg :: (load (s64) from %ir._)
@@ -38,7 +42,7 @@ export class LineShape {
   private wordCount = 0;
   hash = 0;
   holeCount = 0;
-  /** For each hole: the number in it, or -1 for a name or a long number, and the offset just past it. */
+  /** For each hole: the number in it, -1 for a name or a long number, or less by a register's length; and where it ends. */
   readonly values = new Int32Array(MAX_LENGTH);
   readonly ends = new Int32Array(MAX_LENGTH);
 
@@ -68,9 +72,16 @@ export class LineShape {
       }
       characters[length++] = code;
       at++;
-      previous = kind === Kind.digit ? Kind.letter : kind;
+      previous = kind === Kind.digit || code === Char.dollar ? Kind.letter : kind;
       if (kind !== Kind.sigil || at >= limit || IDENTIFIER[bytes[at]] === 0) continue;
-      if (code === Char.at || isIrPrefix(bytes, at)) {
+      if (code === Char.dollar) {
+        if (!endsWith(bytes, at, RENAMABLE)) continue;
+        const first = at;
+        while (at < limit && REGISTER_NAME[bytes[at]] === 1) at++;
+        characters[length++] = REGISTER_MARK;
+        values[holes] = first - at - 1;
+        ends[holes++] = at;
+      } else if (code === Char.at || endsWith(bytes, at, IR_VALUE)) {
         while (at < limit && IDENTIFIER[bytes[at]] === 1) at++;
         characters[length++] = NAME_MARK;
         values[holes] = -1;
@@ -106,7 +117,8 @@ export class LineShape {
   }
 }
 
-/** Whether `%ir.` ends at `end`. */
-function isIrPrefix(bytes: Uint8Array, end: number): boolean {
-  return bytes[end - 2] === 114 && bytes[end - 3] === 105 && bytes[end - 4] === Char.percent;
+function endsWith(bytes: Uint8Array, end: number, suffix: Uint8Array): boolean {
+  for (let back = 2; back <= suffix.length; back++)
+    if (bytes[end - back] !== suffix[suffix.length - back]) return false;
+  return true;
 }
