@@ -120,7 +120,9 @@ async function tryOnMir(build: Build, options: Options, folder: string): Promise
   if (options.thorough) await tryPass(build, test, { set, run: false, thorough: true });
   if (!options.run) return {};
   const object = path.join(folder, 'ours.o');
-  const llcFlags = (build.platform.llcFlags ?? []).map((flag) => `--llc-flag=${flag}`);
+  const llcFlags = (build.platform.llcFlags ?? []).map((flag) =>
+    flag.startsWith('-mcpu=') ? `-${flag}` : `--llc-flag=${flag}`,
+  );
   await mirpipe(
     undefined,
     'compile',
