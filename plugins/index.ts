@@ -5,6 +5,7 @@ import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postRaSched from './passes/post-ra-sched';
 import postraMachineSink from './passes/postra-machine-sink';
+import prologepilog from './passes/prologepilog';
 import rdfCopy from './passes/rdf-copy';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
@@ -27,6 +28,7 @@ const passes = [
   postraMachineSink,
   rdfCopy,
   shrinkWrap,
+  prologepilog,
   tailDuplication,
   postRaSched,
   skipBranches,

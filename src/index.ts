@@ -30,6 +30,7 @@ export type { CompileOptions } from './llvm/compile';
 export { type Analysis, defineAnalysis } from './mir/analysis';
 export type { Block, LiveIn } from './mir/block';
 export type { MachineFunction } from './mir/function';
+export type { YamlRecord } from './mir/header';
 export { Instr } from './mir/instr';
 export { MemoryFlag, MemoryOperand } from './mir/memory-operand';
 export {
@@ -88,6 +89,7 @@ export type { Tables } from './target/tables';
 export type { Target, TargetDefinition, TargetDescription } from './target/target';
 // Edits
 export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
+export { pooledConstant } from './transform/constant-pool';
 export * from './transform/debug-values';
 export { recomputeLiveIns, recomputeLivenessFlags } from './transform/liveness';
 export { laterUse, plainCopy } from './transform/operands';

@@ -59,6 +59,12 @@ export async function prepareIr(
       !settings.irSteps.includes(step) &&
       targets.some((target) => (step.pass.supports?.(target) ?? true) && (step.isWantedOn?.(target) ?? true)),
   );
+  const missing = settings.steps.find(
+    (step) =>
+      step.isNamed && step.pass.isRequired && !settings.irSteps.includes(step) && !steps.includes(step),
+  );
+  if (missing && targets.length > 0)
+    throw new MirpipeError(`pass '${missing.pass.name}' is not for the target '${ir.triple}'`);
   const stops = planStops(pipeline, steps, (pass) => session.pipeline.placements.has(pass));
   if (product === 'mir' && stops.length === 0) {
     const at = pipeline.usualPosition('ssa');

@@ -13,6 +13,14 @@ export function readPoints(header: Header, key: PointKey): string[] {
   return entries.map((entry) => String(isRecord(entry) ? entry.point : entry));
 }
 
+export function removePoints(header: Header, key: PointKey): void {
+  const text = header.text('frameInfo');
+  const { [key]: _, ...others } = header.record('frameInfo');
+  const entry = new RegExp(`^( +)${key}:[^\\n]*\\n(?:\\1[ -][^\\n]*\\n)*`, 'm');
+  const isFlow = /^\s*\{/.test(text);
+  header.setText('frameInfo', isFlow ? ` ${printFlow(others)}\n` : text.replace(entry, ''));
+}
+
 /** Keeps the spelling of an entry that is there, and the other lines as they are. */
 export function writePoint(header: Header, key: PointKey, name: string): void {
   const text = header.text('frameInfo').replace(/(?<!\n)$/, '\n');

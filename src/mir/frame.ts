@@ -1,6 +1,6 @@
 import { getOrCreate } from '../support/collections';
 import type { Block } from './block';
-import { type PointKey, readPoints, writePoint } from './frame-points';
+import { type PointKey, readPoints, removePoints, writePoint } from './frame-points';
 import type { MachineFunction } from './function';
 import { asFlag, type Header, type YamlRecord } from './header';
 
@@ -49,6 +49,26 @@ export class Frame {
   setPoints(save: Block, restore: Block): void {
     writePoint(this.header, 'savePoint', `${save}`);
     writePoint(this.header, 'restorePoint', `${restore}`);
+  }
+
+  /** Sends the prologue back to the entry, and the epilogues to the returns. */
+  clearPoints(): void {
+    if (this.savePoints.length === 0) return;
+    removePoints(this.header, 'savePoint');
+    removePoints(this.header, 'restorePoint');
+  }
+
+  /** Sets entries of `frameInfo`. */
+  update(entries: Readonly<Record<string, number | boolean>>): void {
+    this.header.setEntries('frameInfo', entries);
+  }
+
+  /** Adds an entry to `stack`, and returns its number. */
+  addObject(fields: YamlRecord): number {
+    const objects = this.header.records('stack');
+    const id = objects.reduce((next, object) => Math.max(next, Number(object.id) + 1), 0);
+    this.header.setRecords('stack', [...objects, { id: String(id), ...fields }]);
+    return id;
   }
 
   /** The header's entry for `%stack.ID` or `%fixed-stack.ID`. */

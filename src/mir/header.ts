@@ -101,6 +101,20 @@ export class Header {
     this.setText(key, `${lines.join('') || ' []'}\n`);
   }
 
+  /** Sets entries of a field that is a mapping, and leaves its other lines as they are where it can. */
+  setEntries(key: string, entries: Readonly<Record<string, number | boolean>>): void {
+    for (const [name, value] of Object.entries(entries)) {
+      const text = this.text(key);
+      const old = new RegExp(`^( +${name}: +)[\\w-]+(?=\\s*$)`, 'm');
+      this.setText(
+        key,
+        old.test(text)
+          ? text.replace(old, `$1${value}`)
+          : ` ${printFlow({ ...this.record(key), [name]: String(value) })}\n`,
+      );
+    }
+  }
+
   /** What the fields are indented by. */
   get indent(): string {
     const [first] = this.fields.values();

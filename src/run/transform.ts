@@ -80,12 +80,11 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   };
   const transform: FunctionTransform = (document, module) => {
     const fn = read(document, module);
-    const damage = findDamage(hazards, fn);
-    const report: FunctionReport = {
-      name: fn.name,
-      ...(damage && { damage }),
-      passes: fn.blocks.length > 0 ? session.driver.run(fn) : [],
-    };
+    const { isLaidOut } = fn.frame;
+    let damage = findDamage(hazards, fn);
+    const passes = fn.blocks.length > 0 ? session.driver.run(fn) : [];
+    if (isLaidOut === false && fn.frame.isLaidOut) damage = findDamage(hazards, fn, true);
+    const report: FunctionReport = { name: fn.name, ...(damage && { damage }), passes };
     return { report, chunks: printFunction(fn, session.config) };
   };
   return Object.assign(transform, { validate: validate && read });
@@ -101,10 +100,11 @@ function withLines({ source, functions }: MirFile, reports: FunctionReport[]): F
   });
 }
 
-/** A pass that the user named must suit at least one of the file's functions. */
+/** A pass that the user named must suit at least one of the file's functions, and a required one all. */
 function checkStages({ driver }: Session, file: MirFile, functions: FunctionReport[]): void {
   for (const { pass } of driver.settings.steps.filter((step) => step.isNamed)) {
     const reports = functions.flatMap((fn) => fn.passes.filter((report) => report.pass === pass.name));
+    if (pass.isRequired) refuseSkipped(pass.name, file, functions);
     if (reports.length === 0 || !reports.every(isWrongStage)) continue;
     const commands = Object.values(pass.stages).map((point) => `'llc -stop-before=${point}'`);
     const advice =
@@ -112,5 +112,15 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
     file.functions[0]
       .openHeader()
       .fail('name', `pass '${pass.name}' needs functions that are ${describeStages(pass)}; ${advice}`);
+  }
+}
+
+function refuseSkipped(pass: string, file: MirFile, functions: FunctionReport[]): void {
+  for (const [index, { name, passes }] of functions.entries()) {
+    const report = passes.find((other) => other.pass === pass && other.skipped && !isWrongStage(other));
+    if (report)
+      file.functions[index]
+        .openHeader()
+        .fail('name', `pass '${pass}' cannot run on '${name}': ${report.skipped}`);
   }
 }

@@ -5,6 +5,7 @@ import { instrs } from './instrs';
 import { registers } from './registers';
 import { sinking } from './sinking';
 import { complete, instructionSetOf } from './subtarget';
+import { thumb1FrameLowering } from './thumb1';
 
 export function describeArm(): TargetDescription {
   return {
@@ -13,6 +14,7 @@ export function describeArm(): TargetDescription {
     complete,
     branches,
     frames,
+    frameLowering: thumb1FrameLowering,
     registers,
     instrs,
     sinking,

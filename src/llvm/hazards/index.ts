@@ -31,12 +31,13 @@ export function asPrinted(
 export function findDamage(
   hazards: readonly Hazard[],
   { document, ir, header }: MachineFunction,
+  isFramedHere = false,
 ): string | undefined {
   const printed = asPrinted(document, ir, header);
   const isFramed = printed.frame.isLaidOut;
   // Only llc's own output says where it stands. A hand-written function has lost nothing.
   if (isFramed === undefined) return undefined;
-  const restart = { isFramed, leavesFrameToLlc: !isFramed, isOptimized: true };
+  const restart = { isFramed: isFramed && !isFramedHere, leavesFrameToLlc: !isFramed, isOptimized: true };
   return hazards.find(
     (hazard) => affects(hazard, restart) && ((ir && hazard.inIr?.(ir)) || hazard.inMir?.(printed)),
   )?.reason;

@@ -1,6 +1,7 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
 import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
+import { type FrameLoweringRules, noFrameLowering } from './frame-lowering';
 import { cautiousFrameRules, type FrameRules } from './frames';
 import { type InstrRules, tableInstrRules } from './instrs';
 import { type LaneRules, noLaneRules } from './lanes';
@@ -12,6 +13,16 @@ import { defaultSinkingRules, type SinkingRules } from './sinking';
 export type { BranchRules, Condition, Exit } from './branches';
 export type { CopiedPart, CopyRules, SimplerForm } from './copies';
 export type { AddressFold, FoldingRules } from './folding';
+export type {
+  ExtraPush,
+  FrameBuilder,
+  FrameLoweringRules,
+  FrameNeeds,
+  FramePlan,
+  SavedRegister,
+  Scavenge,
+  StackPlace,
+} from './frame-lowering';
 export type { BlockEnd, FrameRules } from './frames';
 export type { Copy, InstrRules } from './instrs';
 export type { LaneRules } from './lanes';
@@ -34,6 +45,7 @@ export interface TargetRules {
   readonly registers: RegisterRules;
   readonly instrs: InstrRules;
   readonly frames: FrameRules;
+  readonly frameLowering: FrameLoweringRules;
   readonly sinking: SinkingRules;
   readonly copies: CopyRules;
   readonly folding: FoldingRules;
@@ -48,6 +60,7 @@ export const defaultRules: TargetRules = {
   registers: tableRegisterRules,
   instrs: tableInstrRules,
   frames: cautiousFrameRules,
+  frameLowering: noFrameLowering,
   sinking: defaultSinkingRules,
   copies: defaultCopyRules,
   folding: noFoldingRules,

@@ -1,0 +1,47 @@
+import { defineAnalysis, type Instr, LiveUnits, type Operand } from 'mirpipe';
+
+/** What one walk over a function tells about its frame. */
+export interface Survey {
+  readonly written: LiveUnits;
+  /** The instructions that name stack objects, debug instructions aside. */
+  readonly references: readonly Instr[];
+  /** Those, the debug values that do, and the pseudo-instructions around calls, in layout order. */
+  readonly pending: readonly Instr[];
+  readonly callFrameSize: number;
+  readonly hasCallFrames: boolean;
+}
+
+export function isStackObject(
+  operand: Operand,
+): operand is Extract<Operand, { kind: 'stack-object' | 'fixed-stack-object' }> {
+  return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
+}
+
+export const survey = defineAnalysis<Survey>({
+  name: 'frame-survey',
+  dependsOn: 'instructions',
+  compute(fn) {
+    const { frameLowering } = fn.target;
+    const written = new LiveUnits(fn);
+    const references: Instr[] = [];
+    const pending: Instr[] = [];
+    let callFrameSize = -1;
+    for (const block of fn.blocks) {
+      for (let instr = block.first; instr; instr = instr.next) {
+        written.addWrites(instr);
+        const change = frameLowering.callFrameChange(instr);
+        if (change !== undefined) {
+          callFrameSize = Math.max(callFrameSize, Math.abs(change));
+          pending.push(instr);
+        } else if (instr.operands.some(isStackObject)) {
+          pending.push(instr);
+          if (!instr.isDebug) references.push(instr);
+        }
+        for (let index = 0; index < instr.bundled.length; index++)
+          if (instr.bundled[index].operands.some(isStackObject)) references.push(instr);
+      }
+    }
+    const hasCallFrames = callFrameSize >= 0;
+    return { written, references, pending, callFrameSize: Math.max(callFrameSize, 0), hasCallFrames };
+  },
+});

@@ -1,0 +1,147 @@
+// Builds Thumb1 programs with mirpipe's `prologepilog` in place of llc's, in several ways, and runs them.
+
+import path from 'node:path';
+import { Command } from 'commander';
+import type { Build } from './build';
+import { codeSize, compileArguments, wholeBuild } from './compile';
+import { bundledPrograms, csmithProgram, type Program } from './corpus';
+import { PLATFORMS, type Platform } from './platforms';
+import { inParallel, ROOT, sh, withTemporaryFolder } from './shell';
+
+interface Variant {
+  readonly cflags: readonly string[];
+  readonly wraps?: boolean;
+  readonly config?: string;
+}
+
+const PROTECTOR = path.join(ROOT, 'examples/return-protector');
+const RANDOM = path.join(__dirname, 'answers.config.ts');
+const PROTECTED = path.join(PROTECTOR, 'mirpipe.config.ts');
+const NO_POINTER = '-fomit-frame-pointer';
+const POINTER = '-fno-omit-frame-pointer';
+
+const VARIANTS: Record<string, Variant> = {
+  O2: { cflags: ['-O2'] },
+  'O2-pointer': { cflags: ['-O2', POINTER], wraps: true },
+  Os: { cflags: ['-Os', NO_POINTER], wraps: true },
+  'Os-pointer': { cflags: ['-Os', POINTER] },
+  Oz: { cflags: ['-Oz', '-g'] },
+  O0: { cflags: ['-O0'] },
+  v4t: { cflags: ['-O2'], wraps: true },
+  random: { cflags: ['-O2'], wraps: true, config: RANDOM },
+  'random-pointer': { cflags: ['-Os', POINTER], wraps: true, config: RANDOM },
+  protected: { cflags: ['-O2'], wraps: true, config: PROTECTED },
+};
+
+const list = (text: string) => text.split(',');
+const flags = new Command('conformance:frames')
+  .option('--variants <names>', 'by default, all', list, Object.keys(VARIANTS))
+  .option('--programs <names>', "files of programs/ and programs/hazards/, or 'none'", list, ['stack-frames'])
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .option('--first-seed <seed>', 'of the Csmith programs', Number, 1)
+  .option('--jobs <count>', 'builds at a time', Number, 1)
+  .parse()
+  .opts<{ variants: string[]; programs: string[]; csmith: number; firstSeed: number; jobs: number }>();
+
+/** llc's verifier prints the whole function before it says what is wrong. */
+const summary = (error: unknown) =>
+  String(error)
+    .replace(/^# .*?(?=^\*\*\* Bad)/ms, '')
+    .slice(0, 2000);
+
+function platformFor(variant: string): Platform {
+  const [thumb1] = PLATFORMS.filter(({ name }) => name === 'thumb1');
+  const isOld = variant === 'v4t';
+  const wraps = VARIANTS[variant].wraps ?? false;
+  return {
+    ...thumb1,
+    name: `thumb1${isOld ? '-v4t' : ''}${wraps ? '-wrapped' : ''}`,
+    compileFlags: [...thumb1.compileFlags, ...(isOld ? ['--target=armv4t-linux-gnueabi', '-mthumb'] : [])],
+    llcFlags: wraps ? ['-enable-shrink-wrap'] : [],
+  };
+}
+
+/** Returns how many functions were left to llc. */
+async function compile(
+  build: Build,
+  config: string | undefined,
+  seed: number,
+  object: string,
+): Promise<number> {
+  const counts = await sh([
+    'env',
+    `MIRPIPE_ANSWERS=${seed}`,
+    process.execPath,
+    ...compileArguments(build, await build.ir(), object),
+    ...(config ? ['--config', config] : ['--no-config']),
+    ...['--passes', 'prologepilog', '--llc-flag=-verify-machineinstrs'],
+    ...['--plugin', path.join(__dirname, 'count-functions.cjs')],
+  ]);
+  return (JSON.parse(counts) as { setAside: number }).setAside;
+}
+
+async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
+  const { cflags, config } = VARIANTS[name];
+  const total = { runs: 0, failures: 0, ours: 0, theirs: 0, setAside: 0 };
+  await inParallel(programs, flags.jobs, (program) =>
+    withTemporaryFolder(async (folder) => {
+      const build = wholeBuild(program, platformFor(name), cflags);
+      const object = path.join(folder, 'program.o');
+      try {
+        const setAside = await compile(build, config, programs.indexOf(program) + flags.firstSeed, object);
+        const expected = await build.expectedOutput();
+        if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
+          throw new Error('the program prints something else');
+        const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
+        total.runs += Number(expected !== undefined);
+        total.setAside += setAside;
+        total.ours += ours;
+        total.theirs += theirs;
+      } catch (error) {
+        console.log(`FAILED ${name} on ${build}: ${summary(error)}`);
+        total.failures++;
+      }
+    }),
+  );
+  const isTooLarge = !config && total.ours > total.theirs;
+  console.log(
+    `${isTooLarge ? 'FAILED ' : ''}${name}: ${total.runs} programs ran right; ` +
+      `${total.ours} bytes of code to llc's ${total.theirs}; ${total.setAside} functions set aside`,
+  );
+  return total.failures === 0 && total.runs > 0 && !isTooLarge;
+}
+
+/** The program must be diverted without the protector, and trap with it. */
+function trapsOnOverwrite(): Promise<boolean> {
+  const source = async () => path.join(PROTECTOR, 'smash.c');
+  const program = { name: 'smash', key: 'smash', isCpp: false, isKernel: false, flags: [], source };
+  const build = wholeBuild(program, platformFor('O2'), ['-O2']);
+  return withTemporaryFolder(async (folder) => {
+    const object = path.join(folder, 'program.o');
+    await compile(build, PROTECTED, 1, object);
+    const isDiverted = (await build.expectedOutput())?.includes('diverted') ?? false;
+    const traps = await build.linkAndRun(object).then(
+      () => false,
+      (error) => error.signal === 'SIGILL' || error.signal === 'SIGTRAP',
+    );
+    console.log(
+      `overwritten return address: diverted without the protector: ${isDiverted}; traps with it: ${traps}`,
+    );
+    return isDiverted && traps;
+  });
+}
+
+async function main(): Promise<void> {
+  const programs = [
+    ...[...bundledPrograms(), ...bundledPrograms('hazards')].filter(({ name }) =>
+      flags.programs.includes(name),
+    ),
+    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(flags.firstSeed + index)),
+  ];
+  const results = [];
+  for (const name of flags.variants) results.push(await tryVariant(name, programs));
+  if (flags.variants.includes('protected')) results.push(await trapsOnOverwrite());
+  process.exitCode = results.every(Boolean) ? 0 : 1;
+}
+
+main();
