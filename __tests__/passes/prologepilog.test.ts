@@ -105,6 +105,21 @@ test('a variable-sized object gets a frame pointer and a base pointer', async ()
   expect(cfi.at(-1)).toBe('def_cfa $r7, 8');
 });
 
+test('in a realigned frame, the debugger still finds an argument in memory', async () => {
+  const header = `frameInfo: { maxAlignment: 64 }
+fixedStack:
+  - { id: 0, offset: 0, size: 4, debug-info-expression: '!DIExpression()' }`;
+  const { text } = await lower([RETURN], { header });
+  expect(text).toContain('!DIExpression(DW_OP_constu, 56, DW_OP_minus)');
+});
+
+test("llc's own lines of the header keep their spelling", async () => {
+  const line = (offset) =>
+    `  - { id: 0, name: '', type: default, offset: ${offset}, size: 4, alignment: 4 }\n`;
+  const { text } = await lower([`${CALL}; ${RETURN}`], { header: `stack:\n${line(0)}` });
+  expect(text).toContain(`${line(-12)}  - { id: 1, type: spill-slot, offset: -4,`);
+});
+
 test('a debug value follows its object', async () => {
   const ir =
     'define void @f() { ret void }\n!1 = !DILocalVariable(name: "a", scope: !2)\n!2 = distinct !DISubprogram(name: "f")';

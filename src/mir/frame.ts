@@ -65,9 +65,8 @@ export class Frame {
 
   /** Adds an entry to `stack`, and returns its number. */
   addObject(fields: YamlRecord): number {
-    const objects = this.header.records('stack');
-    const id = objects.reduce((next, object) => Math.max(next, Number(object.id) + 1), 0);
-    this.header.setRecords('stack', [...objects, { id: String(id), ...fields }]);
+    const id = this.header.nextId('stack');
+    this.header.addRecords('stack', [{ id: String(id), ...fields }]);
     return id;
   }
 

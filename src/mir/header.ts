@@ -101,6 +101,20 @@ export class Header {
     this.setText(key, `${lines.join('') || ' []'}\n`);
   }
 
+  /** Adds to a list of mappings. A list with one entry after each dash keeps its text, and is not parsed. */
+  addRecords(key: string, records: readonly YamlRecord[]): void {
+    const text = this.text(key);
+    const dash = /^[ \t]*\r?\n( *- )/.exec(text)?.[1];
+    if (dash && text.endsWith('\n'))
+      this.setText(key, text + records.map((record) => `${dash}${printFlow(record)}\n`).join(''));
+    else this.setRecords(key, [...this.records(key), ...records]);
+  }
+
+  /** The `id` after the highest in a list. */
+  nextId(key: string): number {
+    return this.ids(key).reduce((next, id) => Math.max(next, id + 1), 0);
+  }
+
   /** Sets entries of a field that is a mapping, and leaves its other lines as they are where it can. */
   setEntries(key: string, entries: Readonly<Record<string, number | boolean>>): void {
     for (const [name, value] of Object.entries(entries)) {

@@ -8,11 +8,11 @@ import {
   type MachineFunction,
   type PhysicalRegister,
   physicalRegisters,
-  type YamlRecord,
 } from 'mirpipe';
 import { rebaseDebugValue } from './debug-values';
 import type { FrameContext } from './definition';
 import { estimateSize, type Layout, layOut, savedIn } from './layout';
+import { recordObjects } from './records';
 import { Scavenger } from './scavenger';
 import { isStackObject, type Survey, survey } from './survey';
 
@@ -172,32 +172,4 @@ function keepCallersValues(fn: MachineFunction, { saves }: FramePlan, blocks: re
     const added = kept.filter((reg) => !block.hasLiveIn(reg)).map((reg) => ({ reg, laneMask: undefined }));
     if (added.length > 0) block.setLiveIns([...block.liveIns, ...added]);
   }
-}
-
-function recordObjects(
-  { header }: MachineFunction,
-  { saves }: FramePlan,
-  { offsets }: Layout,
-  unrestored: readonly PhysicalRegister[],
-): void {
-  const objects: YamlRecord[] = header
-    .records('stack')
-    .map((object) => ({ ...object, offset: String(offsets.get(Number(object.id))) }));
-  let nextId = objects.reduce((next, object) => Math.max(next, Number(object.id) + 1), 0);
-  for (const { reg, offset, size } of saves) {
-    let slot = objects.find((object) => savedIn(object) === reg.name);
-    if (!slot) {
-      slot = {
-        id: `${nextId++}`,
-        type: 'spill-slot',
-        offset: `${offset}`,
-        size: `${size}`,
-        alignment: `${size}`,
-      };
-      objects.push(slot);
-    }
-    slot['callee-saved-register'] = `$${reg.name}`;
-    slot['callee-saved-restored'] = String(!unrestored.includes(reg));
-  }
-  if (objects.length > 0) header.setRecords('stack', objects);
 }
