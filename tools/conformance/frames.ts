@@ -10,6 +10,8 @@ import { inParallel, ROOT, sh, withTemporaryFolder } from './shell';
 
 interface Variant {
   readonly cflags: readonly string[];
+  /** For clang, if the architecture is not ARMv6-M. */
+  readonly architecture?: readonly string[];
   readonly wraps?: boolean;
   readonly config?: string;
 }
@@ -27,7 +29,9 @@ const VARIANTS: Record<string, Variant> = {
   'Os-pointer': { cflags: ['-Os', POINTER] },
   Oz: { cflags: ['-Oz', '-g'] },
   O0: { cflags: ['-O0'] },
-  v4t: { cflags: ['-O2'], wraps: true },
+  v4t: { cflags: ['-O2'], architecture: ['--target=armv4t-linux-gnueabi', '-mthumb'], wraps: true },
+  // The one kind of Thumb1 that has tail calls. With its own triple, lld would not switch to the C library's ARM code.
+  v8m: { cflags: ['-O2'], architecture: ['-Xclang', '-target-feature', '-Xclang', '+v8m'], wraps: true },
   random: { cflags: ['-O2'], wraps: true, config: RANDOM },
   'random-pointer': { cflags: ['-Os', POINTER], wraps: true, config: RANDOM },
   protected: { cflags: ['-O2'], wraps: true, config: PROTECTED },
@@ -51,12 +55,11 @@ const summary = (error: unknown) =>
 
 function platformFor(variant: string): Platform {
   const [thumb1] = PLATFORMS.filter(({ name }) => name === 'thumb1');
-  const isOld = variant === 'v4t';
-  const wraps = VARIANTS[variant].wraps ?? false;
+  const { architecture, wraps } = VARIANTS[variant];
   return {
     ...thumb1,
-    name: `thumb1${isOld ? '-v4t' : ''}${wraps ? '-wrapped' : ''}`,
-    compileFlags: [...thumb1.compileFlags, ...(isOld ? ['--target=armv4t-linux-gnueabi', '-mthumb'] : [])],
+    name: `thumb1${architecture ? `-as-${variant}` : ''}${wraps ? '-wrapped' : ''}`,
+    compileFlags: [...thumb1.compileFlags, ...(architecture ?? [])],
     llcFlags: wraps ? ['-enable-shrink-wrap'] : [],
   };
 }

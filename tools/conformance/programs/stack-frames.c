@@ -154,6 +154,11 @@ OPAQUE unsigned work_after_frame(unsigned a) {
   return a * 3 + 1;
 }
 
+OPAQUE unsigned sum_of_four(unsigned a, unsigned b, unsigned c, unsigned d) { return a + 2 * b + 3 * c + d * seed; }
+
+// Every argument register is in use when the frame is torn down.
+OPAQUE unsigned tail_call(unsigned a, unsigned b) { return sum_of_four(early_exit(a, b), a, b, 4); }
+
 int main(void) {
   quad four = variadic_quad(2, 8, 9);
   printf("%u %u\n", variadic(0), variadic(7, 1, 2, 3, 4, 5, 6, 7));
@@ -166,5 +171,6 @@ int main(void) {
   printf("%u\n", keeps_high_registers(seed));
   printf("%u %u\n", early_exit(seed, 9), early_exit(seed, 1));
   printf("%u %u\n", work_after_frame(seed), work_after_frame(seed + 1));
+  printf("%u\n", tail_call(seed, 9));
   return 0;
 }
