@@ -45,7 +45,12 @@ export class Header {
 
   /** Everything after the field's colon, line ending included; empty if there is no such field. */
   text(key: string): string {
-    return this.edits.get(key) ?? getOrCreate(this.texts, key, this.decode);
+    const known = this.edits.get(key) ?? this.texts.get(key);
+    if (known !== undefined) return known;
+    const field = this.fields.get(key);
+    const text = field ? this.source.decode(field.valueStart, field.end) : '';
+    this.texts.set(key, text);
+    return text;
   }
 
   value(key: string): YamlValue | undefined {
@@ -176,11 +181,6 @@ export class Header {
     for (const [key, text] of this.edits)
       if (!this.fields.has(key) && text !== REMOVED) output.write(`${this.indent}${key}:${text}`);
   }
-
-  private readonly decode = (key: string): string => {
-    const field = this.fields.get(key);
-    return field ? this.source.decode(field.valueStart, field.end) : '';
-  };
 
   private parse(key: string, text: string): YamlValue | undefined {
     const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
