@@ -1,4 +1,4 @@
-import { Char, IDENTIFIER, REGISTER_NAME } from './characters';
+import { Char, characterSet, IDENTIFIER, REGISTER_NAME } from './characters';
 
 const MAX_LENGTH = 2048;
 /** Longer numbers stay part of the shape, so that every value here is a small integer. */
@@ -11,9 +11,11 @@ const IR_VALUE = Buffer.from('%ir.');
 /** Other physical registers stay in the shape: they vary little, and may change how a line is read. */
 const RENAMABLE = Buffer.from('ble $');
 
+/** A digit after one of these is part of a name. */
+const WORD = characterSet(/[\w$]/);
+
 enum Kind {
-  other,
-  letter,
+  plain,
   digit,
   /** May be followed by a name. */
   sigil,
@@ -24,7 +26,7 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, code) => {
   const character = String.fromCharCode(code);
   if (code < Char.space && code !== Char.tab && code !== Char.carriageReturn) return Kind.stop;
   if (/\d/.test(character)) return Kind.digit;
-  return /\w/.test(character) ? Kind.letter : /[@.$]/.test(character) ? Kind.sigil : Kind.other;
+  return /[@.$]/.test(character) ? Kind.sigil : Kind.plain;
 });
 
 /**
@@ -53,12 +55,16 @@ export class LineShape {
     let length = 0;
     let holes = 0;
     let at = start;
-    let previous = Kind.other;
     while (at < limit) {
       const code = bytes[at];
       const kind = KINDS[code];
+      if (kind === Kind.plain) {
+        characters[length++] = code;
+        at++;
+        continue;
+      }
       if (kind === Kind.stop) break;
-      if (kind === Kind.digit && previous !== Kind.letter) {
+      if (kind === Kind.digit && (at === start || WORD[bytes[at - 1]] === 0)) {
         let value = 0;
         const first = at;
         while (at < limit && KINDS[bytes[at]] === Kind.digit && at - first < MAX_DIGITS) {
@@ -67,12 +73,10 @@ export class LineShape {
         characters[length++] = NUMBER_MARK;
         values[holes] = at < limit && KINDS[bytes[at]] === Kind.digit ? -1 : value;
         ends[holes++] = at;
-        previous = Kind.letter;
         continue;
       }
       characters[length++] = code;
       at++;
-      previous = kind === Kind.digit || code === Char.dollar ? Kind.letter : kind;
       if (kind !== Kind.sigil || at >= limit || IDENTIFIER[bytes[at]] === 0) continue;
       if (code === Char.dollar) {
         if (!endsWith(bytes, at, RENAMABLE)) continue;
