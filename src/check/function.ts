@@ -114,7 +114,9 @@ class Comparison {
     };
     this.memory = { before: new Memory(before), after: new Memory(after) };
     this.budget = new Budget(instrCount);
-    this.isUnchanging = (reg) => reg.isConstant || (reserved.has(reg) && !isWritten(reg));
+    const isUnchanging = (reg: PhysicalRegister) => reg.isConstant || (reserved.has(reg) && !isWritten(reg));
+    // Not assigned directly: V8 would put the closure in the old generation, and keep both models alive.
+    this.isUnchanging = isUnchanging;
   }
 
   decide(): Verdict {
