@@ -117,3 +117,32 @@ test('run asks llc for the MIR of an IR file', () => {
   expect(mirpipe('run a.ll --passes machine-sink --out-dir out').status).toBe(0);
   expect(read('out/a.mir')).toBe(mirpipe('run lookup.mir --passes machine-sink -o -').stdout);
 });
+
+describe('a mandatory pass', () => {
+  const plugin = (fields = '') => `module.exports = { name: 'guard', apply: (pipeline) => pipeline.addPass({
+    name: 'guard', description: '', stages: { ssa: 'machine-sink' }, isMandatory: true, run() {}, ${fields}
+  }, { before: 'machine-sink' }) };`;
+  const withPad = IR.replace('{\n', 'personality ptr null {\n  %pad = landingpad { ptr, i32 } cleanup\n');
+  const compile = (files, passes = 'machine-sink') => {
+    const { mirpipe, at } = setUp({ 'guard.cjs': plugin(), ...files });
+    const { status, stderr } = mirpipe(`compile a.ll --plugin ./guard.cjs --passes ${passes}`);
+    return { status, stderr, isWritten: existsSync(at('a.o')) };
+  };
+
+  test('compiles when it runs on every function', () => {
+    expect(compile({})).toMatchObject({ status: 0, isWritten: true });
+  });
+
+  test.each([
+    ['is set aside', { 'a.ll': withPad }, undefined, /left to llc:\n {2}lookup: it has landing pads/],
+    ['is skipped', { 'guard.cjs': plugin("skip: () => 'no room'") }, undefined, /on 'lookup': no room/],
+    ['is of another target', { 'guard.cjs': plugin('supports: () => false') }, undefined, /not among/],
+    ['never meets it', {}, 'machine-cp', /'guard' must run on every function, but is not among/],
+  ])('fails the compile when a function %s', (_, files, passes, message) => {
+    expect(compile(files, passes)).toEqual({
+      status: 1,
+      stderr: expect.stringMatching(message),
+      isWritten: false,
+    });
+  });
+});

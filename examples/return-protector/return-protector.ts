@@ -114,7 +114,7 @@ const returnProtector = definePass({
     NumUnwrapped: 'functions whose save point was given up',
   },
   changes: 'behaviour',
-  isRequired: true,
+  isMandatory: true,
   supports: (target) => target.name === 'arm' && target.frameLowering.supports(target),
   run(fn, context) {
     if (fn.get(frameBlocks).restores.length === 0) return;

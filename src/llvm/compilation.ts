@@ -66,6 +66,12 @@ export async function prepareIr(
   if (missing && targets.length > 0)
     throw new MirpipeError(`pass '${missing.pass.name}' is not for the target '${ir.triple}'`);
   const stops = planStops(pipeline, steps, (pass) => session.pipeline.placements.has(pass));
+  const running = [...settings.irSteps, ...stops.flatMap((stop) => stop.steps)].map((step) => step.pass);
+  const absent = session.pipeline.passes.all.find((pass) => pass.isMandatory && !running.includes(pass));
+  if (absent && product !== 'mir' && targets.length > 0)
+    throw new MirpipeError(
+      `pass '${absent.name}' must run on every function, but is not among the passes for '${ir.triple}'`,
+    );
   if (product === 'mir' && stops.length === 0) {
     const at = pipeline.usualPosition('ssa');
     stops.push({ at, resumeAt: at, steps: [] });
@@ -126,6 +132,7 @@ export class Compilation {
   private async attempt(): Promise<{ bytes: Buffer; functions: FunctionReport[] }> {
     const { ir, llc, workspace, product } = this;
     const split = this.split();
+    this.checkMandatoryPasses();
     const isAllLeftToLlc = this.stops.length === 0 || this.setAside.size === ir.functions.length;
     if (isAllLeftToLlc && product !== 'mir') {
       const output = workspace.file(`whole.${product}`);
@@ -163,6 +170,15 @@ export class Compilation {
         setAside.set(name, 'it shares block addresses with a function that is set aside');
     }
     return split;
+  }
+
+  private checkMandatoryPasses(): void {
+    const step = this.stops.flatMap((stop) => stop.steps).find(({ pass }) => pass.isMandatory);
+    if (!step || this.setAside.size === 0) return;
+    const lines = Array.from(this.setAside, ([name, reason]) => `\n  ${name}: ${reason}`);
+    throw new MirpipeError(
+      `pass '${step.pass.name}' must run on every function, but these would be left to llc:${lines.join('')}`,
+    );
   }
 
   private setAllAside(reason: string): void {

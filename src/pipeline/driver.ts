@@ -149,6 +149,6 @@ function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {
   const fits =
     stages.length > 0 ? stages.some((stage) => stage in pass.stages) : pass.runsBetweenStages?.(fn);
   if (!fits) return WRONG_STAGE + describeStages(pass);
-  if (!pass.isRequired && fn.ir?.has('optnone')) return 'it is marked optnone';
+  if (!pass.isRequired && !pass.isMandatory && fn.ir?.has('optnone')) return 'it is marked optnone';
   return pass.skip?.(fn);
 }

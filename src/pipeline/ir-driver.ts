@@ -21,7 +21,7 @@ export function runOnIr(
   const runPass = (pass: Pass): PassReport => {
     const listing = list();
     const unchanged = listing && { before: listing, after: listing };
-    if (!pass.isRequired && fn.has('optnone')) {
+    if (!pass.isRequired && !pass.isMandatory && fn.has('optnone')) {
       const skipped = 'it is marked optnone';
       return {
         pass: pass.name,

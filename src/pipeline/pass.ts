@@ -34,6 +34,11 @@ export interface Pass<
   readonly changes?: 'behaviour' | 'opcodes';
   /** Whether it runs on `optnone` functions too. */
   readonly isRequired?: boolean;
+  /**
+   * Whether a function that goes without the pass is an error, as it must be for hardening. That covers
+   * one that is skipped, one that `compile` sets aside, and a `compile` that does not run the pass at all.
+   */
+  readonly isMandatory?: boolean;
   /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */
   supports?(target: Target): boolean;
   /** Whether it can take a function that is at no stage, as one written by hand may be. By default it cannot. */

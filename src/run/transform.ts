@@ -5,6 +5,7 @@ import { printFunction } from '../mir/print/function';
 import { readFunction } from '../mir/read/function';
 import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
+import type { Pass } from '../pipeline/pass';
 import type { FunctionReport } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
@@ -102,9 +103,10 @@ function withLines({ source, functions }: MirFile, reports: FunctionReport[]): F
 
 /** A pass that the user named must suit at least one of the file's functions, and a required one all. */
 function checkStages({ driver }: Session, file: MirFile, functions: FunctionReport[]): void {
-  for (const { pass } of driver.settings.steps.filter((step) => step.isNamed)) {
+  for (const { pass, isNamed } of driver.settings.steps) {
+    if (pass.isMandatory || (isNamed && pass.isRequired)) refuseSkipped(pass, file, functions);
+    if (!isNamed) continue;
     const reports = functions.flatMap((fn) => fn.passes.filter((report) => report.pass === pass.name));
-    if (pass.isRequired) refuseSkipped(pass.name, file, functions);
     if (reports.length === 0 || !reports.every(isWrongStage)) continue;
     const commands = Object.values(pass.stages).map((point) => `'llc -stop-before=${point}'`);
     const advice =
@@ -115,12 +117,14 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
   }
 }
 
-function refuseSkipped(pass: string, file: MirFile, functions: FunctionReport[]): void {
+function refuseSkipped(pass: Pass, file: MirFile, functions: FunctionReport[]): void {
   for (const [index, { name, passes }] of functions.entries()) {
-    const report = passes.find((other) => other.pass === pass && other.skipped && !isWrongStage(other));
+    const report = passes.find(
+      (other) => other.pass === pass.name && other.skipped && (pass.isMandatory || !isWrongStage(other)),
+    );
     if (report)
       file.functions[index]
         .openHeader()
-        .fail('name', `pass '${pass}' cannot run on '${name}': ${report.skipped}`);
+        .fail('name', `pass '${pass.name}' cannot run on '${name}': ${report.skipped}`);
   }
 }
