@@ -5,7 +5,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { check, type FunctionCheck, getOrCreate } from 'mirpipe';
 import { Build } from './build';
-import { bundledPrograms, csmithProgram } from './corpus';
+import { chosenPrograms, csmithProgram } from './corpus';
 import { mutate } from './mutate';
 import { nameOf, PASSES, type PassUnderTest } from './passes';
 import { canBuild, PLATFORMS } from './platforms';
@@ -133,7 +133,7 @@ async function checkBuild(build: Build, test: PassUnderTest): Promise<void> {
 
 async function main(): Promise<void> {
   const programs = [
-    ...bundledPrograms().filter(({ name }) => flags.programs?.includes(name) ?? true),
+    ...chosenPrograms(flags.programs),
     ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(index + 1)),
   ];
   for (const platform of PLATFORMS.filter(({ name }) => flags.platforms.includes(name))) {

@@ -37,6 +37,22 @@ export function bundledPrograms(subfolder = ''): Program[] {
     });
 }
 
+/** The programs that the `size` and `speed` presets were developed on. */
+export const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates', 'picojson'];
+/** The programs that their figures are reported on. No heuristic may be tuned to these. */
+export const HELD_OUT = ['enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
+
+/**
+ * By default, the files in programs/. Those in programs/libraries are chosen only by name, or by
+ * their set's: `development` or `held-out`.
+ */
+export function chosenPrograms(names: readonly string[] | undefined): Program[] {
+  if (!names) return bundledPrograms();
+  const sets: Record<string, string[]> = { development: DEVELOPMENT, 'held-out': HELD_OUT };
+  const chosen = names.flatMap((name) => sets[name] ?? name);
+  return [...bundledPrograms(), ...bundledPrograms('libraries')].filter(({ name }) => chosen.includes(name));
+}
+
 export function csmithProgram(seed: number): Program {
   const name = `csmith-${seed}`;
   return {

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
 import { tryCompile } from './compile';
-import { bundledPrograms, csmithProgram } from './corpus';
+import { bundledPrograms, chosenPrograms, csmithProgram } from './corpus';
 import { nameOf, PASSES } from './passes';
 import { canBuild, PLATFORMS } from './platforms';
 import { inParallel, ROOT } from './shell';
@@ -32,7 +32,11 @@ const flags = new Command('conformance')
   .option('--unguarded <point>', 'with --compile: show what a plain llc restart there gets wrong')
   .option('--platforms <names>', 'by default, all', list)
   .option('--passes <names>', 'by default, all', list)
-  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
+  .option(
+    '--programs <names>',
+    "files of programs/ or programs/libraries, 'development', 'held-out' or 'none'",
+    list,
+  )
   .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .option('--first-seed <seed>', 'of the Csmith programs', Number, 1)
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
@@ -49,7 +53,7 @@ const isChosen = (names: string[] | undefined, name: string) => names?.includes(
 
 async function main(): Promise<void> {
   const programs = [
-    ...bundledPrograms().filter(({ name }) => isChosen(flags.programs, name)),
+    ...chosenPrograms(flags.programs),
     ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(flags.firstSeed + index)),
   ];
   const tally = { passed: 0, failed: 0 };
