@@ -46,6 +46,29 @@ test('a caller saves lr, keeps the stack aligned, and returns by popping', async
   expect(text).toContain('isLRSpilled: true');
 });
 
+test.each([
+  ['noreturn nounwind', '', false],
+  ['noreturn', '', true],
+  ['nounwind', '', true],
+  ['noreturn nounwind', 'uwtable', true],
+])(
+  'a last call to a function that is %s, from one that is [%s]: lr is saved: %s',
+  async (callee, own, isSaved) => {
+    const ir = `declare void @"g h"() #0\ndefine void @f() ${own} {\n  ret void\n}\nattributes #0 = { ${callee} }`;
+    const blocks = [
+      'successors: %bb.1, %bb.2; liveins: $cpsr; tBcc %bb.2, 0, $cpsr',
+      RETURN,
+      CALL.replace('&g', '@"g h"'),
+    ];
+    expect((await lower(blocks, { ir })).code[0].startsWith('tPUSH')).toBe(isSaved);
+  },
+);
+
+test('one word of padding is pushed and popped', async () => {
+  const { code } = await lower([`${set('r4', 'r5', 'r6', 'r7')}; ${CALL}; ${RETURN}`]);
+  expect(code[0]).toMatch(/^tPUSH undef r3, r4, r5, r6, r7, lr; r4 =.*; tPOP_RET r3, r4, r5, r6, r7, pc$/);
+});
+
 test('high registers go through low ones that hold no argument or result', async () => {
   const { code, cfi } = await lower([
     `liveins: $r0, $r1; ${set('r8', 'r9')}; ${RETURN}${reading('r0', 'r1')}`,

@@ -3,7 +3,7 @@ import type { Source, Span } from '../support/source';
 import { DebugInfo } from './debug-info';
 import { IrFunction } from './function';
 import { DataLayout } from './layout';
-import { NAME, unquote } from './syntax';
+import { closingBracket, NAME, splitOutside, unquote } from './syntax';
 
 /**
  * How to find the lines that define one kind of name. The landmark is a rare piece of each, which a
@@ -36,12 +36,23 @@ export interface IrQuestion {
   readonly name: string;
 }
 
+const PARAMETERS_START = new RegExp(`@${NAME}\\s*\\(`);
+
+export interface Callee {
+  /** Each with its type and attributes. The last is `...` if the function is variadic. */
+  readonly parameters: readonly string[];
+  readonly attributes: ReadonlyMap<string, string>;
+  /** True of every intrinsic that LLVM has printed. To a bare declaration it adds attributes as it reads. */
+  readonly hasAttributeGroup: boolean;
+}
+
 /** Textual LLVM IR. Each kind of entity is indexed by a search when one is first asked for. */
 export class IrModule {
   readonly debugInfo = new DebugInfo(this);
   private readonly text: string;
   private indexes = new Map<DefinitionKind, Map<string, Span>>();
   private readonly functions = new Map<string, IrFunction | undefined>();
+  private readonly callees = new Map<string, Callee | undefined>();
   private readonly attributeGroups = new Map<string, ReadonlyMap<string, string>>();
   private mentioned = new Map<string, boolean>();
   private readonly attributeLists = new Map<string, ReadonlyMap<string, string>>();
@@ -89,6 +100,22 @@ export class IrModule {
   /** The line that declares or defines a function. */
   signature(name: string): string | undefined {
     return this.definitionOf('declaration', name) ?? this.definitionOf('function', name);
+  }
+
+  /** What a caller may know of a function, whether it is declared or defined. */
+  callee(name: string): Callee | undefined {
+    return getOrCreate(this.callees, name, () => {
+      const signature = this.signature(name);
+      const start = signature === undefined ? undefined : PARAMETERS_START.exec(signature);
+      if (!start) return undefined;
+      const open = start.index + start[0].length - 1;
+      const close = closingBracket(start.input, open);
+      return {
+        parameters: splitOutside(start.input.slice(open + 1, close), ','),
+        attributes: this.parseAttributes(start.input.slice(close)),
+        hasAttributeGroup: start.input.includes('#', close),
+      };
+    });
   }
 
   /** What follows `!number =`. */

@@ -85,7 +85,7 @@ async function compile(
 
 async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
   const { cflags, config } = VARIANTS[name];
-  const total = { runs: 0, failures: 0, ours: 0, theirs: 0, setAside: 0 };
+  const total = { runs: 0, failures: 0, ours: 0, theirs: 0, larger: 0, setAside: 0 };
   await inParallel(programs, flags.jobs, (program) =>
     withTemporaryFolder(async (folder) => {
       const build = wholeBuild(program, platformFor(name), cflags);
@@ -100,6 +100,7 @@ async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
         total.setAside += setAside;
         total.ours += ours;
         total.theirs += theirs;
+        total.larger += Number(ours > theirs);
       } catch (error) {
         console.log(`FAILED ${name} on ${build}: ${summary(error)}`);
         total.failures++;
@@ -109,7 +110,8 @@ async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
   const isTooLarge = !config && total.ours > total.theirs;
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${name}: ${total.runs} programs ran right; ` +
-      `${total.ours} bytes of code to llc's ${total.theirs}; ${total.setAside} functions set aside`,
+      `${total.ours} bytes of code to llc's ${total.theirs}, and more in ${total.larger} programs; ` +
+      `${total.setAside} functions set aside`,
   );
   return total.failures === 0 && total.runs > 0 && !isTooLarge;
 }

@@ -1,4 +1,4 @@
-import { defineAnalysis, type Instr, LiveUnits, type Operand } from 'mirpipe';
+import { defineAnalysis, type Instr, LiveUnits, type Operand, unquote } from 'mirpipe';
 
 /** What one walk over a function tells about its frame. */
 export interface Survey {
@@ -17,6 +17,16 @@ export function isStackObject(
   return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
 }
 
+/** Whether nothing comes back from a call, neither a return nor an unwinder, to need the registers that it overwrites. */
+function isFinalCall(instr: Instr): boolean {
+  if (!instr.isCall || instr.block.successors.length > 0) return false;
+  const { ir } = instr.fn;
+  const name = instr.operands.find((operand) => operand.kind === 'global')?.value;
+  if (!ir || name === undefined || ir.has('uwtable')) return false;
+  const attributes = ir.module.callee(unquote(name.slice(1)))?.attributes;
+  return Boolean(attributes?.has('noreturn') && attributes.has('nounwind'));
+}
+
 export const survey = defineAnalysis<Survey>({
   name: 'frame-survey',
   dependsOn: 'instructions',
@@ -28,7 +38,7 @@ export const survey = defineAnalysis<Survey>({
     let callFrameSize = -1;
     for (const block of fn.blocks) {
       for (let instr = block.first; instr; instr = instr.next) {
-        written.addWrites(instr);
+        if (!isFinalCall(instr)) written.addWrites(instr);
         const change = frameLowering.callFrameChange(instr);
         if (change !== undefined) {
           callFrameSize = Math.max(callFrameSize, Math.abs(change));

@@ -1,4 +1,4 @@
-import { closingBracket, type IrInstr, type IrRoutine, splitOutside, unquote } from 'mirpipe';
+import { type IrInstr, type IrRoutine, unquote } from 'mirpipe';
 import { allSame } from '../level';
 
 /** Exception handling, stack allocation and atomic operations stay; opt leaves the other two alone. */
@@ -20,15 +20,17 @@ export function findObstacle(row: readonly IrInstr[]): string | undefined {
   if (!first.callee) return undefined;
   if (first.marker === 'musttail ') return 'it must stay before its return';
   const { module } = first.block.fn;
-  const declared = declaredAttributes(first);
-  const attributes = module.parseAttributes(`${first.suffix} ${declared ?? ''}`);
+  const callee = calleeOf(first);
+  const attributes = module.parseAttributes(first.suffix);
   // With bundles, the call's own attributes stand before their operands.
   const beforeBundles = module.parseAttributes(
     first.operands.find(({ role }) => role === 'bundled')?.before ?? '',
   );
-  const pinning = PINNING_ATTRIBUTES.find((name) => attributes.has(name) || beforeBundles.has(name));
+  const pinning = PINNING_ATTRIBUTES.find(
+    (name) => attributes.has(name) || beforeBundles.has(name) || callee?.attributes.has(name),
+  );
   if (pinning) return `the call is '${pinning}'`;
-  return GPU_INTRINSIC.test(first.callee) && !declared?.includes('#')
+  return GPU_INTRINSIC.test(first.callee) && !callee?.hasAttributeGroup
     ? 'the call may be convergent'
     : undefined;
 }
@@ -40,20 +42,10 @@ function operationOf({ marker, operands, suffix, metadata }: IrInstr): string {
   return `${marker}${spelling}${metadata?.get('!llvm.preserve.access.index') ?? ''}`;
 }
 
-function signatureOf({ callee = '', block }: IrInstr): string | undefined {
+function calleeOf({ callee = '', block }: IrInstr) {
   return callee[0] === '@'
-    ? block.fn.module.signature(unquote(Buffer.from(callee.slice(1), 'latin1').toString()))
+    ? block.fn.module.callee(unquote(Buffer.from(callee.slice(1), 'latin1').toString()))
     : undefined;
-}
-
-function declaredAttributes(call: IrInstr): string | undefined {
-  const signature = signatureOf(call);
-  return signature?.slice(closingBracket(signature, parametersStart(signature)));
-}
-
-function parametersStart(signature: string): number {
-  const name = /@(?:"[^"]*"|[^(]*)/.exec(signature);
-  return signature.indexOf('(', name ? name.index + name[0].length : 0);
 }
 
 export function canVary(row: readonly IrInstr[], index: number): boolean {
@@ -90,9 +82,7 @@ function firstFieldIndex({ operands }: IrInstr): number {
 
 /** LLVM adds `immarg` to a bare declaration itself, so only one that it has printed can be believed. */
 function takesVariable(call: IrInstr, argument: number): boolean {
-  const signature = signatureOf(call);
-  if (!signature || !declaredAttributes(call)?.includes('#')) return false;
-  const open = parametersStart(signature);
-  const parameter = splitOutside(signature.slice(open + 1, closingBracket(signature, open)), ',')[argument];
+  const callee = calleeOf(call);
+  const parameter = callee?.hasAttributeGroup ? callee.parameters[argument] : undefined;
   return parameter !== undefined && !/\bimmarg\b|^\.\.\./.test(parameter);
 }

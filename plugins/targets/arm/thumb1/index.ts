@@ -57,7 +57,9 @@ function chooseFillers(shape: Shape, localsSize: number, needs: FrameNeeds): Phy
   const below = named(fn, [...ARGUMENTS, ...SAVEABLE]).slice(0, low[0]?.encoding ?? 8);
   if (localsSize > 4 * below.length) return [];
   const registers = below.slice(-localsSize / 4);
-  return needs.pushesExtra(fn.ir?.has('minsize') ?? false, { purpose: 'locals', registers }) ? registers : [];
+  // One more register in a `push` or `pop` takes the cycle that the instruction it spares would.
+  const isWorthwhile = registers.length === 1 || Boolean(fn.ir?.has('minsize'));
+  return needs.pushesExtra(isWorthwhile, { purpose: 'locals', registers }) ? registers : [];
 }
 
 /**
