@@ -1,5 +1,7 @@
 import type { Plugin } from 'mirpipe';
 import llvm from '../presets/llvm';
+import size from '../presets/size';
+import compactLayout from './passes/compact-layout';
 import gvnSink from './passes/gvn-sink';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
@@ -33,9 +35,10 @@ const passes = [
   postRaSched,
   skipBranches,
   gvnSink,
+  compactLayout,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks, html];
-const presets = [llvm];
+const presets = [llvm, size];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

@@ -1,3 +1,4 @@
+export type * from './passes/compact-layout';
 export type * from './passes/gvn-sink';
 export type * from './passes/machine-cp';
 export type * from './passes/machine-sink';

@@ -15,6 +15,8 @@ export { conflictsWithPrologue, isStableUse } from './analysis/motion';
 export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
+export { bytesOf } from './analysis/sizes';
+export { prologueBlocks, whyBlocksAreFixed } from './analysis/unwinding';
 export { type Problem, verify } from './analysis/verify';
 // Configuring and running
 export type { FunctionCheck } from './check/files';
@@ -74,6 +76,7 @@ export { check, compile, loadConfig, run, type TransformResult, transform } from
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';
 export { MirpipeError, SourceError, UsageError } from './support/errors';
+export { seededRandom } from './support/random';
 // Targets
 export { type AccessRange, disjointRanges } from './target/accesses';
 export { conventionOf, hasSwiftError, preservedBy } from './target/conventions';

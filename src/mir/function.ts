@@ -118,6 +118,14 @@ export class MachineFunction {
     this.join(previous, block.next);
   }
 
+  /** Lays the blocks out in this order, which has each once. Their branches are the caller's to change. */
+  reorderBlocks(order: readonly Block[]): void {
+    const last = this.lastBlock;
+    if (last !== order.at(-1)) last.linesBelow += `${this.indent}\n`;
+    for (let index = 0; index <= order.length; index++) this.join(order[index - 1], order[index]);
+    this.lastBlock.linesBelow = withoutBlankLines(this.lastBlock.linesBelow);
+  }
+
   createRegister(regClass: RegisterClass): VirtualRegister {
     // The header may declare numbers that the body never mentions.
     this.nextRegisterNumber ??= [

@@ -49,3 +49,13 @@ function isUnionOfTwoBitmasks(bits: string): boolean {
 function complement(bits: string): string {
   return bits.replace(/./g, (bit) => (bit === '0' ? '1' : '0'));
 }
+
+/** About how many instructions put a constant in a register of this width. */
+export function movesFor(value: number | bigint, width: 32 | 64): number {
+  const bits = BigInt.asUintN(width, BigInt(value)).toString(2).padStart(width, '0');
+  const halfwords = bits.match(/.{16}/g) as string[];
+  const others = (filler: string) => halfwords.filter((halfword) => halfword !== filler).length;
+  const count = Math.min(others(ZEROS), others(ONES));
+  if (count <= 1 || isBitmask(bits.repeat(64 / width))) return 1;
+  return count > 2 && isCheapConstant(value) ? 2 : count;
+}

@@ -5,6 +5,7 @@ import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { sizes } from './sizes';
 
 export function describeAArch64(): TargetDescription {
   return {
@@ -17,6 +18,7 @@ export function describeAArch64(): TargetDescription {
     frames,
     registers,
     meaning,
+    sizes,
     instrs,
     sinking,
     folding,

@@ -6,6 +6,7 @@ import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { sizes } from './sizes';
 
 const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
 
@@ -19,6 +20,7 @@ export function describeRiscV(): TargetDescription {
     frames,
     registers,
     meaning,
+    sizes,
     instrs,
     copies,
     sinking,

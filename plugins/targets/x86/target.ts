@@ -6,6 +6,7 @@ import { instrs } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
 import { sinking } from './sinking';
+import { sizes } from './sizes';
 
 export function describeX86(): TargetDescription {
   return {
@@ -18,6 +19,7 @@ export function describeX86(): TargetDescription {
     frames,
     registers,
     meaning,
+    sizes,
     instrs,
     copies,
     sinking,

@@ -9,6 +9,7 @@ import { type MeaningRules, opaqueMeaningRules } from './meaning';
 import { type RegisterRules, tableRegisterRules } from './registers';
 import { type SchedulingRules, tableSchedulingRules } from './scheduling';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
+import { type SizeRules, tableSizeRules } from './sizes';
 
 export type { BranchRules, Condition, Exit } from './branches';
 export type { CopiedPart, CopyRules, SimplerForm } from './copies';
@@ -38,6 +39,7 @@ export {
 export type { RegisterRules } from './registers';
 export type { SchedulingRules } from './scheduling';
 export type { SinkingRules } from './sinking';
+export { ANY_DISTANCE, type Assignment, type BranchForm, type SizeRules } from './sizes';
 
 /** The behaviour that tables cannot hold, by subject. */
 export interface TargetRules {
@@ -52,6 +54,7 @@ export interface TargetRules {
   readonly scheduling: SchedulingRules;
   readonly lanes: LaneRules;
   readonly meaning: MeaningRules;
+  readonly sizes: SizeRules;
 }
 
 /** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
@@ -67,4 +70,5 @@ export const defaultRules: TargetRules = {
   scheduling: tableSchedulingRules,
   lanes: noLaneRules,
   meaning: opaqueMeaningRules,
+  sizes: tableSizeRules,
 };

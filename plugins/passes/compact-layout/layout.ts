@@ -1,0 +1,191 @@
+import {
+  type Block,
+  type BranchForm,
+  bytesOf,
+  type Condition,
+  dominators,
+  type Exit,
+  type MachineFunction,
+  prologueBlocks,
+  setExit,
+  Trait,
+} from 'mirpipe';
+
+/** A block, as the layout sees it. */
+export class Piece {
+  /** Where its condition sends it. */
+  taken: Piece | undefined = undefined;
+  /** Where it goes otherwise, by a jump or by falling. */
+  onward: Piece | undefined = undefined;
+  /** Whether it falls into `onward` in a way that cannot be rewritten. */
+  isGlued = false;
+  condition: Condition | undefined = undefined;
+  inverse: Condition | undefined = undefined;
+  forms: readonly BranchForm[] = [];
+  inverseForms: readonly BranchForm[] = [];
+  /** The bytes before the branches that layout decides, and of those. */
+  body = 0;
+  exit = 0;
+  position = 0;
+  address = 0;
+
+  constructor(readonly block: Block) {}
+
+  get end(): number {
+    return this.address + this.body + this.exit;
+  }
+}
+
+export function bytesAt(forms: readonly BranchForm[], distance: number): number {
+  let index = 0;
+  while (index < forms.length - 1 && (distance < forms[index].reach[0] || distance > forms[index].reach[1]))
+    index++;
+  return forms[index].bytes;
+}
+
+/** Branches only grow as they are measured, and this many rounds settle all but contrived chains of them. */
+const RELAXATION_ROUNDS = 8;
+
+/** An order of a function's blocks, and the bytes that its branches take. The function changes only in `apply`. */
+export class Layout {
+  readonly jumpForms: readonly BranchForm[];
+  /**
+   * A prologue that is not in the entry, and the pieces below it. llc can describe the frame to an unwinder
+   * only in blocks that are laid out after the prologue.
+   */
+  readonly prologue: Piece | undefined;
+  readonly framed = new Set<Piece>();
+  order: Piece[];
+
+  constructor(readonly fn: MachineFunction) {
+    this.jumpForms = fn.target.sizes.branchForms(fn, undefined);
+    const pieces = new Map(fn.blocks.map((block) => [block, new Piece(block)]));
+    this.order = [...pieces.values()];
+    for (const piece of this.order) describe(piece, pieces);
+    const [prologue = fn.entry] = prologueBlocks(fn);
+    if (prologue === fn.entry) return;
+    this.prologue = pieces.get(prologue);
+    for (const [block, piece] of pieces)
+      if (fn.get(dominators).dominates(prologue, block)) this.framed.add(piece);
+  }
+
+  /** Gives every piece its place and its branches' sizes, as an assembler would. Returns the total. */
+  measure(): number {
+    const { order } = this;
+    for (const [position, piece] of order.entries()) {
+      piece.position = position;
+      piece.exit = this.exitBytes(piece, order[position + 1], 0, 0);
+    }
+    for (let round = 0, hasGrown = true; hasGrown && round < RELAXATION_ROUNDS; round++) {
+      this.place(0, order.length);
+      hasGrown = false;
+      for (const piece of order) {
+        const start = piece.address + piece.body;
+        const [taken, onward] = [piece.taken?.address ?? 0, piece.onward?.address ?? 0];
+        const bytes = this.exitBytes(piece, order[piece.position + 1], taken - start, onward - start);
+        hasGrown ||= bytes > piece.exit;
+        piece.exit = Math.max(piece.exit, bytes);
+      }
+    }
+    this.place(0, order.length);
+    return order[order.length - 1].end;
+  }
+
+  /** Brings the positions and addresses of a part of the order up to date. */
+  place(start: number, end: number): void {
+    let address = start === 0 ? 0 : this.order[start - 1].end;
+    for (let position = start; position < end; position++) {
+      const piece = this.order[position];
+      piece.position = position;
+      piece.address = address;
+      address += piece.body + piece.exit;
+    }
+  }
+
+  /** The bytes of a piece's branches if `next` follows it, and its targets are this far from its body's end. */
+  exitBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
+    if (!piece.onward || piece.isGlued) return 0;
+    const straight = this.straightBytes(piece, next, toTaken, toOnward);
+    return piece.inverse ? Math.min(straight, this.invertedBytes(piece, next, toTaken, toOnward)) : straight;
+  }
+
+  /** Makes the function's blocks and branches what was last measured. */
+  apply(): void {
+    const { fn, order } = this;
+    if (order.some((piece) => piece.block !== fn.blocks[piece.position]))
+      fn.reorderBlocks(order.map((piece) => piece.block));
+    for (const piece of order) {
+      if (!piece.onward || piece.isGlued) continue;
+      const exit = this.exitOf(piece, piece.onward);
+      if (!isSameExit(exit, fn.target.branches.analyze(piece.block))) setExit(piece.block, exit);
+    }
+  }
+
+  /** Whether the piece is shorter with its condition turned round. */
+  isInverted(piece: Piece): boolean {
+    if (!piece.inverse || !piece.taken || !piece.onward) return false;
+    const start = piece.address + piece.body;
+    const next = this.order[piece.position + 1];
+    const [toTaken, toOnward] = [piece.taken.address - start, piece.onward.address - start];
+    return (
+      this.invertedBytes(piece, next, toTaken, toOnward) < this.straightBytes(piece, next, toTaken, toOnward)
+    );
+  }
+
+  private exitOf(piece: Piece, onward: Piece): Exit {
+    const next = this.order[piece.position + 1];
+    const { taken, condition, inverse } = piece;
+    if (!taken || !condition)
+      return onward === next ? { kind: 'fallthrough' } : { kind: 'jump', target: onward.block };
+    const isInverted = this.isInverted(piece);
+    const [first, second] = isInverted ? [onward, taken] : [taken, onward];
+    return {
+      kind: 'conditional',
+      condition: isInverted ? (inverse as Condition) : condition,
+      target: first.block,
+      otherwise: second === next ? undefined : second.block,
+    };
+  }
+
+  private straightBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
+    const branch = piece.taken ? bytesAt(piece.forms, toTaken) : 0;
+    return piece.onward === next ? branch : branch + bytesAt(this.jumpForms, toOnward - branch);
+  }
+
+  private invertedBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
+    const branch = bytesAt(piece.inverseForms, toOnward);
+    return piece.taken === next ? branch : branch + bytesAt(this.jumpForms, toTaken - branch);
+  }
+}
+
+function describe(piece: Piece, pieces: ReadonlyMap<Block | undefined, Piece>): void {
+  const { block } = piece;
+  const { fn } = block;
+  const { branches, sizes } = fn.target;
+  const exit = block.successors.length > 0 ? branches.analyze(block) : undefined;
+  const next = block.next && block.successors.includes(block.next) ? block.next : undefined;
+  const onward =
+    exit?.kind === 'jump' ? exit.target : exit?.kind === 'conditional' ? exit.otherwise : undefined;
+  const isRewritable = exit !== undefined && (onward ?? next) !== undefined;
+  for (let instr = block.first; instr; instr = instr.next)
+    if (!isRewritable || !instr.isBranch) piece.body += bytesOf(instr);
+  if (!isRewritable) {
+    piece.isGlued = block.successors.length > 0 && !!block.next && !block.lastReal?.has(Trait.barrier);
+    if (piece.isGlued) piece.onward = pieces.get(block.next);
+    return;
+  }
+  piece.onward = pieces.get(onward ?? next);
+  if (exit.kind !== 'conditional') return;
+  piece.taken = pieces.get(exit.target);
+  piece.condition = exit.condition;
+  piece.forms = sizes.branchForms(fn, exit.condition);
+  piece.inverse = branches.invert(exit.condition);
+  if (piece.inverse) piece.inverseForms = sizes.branchForms(fn, piece.inverse);
+}
+
+/** A block's two targets keep their conditions, so the targets tell. */
+function isSameExit(wanted: Exit, present: Exit | undefined): boolean {
+  if (wanted.kind === 'conditional' && present?.kind === 'conditional')
+    return wanted.target === present.target && wanted.otherwise === present.otherwise;
+  return wanted.kind === present?.kind;
+}

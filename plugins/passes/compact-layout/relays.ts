@@ -1,0 +1,159 @@
+import { type Block, getOrCreate, retarget, setExit } from 'mirpipe';
+import type { CompactLayoutContext } from './definition';
+import { bytesAt, type Layout, type Piece } from './layout';
+
+/** Sizes are estimates, so a relay must be this many bytes within reach. */
+const MARGIN = 4;
+/** How many pieces around a long branch may offer it a relay. */
+const NEAR_PIECES = 48;
+
+/** A branch or jump that is not in its shortest form. */
+interface LongBranch {
+  readonly piece: Piece;
+  readonly address: number;
+  readonly reach: readonly [number, number];
+  readonly saving: number;
+}
+
+/** A place for a jump that others can borrow: the end of a piece that nothing falls out of. */
+interface Relay {
+  readonly host: Piece;
+  readonly users: LongBranch[];
+  readonly saving: number;
+}
+
+/**
+ * Sends long branches to a jump nearby that goes where they go. It may be there already, or be added
+ * where control never falls through:
+ *
+ *     je far    (6 bytes)           je near   (2 bytes)
+ *     ...                    =>     ...
+ *     jmp far                 near: jmp far
+ */
+export class Relayer {
+  private readonly longBranches = new Map<Piece, LongBranch[]>();
+  /** By piece, the target of the jump that ends it. */
+  private readonly jumps = new Map<Piece, Piece>();
+
+  /** The layout must be measured, and applied. */
+  constructor(
+    private readonly layout: Layout,
+    private readonly context: CompactLayoutContext,
+  ) {
+    for (const piece of layout.order) this.survey(piece);
+  }
+
+  run(): void {
+    const { context } = this;
+    for (const [target, branches] of this.longBranches) {
+      const pending = new Set(branches);
+      const hosts = new Set<Piece>();
+      for (const [index, branch] of branches.entries()) {
+        if (!pending.has(branch) || hosts.has(branch.piece)) continue;
+        const rivals = branches
+          .slice(index, index + NEAR_PIECES)
+          .filter((other) => pending.has(other) && !hosts.has(other.piece));
+        const relay = this.bestRelay(branch, rivals, target);
+        if (!relay) continue;
+        const { host, users, saving } = relay;
+        const from = users.map(({ piece }) => piece.block);
+        const isApproved = context.decide('relay', saving > 0, { from, to: target.block, saving });
+        context.remark?.({
+          kind: isApproved ? 'applied' : 'refused',
+          name: isApproved ? 'Relayed' : 'NotRelayed',
+          message: `a jump after ${host.block} saves ${saving} bytes`,
+          from: from[0],
+          to: target.block,
+          decision: 'relay',
+        });
+        if (!isApproved) continue;
+        this.build(relay, target);
+        hosts.add(host);
+        for (const user of users) pending.delete(user);
+        context.count('NumRelayed', users.length);
+        context.count('NumBytesSaved', saving);
+      }
+    }
+  }
+
+  private survey(piece: Piece): void {
+    const { layout } = this;
+    if (!piece.onward || piece.isGlued || piece.taken === piece.onward) return;
+    const isInverted = layout.isInverted(piece);
+    const [first, second] = isInverted ? [piece.onward, piece.taken as Piece] : [piece.taken, piece.onward];
+    let address = piece.address + piece.body;
+    const note = (target: Piece, forms: Piece['forms']) => {
+      const bytes = bytesAt(forms, target.address - address);
+      const [{ reach, bytes: shortest }] = forms;
+      if (bytes > shortest)
+        getOrCreate(this.longBranches, target, () => []).push({
+          piece,
+          address,
+          reach,
+          saving: bytes - shortest,
+        });
+      address += bytes;
+    };
+    if (first) note(first, isInverted ? piece.inverseForms : piece.forms);
+    if (second === layout.order[piece.position + 1]) return;
+    note(second, layout.jumpForms);
+    this.jumps.set(piece, second);
+  }
+
+  /** The place within reach of `branch` that serves it and its rivals best. */
+  private bestRelay(branch: LongBranch, rivals: readonly LongBranch[], target: Piece): Relay | undefined {
+    const { order, jumpForms } = this.layout;
+    const { position } = branch.piece;
+    let best: Relay | undefined;
+    for (const host of order.slice(Math.max(0, position - NEAR_PIECES), position + NEAR_PIECES)) {
+      if (host === branch.piece && this.jumps.get(host) === target) continue;
+      if ((host.onward && !this.jumps.has(host)) || !reaches(branch, host)) continue;
+      const isThere = this.jumps.get(host) === target;
+      const users = rivals.filter((other) => !(isThere && other.piece === host) && reaches(other, host));
+      const price = isThere ? 0 : bytesAt(jumpForms, target.address - host.end);
+      const saving = users.reduce((sum, user) => sum + user.saving, -price);
+      if (saving > (best?.saving ?? 0) && this.hasFrameOf(host, target)) best = { host, users, saving };
+    }
+    return best;
+  }
+
+  private hasFrameOf(host: Piece, target: Piece): boolean {
+    const { prologue } = this.layout;
+    return !prologue || host.position >= prologue.position || !this.layout.framed.has(target);
+  }
+
+  private build({ host, users }: Relay, { block: target }: Piece): void {
+    const { fn } = this.layout;
+    const exit = fn.target.branches.analyze(host.block);
+    const isShared = this.jumps.get(host)?.block === target;
+    const relay = fn.createBlock(
+      isShared ? host.block : lastAfter(host.block, this.layout.order[host.position + 1]),
+    );
+    relay.setLiveIns(target.liveIns);
+    relay.addSuccessor(target, 1);
+    setExit(relay, { kind: 'jump', target });
+    for (const { piece } of users) {
+      retarget(piece.block, target, relay);
+      if (this.jumps.get(piece)?.block === target) this.jumps.set(piece, piece);
+    }
+    if (!isShared) return;
+    host.block.replaceSuccessor(target, relay);
+    setExit(
+      host.block,
+      exit?.kind === 'conditional' ? { ...exit, otherwise: undefined } : { kind: 'fallthrough' },
+    );
+    // The host now leads to the relay, and still nothing falls out of the pair.
+    this.jumps.set(host, host);
+  }
+}
+
+function reaches({ address, reach }: LongBranch, host: Piece): boolean {
+  return host.end - address >= reach[0] + 2 * MARGIN && host.end - address <= reach[1] - MARGIN;
+}
+
+/** The last of a block and the relays that were put after it. */
+function lastAfter(block: Block, next: Piece | undefined): Block {
+  let last = block;
+  while (last.next && last.next !== next?.block) last = last.next;
+  return last;
+}

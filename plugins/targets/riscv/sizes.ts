@@ -1,0 +1,103 @@
+import {
+  ANY_DISTANCE,
+  type Assignment,
+  allocated,
+  type BranchForm,
+  type Condition,
+  type Instr,
+  type MachineFunction,
+  type SizeRules,
+  Trait,
+} from 'mirpipe';
+
+const [ZERO, STACK] = [0, 2];
+
+/** Whether an instruction has a 16-bit form, given its registers' numbers and its immediate. Absent ones are NaN. */
+type Test = (first: number, second: number, third: number, constant: number) => boolean;
+
+/** Most 16-bit forms have three bits for a register. */
+const isPopular = (number: number) => number >= 8 && number < 16;
+const isSmall = (constant: number) => constant >= -32 && constant < 32;
+const isScaled = (constant: number, scale: number, count: number) =>
+  constant >= 0 && constant < scale * count && constant % scale === 0;
+
+const access =
+  (bytes: number): Test =>
+  (value, base, _, offset) =>
+    base === STACK
+      ? isScaled(offset, bytes, 64)
+      : isPopular(value) && isPopular(base) && isScaled(offset, bytes, 32);
+const inPlace: Test = (result, left, right) => result === left && isPopular(left) && isPopular(right);
+const commuting: Test = (result, left, right, constant) =>
+  inPlace(result, left, right, constant) || inPlace(result, right, left, constant);
+const shiftRight: Test = (result, source) => result === source && isPopular(source);
+
+const addImmediate: Test = (result, source, _, constant) => {
+  if (constant === 0 || ((source === ZERO || source === result) && isSmall(constant))) return true;
+  if (source !== STACK) return false;
+  return result === STACK
+    ? isScaled(constant + 512, 16, 64)
+    : isPopular(result) && isScaled(constant, 4, 256);
+};
+
+const COMPRESSIBLE = new Map<string, Test>(
+  Object.entries({
+    ADDI: addImmediate,
+    ADDIW: (result, source, _, constant) => (source === ZERO || source === result) && isSmall(constant),
+    ADD: (result, left, right) => result === left || result === right || left === ZERO || right === ZERO,
+    ANDI: (result, source, _, constant) => result === source && isPopular(source) && isSmall(constant),
+    LUI: (result, _, __, constant) => result !== STACK && (constant < 32 || constant >= 2 ** 20 - 32),
+    SLLI: (result, source) => result === source,
+    SRLI: shiftRight,
+    SRAI: shiftRight,
+    SUB: inPlace,
+    SUBW: inPlace,
+    ...Object.fromEntries(['AND', 'OR', 'XOR', 'ADDW'].map((name) => [name, commuting])),
+    ...Object.fromEntries(['LW', 'SW'].map((name) => [name, access(4)])),
+    ...Object.fromEntries(['LD', 'SD', 'FLD', 'FSD'].map((name) => [name, access(8)])),
+    BEQ: (left, right) => isPopular(left) && right === ZERO,
+    BNE: (left, right) => isPopular(left) && right === ZERO,
+    ...Object.fromEntries(
+      ['RET', 'BR', 'BRIND', 'CALLIndirect', 'TAILIndirect'].map((name) => [`Pseudo${name}`, () => true]),
+    ),
+  } satisfies Record<string, Test>),
+);
+
+const compresses = ({ target: { subtarget } }: MachineFunction) => subtarget.has('zca');
+
+function numberAt({ operands }: Pick<Condition, 'operands'>, index: number, registerOf: Assignment): number {
+  const operand = operands[index];
+  return operand?.kind === 'register' ? registerOf(operand).encoding : Number.NaN;
+}
+
+function bytesOf(instr: Instr, registerOf: Assignment): number {
+  const { opcode, fn } = instr;
+  if (instr.isCopy) {
+    const [to, from] = [registerOf(instr.registerAt(0)), registerOf(instr.registerAt(1))];
+    return to === from ? 0 : compresses(fn) && to.name.startsWith('x') ? 2 : 4;
+  }
+  if (instr.has(Trait.meta)) return 0;
+  const isShort =
+    compresses(fn) &&
+    COMPRESSIBLE.get(opcode.name)?.(
+      numberAt(instr, 0, registerOf),
+      numberAt(instr, 1, registerOf),
+      numberAt(instr, 2, registerOf),
+      instr.immediateAt(opcode.operands.length - 1) ?? Number.NaN,
+    );
+  return isShort ? 2 : opcode.size || 4;
+}
+
+const within = (bytes: number, limit: number): BranchForm => ({ bytes, reach: [-limit, limit - 2] });
+const JUMP = [within(2, 2048), { bytes: 4, reach: ANY_DISTANCE }];
+/** Beyond its reach, a branch is turned round to skip a jump. */
+const BRANCH = [within(2, 256), within(4, 4096), { bytes: 8, reach: ANY_DISTANCE }];
+
+function branchForms(fn: MachineFunction, condition: Condition | undefined): BranchForm[] {
+  if (!condition) return compresses(fn) ? JUMP : JUMP.slice(1);
+  const [left, right] = [0, 1].map((index) => numberAt(condition, index, allocated));
+  const isShort = compresses(fn) && COMPRESSIBLE.get(condition.opcode)?.(left, right, Number.NaN, Number.NaN);
+  return isShort ? BRANCH : BRANCH.slice(1);
+}
+
+export const sizes: SizeRules = { areKnown: true, bytesOf, branchForms };

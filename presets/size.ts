@@ -1,0 +1,13 @@
+import { definePlugin } from 'mirpipe';
+
+export default definePlugin({
+  name: 'size',
+  apply(pipeline) {
+    pipeline.addPreset({
+      name: 'size',
+      description: "Smaller code than llc's, by passes that it does not have",
+      passes: { framed: ['rdf-copy', 'compact-layout'] },
+      onlyOn: { 'rdf-copy': (target) => target.sizes.areKnown },
+    });
+  },
+});

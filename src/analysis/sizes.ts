@@ -1,0 +1,12 @@
+import type { Instr } from '../mir/instr';
+import type { Assignment } from '../target/rules';
+import { allocated } from '../transform/renaming';
+
+/** The target's estimate of an allocated instruction's code, with its own registers or with others. */
+export function bytesOf(instr: Instr, registerOf: Assignment = allocated): number {
+  if (instr.isDebug) return 0;
+  const { sizes } = instr.fn.target;
+  let bytes = instr.opcode.name === 'BUNDLE' ? 0 : sizes.bytesOf(instr, registerOf);
+  for (const member of instr.bundled) bytes += sizes.bytesOf(member, registerOf);
+  return bytes;
+}
