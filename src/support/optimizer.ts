@@ -5,7 +5,7 @@ import type { Source } from './source';
 
 const SHORT_RUN_FLAGS = [
   '--interrupt-budget=250000',
-  '--max-inlined-bytecode-size=100',
+  // Not the limit for one function: V8 aborts if that changes while it is optimizing on another thread.
   '--max-inlined-bytecode-size-cumulative=100',
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
