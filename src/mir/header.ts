@@ -3,6 +3,7 @@ import { SourceError } from '../support/errors';
 import type { Output } from '../support/output';
 import type { Source, Span } from '../support/source';
 import { LIMITS } from './limits';
+import { readPlainYaml } from './plain-yaml';
 
 /** A top-level `key: value` of a function's YAML document. */
 export interface Field extends Span {
@@ -54,11 +55,13 @@ export class Header {
   }
 
   value(key: string): YamlValue | undefined {
-    return getOrCreate(this.values, key, () => {
-      if (!this.has(key)) return undefined;
+    let value = this.values.get(key);
+    if (value === undefined && this.has(key)) {
       const text = this.text(key);
-      return PLAIN_WORD.exec(text)?.[1] ?? this.parse(key, text);
-    });
+      value = PLAIN_WORD.exec(text)?.[1] ?? readPlainYaml(text) ?? this.parse(key, text);
+      this.values.set(key, value);
+    }
+    return value;
   }
 
   flag(key: string): boolean | undefined {
@@ -221,11 +224,18 @@ export function isRecord(value: YamlValue | undefined): value is YamlRecord {
 
 /** One line of YAML in flow style. */
 export function printFlow(value: YamlValue): string {
+  if (typeof value === 'string') return printScalar(value);
+  if (Array.isArray(value)) return value.length > 0 ? `[ ${value.map(printFlow).join(', ')} ]` : '[]';
+  const entries = [];
+  for (const key of Object.keys(value))
+    if (value[key] !== undefined) entries.push(`${printScalar(key)}: ${printFlow(value[key])}`);
+  return entries.length > 0 ? `{ ${entries.join(', ')} }` : '{}';
+}
+
+function printScalar(text: string): string {
+  if (/^-?[\w$][\w.$-]*$/.test(text)) return text;
+  if (/^(?:[%!][\w.$()-]*)?$/.test(text)) return `'${text}'`;
   const { dump, FAILSAFE_SCHEMA } = yaml();
-  return dump(value, {
-    schema: FAILSAFE_SCHEMA,
-    flowLevel: 0,
-    lineWidth: -1,
-    flowBracketPadding: true,
-  }).trimEnd();
+  // What needs quotes is not the same outside brackets.
+  return dump([text], { schema: FAILSAFE_SCHEMA, flowLevel: 0, lineWidth: -1 }).trimEnd().slice(1, -1);
 }

@@ -11,17 +11,19 @@ import type { Fault, References } from './references';
 export function checkBody(fn: MachineFunction, references: References): void {
   // After a failed selection, llc does not look at the instructions.
   const countsOperands = !fn.header.flag('failedISel');
+  const checkInstr = (instr: Instr) => {
+    refuse(
+      fn,
+      instr,
+      findReferenceFault(instr, references) ?? findLocationFault(instr) ?? findAlignmentFault(instr),
+    );
+    if (countsOperands) checkOperands(instr);
+  };
   for (const block of fn.blocks) {
     refuse(fn, block, findHeaderFault(block, references));
     for (let head = block.first; head; head = head.next) {
-      for (const instr of [head, ...head.bundled]) {
-        refuse(
-          fn,
-          instr,
-          references.findFault(instr.toString()) ?? findLocationFault(instr) ?? findAlignmentFault(instr),
-        );
-        if (countsOperands) checkOperands(instr);
-      }
+      checkInstr(head);
+      head.bundled.forEach(checkInstr);
     }
   }
   checkRegisters(fn);
@@ -44,6 +46,14 @@ function findHeaderFault(block: Block, references: References): Fault | undefine
   // The model does not keep the names in a list of successors.
   const text = headerEnd < 0 ? printBlockHeader(block) : fn.document.source.decode(sourceStart, headerEnd);
   return references.findFault(text.replace(/^[ \t]*#.*|;(?![^"\n]*"\)?:).*/gm, ''));
+}
+
+/** The source's text is quicker to get than the printed form, but a fault in it may be in a comment. */
+function findReferenceFault(instr: Instr, references: References): Fault | undefined {
+  const { fn, sourceStart, sourceEnd } = instr;
+  if (sourceEnd >= 0 && !references.findFault(fn.document.source.decode(sourceStart, sourceEnd)))
+    return undefined;
+  return references.findFault(instr.toString());
 }
 
 function findLocationFault({ debugLocation: spelling, fn }: Instr): Fault | undefined {
@@ -96,8 +106,11 @@ function checkProperties(fn: MachineFunction): void {
     const example = header.flag(key) === value && findExample();
     if (example) header.fail(key, `'${key}' is ${value}, but the body has '${example}'`);
   };
-  const findInstr = (test: (instr: Instr) => boolean) =>
-    fn.blocks.flatMap((block) => block.instrs).find(test);
+  const findInstr = (test: (instr: Instr) => boolean) => {
+    for (const block of fn.blocks)
+      for (let instr = block.first; instr; instr = instr.next) if (test(instr)) return instr;
+    return undefined;
+  };
   claim('noPhis', true, () => findInstr((instr) => instr.isPhi));
   claim('hasFakeUses', false, () => findInstr((instr) => instr.opcode.name === 'FAKE_USE'));
   claim('noVRegs', true, () => virtualRegisters[0] ?? header.ids('registers').map((id) => `%${id}`)[0]);
@@ -106,7 +119,8 @@ function checkProperties(fn: MachineFunction): void {
 
 /** A class given both in `registers` and in the body must be the same. */
 export function checkDeclaredClasses(fn: MachineFunction): void {
-  const declared = new Map(fn.header.records('registers').map((entry) => [Number(entry.id), entry.class]));
+  const declared = new Map<number, unknown>();
+  for (const entry of fn.header.records('registers')) declared.set(Number(entry.id), entry.class);
   for (const reg of fn.virtualRegisters) {
     const inHeader = declared.get(reg.name as number);
     const inBody = reg.regClass?.name ?? reg.bank;

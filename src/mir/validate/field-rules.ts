@@ -8,6 +8,7 @@ import type { References } from './references';
 /** A walk through one field. YAML values have no positions, so the walk notes the words that it passes. */
 export class FieldWalk {
   private readonly trail: string[] = [];
+  private ids: Set<number> | undefined = undefined;
 
   constructor(
     readonly fn: MachineFunction,
@@ -19,6 +20,12 @@ export class FieldWalk {
 
   pass(word: string): void {
     this.trail.push(word);
+  }
+
+  /** Whether this is the first entry of the field with that `id`. */
+  isNew(id: number): boolean {
+    this.ids ??= new Set();
+    return this.ids.size < this.ids.add(id).size;
   }
 
   unknownKey(key: string, known: string[]): void {
@@ -78,18 +85,20 @@ export function record(
   required: string[] = [],
   excluded?: (value: YamlRecord) => string[],
 ): Rule {
+  const rules = new Map(Object.entries(shape));
   return (value, walk) => {
     if (isAbsent(value) && required.length === 0) return;
     if (!isRecord(value)) return walk.fail('expected a mapping');
-    const unwanted = excluded?.(value) ?? [];
-    for (const [key, item] of Object.entries(value)) {
+    const unwanted = excluded?.(value);
+    for (const key in value) {
       walk.pass(key);
-      if (unwanted.includes(key)) walk.fail(`a ${value.type} object cannot have '${key}'`);
-      if (Object.hasOwn(shape, key)) shape[key](item ?? undefined, walk);
+      if (unwanted?.includes(key)) walk.fail(`a ${value.type} object cannot have '${key}'`);
+      const rule = rules.get(key);
+      if (rule) rule(value[key] ?? undefined, walk);
       else walk.unknownKey(key, Object.keys(shape));
     }
-    const missing = required.find((key) => !(key in value) && !unwanted.includes(key));
-    if (missing) walk.fail(`this entry needs the key '${missing}'`);
+    for (const key of required)
+      if (!(key in value) && !unwanted?.includes(key)) walk.fail(`this entry needs the key '${key}'`);
   };
 }
 
@@ -100,14 +109,11 @@ export function table(
   required: string[] = [],
   excluded?: (value: YamlRecord) => string[],
 ): Rule {
-  return (value, walk) => {
-    const seen = new Set<number>();
-    const id = scalar((text) => {
-      if (!/^\d+$/.test(text)) return 'expected a number';
-      return seen.size === seen.add(Number(text)).size && `'${prefix}${text}' is defined twice`;
-    });
-    list(record({ id, ...shape }, ['id', ...required], excluded))(value, walk);
-  };
+  const id = scalar((text, walk) => {
+    if (!/^\d+$/.test(text)) return 'expected a number';
+    return !walk.isNew(Number(text)) && `'${prefix}${text}' is defined twice`;
+  });
+  return list(record({ id, ...shape }, ['id', ...required], excluded));
 }
 
 /** The same rule for each of the words. */

@@ -5,8 +5,8 @@ import type { Span } from '../../support/source';
 
 // Valid IR defines every name that it mentions, so a search for mentions finds the definitions
 // however the text is laid out.
-const GLOBAL_NAMES = new RegExp(`@(${NAME})|!(\\d+)|;.*|"[^"]*"`, 'g');
-const LOCAL_NAMES = new RegExp(`%(${NAME})|(${NAME})(:)?|;.*`, 'g');
+const GLOBAL_NAMES = new RegExp(`@${NAME}|!\\d+|;.*|"[^"]*"`, 'g');
+const LOCAL_NAMES = new RegExp(`%${NAME}|(?<![-\\w$.])[-\\w$.]+:|"[^"]*":?|;.*`, 'g');
 
 const TERMINATOR = /^(?:br|ret|switch|indirectbr|unreachable|resume|cleanupret|catchret)\b|\bto label\b/;
 const WITHOUT_RESULT = /^(?:%|store\b|fence\b|(?:\w+ )?call (?:\w+ )?void\b)/;
@@ -24,41 +24,54 @@ export class ModuleNames {
   readonly metadata = new Set<number>();
 
   constructor(module: IrModule | undefined) {
-    for (const [, global, node] of module ? decode(module, module.span).matchAll(GLOBAL_NAMES) : []) {
-      if (global !== undefined) this.globals.add(unquote(global));
-      else if (node !== undefined) this.metadata.add(Number(node));
+    for (const word of (module && decode(module, module.span).match(GLOBAL_NAMES)) ?? []) {
+      if (word[0] === '@') this.globals.add(unquote(word.slice(1)));
+      else if (word[0] === '!') this.metadata.add(Number(word.slice(1)));
     }
   }
 }
 
 /** The values and blocks of an IR function. In doubt, a name counts as defined. */
 export class LocalNames {
-  private readonly names = new Set<string>();
-  /** MIR numbers unnamed values and blocks from 0, whatever numbers the IR's text gives them. */
-  private readonly slotBound: number = 0;
+  private names: Set<string> | undefined = undefined;
+  private slotBound: number | undefined = undefined;
 
-  constructor(private readonly fn: IrFunction) {
-    for (const [, value, label, colon] of decode(fn.module, fn.span).matchAll(LOCAL_NAMES)) {
-      if (value ?? colon) this.names.add(unquote(value ?? label));
-    }
-    const { parameters, values, blocks, instructions } = fn.body;
-    const numbered = [...parameters.keys(), ...values.keys(), ...blocks.keys()].filter(isSlot);
-    const terminators = instructions.filter((text) => TERMINATOR.test(text));
-    const unnamed = instructions.filter((text) => !WITHOUT_RESULT.test(text) && !TERMINATOR.test(text));
-    this.slotBound = numbered.length + unnamed.length + Math.max(0, terminators.length - blocks.size);
-  }
+  constructor(private readonly fn: IrFunction) {}
 
   /** `spelling` is what follows `%ir.` or `%ir-block.`. */
   has(spelling: string): boolean {
-    return isSlot(spelling) ? Number(spelling) < this.slotBound : this.names.has(unquote(spelling));
+    if (isSlot(spelling)) {
+      this.slotBound ??= countSlots(this.fn);
+      return Number(spelling) < this.slotBound;
+    }
+    this.names ??= findNames(this.fn);
+    return this.names.has(unquote(spelling));
   }
 
   isKnownNonPointer(spelling: string): boolean {
+    if (isSlot(spelling)) return false;
     const { parameters, values } = this.fn.body;
     const name = unquote(spelling);
-    if (isSlot(spelling)) return false;
     return NUMBER_PARAMETER.test(parameters.get(name) ?? '') || NUMBER_RESULT.test(values.get(name) ?? '');
   }
+}
+
+function findNames(fn: IrFunction): Set<string> {
+  const names = new Set<string>();
+  for (const word of decode(fn.module, fn.span).match(LOCAL_NAMES) ?? []) {
+    if (word[0] === '%') names.add(unquote(word.slice(1)));
+    else if (word[0] !== ';' && word.endsWith(':')) names.add(unquote(word.slice(0, -1)));
+  }
+  return names;
+}
+
+/** MIR numbers unnamed values and blocks from 0, whatever numbers the IR's text gives them. */
+function countSlots(fn: IrFunction): number {
+  const { parameters, values, blocks, instructions } = fn.body;
+  const numbered = [...parameters.keys(), ...values.keys(), ...blocks.keys()].filter(isSlot);
+  const terminators = instructions.filter((text) => TERMINATOR.test(text));
+  const unnamed = instructions.filter((text) => !WITHOUT_RESULT.test(text) && !TERMINATOR.test(text));
+  return numbered.length + unnamed.length + Math.max(0, terminators.length - blocks.size);
 }
 
 function isSlot(spelling: string): boolean {

@@ -13,13 +13,14 @@ export interface Fault {
   readonly spelling: string;
 }
 
+/** `explain` names the groups. */
 const REFERENCE = new RegExp(
   [
-    `blockaddress\\s*\\(\\s*@(?<owner>${NAME})\\s*,\\s*%ir-block\\.(?<label>${NAME})`,
-    `%(?<table>bb|stack|fixed-stack|const|jump-table)\\.(?<id>\\d+)(?:\\.(?<name>[-\\w$.]+))?`,
-    `%(?<sort>ir|ir-block)\\.(?<local>${NAME})`,
-    `@(?<global>${NAME})`,
-    '!(?<node>\\d+)',
+    `blockaddress\\s*\\(\\s*@(${NAME})\\s*,\\s*%ir-block\\.(${NAME})`,
+    `%(bb|stack|fixed-stack|const|jump-table)\\.(\\d+)(?:\\.([-\\w$.]+))?`,
+    `%(ir|ir-block)\\.(${NAME})`,
+    `@(${NAME})`,
+    '!(\\d+)',
     '"[^"]*"|/\\*.*?\\*/',
   ].join('|'),
   'g',
@@ -38,7 +39,7 @@ const namesByFile = new WeakMap<MirFile, ModuleNames>();
 export class References {
   private readonly ids = new Map<string, Set<number>>();
   private readonly locals = new Map<IrFunction, LocalNames>();
-  private readonly blocks: Map<number, Block>;
+  private readonly blocks = new Map<number, Block>();
   private readonly ownNodes: Set<number>;
 
   constructor(
@@ -47,16 +48,17 @@ export class References {
     /** Whether names of the IR must be defined. */
     private readonly checksIr: boolean,
   ) {
-    this.blocks = new Map(fn.blocks.map((block) => [block.number, block]));
-    const nodes = fn.header.text('machineMetadataNodes').matchAll(/!(\d+)\s*=/g);
-    this.ownNodes = new Set(Array.from(nodes, (match) => Number(match[1])));
+    for (const block of fn.blocks) this.blocks.set(block.number, block);
+    const nodes = fn.header.text('machineMetadataNodes').match(/(?<=!)\d+(?=\s*=)/g);
+    this.ownNodes = new Set(nodes?.map(Number));
   }
 
   /** The first reference in a piece of MIR that leads nowhere. */
   findFault(text: string): Fault | undefined {
-    for (const { 0: spelling, groups } of text.matchAll(REFERENCE)) {
-      const message = this.explain(groups ?? {}, spelling);
-      if (message) return { message, spelling };
+    REFERENCE.lastIndex = 0;
+    for (let match = REFERENCE.exec(text); match; match = REFERENCE.exec(text)) {
+      const message = this.explain(match);
+      if (message) return { message, spelling: match[0] };
     }
     return undefined;
   }
@@ -86,8 +88,8 @@ export class References {
     return getOrCreate(this.locals, owner, () => new LocalNames(owner));
   }
 
-  private explain(parts: Record<string, string | undefined>, spelling: string): string | undefined {
-    const { owner, label = '', table, id, name, sort, local = '', global, node } = parts;
+  private explain(match: RegExpExecArray): string | undefined {
+    const [spelling, owner, label, table, id, name, sort, local, global, node] = match;
     if (table) return this.explainEntry(table, Number(id), name);
     if (owner) return this.explainBlockAddress(owner, label);
     if (global && !this.hasGlobal(unquote(global))) return `use of undefined global '${spelling}'`;
