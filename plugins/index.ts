@@ -15,6 +15,7 @@ import tailDuplication from './passes/tail-duplication';
 import diff from './reporters/diff';
 import html from './reporters/html';
 import json from './reporters/json';
+import measure from './reporters/measure';
 import remarks from './reporters/remarks';
 import summary from './reporters/summary';
 import aarch64 from './targets/aarch64';
@@ -38,7 +39,7 @@ const passes = [
   compactLayout,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
-const reporters = [summary, diff, json, remarks, html];
+const reporters = [summary, diff, json, remarks, html, measure];
 const presets = [llvm, size];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

@@ -11,6 +11,8 @@ export interface PipelineFlags
   reporter?: string[];
   plugin?: string[];
   llcFlag?: string[];
+  /** False for `--no-tuning`. */
+  tuning?: string | false;
   /** False for `--no-config`. */
   config?: string | false;
 }
@@ -41,7 +43,8 @@ export function addTargetFlags(command: Command): Command {
     .option('--mattr <features>', "features to add or remove, as in '+avx2,-bmi'");
 }
 
-export function addPipelineFlags(command: Command): Command {
+/** The flags that choose passes and say how they run. */
+export function addPassFlags(command: Command): Command {
   return addTargetFlags(command)
     .addOption(
       new Option('--passes <names>', "passes to run, in order, or 'none'")
@@ -50,13 +53,19 @@ export function addPipelineFlags(command: Command): Command {
     )
     .option('--preset <name>', "a preset to run (default: 'llvm')", appendNames)
     .option('--set <pass.option=value>', 'set an option of a pass, plugin or reporter', parseSetting)
-    .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
     .option('--llc <path>', 'the llc for inputs of IR (default: the one on the PATH)')
     .option('--llc-flag <flag>', 'a flag to give llc on every leg', appendValue)
-    .option('--keep-temps <folder>', "keep the files that pass between llc's legs there")
     .option('--verify', 'run the verifier after built-in passes too')
     .option('--check', 'check that built-in passes too keep what each function computes')
     .option('--no-check', 'do not check even third-party passes');
+}
+
+function addPipelineFlags(command: Command): Command {
+  return addPassFlags(command)
+    .option('--tuning <file>', "replay a file that 'mirpipe tune' wrote")
+    .option('--no-tuning', "do not replay the configuration's")
+    .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
+    .option('--keep-temps <folder>', "keep the files that pass between llc's legs there");
 }
 
 export function addRunFlags(command: Command): Command {
@@ -94,7 +103,7 @@ export async function resolveConfig(
   flags: RunFlags,
   origin?: Origin,
 ): Promise<LoadedConfig> {
-  const { preset, set, reporter, plugin, llcFlag, config: configFile, ...sameNames } = flags;
+  const { preset, set, reporter, plugin, llcFlag, tuning, config: configFile, ...sameNames } = flags;
   const loaded: LoadedConfig =
     configFile === false
       ? { config: { origin }, file: undefined }
@@ -111,7 +120,10 @@ export async function resolveConfig(
       reporters: reporter?.filter((name) => name !== 'none'),
     },
   );
-  return { config, file: loaded.file };
+  return {
+    config: tuning === undefined ? config : { ...config, tuning: tuning || undefined },
+    file: loaded.file,
+  };
 }
 
 function appendNames(list: string, earlier: string[] = []): string[] {

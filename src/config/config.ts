@@ -35,6 +35,8 @@ export interface Config {
   presets?: readonly string[];
   /** By the name of a pass, plugin or reporter. */
   options?: Options;
+  /** A file that `mirpipe tune` wrote, to replay. */
+  tuning?: string;
   /** Plugins, or the files and packages whose default exports they are. */
   plugins?: readonly (Plugin | string)[];
   reporters?: readonly string[];

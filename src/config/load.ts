@@ -66,7 +66,7 @@ async function findConfig(file: string | undefined, cwd: string, { scripts }: Or
 /** Paths in a configuration file are relative to it. */
 function rebase(config: Config, folder: string): Config {
   const move = (file: string) => (file === '-' || path.isAbsolute(file) ? file : path.join(folder, file));
-  const { input, output, outDir, depfile, llc, keepTemps } = config;
+  const { input, output, outDir, depfile, llc, keepTemps, tuning } = config;
   return {
     ...config,
     input:
@@ -78,6 +78,7 @@ function rebase(config: Config, folder: string): Config {
         ),
     output: output && move(output),
     outDir: outDir && move(outDir),
+    tuning: tuning && move(tuning),
     depfile: depfile && move(depfile),
     // A bare name is looked for on the PATH.
     llc: llc && path.basename(llc) !== llc ? move(llc) : llc,

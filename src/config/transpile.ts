@@ -1,23 +1,12 @@
 import path from 'node:path';
 import type { Jiti } from 'jiti';
-import { SourceError, UsageError } from '../support/errors';
+import { LocatedUsageError, SourceError } from '../support/errors';
 import { Source } from '../support/source';
 
 export const SCRIPT_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
 
 /** In place of code that does not parse, jiti gives an assignment of the reason. */
 const FAILURE = /^exports\.__JITI_ERROR__ = (.*)$/s;
-
-/** A syntax error in a configuration or a plugin. */
-class ScriptError extends UsageError {
-  constructor(private readonly located: SourceError) {
-    super(located.message);
-  }
-
-  override format(): string {
-    return this.located.format();
-  }
-}
 
 /** It keeps transpiled code on disk, and loads Babel only for a file that has changed. */
 export function createCompiler(): Jiti {
@@ -39,7 +28,7 @@ export function transpile(compiler: Jiti, file: string, text: string, isAsync: b
   const lines = text.split('\n').slice(0, Math.max(line, 1));
   const before = [...lines.slice(0, -1), lines[lines.length - 1].slice(0, column)].join('\n');
   const source = new Source(path.relative('', file), Buffer.from(text));
-  throw new ScriptError(new SourceError(source, Buffer.byteLength(before), message.trim()));
+  throw new LocatedUsageError(new SourceError(source, Buffer.byteLength(before), message.trim()));
 }
 
 /** Loads Babel now, so that the first edit to a script need not wait for it. */

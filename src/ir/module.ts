@@ -70,6 +70,12 @@ export class IrModule {
     return this.setting('triple') || undefined;
   }
 
+  /** The file that the module was compiled from, if it says. */
+  get sourceName(): string | undefined {
+    const spelling = this.setting('source_filename');
+    return spelling === undefined ? undefined : decodeName(`"${spelling}"`);
+  }
+
   get layout(): DataLayout {
     this.knownLayout ??= new DataLayout(this.setting('datalayout'), (name) =>
       this.definitionOf('type', name),
@@ -163,7 +169,7 @@ export class IrModule {
 
   private setting(name: string): string | undefined {
     this.onQuestion?.({ kind: 'setting', name });
-    return new RegExp(`^[ \\t]*target\\s+${name}\\s*=\\s*"([^"\\n]*)"`, 'm').exec(this.text)?.[1];
+    return new RegExp(`^[ \\t]*(?:target\\s+)?${name}\\s*=\\s*"([^"\\n]*)"`, 'm').exec(this.text)?.[1];
   }
 
   /** The rest of the line after a name's definition. */

@@ -1,17 +1,22 @@
 import { readFileSync } from 'node:fs';
+import type { MachineFunction } from '../mir/function';
 import type { FileReport, FunctionReport } from '../pipeline/report';
 import type { Session } from '../run/session';
 import type { Strategy, TransformedSource } from '../run/transform';
 import { MirpipeError } from '../support/errors';
-import type { Source } from '../support/source';
+import { Source } from '../support/source';
 import { assemble } from './assemble';
+import { type CodeSize, measureObject } from './code-size';
 import { affects, hazardsOf } from './hazards';
 import type { Hazard } from './hazards/hazard';
 import { AMDGPU } from './hazards/targets';
-import { type IrInput, openIr } from './ir-input';
-import { checkFlags, commonFlags, Llc } from './llc';
+import type { IrInput } from './ir-input';
+import type { Llc } from './llc';
+import { compareWithLlc, estimateCosts, type Figures, measureLlc } from './measure';
 import { mergeAssembly } from './merge-assembly';
-import { LlcPipeline, planStops, type Stop } from './plan';
+import { narrow } from './narrow';
+import type { LlcPipeline, Stop } from './plan';
+import type { Prepared, Product } from './prepare';
 import { findRejection } from './rejection';
 import { Repairs } from './repairs';
 import { SetAside } from './set-aside';
@@ -20,83 +25,57 @@ import { SplitModule } from './split-module';
 import { workAtStop } from './stop';
 import { Workspace } from './workspace';
 
-/** `mir` is the program as the last pass leaves it. */
-export type Product = 'obj' | 'asm' | 'mir';
-
-export interface Compiled extends Pick<FileReport, 'functions' | 'setAside' | 'warnings'> {
+export interface Compiled extends Pick<FileReport, 'functions' | 'setAside' | 'warnings' | 'measurements'> {
   readonly chunks: readonly Buffer[];
 }
 
 export interface CompilationOptions {
-  readonly signal?: AbortSignal;
   /** How to go through the functions at the last stop of `mir`. */
   readonly strategy?: Strategy;
+  /** What `figures` is to have, even if no reporter asks. */
+  readonly measures?: 'size' | 'cost';
+  /** Takes up an earlier compile of the same module, which set these functions aside. */
+  readonly setAside?: Compiled['setAside'];
+  /** With `setAside`: what llc wrote at one of that compile's stops, to spare the legs before it. */
+  readonly from?: { readonly stop: number; readonly mir: Source };
+  /**
+   * The functions to measure. Others are dropped at each stop, so there is no program to link.
+   * `afterPasses` may take more out of the set.
+   */
+  readonly only?: ReadonlySet<string>;
+  atStop?(stop: number, mir: Source): void;
+  afterPasses?(fn: MachineFunction): void;
 }
 
 /** Each attempt sets at least one more function aside, and runs llc again from the start. */
 const MOST_ATTEMPTS = 25;
 
-/** Works out how to take IR or bitcode through llc, with the session's passes in place of llc's own. */
-export async function prepareIr(
-  session: Session,
-  source: Source,
-  product: Product,
-  { signal, strategy }: CompilationOptions,
-): Promise<Compilation> {
-  const { config } = session;
-  const ir = await openIr(session, source, signal);
-  checkFlags(config.llcFlags ?? [], ir.triple);
-  if (product !== 'mir' && /windows|mingw|cygwin|uefi/.test(ir.triple))
-    throw new MirpipeError(`cannot compile for '${ir.triple}': the state of Windows frames is not in MIR`);
-  const llc = new Llc(ir.llvm, commonFlags(config, ir.triple, ir.source.text), signal);
-  const pipeline = new LlcPipeline(await llc.listPasses());
-
-  const selectTarget = await session.targets.forTriple(ir.triple);
-  const targets = [...new Set(ir.functions.map(selectTarget))];
-  const { settings } = session.driver;
-  const steps = settings.steps.filter(
-    (step) =>
-      !settings.irSteps.includes(step) &&
-      targets.some((target) => (step.pass.supports?.(target) ?? true) && (step.isWantedOn?.(target) ?? true)),
-  );
-  const missing = settings.steps.find(
-    (step) =>
-      step.isNamed && step.pass.isRequired && !settings.irSteps.includes(step) && !steps.includes(step),
-  );
-  if (missing && targets.length > 0)
-    throw new MirpipeError(`pass '${missing.pass.name}' is not for the target '${ir.triple}'`);
-  const stops = planStops(pipeline, steps, (pass) => session.pipeline.placements.has(pass));
-  const running = [...settings.irSteps, ...stops.flatMap((stop) => stop.steps)].map((step) => step.pass);
-  const absent = session.pipeline.passes.all.find((pass) => pass.isMandatory && !running.includes(pass));
-  if (absent && product !== 'mir' && targets.length > 0)
-    throw new MirpipeError(
-      `pass '${absent.name}' must run on every function, but is not among the passes for '${ir.triple}'`,
-    );
-  if (product === 'mir' && stops.length === 0) {
-    const at = pipeline.usualPosition('ssa');
-    stops.push({ at, resumeAt: at, steps: [] });
-  }
-
-  return new Compilation(session, ir, llc, pipeline, stops, product, strategy);
-}
-
+/** One run of llc's legs, and of the passes between them. */
 export class Compilation {
+  /** What was measured, once it has run. */
+  figures: Figures = {};
   /** Why each function that is left to llc is. */
   private readonly setAside = new Map<string, string>();
   /** What a restart at each stop must guard against. Nothing restarts after the last stop of `mir`. */
   private readonly hazards: Hazard[][];
   private readonly unremedied: Hazard[];
   private readonly workspace: Workspace;
+  private readonly session: Session;
+  private readonly ir: IrInput;
+  private readonly llc: Llc;
+  private readonly pipeline: LlcPipeline;
+  private readonly stops: readonly Stop[];
+  private readonly product: Product;
+  /** The MIR from which the latest attempt's costs are estimated. */
+  private finalMir: Source[] = [];
 
   constructor(
-    private readonly session: Session,
-    private readonly ir: IrInput,
-    private readonly llc: Llc,
-    private readonly pipeline: LlcPipeline,
-    private readonly stops: readonly Stop[],
-    private readonly product: Product,
-    private readonly strategy: Strategy | undefined,
+    private readonly prepared: Prepared,
+    private readonly options: CompilationOptions = {},
   ) {
+    const { session, ir, pipeline, stops } = prepared;
+    [this.ir, this.llc, this.product] = [ir, prepared.llc, prepared.product];
+    [this.session, this.pipeline, this.stops] = [session, pipeline, stops];
     this.workspace = new Workspace(ir.source.path, session.config.keepTemps);
     this.unremedied = hazardsOf(ir.triple).filter((hazard) => !hazard.hasRemedy);
     this.hazards = stops.map((stop) =>
@@ -106,13 +85,39 @@ export class Compilation {
     );
   }
 
-  run(): Promise<Compiled> {
-    return this.attemptUntilDone().finally(this.workspace.close);
+  async run(): Promise<Compiled> {
+    try {
+      const compiled = await this.attemptUntilDone();
+      if (this.isMeasured('size') || this.isMeasured('cost')) this.figures = await this.measure(compiled);
+      if (!this.session.driver.settings.details.has('measurements')) return compiled;
+      const baseline = await measureLlc(this.prepared, this.workspace);
+      return { ...compiled, measurements: compareWithLlc(baseline, this.figures) };
+    } finally {
+      this.workspace.close();
+    }
+  }
+
+  private isMeasured(figure: 'size' | 'cost'): boolean {
+    return this.options.measures === figure || this.session.driver.settings.details.has('measurements');
+  }
+
+  private async measure({ chunks: [bytes] }: Compiled): Promise<Figures> {
+    const { llc, workspace, product } = this;
+    const finalMir = product === 'mir' ? [new Source(this.ir.source.path, bytes)] : this.finalMir;
+    let size: CodeSize | undefined;
+    if (this.isMeasured('size') && product !== 'mir' && bytes.length > 0) {
+      const object = product === 'obj' ? workspace.write('measured.o', bytes) : workspace.file('measured.o');
+      if (product === 'asm') await assemble(llc, this.ir, workspace.write('measured.s', bytes), object);
+      size = await measureObject(llc, object);
+    }
+    return { size, costs: estimateCosts(finalMir, this.prepared.selectTarget) };
   }
 
   private async attemptUntilDone(): Promise<Compiled> {
+    const { setAside: known, from, only } = this.options;
     const hazards = [...new Set(this.hazards.flat())];
-    for (const fn of this.ir.functions) {
+    for (const { name, reason } of known ?? []) this.setAside.set(name, reason);
+    for (const fn of known ? [] : this.ir.functions) {
       const hazard = hazards.find(({ inIr }) => inIr?.(fn));
       if (hazard) this.setAside.set(fn.name, hazard.reason);
     }
@@ -122,7 +127,7 @@ export class Compilation {
         const setAside = Array.from(this.setAside, ([name, reason]) => ({ name, reason }));
         return { chunks: [bytes], functions, setAside, warnings: [...this.llc.warnings] };
       } catch (error) {
-        if (!(error instanceof SetAside)) throw error;
+        if (!(error instanceof SetAside) || from || only) throw error;
         for (const [name, reason] of error.reasons) this.setAside.set(name, reason);
         if (attempt === MOST_ATTEMPTS) this.setAllAside('llc could not restart on too many others');
       }
@@ -131,22 +136,30 @@ export class Compilation {
 
   private async attempt(): Promise<{ bytes: Buffer; functions: FunctionReport[] }> {
     const { ir, llc, workspace, product } = this;
-    const split = this.split();
+    const { from, only } = this.options;
+    this.finalMir = [];
+    // Neither half's IR is needed then.
+    const split = from && only ? undefined : this.split();
     this.checkMandatoryPasses();
     const isAllLeftToLlc = this.stops.length === 0 || this.setAside.size === ir.functions.length;
     if (isAllLeftToLlc && product !== 'mir') {
       const output = workspace.file(`whole.${product}`);
-      await llc.run(workspace.write('whole.ll', ir.source.bytes), `-filetype=${product}`, '-o', output);
+      const whole = workspace.write('whole.ll', ir.source.bytes);
+      await llc.run(whole, `-filetype=${product}`, '-o', output);
+      await this.keepFinalMir(whole);
       return { bytes: readFileSync(output), functions: [...ir.reports] };
     }
 
-    const main = workspace.write('main.ll', split?.half('main') ?? ir.source.bytes);
-    const { result, functions } = await this.runLegs(main, split && product === 'obj' ? 'asm' : product);
-    if (!split || product === 'mir') return { bytes: result, functions };
+    const isJoined = split !== undefined && product !== 'mir' && !only;
+    const legsProduct = isJoined ? 'asm' : product;
+    const first = from ?? { stop: 0, mir: await this.runFirstLeg(split, legsProduct) };
+    const { result, functions } = await this.runLegs(first.stop, first.mir, legsProduct);
+    if (!isJoined) return { bytes: result, functions };
 
     const half = workspace.write('set-aside.ll', split.half('set-aside'));
     const halfOutput = workspace.file('set-aside.s');
     await llc.run(half, '-filetype=asm', '-asm-verbose', '-o', halfOutput);
+    await this.keepFinalMir(half);
     const merged = Buffer.from(
       mergeAssembly(result.toString('latin1'), workspace.take(halfOutput).text, ir.triple),
       'latin1',
@@ -185,16 +198,37 @@ export class Compilation {
     for (const { name } of this.ir.functions) if (!this.setAside.has(name)) this.setAside.set(name, reason);
   }
 
-  private async runLegs(ir: string, product: Product) {
-    const { session, pipeline, stops, workspace } = this;
+  private async runFirstLeg(split: SplitModule | undefined, product: Product): Promise<Source> {
+    const { workspace, stops } = this;
+    const main = workspace.write('main.ll', split?.half('main') ?? this.ir.source.bytes);
+    const output = workspace.file(this.nameOfOutput(stops[0], product));
+    await this.llc.run(main, ...this.flagsToReach(stops[0], product), '-o', output);
+    return workspace.take(output);
+  }
+
+  /** If costs are wanted, runs a last leg again as far as llc can be stopped. */
+  private async keepFinalMir(...leg: string[]): Promise<void> {
+    if (!this.isMeasured('cost')) return;
+    const output = this.workspace.file('final.mir');
+    await this.llc.run(...leg, `-stop-before=${this.pipeline.pointAt(this.pipeline.end)}`, '-o', output);
+    this.finalMir.push(this.workspace.take(output));
+  }
+
+  private async runLegs(firstStop: number, firstMir: Source, product: Product) {
+    const { session, pipeline, stops, workspace, options } = this;
+    const { only } = options;
+    const needsProduct = !only || this.isMeasured('size');
+    const narrowed = (mir: Source) => (only ? narrow(mir, this.ir.triple, only) : mir);
     const repairs = new Repairs();
     const reports = new Map(this.ir.reports.map((report) => [report.name, report]));
-    let output = workspace.file(this.nameOfOutput(stops[0], product));
-    await this.llc.run(ir, ...this.flagsToReach(stops[0], product), '-o', output);
+    const finish = (result: Buffer) => ({ result, functions: [...reports.values()] });
+    let output = '';
 
-    for (const [index, stop] of stops.entries()) {
+    for (let index = firstStop; index < stops.length; index++) {
+      const stop = stops[index];
       const next: Stop | undefined = stops[index + 1];
-      const printed = workspace.take(output);
+      const printed = index === firstStop ? narrowed(firstMir) : workspace.take(output);
+      options.atStop?.(index, printed);
       const laysOutFrame = !this.isFinal(stop) && pipeline.runsBetween(pipeline.frameLayout, stop, next);
       const work = {
         steps: stop.steps,
@@ -202,7 +236,8 @@ export class Compilation {
         warnsOf: this.isFinal(stop) ? this.unremedied : [],
         repairs,
         nextLeg: { laysOutFrame, isLast: !next },
-        strategy: this.isFinal(stop) ? this.strategy : undefined,
+        strategy: this.isFinal(stop) ? options.strategy : undefined,
+        afterPasses: options.afterPasses,
       };
       const { chunks, functions } = await workAtStop(session, printed, work);
       for (const { name, passes, damage } of functions) {
@@ -213,20 +248,20 @@ export class Compilation {
           ...(damage && { damage }),
         });
       }
-      if (this.isFinal(stop)) return { result: Buffer.concat(chunks), functions: [...reports.values()] };
+      if (this.isFinal(stop)) return finish(Buffer.concat(chunks));
       this.checkRequiredPasses(stop, functions);
+      if (only?.size === 0) return finish(Buffer.alloc(0));
 
       const resume = async (from: Stop, { chunks: mir }: Pick<TransformedSource, 'chunks'>) => {
-        const input = workspace.write('edited.mir', Buffer.concat(mir));
+        let bytes: Buffer = Buffer.concat(mir);
+        if (only && only.size < functions.length) bytes = narrowed(new Source(printed.path, bytes)).bytes;
+        const input = workspace.write('edited.mir', bytes);
+        const leg = [input, pipeline.resumeFlag(from)];
         output = workspace.file(this.nameOfOutput(next, product));
         try {
-          await this.llc.run(
-            input,
-            pipeline.resumeFlag(from),
-            ...this.flagsToReach(next, product),
-            '-o',
-            output,
-          );
+          if (next || needsProduct)
+            await this.llc.run(...leg, ...this.flagsToReach(next, product), '-o', output);
+          if (!next) await this.keepFinalMir(...leg, ...this.guardFlags);
         } catch (error) {
           const rejection = error instanceof ToolError && findRejection(error.stderr, workspace.take(input));
           if (!rejection) throw error;
@@ -251,7 +286,7 @@ export class Compilation {
       }
       throw new SetAside(new Map([[functionName, `llc cannot restart on its MIR (${message})`]]));
     }
-    return { result: readFileSync(output), functions: [...reports.values()] };
+    return finish(needsProduct ? readFileSync(output) : Buffer.alloc(0));
   }
 
   /** llc's own pass is left out for the whole file, so a function that ours passed over would go without. */
@@ -272,10 +307,16 @@ export class Compilation {
 
   private flagsToReach(stop: Stop | undefined, product: Product): string[] {
     return [
+      ...this.guardFlags,
+      stop ? `-stop-before=${this.pipeline.pointAt(stop.at)}` : `-filetype=${product}`,
+    ];
+  }
+
+  private get guardFlags(): string[] {
+    return [
       ...(this.forbidsPushes ? ['-no-x86-call-frame-opt'] : []),
       // A callee would save no registers, trusting callers that a stop keeps from learning which it uses.
       ...(AMDGPU.test(this.ir.triple) ? ['-enable-ipra=false'] : []),
-      stop ? `-stop-before=${this.pipeline.pointAt(stop.at)}` : `-filetype=${product}`,
     ];
   }
 

@@ -6,9 +6,12 @@ import { readSource, writeOutput } from '../run/files';
 import { checkDepfile, identity, STANDARD_STREAM } from '../run/jobs';
 import { finishRun, runJobs } from '../run/run';
 import type { Session } from '../run/session';
+import type { Strategy } from '../run/transform';
 import { UsageError } from '../support/errors';
-import { prepareIr } from './compilation';
+import type { Source } from '../support/source';
+import { Compilation, type Compiled } from './compilation';
 import { flagValue } from './llc';
+import { prepareIr } from './prepare';
 
 export interface CompileOptions extends Omit<Config, 'input' | 'outDir'> {
   /** A file of IR or bitcode. */
@@ -33,10 +36,10 @@ export async function compileInSession(session: Session, options: CompileOptions
     throw new UsageError(`'${output}' is the input; name another file with -o`);
 
   // Before the run starts, so that a missing LLVM or a wrong flag is told apart from a fault of the file.
-  const prepared = readSource(input).then((source) => prepareIr(session, source, filetype, { signal }));
+  const prepared = readSource(input).then((source) => prepareIr(session, source, filetype, signal));
   await prepared.catch((error) => error instanceof UsageError && Promise.reject(error));
   const report = await runJobs(session, [{ input, output }], async (job) => {
-    const { chunks, ...outcome } = await (await prepared).run();
+    const { chunks, ...outcome } = await new Compilation(await prepared).run();
     signal?.throwIfAborted();
     await writeOutput(output, Buffer.concat(chunks));
     // An unchanged file is not rewritten, but Make must see that it is up to date.
@@ -46,6 +49,11 @@ export async function compileInSession(session: Session, options: CompileOptions
   });
   await finishRun(session, report);
   return report;
+}
+
+/** What `run` makes of a file of IR: its MIR as the last pass leaves it. */
+export async function compileToMir(session: Session, source: Source, strategy?: Strategy): Promise<Compiled> {
+  return new Compilation(await prepareIr(session, source, 'mir'), { strategy }).run();
 }
 
 function besideInput(input: string, extension: string): string {

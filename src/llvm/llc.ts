@@ -78,6 +78,11 @@ export class Llc {
     if (warnings !== '') this.warnings.add(warnings);
   }
 
+  /** What one of llc's companions prints. */
+  async readTool(name: string, args: readonly string[]): Promise<string> {
+    return (await spawnTool(this.llvm.tool(name), args, { signal: this.signal })).stdout.toString();
+  }
+
   /** The machine passes that llc runs for this target and these flags, in order, without the analyses. */
   async listPasses(): Promise<string[]> {
     const args = [...this.flags, '-print-after-all', '-filter-print-funcs=f', '-filetype=null'];

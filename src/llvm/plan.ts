@@ -67,6 +67,11 @@ export class LlcPipeline {
     return earlier === 0 ? name : `${name},${earlier}`;
   }
 
+  /** The last position at which llc can be stopped. Blocks have their final order there. */
+  get end(): number {
+    return this.ranges.framed[1];
+  }
+
   usualPosition(stage: MachineStage): number {
     return this.find(stage, [USUAL_POINTS[stage]]) ?? this.ranges[stage][0];
   }

@@ -28,6 +28,7 @@ export interface StopWork {
   readonly repairs: Repairs;
   readonly nextLeg: NextLeg;
   readonly strategy?: Strategy;
+  afterPasses?(fn: MachineFunction): void;
 }
 
 /** Runs a stop's passes on the MIR that llc wrote. Throws `SetAside` if llc could not restart on it. */
@@ -52,7 +53,10 @@ class RepairingDriver extends Driver {
     { pipeline, driver }: Session,
     private readonly work: StopWork,
   ) {
-    super(pipeline, { ...driver.settings, steps: work.steps.map((step) => ({ ...step, isNamed: false })) });
+    const steps = work.steps.map((step) => ({ ...step, isNamed: false }));
+    // What is measured is the whole compile, and not each stop's part.
+    const details = new Set([...driver.settings.details].filter((detail) => detail !== 'measurements'));
+    super(pipeline, { ...driver.settings, steps, details });
   }
 
   override run(fn: MachineFunction): PassReport[] {
@@ -60,6 +64,7 @@ class RepairingDriver extends Driver {
     this.lastRead = fn.document;
     repairs.afterLeg(fn);
     const reports = super.run(fn);
+    this.work.afterPasses?.(fn);
     repairs.beforeLeg(fn, nextLeg);
     return reports;
   }

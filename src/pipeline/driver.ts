@@ -12,6 +12,7 @@ import { blame, PluginError, refusePromise } from './plugin-error';
 import { Recorder } from './recorder';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
+import { SKIPPED_BY_TUNING, type Tuner } from './steering';
 
 export interface DriverSettings {
   readonly steps: readonly Step[];
@@ -20,6 +21,7 @@ export interface DriverSettings {
   /** What the user and the presets set, by pass. */
   readonly options: Readonly<Record<string, OptionValues>>;
   readonly details: ReadonlySet<ReportDetail>;
+  readonly tuner?: Tuner;
   /** Whether to run the verifier after this pass. */
   verifiesAfter(pass: Pass): boolean;
   /** The check to make of this pass, if any. It is handed in so that a run without one never loads it. */
@@ -50,7 +52,7 @@ export class Driver {
       for (const step of this.settings.steps) {
         if (step.isWantedOn?.(fn.target) === false) continue;
         if (step.stage === undefined || step.stage === fn.get(possibleStages)[0])
-          reports.push(this.runStep(fn, step.pass));
+          reports.push(this.runStep(fn, step));
       }
       return reports;
     } catch (error) {
@@ -60,13 +62,25 @@ export class Driver {
     }
   }
 
-  private runStep(fn: MachineFunction, pass: Pass): PassReport {
-    const skipped = reasonToSkip(fn, pass);
+  private runStep(fn: MachineFunction, step: Step): PassReport {
+    const { pass } = step;
+    const unfit = reasonToSkip(fn, pass);
+    const steering = unfit ? undefined : this.settings.tuner?.steer(fn, step);
+    const tuning = steering?.outcome && { tuning: steering.outcome };
+    const skipped = steering?.skips ? SKIPPED_BY_TUNING : unfit;
     const recorder = this.settings.details.has('listings') ? Recorder.of(fn) : undefined;
     const listing = recorder?.listing;
     if (skipped) {
       const listings = listing && { before: listing, after: listing };
-      return { pass: pass.name, changed: false, skipped, milliseconds: 0, statistics: {}, listings };
+      return {
+        pass: pass.name,
+        changed: false,
+        skipped,
+        milliseconds: 0,
+        statistics: {},
+        listings,
+        ...tuning,
+      };
     }
 
     const { details, verifiesAfter, checkFor } = this.settings;
@@ -77,6 +91,7 @@ export class Driver {
       this.options.get(pass) ?? {},
       details.has('remarks'),
       (instr, offset) => Recorder.of(fn).locate(instr as Instr | undefined, offset),
+      steering,
     );
     const before = details.has('snapshots') ? fn.toString() : undefined;
     // A pass is not blamed for what was wrong before it.
@@ -103,6 +118,7 @@ export class Driver {
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       listings: recorder && listing && { before: listing, after: recorder.listing },
       remarks: context.remark && context.remarks,
+      ...tuning,
     };
   }
 

@@ -2,27 +2,32 @@ import type { IrRoutine } from '../ir/code/routine';
 import { getOrCreate } from '../support/collections';
 import type { DriverSettings } from './driver';
 import { withDefaults } from './options';
-import type { Pass } from './pass';
-import { PassRun } from './pass-run';
+import { type Locator, PassRun } from './pass-run';
 import type { Pipeline } from './pipeline';
 import { blame, PluginError, refusePromise } from './plugin-error';
 import type { Listing, PassReport } from './report';
+import type { Step } from './schedule';
+import { SKIPPED_BY_TUNING } from './steering';
 
 /** Runs passes on a function of an IR file, with the hooks and reports that a machine function gets. */
 export function runOnIr(
   pipeline: Pipeline,
-  { irSteps, options, details }: DriverSettings,
+  { irSteps, options, details, tuner }: DriverSettings,
   fn: IrRoutine,
 ): PassReport[] {
   const ids = new Map<object, number>();
   const idOf = (instr: object) => getOrCreate(ids, instr, () => ids.size);
   const list = () => (details.has('listings') ? listingOf(fn, idOf) : undefined);
 
-  const runPass = (pass: Pass): PassReport => {
+  const runPass = (step: Step): PassReport => {
+    const { pass } = step;
     const listing = list();
     const unchanged = listing && { before: listing, after: listing };
-    if (!pass.isRequired && !pass.isMandatory && fn.has('optnone')) {
-      const skipped = 'it is marked optnone';
+    const isExempt = !pass.isRequired && !pass.isMandatory && fn.has('optnone');
+    const steering = isExempt ? undefined : tuner?.steer(fn, step);
+    const tuning = steering?.outcome && { tuning: steering.outcome };
+    if (isExempt || steering?.skips) {
+      const skipped = isExempt ? 'it is marked optnone' : SKIPPED_BY_TUNING;
       return {
         pass: pass.name,
         changed: false,
@@ -30,17 +35,19 @@ export function runOnIr(
         milliseconds: 0,
         statistics: {},
         listings: unchanged,
+        ...tuning,
       };
     }
     const values = withDefaults(pass, options[pass.name]);
-    const context = new PassRun(pipeline, pass, fn, values, details.has('remarks'), (instr, offset) => {
+    const locate: Locator = (instr, offset) => {
       const { source, debugInfo } = fn.module;
       return {
         instrId: listing && instr && idOf(instr),
         lineInFunction: offset < 0 ? undefined : source.lineOf(offset) - source.lineOf(fn.start),
         source: debugInfo.sourceOf(instr?.debugLocation),
       };
-    });
+    };
+    const context = new PassRun(pipeline, pass, fn, values, details.has('remarks'), locate, steering);
     const before = details.has('snapshots') ? fn.toString() : undefined;
     const { version } = fn;
     const start = process.hrtime.bigint();
@@ -60,12 +67,13 @@ export function runOnIr(
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       listings: changed && listing ? { before: listing, after: listingOf(fn, idOf) } : unchanged,
       remarks: context.remark && context.remarks,
+      ...tuning,
     };
   };
 
   try {
     pipeline.hooks.beforeFunction.call({ fn });
-    return irSteps.map(({ pass }) => runPass(pass));
+    return irSteps.map(runPass);
   } catch (error) {
     if (error instanceof PluginError) error.subject = { path: fn.module.source.path, functionName: fn.name };
     throw error;

@@ -6,16 +6,20 @@ import type { Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
 import type { Recorder } from './recorder';
 import type { RemarkReport } from './report';
+import type { Asked, Steering } from './steering';
 
 /** Says where a remark's subject is. */
-type Locator = (instr: Remark['instr'], sourceStart: number) => ReturnType<Recorder['locate']>;
+export type Locator = (instr: Remark['instr'], sourceStart: number) => ReturnType<Recorder['locate']>;
 
 /** The context of one pass on one function, which collects what the pass counts and remarks. */
 export class PassRun implements PassContext {
   readonly statistics: Record<string, number> = {};
   readonly remarks: RemarkReport[] = [];
   readonly remark: ((remark: Remark) => void) | undefined;
+  readonly options: OptionValues;
   private readonly isObserved: boolean;
+  /** By decision: who changed its latest verdict. */
+  private overrulers: Map<string, string | undefined> | undefined = undefined;
   private refusals: Map<unknown, Set<string>> | undefined = undefined;
   private facts: Facts | { fn: AnyFunction } | undefined = undefined;
 
@@ -23,16 +27,19 @@ export class PassRun implements PassContext {
     private readonly pipeline: Pipeline,
     private readonly pass: Pass,
     private readonly fn: AnyFunction,
-    readonly options: OptionValues,
+    options: OptionValues,
     wantsRemarks: boolean,
     private readonly locate: Locator,
+    private readonly steering?: Steering,
   ) {
+    this.options = steering?.options ? { ...options, ...steering.options } : options;
     this.remark = wantsRemarks ? (remark) => this.record(remark) : undefined;
     this.isObserved = pipeline.hooks.afterDecision.taps.length > 0;
   }
 
   isTapped(name: string): boolean {
-    return this.isObserved || this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
+    if (this.isObserved || this.steering?.answer) return true;
+    return this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
   }
 
   decide(name: string, proposed: unknown, question: unknown): unknown {
@@ -41,8 +48,12 @@ export class PassRun implements PassContext {
     this.facts ??= fn.isIr ? { fn } : factsOf(fn);
     const context = { ...this.facts, ...(question as Record<string, unknown>) };
     const hook = pipeline.decisionHook(pass.name, name);
-    const verdict = hook.ask(proposed, context);
-    const { overruledBy } = hook;
+    const tapped = hook.ask(proposed, context);
+    const asked = { decision: name, question: question as Asked['question'], proposed, verdict: tapped };
+    const tuned = this.steering?.answer?.(asked);
+    const verdict = tuned ?? tapped;
+    const overruledBy = tuned === undefined ? hook.overruledBy : 'tuning';
+    if (this.remark) this.overrulers = (this.overrulers ?? new Map()).set(name, overruledBy);
     if (this.isObserved) {
       pipeline.hooks.afterDecision.call({
         fn,
@@ -62,7 +73,7 @@ export class PassRun implements PassContext {
   }
 
   private record({ kind, name, message, instr, from = instr?.block, to, decision }: Remark): void {
-    const overruledBy = decision && this.pipeline.findDecisionHook(this.pass.name, decision)?.overruledBy;
+    const overruledBy = decision && this.overrulers?.get(decision);
     if (kind === 'refused') {
       // A pass that works in rounds refuses the same move in each.
       this.refusals ??= new Map();

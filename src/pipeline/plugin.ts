@@ -42,8 +42,11 @@ export interface Reporter<Options = object> {
   report(run: RunReport, context: ReporterContext<Options>): void | Promise<void>;
 }
 
-/** `snapshots` is each function's body around each pass that changes it, as text; `listings` is that as data. */
-export type ReportDetail = 'snapshots' | 'listings' | 'remarks';
+/**
+ * `snapshots` is each function's body around each pass that changes it, as text; `listings` is that as data.
+ * `measurements` are sizes and costs, for which `compile` runs llc three more times.
+ */
+export type ReportDetail = 'snapshots' | 'listings' | 'remarks' | 'measurements';
 
 export interface ReporterContext<Options> {
   readonly options: Readonly<Options>;

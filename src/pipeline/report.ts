@@ -7,6 +7,8 @@ export interface RunReport {
   /** What each pass's statistics count, by pass and name. */
   readonly statistics: Readonly<Record<string, Readonly<Record<string, string>>>>;
   readonly milliseconds: number;
+  /** The tuning file that was replayed. */
+  readonly tuning?: string;
 }
 
 export interface FileReport {
@@ -20,6 +22,29 @@ export interface FileReport {
   readonly setAside?: readonly { readonly name: string; readonly reason: string }[];
   /** As the command line prints them. */
   readonly warnings?: readonly string[];
+  /** With the `measurements` detail, unless the result is IR. */
+  readonly measurements?: Measurements;
+}
+
+export interface Measurements {
+  /** What the result is set beside: what llc makes of the IR by itself, or the MIR that was given. */
+  readonly baseline: 'llc' | 'input';
+  /** From `compile`: the bytes in the object's sections of code, padding included. */
+  readonly size?: Comparison;
+  readonly functions: readonly FunctionMeasurement[];
+}
+
+export interface FunctionMeasurement {
+  readonly name: string;
+  /** From `compile`: the bytes that its symbol covers. */
+  readonly size?: Comparison;
+  /** How many instructions one call is expected to execute, by the frequencies of its blocks. */
+  readonly cost?: Comparison;
+}
+
+export interface Comparison {
+  readonly baseline: number;
+  readonly result: number;
 }
 
 export interface FunctionReport {
@@ -28,6 +53,8 @@ export interface FunctionReport {
   readonly damage?: string;
   /** With the `remarks` detail: the line of the file on which its document starts. */
   readonly line?: number;
+  /** With the `measurements` detail, for an input of MIR. The file's `measurements` has it too. */
+  readonly cost?: Comparison;
   readonly passes: readonly PassReport[];
 }
 
@@ -36,6 +63,8 @@ export interface PassReport {
   readonly changed: boolean;
   /** Why the pass left the function alone. */
   readonly skipped?: string;
+  /** If the tuning file has something for this pass: whether the function is still the one it was made for. */
+  readonly tuning?: 'replayed' | 'outdated';
   readonly milliseconds: number;
   readonly statistics: Readonly<Record<string, number>>;
   /** If the pass changed the function and was checked. A difference fails the file instead. */

@@ -14,6 +14,8 @@ export interface Step {
   readonly isNamed: boolean;
   /** Whether a preset wants the step on this target. Absent if no preset scheduled it. */
   readonly isWantedOn?: (target: Target) => boolean;
+  /** How many earlier steps have the same pass and stage. */
+  readonly repeats?: number;
 }
 
 export const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
@@ -63,5 +65,10 @@ function addPlaced(pipeline: Pipeline, scheduled: Step[]): Step[] {
       return 'before' in placement ? [added, step] : [step, added];
     });
   }
-  return steps;
+  return steps.map((step, index) => {
+    const twins = steps
+      .slice(0, index)
+      .filter(({ pass, stage }) => pass === step.pass && stage === step.stage);
+    return twins.length > 0 ? { ...step, repeats: twins.length } : step;
+  });
 }

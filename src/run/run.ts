@@ -46,7 +46,7 @@ export async function runSession(session: Session): Promise<RunReport> {
 
 /** Calls `perform` on each job, between the hooks of a run. A job for which it throws has failed. */
 export async function runJobs(
-  { pipeline }: Session,
+  { pipeline, config }: Session,
   jobs: readonly Job[],
   perform: (job: Job) => Promise<FileReport>,
 ): Promise<RunReport> {
@@ -71,7 +71,8 @@ export async function runJobs(
     files.push(file);
   }
   const statistics = Object.fromEntries(passes.all.map((pass) => [pass.name, pass.statistics ?? {}]));
-  return { files, statistics, milliseconds: Date.now() - start };
+  const { tuning } = config;
+  return { files, statistics, milliseconds: Date.now() - start, ...(tuning && { tuning }) };
 }
 
 export async function runJob(
@@ -88,9 +89,7 @@ export async function runJob(
   }: Compiled = isWorkOnIr(session, source, job.output)
     ? await transformIr(session, source, observeIr)
     : isIr(job.input)
-      ? await (
-          await (await import('../llvm/compilation')).prepareIr(session, source, 'mir', { strategy })
-        ).run()
+      ? await (await import('../llvm/compile')).compileToMir(session, source, strategy)
       : await transformSource(session, source, strategy);
   if (job.output !== undefined) await writeOutput(job.output, Buffer.concat(chunks));
   const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];

@@ -6,6 +6,7 @@ import type { Pass } from '../pipeline/pass';
 import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
 import { scheduleNamed, schedulePresets, stepsOnIr } from '../pipeline/schedule';
+import type { Tuner } from '../pipeline/steering';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
@@ -24,9 +25,13 @@ export interface Session {
 }
 
 export async function openSession(given: Config): Promise<Session> {
-  const config = given.plugins?.some((plugin) => typeof plugin === 'string')
+  const loaded = given.plugins?.some((plugin) => typeof plugin === 'string')
     ? await (await import('../config/origin')).loadNamedPlugins(given)
     : given;
+  const { config, createTuner } =
+    loaded.tuning === undefined
+      ? { config: loaded, createTuner: undefined }
+      : (await import('../tuning/load')).loadTuning(loaded, loaded.tuning);
   // Built-in plugins import the public API, which includes this file.
   const { builtInPlugins } = await import('../../plugins');
   const pipeline = new Pipeline();
@@ -65,9 +70,15 @@ export async function openSession(given: Config): Promise<Session> {
     irSteps: stepsOnIr(steps, options),
     options,
     details: new Set(reporters.flatMap((reporter) => reporter.needs ?? [])),
+    tuner: createTuner?.(pipeline),
     verifiesAfter: (pass: Pass) => config.verify === true || !trusted.has(pipeline.ownerOf(pass)),
     checkFor: (pass: Pass) => (isChecked(pass) ? checker?.prepareCheck : undefined),
   });
   const thirdParty = pipeline.plugins.filter((plugin) => !trusted.has(plugin));
   return { config, thirdParty, pipeline, driver, targets: new Targets(pipeline, config), reporters, options };
+}
+
+export function withTuner(session: Session, tuner: Tuner | undefined): Session {
+  if (!tuner) return session;
+  return { ...session, driver: new Driver(session.pipeline, { ...session.driver.settings, tuner }) };
 }

@@ -1,3 +1,4 @@
+import { estimateCost } from '../analysis/cost';
 import type { IrModule } from '../ir/module';
 import { findDamage, hazardsOf } from '../llvm/hazards';
 import { type FunctionDocument, MirFile } from '../mir/file';
@@ -6,7 +7,7 @@ import { readFunction } from '../mir/read/function';
 import { prepareValidation } from '../mir/validate/policy';
 import { describeStages, isWrongStage } from '../pipeline/driver';
 import type { Pass } from '../pipeline/pass';
-import type { FunctionReport } from '../pipeline/report';
+import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
 import type { Session } from './session';
@@ -16,6 +17,7 @@ export interface TransformedSource {
   /** The output, in pieces that mostly share the source's memory. */
   readonly chunks: Buffer[];
   readonly functions: FunctionReport[];
+  readonly measurements?: Measurements;
 }
 
 export interface FunctionResult {
@@ -63,7 +65,9 @@ export async function transformSource(
   const reports = results.map((result) => result.report);
   const functions = session.driver.settings.details.has('remarks') ? withLines(file, reports) : reports;
   checkStages(session, file, functions);
-  return { chunks, functions };
+  if (!session.driver.settings.details.has('measurements')) return { chunks, functions };
+  const costs = functions.map(({ name, cost }) => ({ name, cost }));
+  return { chunks, functions, measurements: { baseline: 'input', functions: costs } };
 }
 
 export async function prepareTransform(session: Session, file: MirFile): Promise<FunctionTransform> {
@@ -72,6 +76,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
   const selectTarget = await session.targets.forFile(file, runsPasses);
   const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
   const hazards = session.warnsOf ?? hazardsOf(session.targets.tripleOf(file));
+  const isMeasured = session.driver.settings.details.has('measurements');
   tuneOptimizerFor(file.source);
   const read = (document: FunctionDocument, module = file.ir) => {
     const ir = module?.findFunction(document.name);
@@ -83,9 +88,11 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     const fn = read(document, module);
     const { isLaidOut } = fn.frame;
     let damage = findDamage(hazards, fn);
+    const baseline = isMeasured ? estimateCost(fn) : 0;
     const passes = fn.blocks.length > 0 ? session.driver.run(fn) : [];
     if (isLaidOut === false && fn.frame.isLaidOut) damage = findDamage(hazards, fn, true);
-    const report: FunctionReport = { name: fn.name, ...(damage && { damage }), passes };
+    const cost = isMeasured && { cost: { baseline, result: estimateCost(fn) } };
+    const report: FunctionReport = { name: fn.name, ...(damage && { damage }), ...cost, passes };
     return { report, chunks: printFunction(fn, session.config) };
   };
   return Object.assign(transform, { validate: validate && read });

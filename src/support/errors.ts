@@ -29,6 +29,17 @@ export class SourceError extends MirpipeError {
   }
 }
 
+/** A fault at a known place in a configuration, a plugin or a tuning file. */
+export class LocatedUsageError extends UsageError {
+  constructor(private readonly located: SourceError) {
+    super(located.message);
+  }
+
+  override format(): string {
+    return this.located.format();
+  }
+}
+
 const EXCERPT_WIDTH = 200;
 
 function excerpt({ lineText, column }: SourceLocation): string {

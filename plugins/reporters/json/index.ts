@@ -2,7 +2,7 @@ import { definePlugin, type FunctionReport } from 'mirpipe';
 import { outputOption } from '../output-option';
 
 /** Other reporters may have asked for more detail, which must not change this one's output. */
-function describe(fn: FunctionReport) {
+function describe({ cost: _cost, ...fn }: FunctionReport) {
   const passes = fn.passes.map(({ snapshots: _text, listings: _data, remarks = [], ...pass }) => ({
     ...pass,
     remarks: remarks.map(({ instrId: _id, ...remark }) => remark),
@@ -19,7 +19,10 @@ export default definePlugin({
       options: outputOption('mirpipe-report.json'),
       needs: ['remarks'],
       report(run, { options, write }) {
-        const files = run.files.map((file) => ({ ...file, functions: file.functions.map(describe) }));
+        const files = run.files.map(({ measurements: _figures, ...file }) => ({
+          ...file,
+          functions: file.functions.map(describe),
+        }));
         const { milliseconds, statistics } = run;
         return write(
           options.file,

@@ -9,11 +9,22 @@ export default definePlugin({
       description: "For each pass: what changed, LLVM's statistics and the time taken",
       report(run, { log }) {
         for (const [pass, totals] of addUp(run)) log(summarize(pass, totals, run.statistics[pass]));
+        if (run.tuning !== undefined) log(describeTuning(run, run.tuning));
         for (const text of describeSetAside(run)) log(text);
       },
     });
   },
 });
+
+function describeTuning({ files }: RunReport, file: string): string {
+  const outcomes = files.flatMap(({ functions }) =>
+    functions.map((fn) => fn.passes.map((pass) => pass.tuning)),
+  );
+  const outdated = outcomes.filter((ofPasses) => ofPasses.includes('outdated')).length;
+  const replayed = outcomes.filter((ofPasses) => ofPasses.some(Boolean)).length - outdated;
+  const ignored = outdated > 0 ? `; ignored for ${plural(outdated, 'function')} changed since` : '';
+  return `tuning: ${file} replayed for ${plural(replayed, 'function')}${ignored}`;
+}
 
 function describeSetAside(run: RunReport): string[] {
   const groups = new Map<string, string[]>();

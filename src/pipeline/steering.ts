@@ -1,0 +1,39 @@
+// How a tuning file, or a search for one, gets a say in the runs of passes.
+
+import { possibleStages } from '../mir/stage';
+import type { AnyFunction } from './hooks';
+import type { OptionValues } from './options';
+import type { PassReport } from './report';
+import type { Step } from './schedule';
+
+export interface Tuner {
+  /** Called with the function as the pass is about to get it. */
+  steer(fn: AnyFunction, step: Step): Steering | undefined;
+  /** The tuner for the functions that come from this file of IR. */
+  forInput?(path: string): Tuner;
+}
+
+/** What differs from the configuration, for one run of a pass on one function. */
+export interface Steering {
+  readonly outcome?: PassReport['tuning'];
+  readonly skips?: boolean;
+  readonly options?: OptionValues;
+  /** Has the last word on a decision, after every plugin. Returning nothing keeps the verdict. */
+  answer?(asked: Asked): unknown;
+}
+
+export interface Asked {
+  readonly decision: string;
+  readonly question: Readonly<Record<string, unknown>>;
+  /** The pass's own verdict, and what the plugins made of it. */
+  readonly proposed: unknown;
+  readonly verdict: unknown;
+}
+
+export const SKIPPED_BY_TUNING = 'its tuning says so';
+
+/** Tells a step from the others that a function goes through: `machine-cp@framed`, then `machine-cp@framed#2`. */
+export function labelOf(fn: AnyFunction, { pass, stage, repeats = 0 }: Step): string {
+  const at = fn.isIr ? 'ir' : (stage ?? fn.get(possibleStages)[0]);
+  return `${pass.name}@${at}${repeats > 0 ? `#${repeats + 1}` : ''}`;
+}
