@@ -46,11 +46,17 @@ export class BitSet {
     return copy;
   }
 
-  *[Symbol.iterator](): Iterator<number> {
+  /** In ascending order. */
+  toArray(): number[] {
+    const members = [];
     for (let index = 0; index < this.words.length; index++) {
-      for (let rest = this.words[index]; rest !== 0; rest &= rest - 1) {
-        yield index * 32 + 31 - Math.clz32(rest & -rest);
-      }
+      for (let rest = this.words[index]; rest !== 0; rest &= rest - 1)
+        members.push(index * 32 + 31 - Math.clz32(rest & -rest));
     }
+    return members;
+  }
+
+  [Symbol.iterator](): Iterator<number> {
+    return this.toArray().values();
   }
 }

@@ -22,6 +22,7 @@ export class PhysicalRegister {
   /** Hard-wired, like a zero register. */
   readonly isConstant: boolean;
   private knownParts: Map<SubRegisterIndex, PhysicalRegister> | undefined = undefined;
+  private knownIndices: Map<PhysicalRegister, SubRegisterIndex> | undefined = undefined;
   private knownAliases: PhysicalRegister[] | undefined = undefined;
   private knownContainers: PhysicalRegister[] | undefined = undefined;
 
@@ -78,13 +79,14 @@ export class PhysicalRegister {
 
   /** The index under which `part` is a sub-register of this one. */
   indexOf(part: PhysicalRegister): SubRegisterIndex | undefined {
-    for (const [index, candidate] of this.parts) if (candidate === part) return index;
-    return undefined;
+    // Of several indices for one part, the first counts.
+    this.knownIndices ??= new Map(Array.from(this.parts, ([index, reg]) => [reg, index] as const).reverse());
+    return this.knownIndices.get(part);
   }
 
   /** Whether `other` is this register or one of its sub-registers. */
   contains(other: PhysicalRegister): boolean {
-    return other === this || (this.overlaps(other) && this.indexOf(other) !== undefined);
+    return other === this || this.indexOf(other) !== undefined;
   }
 
   overlaps(other: PhysicalRegister): boolean {

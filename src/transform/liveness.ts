@@ -1,6 +1,6 @@
 import { LiveUnits, liveParts } from '../analysis/live-units';
 import { physicalRegisters } from '../analysis/physical-registers';
-import type { Block, LiveIn } from '../mir/block';
+import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import { NONE } from '../support/collections';
@@ -14,9 +14,12 @@ class NamedUnits extends LiveUnits {
   private readonly names: PhysicalRegister[] = new Array(this.units.bound);
 
   override add(reg: PhysicalRegister): void {
-    for (const unit of reg.units)
-      if (!this.units.has(unit) || reg.contains(this.names[unit])) this.names[unit] = reg;
-    super.add(reg);
+    const { names, units } = this;
+    for (let index = 0; index < reg.units.length; index++) {
+      const unit = reg.units[index];
+      if (!units.has(unit) || reg.contains(names[unit])) names[unit] = reg;
+      units.add(unit);
+    }
   }
 
   /** The live registers among `defs` that the block already lists. Others may never have had a value. */
@@ -29,15 +32,17 @@ class NamedUnits extends LiveUnits {
   /** The live registers that are neither reserved nor part of another that is listed. */
   registers(): PhysicalRegister[] {
     const physical = this.fn.get(physicalRegisters);
-    const named = new Set<PhysicalRegister>();
-    let unnamed = 0;
-    for (const unit of this.units) {
-      const reg = this.names[unit];
-      unnamed += named.has(reg) ? 1 : 1 - reg.units.length;
-      named.add(reg);
+    const units = this.units.toArray();
+    const named: PhysicalRegister[] = [];
+    let claimed = 0;
+    for (let index = 0; index < units.length; index++) {
+      const reg = this.names[units[index]];
+      if (named.includes(reg)) continue;
+      named.push(reg);
+      claimed += reg.units.length;
     }
     // Nearly always, each register is the name of all its units.
-    if (unnamed === 0) return [...named].filter((reg) => !physical.isReserved(reg)).sort(byId);
+    if (claimed === units.length) return named.filter((reg) => !physical.isReserved(reg));
     const whole = new Set<PhysicalRegister>();
     for (const reg of named) {
       if (this.covers(reg)) whole.add(reg);
@@ -47,7 +52,7 @@ class NamedUnits extends LiveUnits {
       if (physical.isReserved(reg)) whole.delete(reg);
       else for (const part of reg.parts.values()) whole.delete(part);
     }
-    return [...whole].sort(byId);
+    return [...whole];
   }
 }
 
@@ -56,27 +61,40 @@ function isPredicated(instr: Instr): boolean {
   return instr.fn.target.instrs.isPredicated(instr);
 }
 
-/** What each block needs, starting from nothing: otherwise a dead register would keep itself live round a loop. */
-function solveLiveIns(blocks: readonly Block[]): Map<Block, Pick<Block, 'liveIns'>> {
-  const live = new NamedUnits(blocks[0].fn);
-  const needs = new Map<Block, Pick<Block, 'liveIns'>>(blocks.map((block) => [block, { liveIns: [] }]));
-  const pending = new Set(blocks.toReversed());
-  for (const block of pending) {
-    pending.delete(block);
+/**
+ * What each block needs, by id, starting from nothing: otherwise a dead register would keep itself
+ * live round a loop.
+ */
+function solveLiveIns(blocks: readonly Block[]): (readonly PhysicalRegister[])[] {
+  const { fn } = blocks[0];
+  const live = new NamedUnits(fn);
+  const needs = new Array<readonly PhysicalRegister[]>(fn.blockIdBound);
+  const isPending = new Array<boolean>(fn.blockIdBound).fill(true);
+  for (const block of blocks) needs[block.id] = NONE;
+  const queue = blocks.toReversed();
+  for (const block of queue) {
+    isPending[block.id] = false;
     live.clear();
-    for (const successor of block.successors) live.addLiveIns(needs.get(successor) ?? successor);
+    for (const successor of block.successors) {
+      const needed = needs[successor.id];
+      if (needed) for (let index = 0; index < needed.length; index++) live.add(needed[index]);
+      else live.addLiveIns(successor);
+    }
     if (block.lastReal?.isReturn) live.addRestored();
     for (let instr = block.last; instr; instr = instr.previous) {
       const survivors = isPredicated(instr) ? live.listedAmong(instr.defs, block) : NONE;
       live.stepBackward(instr);
-      for (const reg of survivors) live.add(reg);
+      for (let index = 0; index < survivors.length; index++) live.add(survivors[index]);
     }
-    const liveIns = live.registers().map((reg) => ({ reg, laneMask: undefined }));
-    const known = needs.get(block)?.liveIns ?? [];
-    if (liveIns.length === known.length && liveIns.every(({ reg }, index) => reg === known[index].reg))
-      continue;
-    needs.set(block, { liveIns });
-    for (const predecessor of block.predecessors) if (needs.has(predecessor)) pending.add(predecessor);
+    const needed = live.registers();
+    const known = needs[block.id];
+    if (needed.length === known.length && needed.every((reg) => known.includes(reg))) continue;
+    needs[block.id] = needed;
+    for (const predecessor of block.predecessors) {
+      if (isPending[predecessor.id]) continue;
+      isPending[predecessor.id] = true;
+      queue.push(predecessor);
+    }
   }
   return needs;
 }
@@ -88,16 +106,21 @@ function solveLiveIns(blocks: readonly Block[]): Map<Block, Pick<Block, 'liveIns
 export function recomputeLiveIns(blocks: readonly Block[]): void {
   if (blocks.length === 0) return;
   const physical = blocks[0].fn.get(physicalRegisters);
-  const contains = (outer: PhysicalRegister[], inner: PhysicalRegister[]) =>
+  const contains = (outer: readonly PhysicalRegister[], inner: readonly PhysicalRegister[]) =>
     inner.every(
       (reg) => outer.includes(reg) || physical.isReserved(reg) || outer.some((other) => other.contains(reg)),
     );
-  for (const [block, { liveIns }] of solveLiveIns(blocks)) {
-    const isListed = ({ reg }: LiveIn) =>
-      block.liveIns.some((other) => other.reg === reg && other.laneMask === undefined);
-    if (liveIns.length === block.liveIns.length && liveIns.every(isListed)) continue;
-    const [listed, needed] = [block.liveIns.flatMap(liveParts), liveIns.flatMap(liveParts)];
-    if (!contains(listed, needed) || !contains(needed, listed)) block.setLiveIns(liveIns);
+  const needs = solveLiveIns(blocks);
+  for (const block of blocks) {
+    const { liveIns } = block;
+    const needed = needs[block.id];
+    const isSame =
+      liveIns.length === needed.length &&
+      needed.every((reg) => liveIns.some((other) => other.reg === reg && other.laneMask === undefined));
+    if (isSame) continue;
+    const listed = liveIns.flatMap(liveParts);
+    if (!contains(listed, needed) || !contains(needed, listed))
+      block.setLiveIns(needed.toSorted(byId).map((reg) => ({ reg, laneMask: undefined })));
   }
 }
 

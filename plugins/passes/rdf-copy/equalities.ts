@@ -65,19 +65,16 @@ export class Equalities {
   /** What a copy will make equal, at the point just above it. */
   describe(copy: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): Equality[] {
     const physical = copy.fn.get(physicalRegisters);
-    return parts.flatMap(({ destination: to, source }) => {
+    const equalities = [];
+    for (const { destination: to, source } of parts) {
       const from = allocated(source);
       // A copy between classes may convert or truncate, and a reserved register may change unseen.
-      if (source.isUndef || !canCopyDirectly(from, to, copy.fn.target.tables)) return [];
-      if (physical.isReserved(from) && !from.isConstant) return [];
-      return {
-        copy,
-        to,
-        from,
-        isRenamable: source.isRenamable,
-        definitions: this.definitionsOf(from, point),
-      };
-    });
+      if (source.isUndef || !canCopyDirectly(from, to, copy.fn.target.tables)) continue;
+      if (physical.isReserved(from) && !from.isConstant) continue;
+      const definitions = this.definitionsOf(from, point);
+      equalities.push({ copy, to, from, isRenamable: source.isRenamable, definitions });
+    }
+    return equalities;
   }
 
   add(definition: Definition, equalities: Equality[]): void {
@@ -92,21 +89,21 @@ export class Equalities {
   sourceOf(reg: PhysicalRegister, point: ReachingDefinitions): Source | undefined {
     const first = reg.isNone ? undefined : this.equalityAt(reg.units[0], point);
     if (!first) return undefined;
-    const equalities = new Set<Equality>();
-    for (const unit of reg.units) {
-      const equality = this.equalityAt(unit, point);
+    const equalities = [first];
+    for (let index = 1; index < reg.units.length; index++) {
+      const equality = this.equalityAt(reg.units[index], point);
       if (!equality) return undefined;
-      equalities.add(equality);
+      if (!equalities.includes(equality)) equalities.push(equality);
     }
     const source =
-      equalities.size === 1 ? matchingPart(reg, first.to, first.from) : this.join(reg, [...equalities]);
+      equalities.length === 1 ? matchingPart(reg, first.to, first.from) : this.join(reg, equalities);
     if (!source) return undefined;
     for (const { from, definitions } of equalities) {
       const isChanged = (unit: number, index: number) =>
         source.units.includes(unit) && this.resolve(point.of(unit), unit) !== definitions[index];
       if (from.units.some(isChanged)) return undefined;
     }
-    return { reg: source, equalities: [...equalities] };
+    return { reg: source, equalities };
   }
 
   private equalityAt(unit: number, point: ReachingDefinitions): Equality | undefined {

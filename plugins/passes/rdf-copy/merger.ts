@@ -48,8 +48,10 @@ export class Merger {
 
   /** `read` has the reaching definitions of the copy's sources. */
   add(copy: Instr, overwritten: (Definition | undefined)[], read: readonly (Definition | undefined)[]): void {
-    const registers = copy.registerOperands.map((operand) => allocated(operand).id);
-    const key = `${copy.opcode.id} ${registers} ${[...overwritten, ...read].map((definition) => definition?.id)}`;
+    let key = `${copy.opcode.id}`;
+    for (const operand of copy.operands)
+      if (operand.kind === 'register') key += ` ${allocated(operand).name}`;
+    for (const definition of overwritten.concat(read)) key += `,${definition?.id}`;
     getOrCreate(this.groups, key, () => ({ copies: [], overwritten })).copies.push(copy);
   }
 

@@ -160,9 +160,9 @@ export class Propagator {
 
   private recordCopy(instr: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): void {
     const equalities = this.equalities.describe(instr, parts, point);
-    const reads = instr.uses.flatMap((use) =>
-      use.readsRegister ? this.valuesOf(allocated(use), point) : [],
-    );
+    const reads: Value[] = [];
+    for (const use of instr.operands)
+      if (use.kind === 'register' && use.readsRegister) reads.push(...this.valuesOf(allocated(use), point));
     const overwritten = this.equalities.definitionsOf(allocated(instr.registerAt(0)), point);
     point.pass(instr);
     const result = resultOf(instr, point);
@@ -183,15 +183,19 @@ export class Propagator {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.readsRegister) continue;
-      for (const unit of allocated(operand).units) this.demand.need(point.of(unit), unit);
+      const { units } = allocated(operand);
+      for (let at = 0; at < units.length; at++) this.demand.need(point.of(units[at]), units[at]);
     }
     for (let index = 0; index < bundled.length; index++) this.needReads(bundled[index], point);
   }
 
   private valuesOf(reg: PhysicalRegister, point: ReachingDefinitions): Value[] {
-    return this.equalities
-      .definitionsOf(reg, point)
-      .flatMap((definition, index): Value[] => (definition ? [[definition, reg.units[index]]] : []));
+    const values: Value[] = [];
+    for (const unit of reg.units) {
+      const definition = this.equalities.resolve(point.of(unit), unit);
+      if (definition) values.push([definition, unit]);
+    }
+    return values;
   }
 
   private noteDebugUses(instr: Instr, point: ReachingDefinitions): void {

@@ -16,7 +16,7 @@ export class ReachingDefinitions {
   constructor(
     private readonly definitions: readonly Definition[],
     private readonly slots: Int32Array,
-    readonly ids: Int32Array,
+    readonly ids: number[],
     private next: number,
   ) {}
 
@@ -80,7 +80,7 @@ export class DataFlowGraph {
     for (const block of this.blocks) {
       const units = hasHiddenEntry(block)
         ? list.units
-        : Array.from(phiSlots[block.id] ?? NONE, (slot) => list.units[slot]);
+        : (phiSlots[block.id]?.toArray().map((slot) => list.units[slot]) ?? NONE);
       if (units.length > 0) this.phis[block.id] = list.add('phi', block, units);
       this.exits[block.id] = this.runThrough(block);
     }
@@ -94,7 +94,7 @@ export class DataFlowGraph {
   /** A point at the top of a block that can run, below its phi. */
   enter(block: Block): ReachingDefinitions {
     const dominator = this.fn.get(dominators).parentOf(block);
-    const ids = dominator ? this.exits[dominator.id].ids.slice() : new Int32Array(this.slotCount);
+    const ids = dominator ? this.exits[dominator.id].ids.slice() : new Array(this.slotCount).fill(0);
     const point = new ReachingDefinitions(this.definitions, this.slots, ids, this.spans[block.id].start);
     const phi = this.phis[block.id];
     if (phi) point.apply(phi);
