@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { compileArguments, wholeBuild } from '../tools/conformance/compile';
-import { withTemporaryFolder } from '../tools/conformance/shell';
+import { compileWords, wholeBuild } from '../tools/conformance/compile';
+import { MIRPIPE, withTemporaryFolder } from '../tools/conformance/shell';
 import { race, ratio, seconds, table } from './measure';
 import { buildsOf, platformsOf, type Selection } from './selection';
 
@@ -34,7 +34,8 @@ export async function benchCompile(selection: Selection): Promise<void> {
             ...choices.map((choice, index) => (output: string) => [
               ...['env', `MIRPIPE_SHARE=${shareFile(index)}`, process.execPath],
               ...['--require', path.join(__dirname, 'own-share.cjs')],
-              ...compileArguments(build, ir, output),
+              MIRPIPE,
+              ...compileWords(build, ir, output),
               ...choice,
             ]),
           ],

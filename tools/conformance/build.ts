@@ -69,6 +69,14 @@ export class Build {
     return readFileSync(file, 'utf8') || undefined;
   }
 
+  /** Throws if `object` prints something else than stock llc's build. Returns whether it could be run. */
+  async checkOutput(object: string): Promise<boolean> {
+    const expected = await this.expectedOutput();
+    if (expected !== undefined && (await this.linkAndRun(object)) !== expected)
+      throw new Error('the program prints something else');
+    return expected !== undefined;
+  }
+
   linkAndRun(object: string, seconds = RUN_SECONDS): Promise<string> {
     const { linkFlags = [], emulator, runtime } = this.platform;
     return withTemporaryFolder(async (folder) => {

@@ -5,16 +5,17 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { check, type FunctionCheck, getOrCreate } from 'mirpipe';
 import { Build } from './build';
-import { chosenPrograms, csmithProgram } from './corpus';
+import { fail, list } from './command-line';
+import { programsOf } from './corpus';
+import { mirpipe } from './mirpipe';
 import { mutate } from './mutate';
-import { nameOf, PASSES, type PassUnderTest } from './passes';
-import { canBuild, PLATFORMS } from './platforms';
-import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { chosenPasses, nameOf, PASSES, type PassUnderTest } from './passes';
+import { canBuild, chosenPlatforms } from './platforms';
+import { withTemporaryFolder } from './shell';
 
 const MOST_UNCHECKED = 0.05;
 const LEAST_CAUGHT = 0.95;
 
-const list = (text: string) => text.split(',');
 const flags = new Command('conformance:check')
   .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
   .option('--passes <names>', 'by default, all', list)
@@ -45,11 +46,6 @@ const total = ({ same, differs, unchecked }: Tally) => same + differs + unchecke
 const correct = new Map<string, Tally>();
 const planted = new Map<string, Tally>();
 let survivorsRun = 0;
-
-function fail(message: string): void {
-  console.log(`FAILED ${message}`);
-  process.exitCode = 1;
-}
 
 async function checkCorrect(title: string, build: Build, before: string, after: string): Promise<void> {
   for (const result of await check(before, after)) {
@@ -106,19 +102,7 @@ async function checkBuild(build: Build, test: PassUnderTest): Promise<void> {
   const { pass, point = pass, variant } = test;
   const input = await build.mirBefore(point, test.llcFlags?.(build.platform));
   const before = readFileSync(input, 'utf8');
-  const settings = (variant?.set ?? []).flatMap((setting) => ['--set', setting]);
-  const ours = await sh([
-    process.execPath,
-    MIRPIPE,
-    'run',
-    input,
-    '--no-config',
-    '--passes',
-    pass,
-    ...settings,
-    '-o',
-    '-',
-  ]);
+  const ours = await mirpipe(['run', input, '--passes', pass, '-o', '-'], { set: variant?.set });
   const title = `${build.platform.name} ${nameOf(test)}`;
   if (!test.isAdded && !test.tally) {
     const theirs = await build.llcResult(input, pass, variant?.llcFlags);
@@ -132,20 +116,13 @@ async function checkBuild(build: Build, test: PassUnderTest): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const programs = [
-    ...chosenPrograms(flags.programs),
-    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(index + 1)),
-  ];
-  for (const platform of PLATFORMS.filter(({ name }) => flags.platforms.includes(name))) {
-    const tests = PASSES.filter(
-      (test) => (flags.passes?.includes(test.pass) ?? true) && test.agreement(platform) !== undefined,
-    );
+  const programs = programsOf(flags);
+  for (const platform of chosenPlatforms(flags.platforms)) {
+    const tests = chosenPasses(flags.passes).filter((test) => test.agreement(platform) !== undefined);
     for (const test of tests) {
       for (const program of programs.filter((candidate) => canBuild(platform, candidate))) {
         const build = new Build(program, platform, flags.cflags);
-        await checkBuild(build, test).catch((error) =>
-          fail(`${test.pass} on ${build}: ${String(error).slice(0, 2000)}`),
-        );
+        await checkBuild(build, test).catch((error) => fail(`${test.pass} on ${build}`, error));
       }
     }
   }

@@ -2,17 +2,16 @@
 
 import path from 'node:path';
 import { Build } from './build';
+import { fail } from './command-line';
 import { checkBacktrace } from './compile-debugger';
 import type { Program } from './corpus';
+import { type MirpipeSettings, mirpipe } from './mirpipe';
 import type { Platform } from './platforms';
-import { inParallel, MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { inParallel, sh, withTemporaryFolder } from './shell';
 
-export interface CompileTrialOptions {
+export interface CompileTrialOptions extends MirpipeSettings {
   readonly passes?: readonly string[];
   readonly preset?: readonly string[];
-  /** Overrule every decision; see answers.config.ts. */
-  readonly answers?: string;
-  readonly set?: readonly string[];
   readonly cflags: readonly string[];
   readonly jobs: number;
   /** Only show what llc makes of each program when it is stopped and restarted here with no help. */
@@ -25,6 +24,8 @@ const SIZE_TOLERANCE = 0.005;
 /** Returns how many checks passed and failed. */
 export async function tryCompile(platform: Platform, programs: Program[], options: CompileTrialOptions) {
   const tally = { passed: 0, failed: 0 };
+  const { passes, preset = [] } = options;
+  const choice = passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name]);
   const total = { runs: 0, ours: 0, theirs: 0, functions: 0, setAside: 0 };
   await inParallel(programs, options.jobs, async (program) => {
     const build = wholeBuild(program, platform, options.cflags);
@@ -34,16 +35,14 @@ export async function tryCompile(platform: Platform, programs: Program[], option
         const { unguarded } = options;
         const counts = await (unguarded
           ? restartLlc(build, unguarded, object)
-          : compile(build, options, object));
-        const expected = await build.expectedOutput();
-        if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
-          throw new Error('the program prints something else');
+          : compile(build, object, choice, options));
+        const hasRun = await build.checkOutput(object);
         if ([...program.flags, ...options.cflags].includes('-g'))
           await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
         if (platform.name === 'x86-64' && program.name === 'exceptions') await checkBacktrace(object);
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
         for (const [key, amount] of Object.entries({
-          runs: Number(expected !== undefined),
+          runs: Number(hasRun),
           ours,
           theirs,
           ...counts,
@@ -52,7 +51,7 @@ export async function tryCompile(platform: Platform, programs: Program[], option
       });
       tally.passed++;
     } catch (error) {
-      console.log(`FAILED compile on ${build}: ${String(error).slice(0, options.unguarded ? 300 : 2000)}`);
+      fail(`compile on ${build}`, error);
       tally.failed++;
     }
   });
@@ -79,30 +78,24 @@ export function wholeBuild(program: Program, platform: Platform, cflags: readonl
   return new Build(program, isSame ? platform : whole, cflags);
 }
 
-/** The command's arguments after `node`. It is given only what the platform cannot do without. */
-export function compileArguments({ platform }: Build, ir: string, object: string): string[] {
+/** The command's words. It is given only what the platform cannot do without. */
+export function compileWords({ platform }: Build, ir: string, object: string): string[] {
   const flags = (platform.llcFlags ?? [])
     .filter((flag) => flag !== '-relocation-model=pic')
     .map((flag) => (/^-m(cpu|attr|triple)=/.test(flag) ? `-${flag}` : `--llc-flag=${flag}`));
-  return [MIRPIPE, 'compile', ir, '-o', object, ...flags];
+  return ['compile', ir, '-o', object, ...flags];
 }
 
-async function compile(
+/** Returns how many functions there are, and how many of them were left to llc. */
+export async function compile(
   build: Build,
-  { passes, preset = [], answers, set = [] }: CompileTrialOptions,
   object: string,
+  flags: readonly string[],
+  settings: MirpipeSettings,
 ) {
-  const progress = await sh([
-    'env',
-    `MIRPIPE_ANSWERS=${answers}`,
-    process.execPath,
-    ...compileArguments(build, await build.ir(), object),
-    ...(answers ? ['--config', path.join(__dirname, 'answers.config.ts')] : ['--no-config']),
-    ...(passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name])),
-    ...set.flatMap((setting) => ['--set', setting]),
-    ...['--plugin', path.join(__dirname, 'count-functions.cjs')],
-  ]);
-  return JSON.parse(progress) as { functions: number; setAside: number };
+  const counter = path.join(__dirname, 'count-functions.cjs');
+  const words = [...compileWords(build, await build.ir(), object), ...flags, '--plugin', counter];
+  return JSON.parse(await mirpipe(words, settings)) as { functions: number; setAside: number };
 }
 
 async function restartLlc(build: Build, point: string, object: string) {

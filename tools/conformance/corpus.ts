@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { choose } from './command-line';
 import { cached, sh } from './shell';
 
 export interface Program {
@@ -43,14 +44,38 @@ export const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates',
 export const HELD_OUT = ['enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
 
 /**
- * By default, the files in programs/. Those in programs/libraries are chosen only by name, or by
- * their set's: `development` or `held-out`.
+ * By default, the files in programs/. Those in its subfolders are chosen only by name, or by their
+ * set's: `development`, `held-out` or `hazards`.
  */
 export function chosenPrograms(names: readonly string[] | undefined): Program[] {
   if (!names) return bundledPrograms();
-  const sets: Record<string, string[]> = { development: DEVELOPMENT, 'held-out': HELD_OUT };
-  const chosen = names.flatMap((name) => sets[name] ?? name);
-  return [...bundledPrograms(), ...bundledPrograms('libraries')].filter(({ name }) => chosen.includes(name));
+  const hazards = bundledPrograms('hazards');
+  const sets: Record<string, string[]> = {
+    development: DEVELOPMENT,
+    'held-out': HELD_OUT,
+    hazards: hazards.map(({ name }) => name),
+    none: [],
+  };
+  const all = [...bundledPrograms(), ...bundledPrograms('libraries'), ...hazards];
+  return choose(
+    'program',
+    all,
+    names.flatMap((name) => sets[name] ?? name),
+    ({ name }) => name,
+  );
+}
+
+/** What the flags `--programs`, `--csmith` and `--first-seed` ask for. */
+export function programsOf(flags: {
+  programs?: readonly string[];
+  csmith: number;
+  firstSeed?: number;
+}): Program[] {
+  const { programs, csmith, firstSeed = 1 } = flags;
+  return [
+    ...chosenPrograms(programs),
+    ...Array.from({ length: csmith }, (_, index) => csmithProgram(firstSeed + index)),
+  ];
 }
 
 export function csmithProgram(seed: number): Program {

@@ -4,8 +4,9 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
-import { bundledPrograms, csmithProgram } from './corpus';
-import { PASSES } from './passes';
+import { choose, fail, list } from './command-line';
+import { programsOf } from './corpus';
+import { chosenPasses } from './passes';
 import { crossLinux, type Platform, X86_64 } from './platforms';
 import { MIRPIPE, sh, withTemporaryFolder } from './shell';
 import { tryPass } from './trial';
@@ -22,7 +23,6 @@ const EXTRACTIONS: readonly { triple: string; platform: Platform; like?: Platfor
   },
 ];
 
-const list = (text: string) => text.split(',');
 const flags = new Command('extracted')
   .option('--platforms <names>', 'by default, all', list)
   .option('--passes <names>', 'those to try', list, ['machine-sink', 'machine-cp', 'postra-machine-sink'])
@@ -31,14 +31,11 @@ const flags = new Command('extracted')
   .parse()
   .opts<{ platforms?: string[]; passes: string[]; programs: string[]; csmith: number }>();
 
-const programs = [
-  ...bundledPrograms().filter(({ name }) => flags.programs.includes(name)),
-  ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(index + 1)),
-];
+const programs = programsOf(flags);
+const extractions = choose('platform', EXTRACTIONS, flags.platforms, ({ platform }) => platform.name);
 
 withTemporaryFolder(async (folder) => {
-  for (const { triple, platform, like = platform, skips } of EXTRACTIONS) {
-    if (flags.platforms?.includes(platform.name) === false) continue;
+  for (const { triple, platform, like = platform, skips } of extractions) {
     const plugin = path.join(folder, platform.name);
     const llvmConfig = `llvm-config-${platform.llvm ?? 22}`;
     await sh([
@@ -55,7 +52,7 @@ withTemporaryFolder(async (folder) => {
     const config = path.join(plugin, 'mirpipe.config.json');
     writeFileSync(config, JSON.stringify({ plugins: ['./index.ts'] }));
 
-    for (const test of PASSES.filter(({ pass }) => flags.passes.includes(pass))) {
+    for (const test of chosenPasses(flags.passes)) {
       if ((test.point ?? test.pass) === skips) continue;
       const title = `${platform.name} ${test.point ?? test.pass}`;
       const adapted = { ...test, llcFlags: () => test.llcFlags?.(like) ?? [] };
@@ -71,8 +68,7 @@ withTemporaryFolder(async (folder) => {
           differing += result.agreement?.differing.length ?? 0;
           runs += Number(result.hasRun);
         } catch (error) {
-          console.log(`FAILED ${title} on ${program.name}: ${String(error).slice(0, 2000)}`);
-          process.exitCode = 1;
+          fail(`${title} on ${program.name}`, error);
         }
       }
       if (runs === 0) process.exitCode = 1;

@@ -2,23 +2,25 @@
 
 import path from 'node:path';
 import { Command } from 'commander';
-import type { Build } from './build';
-import { codeSize, compileArguments, wholeBuild } from './compile';
-import { bundledPrograms, csmithProgram, type Program } from './corpus';
-import { PLATFORMS, type Platform } from './platforms';
-import { inParallel, ROOT, sh, withTemporaryFolder } from './shell';
+import { choose, fail, list } from './command-line';
+import { codeSize, compile, wholeBuild } from './compile';
+import { type Program, programsOf } from './corpus';
+import { chosenPlatforms, type Platform } from './platforms';
+import { inParallel, ROOT, withTemporaryFolder } from './shell';
 
 interface Variant {
   readonly cflags: readonly string[];
   /** For clang, if the architecture is not ARMv6-M. */
   readonly architecture?: readonly string[];
   readonly wraps?: boolean;
+  /** Whether every decision is overruled, at random. */
+  readonly isRandom?: boolean;
   readonly config?: string;
 }
 
 const PROTECTOR = path.join(ROOT, 'examples/return-protector');
-const RANDOM = path.join(__dirname, 'answers.config.ts');
 const PROTECTED = path.join(PROTECTOR, 'mirpipe.config.ts');
+const FLAGS = ['--passes', 'prologepilog', '--llc-flag=-verify-machineinstrs'];
 const NO_POINTER = '-fomit-frame-pointer';
 const POINTER = '-fno-omit-frame-pointer';
 
@@ -32,12 +34,11 @@ const VARIANTS: Record<string, Variant> = {
   v4t: { cflags: ['-O2'], architecture: ['--target=armv4t-linux-gnueabi', '-mthumb'], wraps: true },
   // The one kind of Thumb1 that has tail calls. With its own triple, lld would not switch to the C library's ARM code.
   v8m: { cflags: ['-O2'], architecture: ['-Xclang', '-target-feature', '-Xclang', '+v8m'], wraps: true },
-  random: { cflags: ['-O2'], wraps: true, config: RANDOM },
-  'random-pointer': { cflags: ['-Os', POINTER], wraps: true, config: RANDOM },
+  random: { cflags: ['-O2'], wraps: true, isRandom: true },
+  'random-pointer': { cflags: ['-Os', POINTER], wraps: true, isRandom: true },
   protected: { cflags: ['-O2'], wraps: true, config: PROTECTED },
 };
 
-const list = (text: string) => text.split(',');
 const flags = new Command('conformance:frames')
   .option('--variants <names>', 'by default, all', list, Object.keys(VARIANTS))
   .option('--programs <names>', "files of programs/ and programs/hazards/, or 'none'", list, ['stack-frames'])
@@ -47,14 +48,8 @@ const flags = new Command('conformance:frames')
   .parse()
   .opts<{ variants: string[]; programs: string[]; csmith: number; firstSeed: number; jobs: number }>();
 
-/** llc's verifier prints the whole function before it says what is wrong. */
-const summary = (error: unknown) =>
-  String(error)
-    .replace(/^# .*?(?=^\*\*\* Bad)/ms, '')
-    .slice(0, 2000);
-
 function platformFor(variant: string): Platform {
-  const [thumb1] = PLATFORMS.filter(({ name }) => name === 'thumb1');
+  const [thumb1] = chosenPlatforms(['thumb1']);
   const { architecture, wraps } = VARIANTS[variant];
   return {
     ...thumb1,
@@ -64,50 +59,30 @@ function platformFor(variant: string): Platform {
   };
 }
 
-/** Returns how many functions were left to llc. */
-async function compile(
-  build: Build,
-  config: string | undefined,
-  seed: number,
-  object: string,
-): Promise<number> {
-  const counts = await sh([
-    'env',
-    `MIRPIPE_ANSWERS=${seed}`,
-    process.execPath,
-    ...compileArguments(build, await build.ir(), object),
-    ...(config ? ['--config', config] : ['--no-config']),
-    ...['--passes', 'prologepilog', '--llc-flag=-verify-machineinstrs'],
-    ...['--plugin', path.join(__dirname, 'count-functions.cjs')],
-  ]);
-  return (JSON.parse(counts) as { setAside: number }).setAside;
-}
-
 async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
-  const { cflags, config } = VARIANTS[name];
+  const { cflags, config, isRandom } = VARIANTS[name];
   const total = { runs: 0, failures: 0, ours: 0, theirs: 0, larger: 0, setAside: 0 };
   await inParallel(programs, flags.jobs, (program) =>
     withTemporaryFolder(async (folder) => {
       const build = wholeBuild(program, platformFor(name), cflags);
       const object = path.join(folder, 'program.o');
       try {
-        const setAside = await compile(build, config, programs.indexOf(program) + flags.firstSeed, object);
-        const expected = await build.expectedOutput();
-        if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
-          throw new Error('the program prints something else');
+        const answers = isRandom ? String(programs.indexOf(program) + flags.firstSeed) : undefined;
+        const { setAside } = await compile(build, object, FLAGS, { config, answers });
+        const hasRun = await build.checkOutput(object);
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
-        total.runs += Number(expected !== undefined);
+        total.runs += Number(hasRun);
         total.setAside += setAside;
         total.ours += ours;
         total.theirs += theirs;
         total.larger += Number(ours > theirs);
       } catch (error) {
-        console.log(`FAILED ${name} on ${build}: ${summary(error)}`);
+        fail(`${name} on ${build}`, error);
         total.failures++;
       }
     }),
   );
-  const isTooLarge = !config && total.ours > total.theirs;
+  const isTooLarge = !config && !isRandom && total.ours > total.theirs;
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${name}: ${total.runs} programs ran right; ` +
       `${total.ours} bytes of code to llc's ${total.theirs}, and more in ${total.larger} programs; ` +
@@ -123,7 +98,7 @@ function trapsOnOverwrite(): Promise<boolean> {
   const build = wholeBuild(program, platformFor('O2'), ['-O2']);
   return withTemporaryFolder(async (folder) => {
     const object = path.join(folder, 'program.o');
-    await compile(build, PROTECTED, 1, object);
+    await compile(build, object, FLAGS, { config: PROTECTED });
     const isDiverted = (await build.expectedOutput())?.includes('diverted') ?? false;
     const traps = await build.linkAndRun(object).then(
       () => false,
@@ -137,14 +112,10 @@ function trapsOnOverwrite(): Promise<boolean> {
 }
 
 async function main(): Promise<void> {
-  const programs = [
-    ...[...bundledPrograms(), ...bundledPrograms('hazards')].filter(({ name }) =>
-      flags.programs.includes(name),
-    ),
-    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(flags.firstSeed + index)),
-  ];
+  const programs = programsOf(flags);
   const results = [];
-  for (const name of flags.variants) results.push(await tryVariant(name, programs));
+  for (const name of choose('variant', Object.keys(VARIANTS), flags.variants, String))
+    results.push(await tryVariant(name, programs));
   if (flags.variants.includes('protected')) results.push(await trapsOnOverwrite());
   process.exitCode = results.every(Boolean) ? 0 : 1;
 }

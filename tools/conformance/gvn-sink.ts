@@ -4,14 +4,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
-import { bundledPrograms, csmithProgram } from './corpus';
-import { canBuild, PLATFORMS } from './platforms';
-import { inParallel, MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { fail, list } from './command-line';
+import { codeSize, compile } from './compile';
+import { programsOf } from './corpus';
+import { type MirpipeSettings, mirpipe } from './mirpipe';
+import { canBuild, chosenPlatforms } from './platforms';
+import { inParallel, sh, withTemporaryFolder } from './shell';
 import { tryPass } from './trial';
 
 /** The share of opt's removals that the pass must reach. */
 const LEAST_SHARE = 0.98;
-const ANSWERS = path.join(__dirname, 'answers.config.ts');
 
 interface Options {
   platforms: string[];
@@ -26,18 +28,13 @@ interface Options {
   jobs: number;
 }
 
-function mirpipe(answers: string | undefined, ...words: string[]): Promise<string> {
-  const config = answers ? ['--config', ANSWERS] : ['--no-config'];
-  return sh([
-    'env',
-    `MIRPIPE_ANSWERS=${answers}`,
-    process.execPath,
-    MIRPIPE,
-    ...words,
-    ...config,
-    '--passes',
-    'gvn-sink',
-  ]);
+function sink(
+  input: string,
+  output: string,
+  settings: MirpipeSettings = {},
+  ...flags: string[]
+): Promise<string> {
+  return mirpipe(['run', input, '-o', output, '--passes', 'gvn-sink', ...flags], settings);
 }
 
 /** Verifies a file, and gives each function's lines as opt prints them, without names or attribute groups. */
@@ -66,38 +63,32 @@ function differing(first: Map<string, string[]>, second: Map<string, string[]>):
   return [...first.keys()].filter((name) => shape(first.get(name)) !== shape(second.get(name)));
 }
 
-async function checkOutput(build: Build, object: string): Promise<void> {
-  const expected = await build.expectedOutput();
-  if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
-    throw new Error('the program prints something else');
-}
-
 async function tryOnIr(build: Build, options: Options, folder: string) {
   const [ours, other, object] = ['ours.ll', 'other.ll', 'ours.o'].map((name) => path.join(folder, name));
   const input = await build.ir();
-  await mirpipe(undefined, 'run', input, '-o', ours);
+  await sink(input, ours);
   const [before, after, theirs] = [
     await bodiesOf(input),
     await bodiesOf(ours),
     await bodiesOf(input, 'gvn-sink'),
   ];
   if (options.thorough) {
-    await mirpipe(undefined, 'run', input, '-o', other, '--verify');
+    await sink(input, other, {}, '--verify');
     if (!readFileSync(ours).equals(readFileSync(other)))
       throw new Error('reading it whole changes the result');
     const debugInput = await new Build(build.program, build.platform, [...build.flags, '-g']).ir();
-    await mirpipe(undefined, 'run', debugInput, '-o', other);
+    await sink(debugInput, other);
     const unlike = new Set(differing(before, await bodiesOf(debugInput)));
     if (unlike.size === before.size) throw new Error('no function reaches the pass the same with -g');
     const changed = differing(after, await bodiesOf(other)).filter((name) => !unlike.has(name));
     if (changed.length > 0) throw new Error(`-g changes the code of ${changed.join(', ')}`);
   }
   for (const answers of [undefined, ...options.answers]) {
-    if (answers) await mirpipe(answers, 'run', input, '-o', ours, '--set', 'gvn-sink.narrowPhis=true');
+    if (answers) await sink(input, ours, { answers, set: ['gvn-sink.narrowPhis=true'] });
     await sh(['opt-22', '-disable-output', ours]);
     if (!options.run) continue;
     await build.llc('-filetype=obj', ours, '-o', object);
-    await checkOutput(build, object);
+    await build.checkOutput(object);
   }
   return {
     'removed by mirpipe': countInstrs(before) - countInstrs(after),
@@ -105,11 +96,6 @@ async function tryOnIr(build: Build, options: Options, folder: string) {
     'functions that opt changes': differing(before, theirs).length,
     'functions unlike opt': differing(after, theirs).length,
   };
-}
-
-async function codeSize(object: string): Promise<number> {
-  const sections = (await sh(['llvm-size-22', '-A', object])).matchAll(/^\.text\S*\s+(\d+)/gm);
-  return Array.from(sections, ([, size]) => Number(size)).reduce((sum, size) => sum + size, 0);
 }
 
 async function tryOnMir(build: Build, options: Options, folder: string): Promise<Record<string, number>> {
@@ -120,31 +106,15 @@ async function tryOnMir(build: Build, options: Options, folder: string): Promise
   if (options.thorough) await tryPass(build, test, { set, run: false, thorough: true });
   if (!options.run) return {};
   const object = path.join(folder, 'ours.o');
-  const llcFlags = (build.platform.llcFlags ?? []).map((flag) =>
-    flag.startsWith('-mcpu=') ? `-${flag}` : `--llc-flag=${flag}`,
-  );
-  await mirpipe(
-    undefined,
-    'compile',
-    await build.ir(),
-    '-o',
-    object,
-    '--set',
-    set[0],
-    '--check',
-    ...llcFlags,
-  );
-  await checkOutput(build, object);
+  await compile(build, object, ['--passes', 'gvn-sink', '--check'], { set });
+  await build.checkOutput(object);
   const size = await codeSize(await build.object());
   return { 'bytes of code': size, 'bytes saved on MIR': size - (await codeSize(object)) };
 }
 
 async function tryPrograms(options: Options): Promise<void> {
-  const programs = [
-    ...bundledPrograms().filter(({ name }) => options.programs.includes(name)),
-    ...Array.from({ length: options.csmith }, (_, index) => csmithProgram(index + 1)),
-  ];
-  for (const platform of PLATFORMS.filter(({ name }) => options.platforms.includes(name))) {
+  const programs = programsOf(options);
+  for (const platform of chosenPlatforms(options.platforms)) {
     const totals: Record<string, number> = {};
     const buildable = programs.filter((program) => canBuild(platform, program));
     await inParallel(buildable, options.jobs, async (program) => {
@@ -157,7 +127,7 @@ async function tryPrograms(options: Options): Promise<void> {
           for (const [name, value] of Object.entries(figures)) totals[name] = (totals[name] ?? 0) + value;
           console.log(`ok   ${build} on ${level}: ${describe(figures)}`);
         } catch (error) {
-          fail(`${build} on ${level}: ${(error as Error).message}`);
+          fail(`${build} on ${level}`, error);
         }
       }
     });
@@ -176,13 +146,13 @@ async function tryLlvmTests(folder: string): Promise<void> {
   for (const name of names.sort()) {
     await withTemporaryFolder(async (temporary) => {
       const [input, output] = [path.resolve(folder, name), path.join(temporary, 'ours.ll')];
-      await mirpipe(undefined, 'run', input, '-o', output);
+      await sink(input, output);
       const theirs = await bodiesOf(input, 'gvn-sink');
       const others = differing(theirs, await bodiesOf(output));
       functions += theirs.size;
       unlike += others.length;
       if (others.length > 0) fail(`${name}: unlike opt in ${others.join(', ')}`);
-    }).catch((error) => fail(`${name}: ${error.message}`));
+    }).catch((error) => fail(name, error));
   }
   console.log(`${names.length} files: ${functions - unlike} of ${functions} functions come out as opt's`);
 }
@@ -192,13 +162,6 @@ function describe(figures: Record<string, number>): string {
     .map(([name, value]) => `${value} ${name}`)
     .join(', ');
 }
-
-function fail(message: string): void {
-  console.log(`FAIL ${message}`);
-  process.exitCode = 1;
-}
-
-const list = (text: string) => text.split(',').filter(Boolean);
 
 new Command('conformance:gvn-sink')
   .option('--llvm-tests <folder>', "compare with opt on a folder of LLVM's tests, in place of programs")

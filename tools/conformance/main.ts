@@ -5,10 +5,11 @@ import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
+import { fail, list } from './command-line';
 import { tryCompile } from './compile';
-import { bundledPrograms, chosenPrograms, csmithProgram } from './corpus';
-import { nameOf, PASSES } from './passes';
-import { canBuild, PLATFORMS } from './platforms';
+import { bundledPrograms, type Program, programsOf } from './corpus';
+import { chosenPasses, nameOf } from './passes';
+import { canBuild, chosenPlatforms } from './platforms';
 import { inParallel, ROOT } from './shell';
 import { type TrialOptions, tryPass } from './trial';
 
@@ -25,7 +26,6 @@ interface Flags extends TrialOptions {
   jobs: number;
 }
 
-const list = (text: string) => text.split(',');
 const flags = new Command('conformance')
   .option('--compile', "build whole programs with 'mirpipe compile', those of programs/hazards too", false)
   .option('--preset <names>', 'with --compile', list)
@@ -49,40 +49,30 @@ const flags = new Command('conformance')
   .opts<Flags>();
 
 const DIFFERENCES = path.join(ROOT, '.cache/differences');
-const isChosen = (names: string[] | undefined, name: string) => names?.includes(name) ?? true;
 
 async function main(): Promise<void> {
-  const programs = [
-    ...chosenPrograms(flags.programs),
-    ...Array.from({ length: flags.csmith }, (_, index) => csmithProgram(flags.firstSeed + index)),
-  ];
+  const programs = programsOf(flags);
+  const hazards = bundledPrograms('hazards');
+  if (flags.compile && !flags.programs) programs.push(...hazards);
+  const isHazard = ({ name }: Program) => hazards.some((hazard) => hazard.name === name);
   const tally = { passed: 0, failed: 0 };
-  for (const platform of PLATFORMS.filter(({ name }) => isChosen(flags.platforms, name))) {
+  for (const platform of chosenPlatforms(flags.platforms)) {
+    // The hazards need a stack, a C library or both.
+    const buildable = programs.filter(
+      (program) => canBuild(platform, program) && (platform.linkFlags || !isHazard(program)),
+    );
     if (flags.compile) {
-      // Those programs need a stack, a C library or both.
-      const hazards = platform.linkFlags ? bundledPrograms('hazards') : [];
-      const all = [
-        ...programs,
-        ...hazards.filter(
-          ({ name }) => isChosen(flags.programs, name) || flags.programs?.includes('hazards'),
-        ),
-      ];
-      const { passed, failed } = await tryCompile(
-        platform,
-        all.filter((program) => canBuild(platform, program)),
-        flags,
-      );
+      const { passed, failed } = await tryCompile(platform, buildable, flags);
       tally.passed += passed;
       tally.failed += failed;
       continue;
     }
-    for (const test of PASSES.filter(({ pass }) => isChosen(flags.passes, pass))) {
+    for (const test of chosenPasses(flags.passes)) {
       const required = test.agreement(platform);
       if (required === undefined) continue;
       const title = `${platform.name} ${nameOf(test)}`;
       let [touched, agreeing, runs] = [0, 0, 0];
       const total = { ours: 0, theirs: 0 };
-      const buildable = programs.filter((program) => canBuild(platform, program));
       await inParallel(buildable, flags.jobs, async (program) => {
         const build = new Build(program, platform, flags.cflags);
         try {
@@ -100,7 +90,7 @@ async function main(): Promise<void> {
             saveDifference(`${title} ${program.name}`, difference);
           tally.passed++;
         } catch (error) {
-          console.log(`FAILED ${test.pass} on ${build}: ${String(error).slice(0, 2000)}`);
+          fail(`${test.pass} on ${build}`, error);
           tally.failed++;
         }
       });

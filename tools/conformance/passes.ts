@@ -1,3 +1,4 @@
+import { choose } from './command-line';
 import type { Platform } from './platforms';
 import { REGISTER_COPIES, type Tally } from './tallies';
 
@@ -118,4 +119,8 @@ export const PASSES: readonly PassUnderTest[] = [
 /** Tells apart the places where one pass is tried. */
 export function nameOf({ pass, point = pass }: PassUnderTest): string {
   return point.startsWith(pass) ? point : `${pass} at ${point}`;
+}
+
+export function chosenPasses(names: readonly string[] | undefined): PassUnderTest[] {
+  return choose('pass', PASSES, names, ({ pass }) => pass);
 }

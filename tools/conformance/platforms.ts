@@ -1,3 +1,4 @@
+import { choose } from './command-line';
 import type { Program } from './corpus';
 
 /** How to build and run programs for one target. */
@@ -101,7 +102,11 @@ export const PLATFORMS: readonly Platform[] = [
       ...borrowedHeaders('aarch64-linux-gnu'),
     ],
     llcFlags: ['-mcpu=gfx900'],
-    // Inlining makes these two so large that llc's verifier takes many minutes.
-    builds: ({ isCpp, name }) => !isCpp && name !== 'duktape' && name !== 'stb-image',
+    // Inlining makes the first two so large that llc's verifier takes many minutes. llc miscompiles the third.
+    builds: ({ isCpp, name }) => !isCpp && !['duktape', 'stb-image', 'stack-frames'].includes(name),
   },
 ];
+
+export function chosenPlatforms(names: readonly string[] | undefined): Platform[] {
+  return choose('platform', PLATFORMS, names, ({ name }) => name);
+}

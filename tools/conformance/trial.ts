@@ -2,16 +2,12 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Build } from './build';
 import { type Agreement, canonicalBodies, compare } from './compare';
+import { type MirpipeSettings, mirpipe } from './mirpipe';
 import type { PassUnderTest } from './passes';
-import { MIRPIPE, sh, withTemporaryFolder } from './shell';
+import { withTemporaryFolder } from './shell';
 import { countIn } from './tallies';
 
-export interface TrialOptions {
-  /** Overrule the pass's decisions; see answers.config.ts. */
-  readonly answers?: string;
-  /** A configuration file for mirpipe, unless there are `answers`. */
-  readonly config?: string;
-  readonly set?: readonly string[];
+export interface TrialOptions extends MirpipeSettings {
   /** Whether to have llc finish the result, and run it. */
   readonly run: boolean;
   /** Whether to check that `-g` changes no instruction, that the file survives `--reprint`, and that `--check` passes. */
@@ -31,33 +27,17 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
   const { pass, point = pass, variant, tally } = test;
   const llcFlags = test.llcFlags?.(build.platform) ?? [];
   const { answers, set = [] } = options;
-  const configFile = answers ? path.join(__dirname, 'answers.config.ts') : options.config;
-  const config = configFile ? ['--config', configFile] : ['--no-config'];
-  const mirpipe = (input: string, output: string, ...flags: string[]) =>
-    sh([
-      'env',
-      `MIRPIPE_ANSWERS=${answers}`,
-      process.execPath,
-      MIRPIPE,
-      'run',
-      input,
-      '-o',
-      output,
-      ...config,
-      ...flags,
-    ]);
-  const passFlags = [
-    '--passes',
-    pass,
-    '--verify',
-    ...(options.thorough || answers ? ['--check'] : []),
-    ...[...(variant?.set ?? []), ...set].flatMap((setting) => ['--set', setting]),
-  ];
+  const checks = options.thorough || answers ? ['--verify', '--check'] : ['--verify'];
+  const runPass = (input: string, output: string) =>
+    mirpipe(['run', input, '-o', output, '--passes', pass, ...checks], {
+      ...options,
+      set: [...(variant?.set ?? []), ...set],
+    });
 
   return withTemporaryFolder(async (folder) => {
     const [ours, other, object] = ['ours.mir', 'other.mir', 'ours.o'].map((name) => path.join(folder, name));
     const input = await build.mirBefore(point, llcFlags);
-    await mirpipe(input, ours, ...passFlags);
+    await runPass(input, ours);
     const agreement =
       answers || set.length > 0 || tally
         ? undefined
@@ -69,14 +49,12 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
           );
 
     if (options.thorough) {
-      await mirpipe(input, other, '--passes', 'none', '--reprint');
-      if (!readFileSync(input).equals(readFileSync(other)))
-        throw new Error("--reprint does not give llc's own text");
+      await checkReprint(input, options);
       const debugInput = await new Build(build.program, build.platform, [...build.flags, '-g']).mirBefore(
         point,
         llcFlags,
       );
-      await mirpipe(debugInput, other, ...passFlags);
+      await runPass(debugInput, other);
       checkSameCode([input, ours], [debugInput, other]);
     }
     // llc's restart loses exception tables, whatever happens to the MIR in between.
@@ -96,11 +74,16 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
       ours: await countIn(object, pattern),
       theirs: await countIn(await build.restartedObject(input, point, llcFlags), pattern),
     };
-    const expected = await build.expectedOutput();
-    if (expected !== undefined && (await build.linkAndRun(object)) !== expected)
-      throw new Error('the program prints something else');
-    return { agreement, hasRun: expected !== undefined, counts };
+    return { agreement, hasRun: await build.checkOutput(object), counts };
   });
+}
+
+/** Printing from the model must give llc's own text, apart from the spellings that every run mends. */
+async function checkReprint(input: string, settings: MirpipeSettings): Promise<void> {
+  const print = (...flags: string[]) =>
+    mirpipe(['run', input, '-o', '-', '--passes', 'none', ...flags], settings);
+  if ((await print('--reprint')) !== (await print()))
+    throw new Error("--reprint does not give llc's own text");
 }
 
 /** Functions that reach the pass the same with and without `-g` must leave it the same. */
