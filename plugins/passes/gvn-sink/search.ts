@@ -13,6 +13,21 @@ interface Walk<B, I> {
   readonly canCutAbove: (instr: I) => boolean;
 }
 
+class Offer<B, I> implements Candidate<B, I> {
+  constructor(
+    readonly blocks: readonly B[],
+    private readonly listRows: () => I[][],
+    readonly size: number,
+    readonly extraPhis: number,
+    readonly isPartial: boolean,
+  ) {}
+
+  /** Listed on demand, since a long tail has as many candidates as rows. */
+  get rows(): I[][] {
+    return this.listRows();
+  }
+}
+
 /**
  * Walks up from the ends of `sources` in lockstep. Each step keeps the blocks whose instructions share the
  * commonest number, and gives a candidate: to merge every row so far, from the blocks that are left.
@@ -69,16 +84,9 @@ export function findCandidates<B extends AnyBlock, I extends AnyInstr>(
       if (index > 0) for (const [below] of listRows().slice(0, -1)) canCutAbove(below);
       walks.push({ blocks, depth, size, needed, canCutAbove });
       if (!canCutAbove(row[0])) continue;
-      candidates.push({
-        blocks,
-        // Listed on demand, since a long tail has as many candidates as rows.
-        get rows() {
-          return listRows();
-        },
-        size,
-        extraPhis: needed.size - phisBefore,
-        isPartial: blocks.length < sources.length,
-      });
+      candidates.push(
+        new Offer(blocks, listRows, size, needed.size - phisBefore, blocks.length < sources.length),
+      );
     }
   }
   return candidates;

@@ -13,8 +13,8 @@ export interface BlockParser {
 
 export class IrBlock {
   /** One for each edge, so a block may be listed twice. */
-  readonly successors: IrBlock[] = [];
-  readonly predecessors: IrBlock[] = [];
+  successors: readonly IrBlock[] = NONE;
+  predecessors: readonly IrBlock[] = NONE;
   /** The terminator's opcode. */
   exit = '';
   /** The line above the terminator, debug records aside, if the block has not been parsed. */

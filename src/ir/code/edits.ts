@@ -37,7 +37,8 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
   jump.operands.push({ value: join.name, type: 'label', before: ' label ', role: 'plain' });
   middle.adopt([jump]);
   middle.exit = 'br';
-  middle.successors.push(join);
+  middle.successors = [join];
+  middle.predecessors = [...blocks];
   join.above = [...join.above, middle];
   join.markEdited();
 
@@ -51,11 +52,9 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
       branch.update({
         metadata: new Map([...(branch.metadata ?? [])].filter(([kind]) => kind !== '!llvm.loop')),
       });
-    branch.block.successors[0] = middle;
-    middle.predecessors.push(branch.block);
+    branch.block.successors = [middle];
   }
-  const staying = join.predecessors.splice(0).filter((block) => !moved.has(block));
-  for (const block of [...staying, middle]) join.predecessors.push(block);
+  join.predecessors = [...join.predecessors.filter((block) => !moved.has(block)), middle];
 
   for (const phi of phis.toReversed()) {
     const incoming = irIncomingOf(phi);

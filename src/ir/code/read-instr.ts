@@ -86,7 +86,11 @@ export class InstrReader {
   skipConstant(): void {
     const { tokens } = this;
     const { token } = tokens;
-    if (token[0] === '%' || SIMPLE_CONSTANT.test(token) || tokens.isAtBracket) {
+    if (token[0] === '%' || SIMPLE_CONSTANT.test(token)) {
+      tokens.next();
+      return;
+    }
+    if (tokens.isAtBracket) {
       tokens.skip();
       return;
     }

@@ -14,14 +14,17 @@ const BODY_OPCODES = OPCODES.filter((opcode) => !TERMINATORS.has(opcode)).join('
 const REST = '[^\\n]*\\n';
 const RECORDS = `(?:    #dbg_${REST})*`;
 const PLAIN = `  (?:%[-\\w$.]+ = (?:(?:tail |musttail |notail )?(?:${BODY_OPCODES})) |store |fence |(?:tail |musttail |notail )?call [\\w ]*void |        (?:cleanup|catch |filter ))${REST}`;
+const BRANCH = 'br (?:i1 [^,\\n]*, label (%[-\\w$.]+), )?label (%[-\\w$.]+)[^\\r\\n;]*';
 const EXIT = `(?:br|ret|unreachable|resume|indirectbr)\\b[^\\r\\n;]*|switch ${REST}(?:    ${REST})*  \\][^\\r\\n;]*|(?:%[-\\w$.]+ = invoke|invoke [\\w ]*void) ${REST} +to label [^\\r\\n;]*`;
 
-/** A whole block as LLVM prints it. The groups are its label's line, its name, its last two instructions. */
+/**
+ * A whole block as LLVM prints it. The groups are its label's line, its name, the line above its
+ * terminator, and then either a branch's one or two labels or any other terminator.
+ */
 const PRINTED_BLOCK = new RegExp(
-  `(?:\\r?\\n)*?((?:([-\\w$.]+):[^\\r\\n]*)?)\\r?\\n(?:${RECORDS}(${PLAIN}))*${RECORDS}  (${EXIT})(?=\\r?\\n)`,
+  `(?:\\r?\\n)*?((?:([-\\w$.]+):[^\\r\\n]*)?)\\r?\\n(?:${RECORDS}(${PLAIN}))*${RECORDS}  (?:${BRANCH}|(${EXIT}))(?=\\r?\\n)`,
   'y',
 );
-const BRANCH = /^br (?:label (%[-\w$.]+)|i1 [^,]*, label (%[-\w$.]+), label (%[-\w$.]+))/;
 const PHI_LINE = / {2}%\S+ = phi /y;
 const CLOSING = /\r?\n\}/y;
 
@@ -87,7 +90,7 @@ const isNumbered = (name: string) => /^%\d+$/.test(name);
 
 function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | undefined {
   const { text } = fn.module.source;
-  const exits: string[] = [];
+  const matches: RegExpExecArray[] = [];
   let position = bodyStart;
   for (;;) {
     PRINTED_BLOCK.lastIndex = position;
@@ -102,19 +105,17 @@ function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | und
     block.bodyEnd = position = PRINTED_BLOCK.lastIndex;
     block.preview = match[3] ?? '';
     fn.written.push(block);
-    exits.push(match[4]);
+    matches.push(match);
   }
   CLOSING.lastIndex = position;
-  if (exits.length === 0 || !CLOSING.test(text)) return undefined;
+  if (matches.length === 0 || !CLOSING.test(text)) return undefined;
   fn.end = CLOSING.lastIndex;
-  for (let at = 0; at < exits.length; at++) {
+  for (let at = 0; at < matches.length; at++) {
     const block = fn.written[at];
-    const exit = exits[at];
-    const branch = BRANCH.exec(exit);
-    if (branch) {
+    const { 4: ifTrue, 5: otherwise, 6: exit } = matches[at];
+    if (exit === undefined) {
       block.exit = 'br';
-      if (!connect(block, branch[1] ?? branch[2]) || (branch[3] && !connect(block, branch[3])))
-        return undefined;
+      if ((ifTrue && !connect(block, ifTrue)) || !connect(block, otherwise)) return undefined;
     } else {
       block.exit = exit[0] === '%' ? 'invoke' : (/^\w+/.exec(exit) as string[])[0];
       for (const label of exit.match(/(?<=\blabel )%[-\w$.]*/g) ?? [])
@@ -127,9 +128,16 @@ function skim(fn: IrRoutine, header: Header, bodyStart: number): IrRoutine | und
 function connect(block: IrBlock, label: string): boolean {
   const successor = block.fn.blocksByName.get(label);
   if (!successor) return false;
-  block.successors.push(successor);
-  successor.predecessors.push(block);
+  block.successors = withAdded(block.successors, successor);
+  successor.predecessors = withAdded(successor.predecessors, block);
   return true;
+}
+
+/** Most blocks have one or two edges each way, and `push` would make room for seventeen. */
+function withAdded(blocks: readonly IrBlock[], block: IrBlock): readonly IrBlock[] {
+  if (blocks.length < 2) return blocks.length === 0 ? [block] : [blocks[0], block];
+  (blocks as IrBlock[]).push(block);
+  return blocks;
 }
 
 const skimmedBlocks: BlockParser = {

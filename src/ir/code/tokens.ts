@@ -2,10 +2,10 @@ import { SourceError } from '../../support/errors';
 import type { Source } from '../../support/source';
 import { unquote } from '../syntax';
 
-/** Its last alternatives match anything, so it never backtracks into the spaces and comments. */
-const TOKEN = /\s*(?:(?:;.*|\/\*[\s\S]*?\*\/)\s*)*([%@$!#^]?(?:[-\w$.+\\]+|"[^"]*"):?|[\s\S]|$)/y;
-const PRIMITIVE_TYPE =
-  /^(?:i\d+|ptr|void|float|double|half|bfloat|fp128|x86_fp80|ppc_fp128|x86_amx|x86_mmx|label|token|metadata)$/;
+const GAP = /\s*(?:(?:;.*|\/\*[\s\S]*?\*\/)\s*)*/y;
+const TOKEN = /[%@$!#^]?(?:[-\w$.+\\]+|"[^"]*"):?|[\s\S]|$/y;
+const TYPE_START =
+  /^[%[{<]|^(?:i\d+|ptr|void|float|double|half|bfloat|fp128|x86_fp80|ppc_fp128|x86_amx|x86_mmx|label|token|metadata|target)$/;
 const CLOSERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}', '<': '>' }));
 
 /** One spelling for each name, so that `%"a"` and `%a` are the same string. */
@@ -13,6 +13,18 @@ export function canonical(name: string): string {
   if (name[1] !== '"') return name;
   const bare = unquote(name.slice(1));
   return /^[-a-zA-Z$._][-\w$.]*$/.test(bare) ? name[0] + bare : name;
+}
+
+function endOf(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  pattern.test(text);
+  return pattern.lastIndex;
+}
+
+function startOfToken(text: string, offset: number): number {
+  const start = text[offset] === ' ' ? offset + 1 : offset;
+  const first = text[start];
+  return first > ' ' && first <= '~' && first !== ';' && first !== '/' ? start : endOf(GAP, text, start);
 }
 
 /** A cursor over IR. It knows nothing of lines, as LLVM's own reader does not. */
@@ -43,16 +55,18 @@ export class Tokens {
   next(): string {
     const taken = this.token;
     if (this.onReference && /^(?:@.|!\d+$)/.test(taken)) this.onReference(canonical(taken), this.start);
-    this.previousEnd = TOKEN.lastIndex = this.end;
-    this.token = (TOKEN.exec(this.source.text) as RegExpExecArray)[1];
-    this.end = TOKEN.lastIndex;
-    this.start = this.end - this.token.length;
+    const { text } = this.source;
+    this.previousEnd = this.end;
+    this.start = startOfToken(text, this.end);
+    this.end = endOf(TOKEN, text, this.start);
+    this.token = text.slice(this.start, this.end);
     return taken;
   }
 
   peek(): string {
-    TOKEN.lastIndex = this.end;
-    return (TOKEN.exec(this.source.text) as RegExpExecArray)[1];
+    const { text } = this.source;
+    const start = startOfToken(text, this.end);
+    return text.slice(start, endOf(TOKEN, text, start));
   }
 
   is(token: string): boolean {
@@ -87,7 +101,7 @@ export class Tokens {
 
   get isAtType(): boolean {
     const { token } = this;
-    return PRIMITIVE_TYPE.test(token) || /^[%[{<]/.test(token) || token === 'target';
+    return token === 'ptr' || TYPE_START.test(token);
   }
 
   /** Takes one token, or a bracket and all up to its partner. `visit` sees each token before it is taken. */
