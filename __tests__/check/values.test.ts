@@ -330,3 +330,41 @@ describe('RISC-V', () => {
     ],
   );
 });
+
+describe('Thumb2', () => {
+  const AL = '14, $noreg';
+  const conditionalMove = (oldValue) => `
+    bb.0:
+      liveins: $r1, $cpsr
+      $r0 = t2MOVi 1, ${AL}, $noreg
+      BUNDLE implicit-def dead $itstate, implicit-def $r0, implicit $r1, implicit $cpsr${oldValue} {
+        t2IT 0, 8, implicit-def $itstate
+        $r0 = tMOVr $r1, 0, $cpsr, implicit internal $itstate${oldValue}
+      }
+      tBX_RET ${AL}, implicit $r0`;
+  const mtriple = 'thumbv7m-none-eabi';
+  const edit = ['t2MOVi 1', 't2MOVi 2'];
+  testEdits(conditionalMove(', implicit $r0'), { mtriple }, [
+    ['the value that a predicated move may leave changes', 'differs', edit],
+  ]);
+  testEdits(conditionalMove(''), { mtriple }, [['a value that is not live into it changes', 'same', edit]]);
+
+  for (const [isRestored, verdict] of [
+    [true, 'differs'],
+    [false, 'same'],
+  ]) {
+    const header = `frameInfo: { isCalleeSavedInfoValid: true }
+stack:
+  - { id: 0, type: spill-slot, offset: -4, size: 4, callee-saved-register: '$lr', callee-saved-restored: ${isRestored} }`;
+    testEdits(
+      `
+      bb.0:
+        liveins: $lr
+        frame-setup tPUSH ${AL}, $lr, implicit-def $sp, implicit $sp
+        $lr = t2MOVi 1, ${AL}, $noreg
+        tPOP_RET ${AL}, def $pc`,
+      { mtriple, header },
+      [[`lr changes, and callee-saved-restored is ${isRestored}`, verdict, edit]],
+    );
+  }
+});

@@ -71,7 +71,7 @@ function argumentFor(operand: RegisterOperand, index: number, registers: Registe
   // Where liveness is tracked, a predicated instruction lists the old value as a use if there is one.
   const { instr, reg } = operand;
   const hasNoValue =
-    operand.isDef && !reg.isVirtual && !instr.bundleHead && !instr.reads(reg) && instr.fn.tracksLiveness;
+    operand.isDef && !reg.isVirtual && !(instr.bundleHead ?? instr).reads(reg) && instr.fn.tracksLiveness;
   return hasNoValue ? UNDEFINED : registers.valueOf(operand);
 }
 
