@@ -9,6 +9,7 @@ import postRaSched from './passes/post-ra-sched';
 import postraMachineSink from './passes/postra-machine-sink';
 import prologepilog from './passes/prologepilog';
 import rdfCopy from './passes/rdf-copy';
+import shareCode from './passes/share-code';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
@@ -36,6 +37,7 @@ const passes = [
   postRaSched,
   skipBranches,
   gvnSink,
+  shareCode,
   compactLayout,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];

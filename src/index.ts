@@ -16,7 +16,7 @@ export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { bytesOf } from './analysis/sizes';
-export { prologueBlocks, whyBlocksAreFixed } from './analysis/unwinding';
+export * from './analysis/unwinding';
 export { type Problem, verify } from './analysis/verify';
 // Configuring and running
 export type { FunctionCheck } from './check/files';
@@ -95,6 +95,7 @@ export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
 export { pooledConstant } from './transform/constant-pool';
 export * from './transform/debug-values';
 export { recomputeLiveIns, recomputeLivenessFlags } from './transform/liveness';
+export * from './transform/merging';
 export { laterUse, plainCopy } from './transform/operands';
 export * from './transform/phis';
 export * from './transform/renaming';

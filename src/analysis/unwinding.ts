@@ -2,6 +2,9 @@
 
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import { Trait } from '../target/opcode';
+import { depthFirst } from './order';
 
 /** The blocks that hold a part of the prologue. A pass goes by these and not by CFI, which `-g` may add. */
 export function prologueBlocks(fn: MachineFunction): Block[] {
@@ -20,4 +23,23 @@ export function whyBlocksAreFixed(fn: MachineFunction): string | undefined {
       return 'its unwind directives are fitted to the layout';
   }
   return prologueBlocks(fn).length > 1 ? 'its prologue has several blocks' : undefined;
+}
+
+/** The blocks that are entered after the prologue has run, and before any epilogue has. */
+export function blocksWithFrame(fn: MachineFunction): Set<Block> {
+  const framed = new Set<Block>();
+  for (const block of fn.get(depthFirst).preorder) {
+    const has = (flag: string) => block.instrs.some(({ flags }) => flags.includes(flag));
+    if ((framed.has(block) || has('frame-setup')) && !has('frame-destroy'))
+      for (const successor of block.successors) framed.add(successor);
+  }
+  return framed;
+}
+
+/** Whether the instruction builds the frame, takes it down, moves the stack pointer or describes any of that. */
+export function shapesFrame(instr: Instr): boolean {
+  if (instr.has(Trait.position) || instr.flags.some((flag) => flag.startsWith('frame-'))) return true;
+  const { target } = instr.fn;
+  const stackPointer = target.frames.stackPointer(target);
+  return !instr.has(Trait.call | Trait.return) && stackPointer !== undefined && instr.writes(stackPointer);
 }

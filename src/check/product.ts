@@ -6,6 +6,7 @@ import type { Effect } from './machine';
 import type { Memory } from './memory';
 import { PairSet } from './pair-set';
 import type { Stretch, Stretches } from './stretch';
+import { Kind, type Term } from './term';
 import type { Budget, Pair } from './verdict';
 
 /** A pair of forks that the two functions reach together. */
@@ -109,10 +110,26 @@ export class Product {
 
 /** Ways to recognise an effect that has moved, most telling first. */
 const KEYS: ((effect: Effect) => string)[] = [
-  (effect) => `${placeOf(effect)} ${effect.bytes === undefined ? '' : effect.instr.immediateAt(2)}`,
+  (effect) => `${placeOf(effect)} ${offsetOf(effect)}`,
   placeOf,
-  (effect) => effect.label,
+  // A store that two paths have come to share may have lost the name of its place.
+  ({ label, args, instr }) => (instr.mayStore ? `${label} ${args.map((arg) => outlineOf(arg, 3))}` : label),
+  (effect) => `${effect.label} ${offsetOf(effect)}`,
+  labelOf,
 ];
+
+function labelOf({ label }: Effect): string {
+  return label;
+}
+
+function offsetOf({ bytes, instr }: Effect): number | undefined {
+  return bytes === undefined ? undefined : instr.immediateAt(2);
+}
+
+function outlineOf({ kind, label, reg, amount, args }: Term, depth: number): string {
+  const inner = depth > 0 ? args.map((arg) => outlineOf(arg, depth - 1)) : '';
+  return `${label} ${reg} ${kind === Kind.offset ? amount : ''}(${inner})`;
+}
 
 function placeOf({ label, instr }: Effect): string {
   return instr.mayStore
@@ -128,7 +145,7 @@ function pairEffects(before: readonly Effect[], after: readonly Effect[]): numbe
       partners.push(at);
     return partners;
   };
-  const inOrder = prefix(KEYS[2]);
+  const inOrder = prefix(labelOf);
   if (before.length !== after.length) {
     const sure = prefix(placeOf);
     return sure.length < inOrder.length ? sure : inOrder;

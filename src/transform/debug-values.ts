@@ -49,3 +49,17 @@ export function sinkInstr(instr: Instr, block: Block, position: Instr | undefine
   }
   block.insert(instr, position);
 }
+
+/**
+ * Call it before an instruction leaves its block upwards (`previous`) or downwards (`next`). The debug
+ * instructions that it will pass would find the wrong values in the registers that it writes.
+ */
+export function forgetValuesPassedBy(instr: Instr, direction: 'previous' | 'next'): void {
+  for (let other = instr[direction]; other; ) {
+    const passed = other;
+    other = other[direction];
+    if (!passed.isDebug || !debugOperands(passed).some(({ reg }) => instr.writes(reg))) continue;
+    if (isDebugValue(passed)) makeUndefined(passed);
+    else passed.erase();
+  }
+}

@@ -7,6 +7,8 @@ import {
   incomingOf,
   laterUse,
   type MachineFunction,
+  mergeDetails,
+  operationOf,
   type RegisterClass,
   type RegisterOperand,
   removeIncoming,
@@ -20,16 +22,18 @@ import {
 } from 'mirpipe';
 import { allSame, type Level } from '../level';
 import { callFrameStep, watchCuts } from './cuts';
-import { canVary, commonClass, findObstacle, operationOf, virtualDefs, virtualUses } from './legality';
-import { mergeDetails } from './merging';
+import { canVary, commonClass, findObstacle, virtualDefs, virtualUses } from './legality';
 
 const nameOf = ({ reg, subReg }: RegisterOperand) => (subReg ? `${reg}.${subReg.name}` : `${reg}`);
+
+/** Only virtual registers may differ: immediates cannot become a PHI. */
+const kindOf = (instr: Instr) => operationOf(instr, ({ reg }) => !reg.isVirtual);
 
 export class MirLevel implements Level<Block, Instr> {
   readonly name = 'mir';
   readonly canSplit: boolean;
   readonly order: readonly Block[];
-  readonly kindOf = operationOf;
+  readonly kindOf = kindOf;
   readonly findObstacle = findObstacle;
   readonly canVary = canVary;
   private readonly rank: Int32Array;
