@@ -71,7 +71,7 @@ export {
   type ReporterContext,
 } from './pipeline/plugin';
 export type * from './pipeline/report';
-export { check, compile, loadConfig, run, type TransformResult, transform } from './run/run';
+export { check, compile, loadConfig, run, type TransformResult, transform, tune } from './run/run';
 // Support
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';
@@ -101,3 +101,5 @@ export * from './transform/phis';
 export * from './transform/renaming';
 export { repairSsa } from './transform/repair-ssa';
 export { splitEdge } from './transform/split-edge';
+// Tuning
+export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from './tune/options';

@@ -16,13 +16,8 @@ export async function compileCommand(
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
-  const { O: level, S: isAssembly, relocationModel, filetype, output, depfile, ...shared } = flags;
-  const llcFlag = [
-    ...(level === undefined ? [] : [`-O${level}`]),
-    ...(relocationModel === undefined ? [] : [`-relocation-model=${relocationModel}`]),
-    ...(shared.llcFlag ?? []),
-    ...llcFlags,
-  ];
+  const { S: isAssembly, filetype, output, depfile, ...shared } = flags;
+  const llcFlag = [...(shared.llcFlag ?? []), ...llcFlags];
   // The configuration's own input, output and depfile are those of `run`.
   const config = { ...(await resolveConfig([], { ...shared, llcFlag })).config, input, output, depfile };
   const session = await openSession(config);

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
+import type { TuneOptions } from '../tune/options';
 
 /** The flags of every command that runs passes. */
 export interface PipelineFlags
@@ -11,6 +12,9 @@ export interface PipelineFlags
   reporter?: string[];
   plugin?: string[];
   llcFlag?: string[];
+  /** These two stand for llc's flags. */
+  O?: string;
+  relocationModel?: string;
   /** False for `--no-tuning`. */
   tuning?: string | false;
   /** False for `--no-config`. */
@@ -22,10 +26,17 @@ export interface RunFlags
     Pick<Config, 'output' | 'outDir' | 'depfile' | 'jobs' | 'reprint' | 'simplifyMir'> {}
 
 export interface CompileFlags extends PipelineFlags, Pick<Config, 'output' | 'depfile'> {
-  O?: string;
   S?: boolean;
   filetype?: 'obj' | 'asm';
-  relocationModel?: string;
+}
+
+export interface TuneFlags
+  extends PipelineFlags,
+    Pick<TuneOptions, 'jobs' | 'objective' | 'command' | 'trials' | 'seed' | 'export'> {
+  output?: string;
+  /** In seconds. */
+  time?: number;
+  json?: boolean;
 }
 
 /** The flags that say where the configuration and plugins are. */
@@ -87,14 +98,47 @@ export function addCompileFlags(command: Command): Command {
     .argument('<file>', "IR or bitcode; '-' is standard input")
     .argument('[llc flags...]', "after '--', flags to give llc on every leg")
     .option('-o, --output <file>', 'the object, or assembly if it ends in .s (default: beside the input)')
+    .option('-S', 'write assembly')
+    .addOption(new Option('--filetype <type>', 'what to write').choices(['obj', 'asm']).conflicts('S'))
+    .option('--depfile <file>', 'write what the result depends on, for Make or Ninja');
+  return addPipelineFlags(addCodeFlags(command));
+}
+
+export function addTuneFlags(command: Command): Command {
+  command
+    .argument('[files...]', 'files or globs of IR or bitcode')
+    .option('-o, --output <file>', "the tuning file (default: the configuration's, or mirpipe.tuning.json)")
+    .addOption(new Option('--tuning <file>', 'the same').conflicts('output'))
+    .addOption(
+      new Option('--objective <name>', 'what to make smaller (default: size)').choices([
+        'size',
+        'cost',
+        'command',
+      ]),
+    )
+    .option(
+      '--command <command>',
+      'a shell command that is given the objects, and prints the number to lower',
+    )
+    .option(
+      '--time <duration>',
+      "the most time, as in '90s' or '5m' (default: 60s, unless --trials)",
+      parseDuration,
+    )
+    .option('--trials <count>', 'the most trials, for a search that can be repeated', parseCount)
+    .option('--seed <number>', 'where its random choices start (default: 1)', parseSeed)
+    .option('-j, --jobs <count>', 'the most trials at once (default: the cores)', parseCount)
+    .option('--export <file>', 'add a line of JSON for each change tried, with its features and outcome')
+    .option('--json', 'print the outcome as JSON');
+  return addPassFlags(addCodeFlags(command));
+}
+
+function addCodeFlags(command: Command): Command {
+  return command
     .addOption(
       new Option('-O <level>', "llc's optimization level (default: 2)").choices(['0', '1', '2', '3']),
     )
-    .option('-S', 'write assembly')
-    .addOption(new Option('--filetype <type>', 'what to write').choices(['obj', 'asm']).conflicts('S'))
-    .option('--relocation-model <model>', "such as 'pic' or 'static' (default: as the module says)")
-    .option('--depfile <file>', 'write what the result depends on, for Make or Ninja');
-  return addPipelineFlags(command);
+    .option('--relocation-model <model>', "such as 'pic' or 'static' (default: as the module says)");
 }
 
 /** The configuration file, overridden by the command line. */
@@ -103,7 +147,13 @@ export async function resolveConfig(
   flags: RunFlags,
   origin?: Origin,
 ): Promise<LoadedConfig> {
-  const { preset, set, reporter, plugin, llcFlag, tuning, config: configFile, ...sameNames } = flags;
+  const { preset, set, reporter, plugin, tuning, config: configFile, ...others } = flags;
+  const { O: level, relocationModel, llcFlag = [], ...sameNames } = others;
+  const llcFlags = [
+    ...(level === undefined ? [] : [`-O${level}`]),
+    ...(relocationModel === undefined ? [] : [`-relocation-model=${relocationModel}`]),
+    ...llcFlag,
+  ];
   const loaded: LoadedConfig =
     configFile === false
       ? { config: { origin }, file: undefined }
@@ -114,7 +164,7 @@ export async function resolveConfig(
       ...sameNames,
       input: files.length > 0 ? files : undefined,
       plugins: plugin && [...(loaded.config.plugins ?? []), ...plugin],
-      llcFlags: llcFlag && [...(loaded.config.llcFlags ?? []), ...llcFlag],
+      llcFlags: llcFlags.length > 0 ? [...(loaded.config.llcFlags ?? []), ...llcFlags] : undefined,
       presets: preset,
       options: set,
       reporters: reporter?.filter((name) => name !== 'none'),
@@ -137,6 +187,18 @@ function appendValue(value: string, earlier: string[] = []): string[] {
 function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number, at least 1.');
   return Number(text);
+}
+
+function parseSeed(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+/** In seconds. */
+function parseDuration(text: string): number {
+  const [, amount, unit = 's'] = /^(\d*\.?\d+) ?(s|m|h)?$/.exec(text.trim()) ?? [];
+  if (!(Number(amount) > 0)) throw new InvalidArgumentError("Expected a time such as '90s', '5m' or '1.5h'.");
+  return Number(amount) * 60 ** 'smh'.indexOf(unit);
 }
 
 function parsePasses(list: string, earlier: string[] | undefined): string[] {

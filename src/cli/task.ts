@@ -6,7 +6,8 @@ export interface Task {
   finish(title: string, hasFailed: boolean): Promise<void>;
 }
 
-export async function startTask(firstTitle: string): Promise<Task> {
+/** `outlivesSignals` is for a command that goes on after Ctrl-C. */
+export async function startTask(firstTitle: string, { outlivesSignals = false } = {}): Promise<Task> {
   const { Listr, ListrLogger, ProcessOutput } = await import('listr2');
   // Standard output may carry MIR. If it is the terminal, what plugins print there must wait too.
   const screen = process.stdout.isTTY ? process.stdout : process.stderr;
@@ -14,7 +15,8 @@ export async function startTask(firstTitle: string): Promise<Task> {
   const logger = new ListrLogger({ processOutput });
   // A signal ends the process before listr2 has shown the cursor, or what it held back.
   const release = () => processOutput.release();
-  for (const signal of SIGNALS) process.prependOnceListener(signal, release);
+  const endings = outlivesSignals ? (['exit'] as const) : SIGNALS;
+  for (const ending of endings) process.prependOnceListener(ending as 'exit', release);
   const list = new Listr([], {
     rendererOptions: { logger, showErrorMessage: false },
     exitOnError: false,
@@ -37,7 +39,7 @@ export async function startTask(firstTitle: string): Promise<Task> {
               if (hasFailed) reject(new Error(title));
               else resolve();
               await running;
-              for (const signal of SIGNALS) process.off(signal, release);
+              for (const ending of endings) process.off(ending, release);
             },
           });
         }),

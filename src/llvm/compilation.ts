@@ -127,7 +127,7 @@ export class Compilation {
         const setAside = Array.from(this.setAside, ([name, reason]) => ({ name, reason }));
         return { chunks: [bytes], functions, setAside, warnings: [...this.llc.warnings] };
       } catch (error) {
-        if (!(error instanceof SetAside) || from || only) throw error;
+        if (!(error instanceof SetAside) || from || (known && only)) throw error;
         for (const [name, reason] of error.reasons) this.setAside.set(name, reason);
         if (attempt === MOST_ATTEMPTS) this.setAllAside('llc could not restart on too many others');
       }

@@ -49,6 +49,18 @@ export async function disassemble(session: Session, bitcode: Source, signal?: Ab
   return filter(reader.tool('llvm-dis'), [], bitcode, signal);
 }
 
+/** The module as text, as it would be without `-g`. */
+export async function withoutDebugInfo(
+  session: Session,
+  given: Source,
+  signal?: AbortSignal,
+): Promise<Source> {
+  const source = isBitcode(given) ? await disassemble(session, given, signal) : given;
+  if (!/^!llvm\.dbg\.cu = /m.test(source.text)) return source;
+  const llvm = await llvmFor(session, session.config.mtriple ?? moduleOf(source).triple ?? DEFAULT_TRIPLE);
+  return withSourceName(await filter(llvm.tool('opt'), ['-S', '-strip-debug'], source, signal));
+}
+
 /** Takes text or bitcode, runs the passes that work on IR, and finds the LLVM that suits its target. */
 export async function openIr(session: Session, given: Source, signal?: AbortSignal): Promise<IrInput> {
   const { mtriple } = session.config;

@@ -2,6 +2,8 @@
 export interface OptionSchema<Value> {
   readonly description: string;
   readonly default: Value;
+  /** The values that `mirpipe tune` may try for a pass's option. None may change what a program does. */
+  readonly tune?: readonly unknown[];
   readonly [keyword: string]: unknown;
 }
 

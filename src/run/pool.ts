@@ -1,6 +1,4 @@
 import { Worker } from 'node:worker_threads';
-import type { PluginAddress } from '../config/origin';
-import type { Plugin } from '../pipeline/plugin';
 import { packagePath } from '../support/package-root';
 import { Source } from '../support/source';
 import { readBytes, readSource } from './files';
@@ -8,7 +6,7 @@ import type { Job } from './jobs';
 import { asBuffer, type Delivery, type Offer, type Setup, takeNext } from './messages';
 import type { Session } from './session';
 import { inSlices } from './slices';
-import { sizeOf } from './threads';
+import { setupOf, sizeOf } from './threads';
 import type { FunctionResult, Strategy } from './transform';
 
 /** Each thread that joins in must scan the file first, so a smaller one is offered to one worker. */
@@ -42,11 +40,7 @@ export class Pool {
     private readonly jobs: readonly Job[],
     workerCount: number,
   ) {
-    const { plugins = [], origin, ...config } = session.config;
-    const addresses = plugins.map((plugin) => origin?.addresses.get(plugin as Plugin) as PluginAddress);
-    this.workers = Array.from({ length: workerCount }, () =>
-      this.startWorker({ config, plugins: addresses }),
-    );
+    this.workers = Array.from({ length: workerCount }, () => this.startWorker(setupOf(session)));
   }
 
   /** The job's input. Jobs must be taken in order, and `strategy` is for the latest. */

@@ -8,6 +8,7 @@ import { blame, PluginError } from '../pipeline/plugin-error';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { MirpipeError, messageOf, SourceError, UsageError } from '../support/errors';
 import { Source } from '../support/source';
+import type { TuneOptions, TuneReport } from '../tune/options';
 import { readSource, writeOutput } from './files';
 import { identity, isIr, type Job, planJobs, STANDARD_STREAM, staysIr } from './jobs';
 import { openSession, type Session } from './session';
@@ -27,6 +28,11 @@ export async function run(config: Config): Promise<RunReport> {
 /** Does what `mirpipe compile` does. If it fails, the report's one file has an `error`. */
 export async function compile(options: CompileOptions): Promise<RunReport> {
   return (await import('../llvm/compile')).compileInSession(await openSession(options), options);
+}
+
+/** Does what `mirpipe tune` does. A file that fails has an `error` in the report; the others are still tuned. */
+export async function tune(options: TuneOptions): Promise<TuneReport> {
+  return (await import('../tune/tune')).tune(options);
 }
 
 export async function runSession(session: Session): Promise<RunReport> {
@@ -146,7 +152,7 @@ export async function transform(
   return { text: Buffer.concat(chunks).toString(), functions };
 }
 
-function describeFailure(input: string, error: unknown): string {
+export function describeFailure(input: string, error: unknown): string {
   if (error instanceof SourceError || (error instanceof PluginError && error.subject)) return error.format();
   return `${input}: error: ${error instanceof MirpipeError ? '' : 'internal error: '}${messageOf(error)}`;
 }

@@ -11,9 +11,7 @@ import { prepareTransform } from './transform';
 
 export async function serve(port: MessagePort, setup: Setup): Promise<void> {
   const origin = new Origin();
-  const plugins = [];
-  for (const address of setup.plugins) plugins.push(await loadPlugin(origin, address));
-  const session = await openSession({ ...setup.config, plugins });
+  const session = await openSetup(setup, origin);
   let queue = Promise.resolve();
   port.on('message', (offer: Offer) => {
     queue = queue.then(async () => {
@@ -21,6 +19,12 @@ export async function serve(port: MessagePort, setup: Setup): Promise<void> {
       if (work) port.postMessage({ ...work, id: offer.id, scripts: origin.scripts.files } satisfies Delivery);
     });
   });
+}
+
+export async function openSetup(setup: Setup, origin: Origin): Promise<Session> {
+  const plugins = [];
+  for (const address of setup.plugins) plugins.push(await loadPlugin(origin, address));
+  return openSession({ ...setup.config, plugins });
 }
 
 async function loadPlugin(origin: Origin, { file, kind, index }: PluginAddress): Promise<Plugin> {

@@ -18,11 +18,13 @@ export const options: OptionsSchema<CompactLayoutOptions> = {
     type: 'integer',
     minimum: 0,
     default: 0,
+    tune: [0, 1, 2, 3, 4, 5, 6, 7],
     description: 'Where the search starts its random choices',
   },
   relays: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: 'Let a branch that cannot be short go by way of a jump nearby',
   },
 };

@@ -27,16 +27,19 @@ export const options: OptionsSchema<GvnSinkOptions> = {
   minimumGain: {
     type: 'integer',
     default: 1,
+    tune: [-2, 0, 1, 3],
     description: 'The least gain for which instructions are merged',
   },
   splitEdges: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: "Add a block to merge instructions from only some of a block's predecessors",
   },
   narrowPhis: {
     type: 'boolean',
     default: false,
+    tune: [true, false],
     description:
       'On IR, merge values that feed a PHI with inputs from conditional branches too, which opt does not',
   },

@@ -17,6 +17,7 @@ export const options: OptionsSchema<CopyPropagationOptions> = {
   useTargetMoves: {
     type: 'boolean',
     default: false,
+    tune: [true, false],
     description: "Treat the target's own register moves as copies (-mcp-use-is-copy-instr)",
   },
   foldSpillChains: {

@@ -15,17 +15,20 @@ export const options: OptionsSchema<SinkOptions> = {
   splitEdges: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: 'Split critical edges to sink onto them (-machine-sink-split)',
   },
   fold: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description:
       'Fold instructions into addresses and copies, on targets that can (-TARGET-enable-sink-fold)',
   },
   useFrequencies: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: 'Order successors by frequency, not by cycle depth (-machine-sink-bfi)',
   },
   splitProbabilityThreshold: {
@@ -33,6 +36,7 @@ export const options: OptionsSchema<SinkOptions> = {
     minimum: 0,
     maximum: 100,
     default: 40,
+    tune: [0, 40, 100],
     description:
       'Split for one cheap instruction if the edge is taken at most this percentage of the time (-machine-sink-split-probability-threshold)',
   },
@@ -52,6 +56,7 @@ export const options: OptionsSchema<SinkOptions> = {
   sinkIntoCycles: {
     type: 'boolean',
     default: false,
+    tune: [true, false],
     description: 'Recompute invariant values inside cycles to avoid spills (-sink-insts-to-avoid-spills)',
   },
   cycleLimit: {

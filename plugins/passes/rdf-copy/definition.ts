@@ -20,6 +20,7 @@ export const options: OptionsSchema<RdfCopyOptions> = {
   acrossBlocks: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: "Propagate a copy to uses in other blocks than the copy's own",
   },
   joinParts: {
@@ -31,17 +32,20 @@ export const options: OptionsSchema<RdfCopyOptions> = {
     type: 'integer',
     minimum: 0,
     default: 150,
+    tune: [0, 150, 10_000],
     description: 'Merge equal copies if the one that replaces them runs at most this percentage as often',
   },
   coalesce: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description: 'Remove copies by changing the registers of whole values, until the frame is laid out',
   },
   evictionLimit: {
     type: 'integer',
     minimum: 0,
     default: 8,
+    tune: [0, 8, 32],
     description: 'The most other values to move out of the way in order to coalesce one copy',
   },
 };

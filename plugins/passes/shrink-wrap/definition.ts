@@ -14,6 +14,7 @@ export const options: OptionsSchema<ShrinkWrapOptions> = {
   splitRestore: {
     type: 'boolean',
     default: true,
+    tune: [true, false],
     description:
       'Give the epilogue a new block if that lets the prologue move down (-enable-shrink-wrap-region-split)',
   },

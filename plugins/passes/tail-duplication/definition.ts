@@ -19,7 +19,7 @@ const count = (value: number, description: string) => ({
 });
 
 export const options: OptionsSchema<TailOptions> = {
-  size: count(2, 'The most instructions in a block that is copied (-tail-dup-size)'),
+  size: { ...count(2, 'The most instructions in a block that is copied (-tail-dup-size)'), tune: [1, 2, 4] },
   growthLimit: count(
     100_000,
     'The most instructions, edges and PHI operands to add to a function, on top of four times its size',

@@ -1,0 +1,112 @@
+import { constants } from 'node:os';
+import type { TunedFileReport, TuneProgress, TuneReport } from '../tune/options';
+import { tune } from '../tune/tune';
+import { resolveConfig, type TuneFlags } from './flags';
+import { hasLiveTerminal, startTask } from './task';
+
+/** How often progress is shown where it cannot be updated in place. */
+const LINE_MILLISECONDS = 10_000;
+/** One Ctrl-C may be heard twice: from the terminal, and from a parent such as npm that passes it on. */
+const ECHO_MILLISECONDS = 500;
+
+const ENDINGS: Record<TuneReport['endedBy'], string> = {
+  time: 'the time was up',
+  trials: 'the trials were spent',
+  signal: 'it was interrupted',
+  exhaustion: 'nothing was left to try',
+};
+
+export async function tuneCommand(files: string[], flags: TuneFlags): Promise<number> {
+  const {
+    output,
+    objective,
+    command,
+    time: seconds,
+    trials,
+    seed,
+    export: exported,
+    json,
+    ...shared
+  } = flags;
+  const { config } = await resolveConfig(files, { ...shared, tuning: output ?? shared.tuning });
+  const interruption = listenForSignals();
+  const display = await startDisplay(interruption.signal, trials);
+  const { signal } = interruption;
+  const options = { ...config, objective, command, seconds, trials, seed, export: exported, signal };
+  const report = await tune({ ...options, onProgress: display.show }).catch(async (error) => {
+    await display.finish(undefined);
+    throw error;
+  });
+  await display.finish(report);
+  process.stderr.write(`${describe(report).join('\n')}\n`);
+  if (json) process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
+  return signal.aborted ? signal.reason : report.files.some((file) => file.error) ? 1 : 0;
+}
+
+/** The first signal aborts, with the exit status as the reason. A second ends the process. */
+function listenForSignals(): AbortController {
+  const controller = new AbortController();
+  let firstHeard = 0;
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(name, () => {
+      const status = 128 + constants.signals[name];
+      firstHeard ||= Date.now();
+      if (Date.now() - firstHeard > ECHO_MILLISECONDS) process.exit(status);
+      controller.abort(status);
+    });
+  }
+  return controller;
+}
+
+async function startDisplay(signal: AbortSignal, mostTrials: number | undefined) {
+  const task = hasLiveTerminal() ? await startTask('starting', { outlivesSignals: true }) : undefined;
+  const start = Date.now();
+  let last = { phase: '', at: start };
+  const titleOf = ({ phase, trials, before, after }: TuneProgress) => {
+    if (phase === 'starting') return 'compiling with no tuning';
+    if (phase === 'confirming')
+      return `confirming the best so far with a real compile${signal.aborted ? '; Ctrl-C again gives it up' : ''}`;
+    const count = `${trials}${mostTrials === undefined ? '' : ` of ${mostTrials}`} trials`;
+    return `${count} in ${Math.round((Date.now() - start) / 1000)} s: ${describeChange(before, after)}`;
+  };
+  return {
+    show(progress: TuneProgress) {
+      if (task) return task.setTitle(titleOf(progress));
+      if (progress.phase === last.phase && Date.now() - last.at < LINE_MILLISECONDS) return;
+      last = { phase: progress.phase, at: Date.now() };
+      process.stderr.write(`${titleOf(progress)}\n`);
+    },
+    finish: (report: TuneReport | undefined) => task?.finish(report ? 'done' : 'failed', !report),
+  };
+}
+
+function describe(report: TuneReport): string[] {
+  const { tuning, objective, before, after, trials, attempts, failures, milliseconds } = report;
+  const unit = { size: 'bytes', cost: 'cost', command: 'the number' }[objective];
+  const describeFile = ({ input, error, functions, tuned, ...figures }: TunedFileReport) => {
+    if (functions === undefined) return error ?? `${input}: not tuned, as the search ended first`;
+    const change =
+      figures.before === undefined ? '' : `; ${unit} ${describeChange(figures.before, figures.after)}`;
+    return `${input}: ${tuned} of ${functions} functions tuned${change}`;
+  };
+  const seconds = Math.round(milliseconds / 1000);
+  return [
+    ...(failures.length > 0
+      ? [`warning: ${failures.length} trials failed, the first with:\n${failures[0]}`]
+      : []),
+    ...report.files.map(describeFile),
+    ...(before === undefined
+      ? [`${tuning}: not written`]
+      : [
+          `${trials} trials tried ${attempts} changes in ${seconds} s, until ${ENDINGS[report.endedBy]}`,
+          `${tuning}: ${unit} ${describeChange(before, after)}`,
+        ]),
+  ];
+}
+
+function describeChange(before: number, after = before): string {
+  const round = (value: number) => Number(value.toPrecision(10));
+  if (after === before) return `${round(before)}, with no gain`;
+  const percent = before === 0 ? '' : ` (${((100 * (after - before)) / Math.abs(before)).toFixed(2)}%)`;
+  return `${round(before)} -> ${round(after)}${percent}`;
+}

@@ -1,0 +1,161 @@
+import type { Session } from '../run/session';
+import { getOrCreate } from '../support/collections';
+import type { TunedSteps } from '../tuning/format';
+import { type Move, movesOf } from './moves';
+import { clip, type Odds } from './odds';
+import { type Random, takeAny } from './random';
+import type { Observation, PassTrace } from './tasks';
+
+/** How many instructions a function must have been expected to save before its own record counts as much. */
+const TRUST = 2;
+
+/** One way of compiling a function, and all that was seen of it. */
+export interface Version {
+  readonly score: number;
+  readonly steps: TunedSteps;
+  readonly states: Observation['states'];
+  readonly runs: readonly PassTrace[];
+  /** How many versions were the best before it. */
+  readonly number: number;
+}
+
+/** Moves that one function tries together. */
+export interface Attempt {
+  readonly contender: Contender;
+  readonly parent: Version;
+  readonly moves: readonly Move[];
+  readonly steps: TunedSteps;
+  /** What the moves were expected to save. Absent if they have been tried before, and say nothing new of their kind. */
+  readonly expected?: number;
+}
+
+/** What a function would try next at one stop. */
+export interface Offer {
+  readonly contender: Contender;
+  /** The latest stop that a trial of it can start from. */
+  readonly start: number;
+  readonly expected: number;
+  take(): Pick<Attempt, 'moves' | 'expected'>;
+}
+
+/** The search's state for one function: the best version so far, and what is left to try. */
+export class Contender {
+  best: Version;
+  readonly baseline: number;
+  readonly weight: number;
+  /** The version that the module's snapshots were made from. */
+  snapshotVersion = 0;
+  /** Scales what is expected of it. With a command, it tells whether the function matters. */
+  interest = 1;
+  /** For each version after the first: the moves that made it, and the first stop at which it differs. */
+  private readonly history: { moves: readonly Move[]; stop: number }[] = [];
+  private readonly tried = new Set<string>();
+  /** The best version when `tried` was last emptied. */
+  private sweepStart = 0;
+  /** The moves not yet tried, by kind. */
+  private piles: Move[][] = [];
+  /** Moves that paid on an earlier version. */
+  private readonly retries: (readonly Move[])[] = [];
+  private saved = 0;
+  private hopedFor = 0;
+
+  constructor(
+    readonly name: string,
+    { score = 0, weight, states, runs }: Observation,
+    private readonly session: Session,
+    private readonly odds: Odds,
+  ) {
+    this.baseline = score;
+    this.weight = weight;
+    this.best = { score, steps: {}, states, runs, number: 0 };
+    this.listMoves();
+  }
+
+  /** The last stop at which the snapshots still hold for the best version. */
+  get lastValidStop(): number {
+    return Math.min(...this.history.slice(this.snapshotVersion).map(({ stop }) => stop));
+  }
+
+  offers(random: Random): Offer[] {
+    const { retries, lastValidStop } = this;
+    const offer = (stop: number, expected: number, take: Offer['take']) => ({
+      contender: this,
+      start: Math.min(stop, lastValidStop),
+      expected: expected * this.interest,
+      take,
+    });
+    if (retries.length > 0)
+      return [offer(firstStopOf(retries[0]), 1, () => ({ moves: retries.shift() ?? [] }))];
+
+    this.piles = this.piles.filter((pile) => pile.length > 0);
+    // What did not pay on an earlier version may on this one.
+    if (this.piles.length === 0 && this.sweepStart < this.best.number) {
+      this.sweepStart = this.best.number;
+      this.tried.clear();
+      this.listMoves();
+    }
+    const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
+    const byStop = new Map<number, { pile: Move[]; rank: number }>();
+    for (const pile of this.piles) {
+      const [{ stop, odds }] = pile;
+      const rank = odds.expected * (0.5 + random());
+      if (rank > (byStop.get(stop)?.rank ?? 0)) byStop.set(stop, { pile, rank });
+    }
+    return Array.from(byStop, ([stop, { pile, rank }]) =>
+      offer(stop, rank * record, () => {
+        const move = takeAny(pile, random);
+        this.tried.add(move.id);
+        return { moves: [move], expected: move.odds.expected };
+      }),
+    );
+  }
+
+  /** `reward` is what the attempt saved, in instructions. */
+  learn({ moves, expected }: Attempt, reward: number): void {
+    if (expected === undefined) return;
+    for (const { odds } of moves) odds.learn(reward / moves.length);
+    this.saved += clip(reward);
+    this.hopedFor += expected;
+  }
+
+  retry(moves: readonly Move[]): void {
+    if (moves.length > 0) this.retries.push(moves);
+  }
+
+  /** Makes the attempt, which was compiled from the stop `start`, the best version. */
+  adopt({ parent, moves }: Attempt, start: number, { score = 0, steps, states, runs }: Observation): void {
+    const earlierRuns = parent.runs.filter(({ stop }) => stop < start);
+    const earlierSteps = earlierRuns.flatMap(({ label }) =>
+      parent.steps[label] ? [[label, parent.steps[label]]] : [],
+    );
+    // Trials overlap, so other versions may have come from the same parent. Their moves get another chance.
+    const displaced = this.history.slice(parent.number);
+    for (const other of displaced) this.retry(other.moves);
+    const stop = Math.min(
+      moves.length > 0 ? firstStopOf(moves) : start,
+      ...displaced.map((other) => other.stop),
+    );
+    this.best = {
+      score,
+      steps: { ...Object.fromEntries(earlierSteps), ...steps },
+      states: Array.from(states, (state, index) => state ?? parent.states[index]),
+      runs: [...earlierRuns, ...runs],
+      number: this.history.push({ moves, stop }),
+    };
+    this.listMoves();
+  }
+
+  private listMoves(): void {
+    const { runs, steps } = this.best;
+    const piles = new Map<Odds, Move[]>();
+    for (const run of runs) {
+      for (const move of movesOf(this.session, run, steps[run.label], this.odds))
+        if (!this.tried.has(move.id)) getOrCreate(piles, move.odds, () => []).push(move);
+    }
+    this.piles = [...piles.values()];
+  }
+}
+
+function firstStopOf(moves: readonly Move[]): number {
+  return Math.min(...moves.map(({ stop }) => stop));
+}

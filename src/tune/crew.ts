@@ -1,0 +1,156 @@
+import { Worker } from 'node:worker_threads';
+import { describeFailure } from '../run/run';
+import type { Session } from '../run/session';
+import { canSpread, setupOf } from '../run/threads';
+import { MirpipeError, UsageError } from '../support/errors';
+import { packagePath } from '../support/package-root';
+import type { AnyTask, ResultOf } from './tasks';
+import { Workbench } from './workbench';
+
+/** A thread waits for llc most of the time, so one can serve several jobs. */
+const MOST_THREADS = 16;
+
+export type Request = { readonly id: number; readonly task: AnyTask } | 'cancel';
+export type Reply = { readonly result: unknown } | { readonly failure: string; readonly isUsage?: boolean };
+
+/** A task that failed. The message is as the command line prints it. */
+export class TaskError extends MirpipeError {
+  override format(): string {
+    return this.message;
+  }
+}
+
+interface Hand {
+  perform(task: AnyTask): Promise<Reply>;
+  cancel(): void;
+  close(): Promise<unknown>;
+}
+
+/** Runs up to `jobs` tasks at once, in the order given: on threads, if the plugins allow that. */
+export class Crew {
+  private readonly hands: Hand[] = [];
+  private readonly freeSeats: number[];
+  private readonly waiting: ((seat: number) => void)[] = [];
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly usesThreads: boolean;
+  private cancellations = 0;
+
+  constructor(
+    private readonly session: Session,
+    readonly jobs: number,
+    /** Where threads put their temporary files: they cannot clear up when the process is ended. */
+    private readonly folder: string,
+  ) {
+    this.freeSeats = Array.from({ length: jobs }, (_, index) => jobs - 1 - index);
+    this.usesThreads = jobs > 1 && canSpread(session);
+    // Each compile listens for the process's end, and so does its llc.
+    process.setMaxListeners(process.getMaxListeners() + 2 * jobs);
+  }
+
+  async perform<Task extends AnyTask>(task: Task): Promise<ResultOf<Task>> {
+    const { cancellations } = this;
+    const seat = this.freeSeats.pop() ?? (await new Promise<number>((resolve) => this.waiting.push(resolve)));
+    const work: Reply | Promise<Reply> =
+      cancellations === this.cancellations ? this.handAt(seat).perform(task) : { failure: 'cancelled' };
+    const replied = Promise.resolve(work);
+    this.running.add(replied);
+    const reply = await replied;
+    this.running.delete(replied);
+    const next = this.waiting.shift();
+    if (next) next(seat);
+    else this.freeSeats.push(seat);
+    if ('failure' in reply) throw new (reply.isUsage ? UsageError : TaskError)(reply.failure);
+    return reply.result as ResultOf<Task>;
+  }
+
+  /** Every task given so far fails. */
+  cancel(): void {
+    this.cancellations++;
+    for (const hand of this.hands) hand?.cancel();
+  }
+
+  async close(): Promise<void> {
+    this.cancel();
+    await Promise.all(this.running);
+    await Promise.all(this.hands.map((hand) => hand.close()));
+    process.setMaxListeners(process.getMaxListeners() - 2 * this.jobs);
+  }
+
+  private handAt(seat: number): Hand {
+    const index = this.usesThreads ? seat % MOST_THREADS : 0;
+    this.hands[index] ??= this.usesThreads
+      ? new Thread(this.session, this.folder)
+      : new OwnHand(this.session);
+    return this.hands[index];
+  }
+}
+
+/** Works on the thread that made it. */
+export class OwnHand implements Hand {
+  private readonly workbench: Workbench;
+  private readonly controllers = new Set<AbortController>();
+
+  constructor(session: Session) {
+    this.workbench = new Workbench(session);
+  }
+
+  async perform(task: AnyTask): Promise<Reply> {
+    const controller = new AbortController();
+    this.controllers.add(controller);
+    try {
+      return { result: await this.workbench.perform(task, controller.signal) };
+    } catch (error) {
+      if (error instanceof UsageError) return { failure: error.message, isUsage: true };
+      return { failure: describeFailure(task.input, error) };
+    } finally {
+      this.controllers.delete(controller);
+    }
+  }
+
+  cancel(): void {
+    for (const controller of this.controllers) controller.abort();
+  }
+
+  async close(): Promise<void> {}
+}
+
+class Thread implements Hand {
+  private readonly worker: Worker;
+  private readonly listeners = new Map<number, (reply: Reply) => void>();
+  private nextId = 0;
+  private end: Reply | undefined;
+
+  constructor(session: Session, folder: string) {
+    const env = { ...process.env, TMPDIR: folder };
+    const workerData = { ...setupOf(session), isForTune: true };
+    let reason = 'it exited';
+    this.worker = new Worker(packagePath('dist/worker.js'), { workerData, env })
+      .on('message', ({ id, ...reply }: Reply & { id: number }) => {
+        this.listeners.get(id)?.(reply);
+        this.listeners.delete(id);
+      })
+      .on('error', (error) => {
+        reason = error.message;
+      })
+      .on('exit', () => {
+        this.end = { failure: `error: a thread was lost: ${reason}` };
+        for (const listener of this.listeners.values()) listener(this.end);
+      });
+  }
+
+  perform(task: AnyTask): Promise<Reply> {
+    return new Promise((resolve) => {
+      if (this.end) return resolve(this.end);
+      this.listeners.set(this.nextId, resolve);
+      this.worker.postMessage({ id: this.nextId++, task } satisfies Request);
+    });
+  }
+
+  cancel(): void {
+    this.worker.postMessage('cancel' satisfies Request);
+  }
+
+  close(): Promise<unknown> {
+    return this.worker.terminate();
+  }
+}

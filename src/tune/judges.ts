@@ -1,0 +1,129 @@
+// A judge says which of a trial's attempts paid, and makes those their functions' best versions.
+
+import { readFileSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from './command';
+import type { Attempt } from './contender';
+import type { ExperimentResult } from './tasks';
+import type { Trial, Unit } from './unit';
+
+/** The objective without an attempt's moves, and with them. */
+export interface Ruling {
+  readonly attempt: Attempt;
+  readonly before: number;
+  readonly after: number;
+}
+
+export interface Judge {
+  /** The most functions that may change in the next trial. */
+  readonly mostFunctions: number;
+  /** The objective at the start, and with the best versions so far. */
+  readonly standing: { readonly before: number; readonly after: number };
+  rule(trial: Trial, result: ExperimentResult): Promise<Ruling[]>;
+}
+
+/** For size and cost, which each function has by itself. */
+export class FunctionJudge implements Judge {
+  readonly mostFunctions = Infinity;
+
+  constructor(private readonly units: readonly Unit[]) {}
+
+  get standing() {
+    const standing = { before: 0, after: 0 };
+    for (const { baseline, best } of this.units.flatMap((unit) => unit.contenders)) {
+      standing.before += baseline;
+      standing.after += best.score;
+    }
+    return standing;
+  }
+
+  async rule({ attempts, start }: Trial, { functions }: ExperimentResult): Promise<Ruling[]> {
+    return attempts.map((attempt) => {
+      const { contender, parent } = attempt;
+      const seen = functions.get(contender.name);
+      const [before, after] = [parent.score, seen?.score ?? parent.score];
+      contender.learn(
+        attempt,
+        before > after ? (contender.weight * (before - after)) / contender.baseline : 0,
+      );
+      if (seen && after < contender.best.score) contender.adopt(attempt, start, seen);
+      else if (after < before) contender.retry(attempt.moves);
+      return { attempt, before, after };
+    });
+  }
+}
+
+/** For a number that only the whole program has. A trial's attempts stand or fall together. */
+export class ProgramJudge implements Judge {
+  readonly standing: { before: number; after: number };
+  private groupSize = 4;
+
+  constructor(
+    private readonly units: readonly Unit[],
+    private readonly command: Command,
+    baseline: number,
+    private readonly signal: AbortSignal,
+  ) {
+    this.standing = { before: baseline, after: baseline };
+  }
+
+  get mostFunctions(): number {
+    return Math.round(this.groupSize);
+  }
+
+  async rule(trial: Trial, { functions }: ExperimentResult): Promise<Ruling[]> {
+    const { unit, task, attempts, start } = trial;
+    const { object = '' } = task;
+    const before = this.standing.after;
+    if (trial.generation !== unit.generation) {
+      for (const { contender, moves } of attempts) contender.retry(moves);
+      discard(object);
+      return [];
+    }
+
+    const effective = attempts.filter(({ contender }) => functions.get(contender.name)?.score !== undefined);
+    const isSame = readFileSync(object).equals(readFileSync(unit.object ?? ''));
+    const after = isSame
+      ? before
+      : await this.measure(unit, object).catch((error) => {
+          discard(object);
+          throw error;
+        });
+    for (const attempt of attempts) {
+      const { contender } = attempt;
+      const seen = functions.get(contender.name);
+      const isEffective = !isSame && effective.includes(attempt);
+      contender.learn(attempt, isEffective && after < before ? 4 / effective.length : 0);
+      // A function whose code changes while the number does not is one that the command hardly runs.
+      if (isEffective) contender.interest = after === before ? contender.interest / 4 : 1;
+      if (seen && isEffective && after < before) contender.adopt(attempt, start, seen);
+    }
+    this.groupSize = Math.max(1, Math.min(64, this.groupSize * (after > before ? 0.7 : 1.2)));
+    discard(after < before ? (unit.object ?? '') : object);
+    if (after < before) [unit.object, this.standing.after] = [object, after];
+    return attempts.map((attempt) => ({
+      attempt,
+      before,
+      after: effective.includes(attempt) ? after : before,
+    }));
+  }
+
+  /** A timing varies, so a gain counts only if it is there again when both sides are measured once more. */
+  private async measure(changed: Unit, object: string): Promise<number> {
+    const { command, signal, standing, units } = this;
+    const best = units.map((unit) => unit.object ?? '');
+    const tried = best.with(units.indexOf(changed), object);
+    const first = await command.run(tried, signal);
+    if (first >= standing.after) return first;
+    const second = await command.run(tried, signal);
+    if (second === first) return first;
+    const worst = Math.max(first, second);
+    return worst < Math.min(standing.after, await command.run(best, signal))
+      ? worst
+      : Math.max(worst, standing.after);
+  }
+}
+
+function discard(object: string): void {
+  rmSync(path.dirname(object), { recursive: true, force: true });
+}
