@@ -22,11 +22,7 @@ const CANDIDATES = ['r0', 'r1', 'r2', 'r3', 'r4', 'r5', 'r6', 'r7'];
 const ALWAYS = 14;
 const NOT_EQUAL = 1;
 
-function liveBeforeTerminators(block: Block): LiveUnits {
-  const live = new LiveUnits(block.fn).addLiveOuts(block);
-  for (const instr of block.terminators.reverse()) live.stepBackward(instr);
-  return live;
-}
+const liveBeforeTerminators = (block: Block) => new LiveUnits(block.fn).addLiveAboveTerminators(block);
 
 /** A low register that holds nothing where any prologue or epilogue goes. `prologepilog` saves it if it must. */
 function findFreeRegister(

@@ -57,6 +57,19 @@ export class LiveUnits {
     return block.lastReal?.isReturn ? this.addRestored() : this;
   }
 
+  /** For an empty set: adds what is live where code can be added at the block's end. */
+  addLiveAboveTerminators(block: Block): this {
+    this.addLiveOuts(block);
+    for (const instr of block.terminators.reverse()) this.stepBackward(instr);
+    return this;
+  }
+
+  /** Adds every register that the function must preserve for its caller. */
+  addCalleeSaved(): this {
+    for (const reg of this.fn.target.registers.calleeSaved(this.fn)) this.add(reg);
+    return this;
+  }
+
   /** Adds the callee-saved registers that the epilogue restores, which a return does not list. */
   addRestored(): this {
     if (this.fn.frame.isLaidOut) for (const reg of this.fn.get(calleeSaves).restored) this.add(reg);

@@ -4,8 +4,9 @@ import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import type { VirtualRegister } from '../mir/register';
 import { possibleStages } from '../mir/stage';
-import { BitSet } from '../support/bit-set';
+import { findOperandShortage } from '../mir/validate/operand-count';
 import { dominators } from './dominators';
+import { LiveUnits } from './live-units';
 import { physicalRegisters } from './physical-registers';
 
 /** A way in which a function is not well formed. */
@@ -53,8 +54,9 @@ function checkInstrOrder(block: Block, report: Report): void {
 
 function checkOperands(instr: Instr, report: Report): void {
   const { opcode, operands } = instr;
-  if (operands.length < opcode.operands.length) {
-    report(instr, `${opcode.name} needs ${opcode.operands.length} operands, but has ${operands.length}`);
+  const shortage = findOperandShortage(instr);
+  if (shortage) {
+    report(instr, shortage);
     return;
   }
   if (instr.isCopy && operands[1].kind !== 'register') report(instr, 'COPY needs a register to copy');
@@ -151,25 +153,18 @@ function checkSsa(fn: MachineFunction, report: Report): void {
 function checkPhysicalLiveness(block: Block, report: Report): void {
   const { fn } = block;
   const registers = fn.get(physicalRegisters);
-  const live = new BitSet(
-    fn.target.tables.unitCount,
-    block.liveIns.flatMap(({ reg }) => reg.units),
-  );
+  const live = new LiveUnits(fn);
+  for (const { reg } of block.liveIns) live.add(reg);
   // Callee-saved registers that the function leaves alone hold the caller's values throughout.
-  if (fn.frame.isLaidOut)
-    for (const reg of fn.target.registers.calleeSaved(fn)) for (const unit of reg.units) live.add(unit);
+  if (fn.frame.isLaidOut) live.addCalleeSaved();
   for (const instr of block.instrs.filter((candidate) => !candidate.isDebug)) {
     const operands = instr.registerOperands;
     for (const { reg, readsRegister } of operands) {
       if (reg.isVirtual || reg.isNone || !readsRegister || registers.isReserved(reg)) continue;
-      if (!reg.units.some((unit) => live.has(unit))) report(instr, `${reg} is read, but is not live`);
+      if (!live.overlaps(reg)) report(instr, `${reg} is read, but is not live`);
     }
-    const change = (isLive: boolean, isChosen: (operand: RegisterOperand) => boolean) => {
-      for (const { reg } of operands.filter(isChosen)) {
-        for (const unit of reg.isVirtual ? [] : reg.units) live[isLive ? 'add' : 'delete'](unit);
-      }
-    };
-    change(false, (operand) => operand.isDead || operand.isKill);
-    change(true, (operand) => operand.isDef && !operand.isDead);
+    for (const { reg, isDead, isKill } of operands)
+      if (!reg.isVirtual && (isDead || isKill)) live.delete(reg);
+    for (const { reg, isDead, isDef } of operands) if (!reg.isVirtual && isDef && !isDead) live.add(reg);
   }
 }

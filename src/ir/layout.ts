@@ -109,6 +109,6 @@ export class DataLayout {
   }
 }
 
-export function alignUp(value: number, alignment: number): number {
+function alignUp(value: number, alignment: number): number {
   return Math.ceil(value / alignment) * alignment;
 }

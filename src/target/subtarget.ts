@@ -54,6 +54,14 @@ export class Subtarget {
     return this.enabled.has(feature);
   }
 
+  /** The numbers that end the features that are on and start with `prefix`: 18 for `reserve-x18`. */
+  numbersAfter(prefix: string): number[] {
+    const rests = this.features
+      .filter((name) => name.startsWith(prefix))
+      .map((name) => name.slice(prefix.length));
+    return rests.filter((rest) => /^\d+$/.test(rest)).map(Number);
+  }
+
   private enable(id: number): void {
     const [name, implied] = this.data.features[id];
     if (this.enabled.has(name)) return;

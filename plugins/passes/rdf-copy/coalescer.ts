@@ -59,8 +59,7 @@ export class Coalescer {
     private readonly context: RdfCopyContext,
   ) {
     this.webs = new Webs(fn, isWholeCopy);
-    this.calleeSaved = new LiveUnits(fn);
-    for (const reg of fn.target.registers.calleeSaved(fn)) this.calleeSaved.add(reg);
+    this.calleeSaved = new LiveUnits(fn).addCalleeSaved();
     for (const copy of this.webs.copies)
       for (const { root } of [copy.destination, copy.source])
         getOrCreate(this.copiesOf, root, () => []).push(copy);

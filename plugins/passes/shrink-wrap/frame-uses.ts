@@ -20,8 +20,7 @@ export class FrameUses {
 
   constructor(private readonly fn: MachineFunction) {
     this.calleeSaved = fn.target.registers.calleeSaved(fn);
-    this.savedUnits = new LiveUnits(fn);
-    for (const reg of this.calleeSaved) this.savedUnits.add(reg);
+    this.savedUnits = new LiveUnits(fn).addCalleeSaved();
     this.stackPointer = fn.target.frames.stackPointer(fn.target);
   }
 

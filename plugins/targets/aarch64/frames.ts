@@ -4,9 +4,8 @@ import { STACK_ALIGNMENT } from './registers';
 /** The general registers that a prologue at the block's start could overwrite. */
 function freeRegisters(block: Block): string[] {
   const { fn } = block;
-  const { tables, registers } = fn.target;
-  const taken = new LiveUnits(fn).addLiveIns(block);
-  for (const reg of registers.calleeSaved(fn)) taken.add(reg);
+  const { tables } = fn.target;
+  const taken = new LiveUnits(fn).addLiveIns(block).addCalleeSaved();
   const allocatable = fn.get(physicalRegisters).allocatable(tables.regClass('gpr64'));
   return allocatable.filter((reg) => !taken.overlaps(reg)).map(({ name }) => name);
 }

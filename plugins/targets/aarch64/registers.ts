@@ -14,7 +14,7 @@ export const STACK_ALIGNMENT = 16;
 /** The furthest that every load and store can reach from its base register. */
 const SHORT_REACH = 255;
 
-export function hasFramePointer(fn: MachineFunction): boolean {
+function hasFramePointer(fn: MachineFunction): boolean {
   const { frame } = fn;
   // Outgoing arguments of unknown size may push the emergency spill slot out of the stack pointer's reach.
   const isCallFrameSmall =
@@ -26,7 +26,7 @@ export function hasFramePointer(fn: MachineFunction): boolean {
   );
 }
 
-export function hasBasePointer(fn: MachineFunction): boolean {
+function hasBasePointer(fn: MachineFunction): boolean {
   if (!fn.frame.hasVariableSizedObjects && !fn.header.flag('hasEHFunclets')) return false;
   const { subtarget } = fn.target;
   const mayHaveScalableObjects =
@@ -42,9 +42,7 @@ export function hasBasePointer(fn: MachineFunction): boolean {
 function reserved(fn: MachineFunction): PhysicalRegister[] {
   const { tables, subtarget } = fn.target;
   const { isDarwin, isWindows, triple, architecture } = subtarget;
-  const numbers = subtarget.features
-    .flatMap((feature) => /^reserve-x(\d+)$/.exec(feature)?.[1] ?? [])
-    .map(Number);
+  const numbers = subtarget.numbersAfter('reserve-x');
   if (isDarwin || isWindows || reservesFramePointer(fn) || hasFramePointer(fn)) numbers.push(29);
   if (isDarwin || isWindows || /-(android|fuchsia|ohos|liteos)/.test(triple)) numbers.push(18);
   if (hasBasePointer(fn)) numbers.push(19);

@@ -4,27 +4,17 @@ import {
   blockOperand,
   type Condition,
   type Instr,
-  immediate,
-  type Operand,
   ordinaryBranches,
-  useOf,
 } from 'mirpipe';
-import { ALWAYS, isPredicated } from './instrs';
+import { ALWAYS, codeOperand, isPredicated, unconditional } from './conditions';
 import { instructionSetOf } from './subtarget';
 
-/** Condition codes come in pairs that differ in the lowest bit. */
-const CODE_NAMES = 'eq ne hs lo mi pl vs vc hi ls ge lt gt le al'.split(' ');
 const JUMPS = { arm: 'B', thumb1: 'tB', thumb2: 't2B' };
-
-const codeOperand = (code: number): Operand => ({
-  ...immediate(code),
-  comment: `/* CC::${CODE_NAMES[code]} */`,
-});
 
 function createJump(target: Block): Instr {
   const { fn } = target;
   const set = instructionSetOf(fn.target.subtarget);
-  const predicate = set === 'arm' ? [] : [codeOperand(ALWAYS), useOf(fn.target.tables.noRegister)];
+  const predicate = set === 'arm' ? [] : unconditional(fn);
   return fn.createInstr(JUMPS[set], [blockOperand(target), ...predicate]);
 }
 

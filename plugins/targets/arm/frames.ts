@@ -3,12 +3,17 @@ import { instructionSetOf } from './subtarget';
 
 const isThumb1 = (fn: MachineFunction) => instructionSetOf(fn.target.subtarget) === 'thumb1';
 
+export function signsReturnAddress({ ir }: MachineFunction): boolean {
+  return (ir?.attributes.get('sign-return-address') ?? 'none') !== 'none';
+}
+
 /** Whether the prologue does more than build a frame, or Windows' unwind tables tie it to the function's start. */
-function hasFixedPrologue({ ir, target: { subtarget } }: MachineFunction): boolean {
+function hasFixedPrologue(fn: MachineFunction): boolean {
+  const { ir } = fn;
+  const { subtarget } = fn.target;
   const isSecureEntry = subtarget.has('v8.1m.main') && ir?.has('cmse_nonsecure_entry');
   // Signing the return address overwrites r12.
-  const signs = (ir?.attributes.get('sign-return-address') ?? 'none') !== 'none';
-  return subtarget.isWindows || signs || Boolean(isSecureEntry || ir?.has('split-stack'));
+  return subtarget.isWindows || signsReturnAddress(fn) || Boolean(isSecureEntry || ir?.has('split-stack'));
 }
 
 export const frames: Partial<FrameRules> = {

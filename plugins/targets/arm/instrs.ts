@@ -7,16 +7,7 @@ import {
   RegisterFlag,
   Trait,
 } from 'mirpipe';
-
-/** The condition code of an instruction that always runs. */
-export const ALWAYS = 14;
-
-export function isPredicated(instr: Instr): boolean {
-  if (instr.bundled.some(isPredicated)) return true;
-  if (!(instr.opcode.traits & Trait.predicable)) return false;
-  const index = instr.opcode.operands.findIndex((operand) => operand.isPredicate);
-  return index >= 0 && instr.immediateAt(index) !== ALWAYS;
-}
+import { isPredicated } from './conditions';
 
 /** The bits of the target flags that are set for floating-point and vector instructions. */
 const DOMAIN = 15n << 15n;

@@ -23,13 +23,15 @@ function stackAlignmentOf({ target: { subtarget } }: MachineFunction): number {
   return subtarget.isDarwin && !subtarget.has('mclass') ? 4 : 8;
 }
 
+/** Outgoing arguments get a fixed area only if it leaves half the reach of an offset for locals. */
+export const LARGE_CALL_FRAME = { arm: 2047, thumb1: 510, thumb2: 2047 };
+
 /** Whether neither the stack pointer nor the frame pointer can reach all locals. */
 function needsBasePointer(fn: MachineFunction): boolean {
   const { frame } = fn;
   const set = instructionSetOf(fn.target.subtarget);
   const callFrameSize = frame.number('maxCallFrameSize');
-  // Outgoing arguments get a fixed area only if it leaves half the reach of an offset for locals.
-  const isCallFrameLarge = callFrameSize >= (set === 'thumb1' ? 510 : 2047) && callFrameSize !== 2 ** 32 - 1;
+  const isCallFrameLarge = callFrameSize >= LARGE_CALL_FRAME[set] && callFrameSize !== 2 ** 32 - 1;
   if (!frame.hasVariableSizedObjects && !isCallFrameLarge) return false;
   if (set === 'thumb1' || realignsStack(fn, stackAlignmentOf(fn))) return true;
   return set === 'thumb2' && frame.hasVariableSizedObjects && frame.number('localFrameSize') >= 128;

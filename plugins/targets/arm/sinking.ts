@@ -1,5 +1,5 @@
 import { type Instr, isSameOperand, type Operand, type SinkingRules } from 'mirpipe';
-import { isPredicated } from './instrs';
+import { isPredicated } from './conditions';
 
 const ARITHMETIC = /^(t2|t)?(SUB|ADD)(rr|ri|i3|i8)$/;
 

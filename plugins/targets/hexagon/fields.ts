@@ -1,4 +1,4 @@
-import type { Opcode } from 'mirpipe';
+import { getOrCreate, type Opcode } from 'mirpipe';
 
 /** The position and width of fields in an opcode's target flags. */
 const FIELDS = {
@@ -35,11 +35,9 @@ function decode(opcode: Opcode): Fields {
     name,
     Number(BigInt.asUintN(width, opcode.targetFlags >> position)),
   ]);
-  const fields = Object.fromEntries(entries) as Fields;
-  decoded.set(opcode, fields);
-  return fields;
+  return Object.fromEntries(entries) as Fields;
 }
 
 export function fieldOf(opcode: Opcode, name: keyof Fields): number {
-  return (decoded.get(opcode) ?? decode(opcode))[name];
+  return getOrCreate(decoded, opcode, decode)[name];
 }

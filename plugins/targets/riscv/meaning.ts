@@ -1,6 +1,7 @@
 import {
   applied,
   type Formula,
+  getOrCreate,
   type Instr,
   type MeaningRules,
   type Operand,
@@ -46,11 +47,8 @@ const LAWS: [RegExp, (opcode: string) => Omit<Operation, 'name'>][] = [
 const operations = new Map<string, Operation | undefined>();
 
 function operationOf(name: string): Operation | undefined {
-  if (!operations.has(name)) {
-    const laws = LAWS.find(([pattern]) => pattern.test(name))?.[1](name);
-    operations.set(name, laws && { name, ...laws });
-  }
-  return operations.get(name);
+  const laws = LAWS.find(([pattern]) => pattern.test(name))?.[1](name);
+  return laws && { name, ...laws };
 }
 
 function formula(opcode: string, inputs: readonly Operand[]): Formula | undefined {
@@ -58,7 +56,7 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
   if (opcode === 'ADDI') return plusImmediate(first, second, SIGNED_12_BITS);
   if (opcode === 'SLTIU' && second.kind === 'immediate')
     return applied({ name: opcode, whenZero: [() => Number(second.value !== 0)] }, first, second);
-  const operation = operationOf(opcode);
+  const operation = getOrCreate(operations, opcode, operationOf);
   return operation && applied(operation, ...inputs.filter((input) => input.kind !== 'block'));
 }
 

@@ -14,11 +14,11 @@ function stackAlignment(fn: MachineFunction): number {
   return abiSuffix(fn) === 'e' ? fn.target.tables.regClass('gpr').spillSize : 16;
 }
 
-export function hasFramePointer(fn: MachineFunction): boolean {
+function hasFramePointer(fn: MachineFunction): boolean {
   return needsFramePointer(fn, stackAlignment(fn));
 }
 
-export function hasBasePointer(fn: MachineFunction): boolean {
+function hasBasePointer(fn: MachineFunction): boolean {
   if (!realignsStack(fn, stackAlignment(fn))) return false;
   // With vectors on the stack, the stack pointer moves around each call that passes arguments there.
   const movesForCalls = fn.target.subtarget.has('zve32x') && fn.frame.number('maxCallFrameSize') !== 0;
@@ -27,9 +27,7 @@ export function hasBasePointer(fn: MachineFunction): boolean {
 
 function reserved(fn: MachineFunction): PhysicalRegister[] {
   const { tables, subtarget } = fn.target;
-  const numbers = subtarget.features
-    .flatMap((feature) => /^reserve-x(\d+)$/.exec(feature)?.[1] ?? [])
-    .map(Number);
+  const numbers = subtarget.numbersAfter('reserve-x');
   if (hasFramePointer(fn)) numbers.push(8);
   if (hasBasePointer(fn)) numbers.push(9);
   if (conventionOf(fn) === 'graalcc') numbers.push(23, 27);

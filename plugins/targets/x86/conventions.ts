@@ -6,19 +6,20 @@ import {
   type PhysicalRegister,
   preservedBy,
 } from 'mirpipe';
+import { is64Bit, isWin64 } from './subtarget';
 
 /** Names the register mask of a function's convention, without its `csr_`. */
-function maskOf(fn: MachineFunction, is64Bit: boolean): string {
+function maskOf(fn: MachineFunction): string {
   const { subtarget } = fn.target;
-  const isWin64 = is64Bit && (subtarget.isWindows || subtarget.triple.includes('-uefi'));
-  const width = is64Bit ? '64' : '32';
-  const abi = isWin64 ? 'win64' : width;
+  const [isWide, isWindows] = [is64Bit(fn), isWin64(fn)];
+  const width = isWide ? '64' : '32';
+  const abi = isWindows ? 'win64' : width;
   const sse = subtarget.has('sse') ? '' : '_nosse';
   const avx = subtarget.has('avx') ? '_avx' : '';
   const widestAvx = subtarget.has('avx512f') ? '_avx512' : avx;
   const native = fn.header.flag('callsEHReturn') ? `${width}ehret` : width;
-  const swiftError = is64Bit && hasSwiftError(fn);
-  const usual = swiftError ? `${abi}_swifterror` : isWin64 ? `win64${sse}` : native;
+  const swiftError = isWide && hasSwiftError(fn);
+  const usual = swiftError ? `${abi}_swifterror` : isWindows ? `win64${sse}` : native;
 
   if (fn.ir?.has('no_callee_saved_registers')) return 'noregs';
   switch (fn.ir?.has('no_caller_saved_registers') ? 'x86_intrcc' : conventionOf(fn)) {
@@ -26,27 +27,27 @@ function maskOf(fn: MachineFunction, is64Bit: boolean): string {
     case 'cc11':
       return 'noregs';
     case 'x86_intrcc':
-      return `${width}_allregs${widestAvx || (is64Bit ? sse : sse ? '' : '_sse')}`;
+      return `${width}_allregs${widestAvx || (isWide ? sse : sse ? '' : '_sse')}`;
     case 'anyregcc':
       return `64_allregs${avx}`;
     case 'preserve_mostcc':
-      return isWin64 ? 'win64_rt_mostregs' : '64_rt_mostregs';
+      return isWindows ? 'win64_rt_mostregs' : '64_rt_mostregs';
     case 'preserve_allcc':
       return `64_rt_allregs${avx}`;
     case 'preserve_nonecc':
       return '64_noneregs';
     case 'cxx_fast_tlscc':
-      return is64Bit ? '64_tls_darwin' : usual;
+      return isWide ? '64_tls_darwin' : usual;
     case 'intel_ocl_bicc':
-      return is64Bit && (avx || !isWin64) ? `${abi}_intel_ocl_bi${widestAvx}` : usual;
+      return isWide && (avx || !isWindows) ? `${abi}_intel_ocl_bi${widestAvx}` : usual;
     case 'x86_regcallcc':
       return `${abi === '64' ? 'sysv64' : abi}_regcall${sse}`;
     case 'cfguard_checkcc':
       return `win32_cfguard_check${sse}`;
     case 'coldcc':
-      return is64Bit ? '64_mostregs' : usual;
+      return isWide ? '64_mostregs' : usual;
     case 'swifttailcc':
-      return is64Bit ? `${abi}_swifttail` : '32';
+      return isWide ? `${abi}_swifttail` : '32';
     case 'win64cc':
       return `win64${sse}`;
     case 'x86_64_sysvcc':
@@ -57,8 +58,7 @@ function maskOf(fn: MachineFunction, is64Bit: boolean): string {
 }
 
 export function calleeSaved(fn: MachineFunction): readonly PhysicalRegister[] {
-  const is64Bit = fn.target.tables.mode.name === 'x86-64';
-  const mask = maskOf(fn, is64Bit);
+  const mask = maskOf(fn);
   if (mask === '64' || mask === '32') return defaultRules.registers.calleeSaved(fn);
   return preservedBy(fn, `csr_${mask}`, ['gr64', 'gr32', 'vr128x', 'vr256x', 'vr512', 'vk64']);
 }

@@ -6,7 +6,8 @@ import {
   type MachineFunction,
   realignsStack,
 } from 'mirpipe';
-import { hasFramePointer, is64Bit, stackAlignment } from './registers';
+import { hasFramePointer, stackAlignment } from './registers';
+import { isWin64 } from './subtarget';
 
 const flagsOf = (fn: MachineFunction) => fn.target.tables.register('eflags');
 
@@ -16,10 +17,7 @@ function hasAsyncContext({ ir }: MachineFunction): boolean {
 }
 
 /** Windows' 64-bit unwind tables describe only a prologue at the function's start. */
-function hasFixedPrologue(fn: MachineFunction): boolean {
-  const { isWindows, triple } = fn.target.subtarget;
-  return is64Bit(fn) && (isWindows || triple.includes('-uefi'));
-}
+const hasFixedPrologue = isWin64;
 
 function prefersShrinkWrapping(fn: MachineFunction): boolean {
   // Darwin's compact unwind tables cannot describe a frameless function with a late prologue.

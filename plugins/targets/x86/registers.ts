@@ -9,8 +9,7 @@ import {
   reservesFramePointer,
 } from 'mirpipe';
 import { calleeSaved } from './conventions';
-
-export const is64Bit = (fn: MachineFunction) => fn.target.tables.mode.name === 'x86-64';
+import { is64Bit } from './subtarget';
 
 export function stackAlignment(fn: MachineFunction): number {
   const { isDarwin, triple } = fn.target.subtarget;

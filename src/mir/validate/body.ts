@@ -6,6 +6,7 @@ import { printBlockHeader } from '../print/block-header';
 import { printOperand } from '../print/operand';
 import { missingImplicitOperands } from '../read/repairs';
 import { isInSsaForm } from '../stage';
+import { findOperandShortage } from './operand-count';
 import type { Fault, References } from './references';
 
 export function checkBody(fn: MachineFunction, references: References): void {
@@ -81,11 +82,8 @@ function findAlignmentFault({ memoryOperands }: Instr): Fault | undefined {
 function checkOperands(instr: Instr): void {
   const { opcode, operands, fn } = instr;
   const [missing] = missingImplicitOperands(opcode, operands);
-  if (operands.length < opcode.operands.length)
-    throw fn.error(
-      `${opcode.name} needs ${opcode.operands.length} operands, but has ${operands.length}`,
-      instr,
-    );
+  const shortage = findOperandShortage(instr);
+  if (shortage) throw fn.error(shortage, instr);
   if (missing) throw fn.error(`${opcode.name} lacks its operand '${printOperand(missing)}'`, instr);
 }
 

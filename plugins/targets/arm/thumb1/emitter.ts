@@ -10,16 +10,15 @@ import {
   useOf,
   valueOperand,
 } from 'mirpipe';
+import { unconditional } from '../conditions';
 
 /** The most that one instruction adds to the stack pointer. */
-export const STEP = 508;
+const STEP = 508;
 /** Beyond this, a constant in a register is shorter than steps. */
 export const MOST_IN_STEPS = 3 * STEP;
 /** The largest offsets of a load or store from the stack pointer, and from a low register. */
 export const STACK_REACH = 1020;
 export const LOW_REACH = 124;
-
-const ALWAYS: Operand = { ...immediate(14), comment: '/* CC::al */' };
 
 export const killed = (reg: PhysicalRegister) => useOf(reg, RegisterFlag.kill);
 
@@ -38,7 +37,7 @@ export class Emitter {
 
   /** The predicate goes between the two lists of operands. */
   emit(opcode: string, operands: readonly Operand[], rest: readonly Operand[] = []): void {
-    this.insert(opcode, [...operands, ALWAYS, useOf(this.block.fn.target.tables.noRegister), ...rest]);
+    this.insert(opcode, [...operands, ...unconditional(this.block.fn), ...rest]);
   }
 
   cfi(directive: string): void {

@@ -9,6 +9,7 @@ import {
   needsFramePointer,
   type PhysicalRegister,
 } from 'mirpipe';
+import { signsReturnAddress } from '../frames';
 import { instructionSetOf } from '../subtarget';
 import { STACK_REACH } from './emitter';
 import { addEpilogue } from './epilogue';
@@ -44,7 +45,7 @@ function obstacle(fn: MachineFunction, references: readonly Instr[]): string | u
     return 'it has callee-saved registers of its own';
   if (ir?.has('cmse_nonsecure_entry')) return 'it is a CMSE entry function';
   if (ir?.has('interrupt') && !subtarget.has('mclass')) return 'it is an interrupt handler';
-  if ((ir?.attributes.get('sign-return-address') ?? 'none') !== 'none') return 'it signs its return address';
+  if (signsReturnAddress(fn)) return 'it signs its return address';
   if (subtarget.has('fpregs')) return 'it may have floating-point registers to save';
   const stranger = references.find(({ opcode }) => !REFERRING_OPCODES.has(opcode.name));
   return stranger && `its '${stranger.opcode.name}' names a stack object`;

@@ -13,11 +13,10 @@ import {
   realignsStack,
   Trait,
 } from 'mirpipe';
+import { LARGE_CALL_FRAME } from '../registers';
 import { LOW_REACH, MOST_IN_STEPS, STACK_REACH } from './emitter';
 
 export const STACK_ALIGNMENT = 8;
-/** A fixed area for outgoing arguments must leave half the reach of an offset for locals. */
-export const LARGE_CALL_FRAME = 510;
 /** A branch reaches 2 KB, and a longer one is a `bl`. Later passes may add code, hence the margin. */
 const NEAR_BRANCH_BYTES = 1800;
 
@@ -48,11 +47,7 @@ export const named = (fn: MachineFunction, names: readonly string[]) =>
   names.map((name) => fn.target.tables.register(name));
 
 /** What is live where the epilogue goes. */
-export function liveAtEnd(block: Block): LiveUnits {
-  const live = new LiveUnits(block.fn).addLiveOuts(block);
-  for (const instr of block.terminators.reverse()) live.stepBackward(instr);
-  return live;
-}
+export const liveAtEnd = (block: Block) => new LiveUnits(block.fn).addLiveAboveTerminators(block);
 
 export const liveAtStart = (block: Block) => new LiveUnits(block.fn).addLiveIns(block);
 
@@ -92,7 +87,7 @@ export function chooseShape(fn: MachineFunction, needs: FrameNeeds): Shape {
   const { saves, restores } = needs.blocks;
   const argumentsSize = argumentsSizeOf(fn);
   const hasFramePointer = needsFramePointer(fn, STACK_ALIGNMENT);
-  const hasBasePointer = frame.hasVariableSizedObjects || needs.callFrameSize >= LARGE_CALL_FRAME;
+  const hasBasePointer = frame.hasVariableSizedObjects || needs.callFrameSize >= LARGE_CALL_FRAME.thumb1;
   const realigns = realignsStack(fn, STACK_ALIGNMENT);
   const canPopIntoPc = argumentsSize === 0 && target.subtarget.has('v5t');
   const returnsByPop = canPopIntoPc && restores.every((block) => block.lastReal?.opcode.name === 'tBX_RET');
