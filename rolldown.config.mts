@@ -9,7 +9,7 @@ import { createAjv } from './src/config/ajv';
 import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
-const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'write-file-atomic', 'ajv'];
+const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'picocolors', 'ajv'];
 /** Many runs need these. Each is a chunk of its own, which `require` loads when it is first called. */
 const ON_DEMAND = ['js-yaml'];
 const external = [
@@ -22,6 +22,25 @@ const requireOnDemand: Plugin = {
   resolveId: (name, importer) =>
     importer && ON_DEMAND.includes(name) ? { id: `./${name}.js`, external: true } : null,
 };
+
+/** Bundled libraries import these parts of Node for features that mirpipe does not use. */
+const UNUSED_BUILT_INS = ['node:child_process', 'crypto'];
+
+const deferBuiltIns: Plugin = {
+  name: 'defer-built-ins',
+  resolveId: (name, importer) =>
+    UNUSED_BUILT_INS.includes(name) && importer?.includes('node_modules') ? `\0deferred:${name}` : null,
+  load(id) {
+    const name = /^\0deferred:(.*)/.exec(id)?.[1];
+    return name && `module.exports = new Proxy({}, { get: (_, key) => require('${name}')[key] });`;
+  },
+};
+
+/**
+ * What every run of passes executes, with all that it imports. It is one chunk because a call into
+ * another goes through a getter.
+ */
+const CORE = /[\\/](src[\\/]index|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
 
 const storeBytecode: Plugin = {
   name: 'store-bytecode',
@@ -58,9 +77,15 @@ const library = defineConfig({
   },
   platform: 'node',
   external,
-  plugins: [requireOnDemand, compileSchema, storeBytecode],
+  plugins: [requireOnDemand, deferBuiltIns, compileSchema, storeBytecode],
   // CommonJS starts faster than ES modules do, and jest loads it with no flags.
-  output: { dir: 'dist', format: 'cjs', dynamicImportInCjs: false, chunkFileNames: 'chunks/[name].js' },
+  output: {
+    dir: 'dist',
+    format: 'cjs',
+    dynamicImportInCjs: false,
+    chunkFileNames: 'chunks/[name].js',
+    codeSplitting: { groups: [{ name: 'core', test: CORE }] },
+  },
 });
 
 /** The HTML report's script, with its styles and its layout library. */

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
+import { allowOptimizerTuning } from '../support/optimizer';
 import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
@@ -70,6 +71,7 @@ function reportFailure(error: unknown): number {
 }
 
 export async function main(): Promise<void> {
+  allowOptimizerTuning();
   const finish = (status: number) => {
     process.exitCode = status;
   };

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { versionOf, withTableGenerator } from '../llvm/table-generator';
+import { writeOutput } from '../run/files';
 import { openSession } from '../run/session';
-import { MirpipeError, messageOf, UsageError } from '../support/errors';
+import { UsageError } from '../support/errors';
 import { architectureOf } from '../target/subtarget';
 import type { TargetDefinition } from '../target/target';
 import { pluginSource } from './target-source';
@@ -42,13 +42,9 @@ export async function extractCommand(triples: string[], flags: ExtractFlags): Pr
 
   const plugin = path.join(folder, 'index.ts');
   const isKept = existsSync(plugin);
-  try {
-    mkdirSync(folder, { recursive: true });
-    writeFileAtomic.sync(path.join(folder, 'tables.json'), stdout);
-    if (!isKept) writeFileAtomic.sync(plugin, pluginSource({ name, architectures, base: base?.name }));
-  } catch (error) {
-    throw new MirpipeError(`cannot write to '${folder}': ${messageOf(error)}`);
-  }
+  await writeOutput(path.join(folder, 'tables.json'), Buffer.from(stdout));
+  if (!isKept)
+    await writeOutput(plugin, Buffer.from(pluginSource({ name, architectures, base: base?.name })));
   const entry = path.isAbsolute(plugin) ? plugin : `./${plugin.split(path.sep).join('/')}`;
   console.error(
     isKept

@@ -28,7 +28,7 @@ export class Block {
   readonly irName: string | undefined = undefined;
   /** What stands in parentheses after the label, such as `landing-pad` and `align 16`. */
   readonly attributes: readonly string[] = NONE;
-  /** Counts edits to the block's instructions, for caches of facts about one block. */
+  /** Counts edits to the block's instructions since it was read, for caches of facts about one block. */
   readonly version: number = 0;
   /** Where the label's line starts in the source; -1 for a block that a pass made. */
   readonly sourceStart: number = -1;
@@ -159,10 +159,8 @@ export class Block {
 
   /** Probabilities are relative: those of a block are scaled to add up to 1. */
   addSuccessor(successor: Block, probability = 0): void {
-    (this.successors as Block[]).push(successor);
-    (successor.predecessors as Block[]).push(this);
-    this.weights.push(0);
-    this.setProbabilityAt(this.weights.length - 1, probability);
+    this.link(successor, Math.round(probability * CERTAIN));
+    this.markEdgesEdited();
   }
 
   removeSuccessor(successor: Block): void {
@@ -209,6 +207,25 @@ export class Block {
 
   toString(): string {
     return `%bb.${this.number}`;
+  }
+
+  /** @internal Adds an edge, which is no edit if the source has it. */
+  link(successor: Block, weight: number): void {
+    (this.successors as Block[]).push(successor);
+    (successor.predecessors as Block[]).push(this);
+    this.weights.push(weight);
+    this.totalWeight += weight;
+  }
+
+  /** @internal Adds the next instruction of the source. It counts as an edit only if its text is not true. */
+  appendAsRead(instr: Instr): void {
+    const { last } = this;
+    instr.enter(this);
+    (instr as Writable<Instr>).previous = last;
+    if (last === undefined) (this as Writable<Block>).first = instr;
+    else (last as Writable<Instr>).next = instr;
+    (this as Writable<Block>).last = instr;
+    if (instr.sourceEnd < 0) this.markInstrsEdited();
   }
 
   /** @internal Takes `instr` out of the list, leaving its operands in their use lists. */

@@ -18,7 +18,7 @@ export function addInferredEdges({ blocks }: MachineFunction): void {
   let hasAdded = false;
   for (const block of blocks) {
     if (block.listsSuccessors) continue;
-    for (const successor of inferSuccessors(block)) block.addSuccessor(successor);
+    for (const successor of inferSuccessors(block)) block.link(successor, 0);
     hasAdded ||= block.successors.length > 0;
   }
   if (!hasAdded) return;

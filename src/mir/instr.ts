@@ -66,7 +66,7 @@ export class Instr implements Readonly<InstrDetails> {
   callRecords: ReadonlyMap<string, YamlRecord> | undefined = undefined;
   /** @internal */
   accesses: readonly MemoryOperand[] | DeferredAccesses = NONE;
-  private traits = 0;
+  private traits: number;
 
   constructor(
     readonly opcode: Opcode,
@@ -76,7 +76,8 @@ export class Instr implements Readonly<InstrDetails> {
       const operand = operands[index];
       if (operand.kind === 'register') operand.instr = this;
     }
-    this.updateTraits();
+    this.traits = opcode.traits;
+    if (this.traits & Trait.inlineAsm) this.updateTraits();
   }
 
   get fn(): MachineFunction {
@@ -271,8 +272,8 @@ export class Instr implements Readonly<InstrDetails> {
 
   /** @internal Changes the owning block. Operands are in use lists only while there is one. */
   enter(block: Block | undefined): void {
-    if (!block) unlinkAll(this.operands);
-    else if (!this.isAttached) linkAll(this.operands);
+    if (block === undefined) unlinkAll(this.operands);
+    else if (this.block === undefined) linkAll(this.operands);
     (this as Writable<Instr>).block = block as Block;
     for (let index = 0; index < this.bundled.length; index++) this.bundled[index].enter(block);
   }

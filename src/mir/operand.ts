@@ -201,8 +201,16 @@ export function valueOperand<Kind extends keyof OperandValues>(
   value: OperandValues[Kind],
   offset: number | bigint = 0,
   irName?: string,
+  targetFlags?: string,
+  comment?: string,
 ): ValueOperand<Kind> {
-  return { kind, value, offset, targetFlags: undefined, irName, comment: undefined };
+  return { kind, value, offset, targetFlags, irName, comment };
+}
+
+/** @internal Not by spreading, which would give V8 a second shape of operand to tell apart everywhere. */
+export function annotated(operand: AnyValueOperand, targetFlags?: string, comment?: string): AnyValueOperand {
+  const { kind, value, offset, irName } = operand;
+  return valueOperand(kind, value, offset, irName, targetFlags, comment) as AnyValueOperand;
 }
 
 export function immediate(value: number | bigint): ValueOperand<'immediate'> {

@@ -1,15 +1,21 @@
 import {
   closeSync,
   createReadStream,
+  fchmodSync,
+  fchownSync,
   mkdirSync,
   openSync,
   readFileSync,
   readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
   statSync,
   writeFileSync,
+  writevSync,
 } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '../mir/limits';
 import { MirpipeError, messageOf } from '../support/errors';
 import { Source } from '../support/source';
@@ -45,29 +51,60 @@ function checkSize(bytes: number): void {
 }
 
 /** Replaces the file in one step, or leaves it alone if it already has these bytes. */
-export async function writeOutput(file: string, bytes: Buffer): Promise<void> {
+export async function writeOutput(file: string, content: Buffer | readonly Buffer[]): Promise<void> {
+  const chunks = Buffer.isBuffer(content) ? [content] : content;
   try {
-    if (file === STANDARD_STREAM) return await writeStandardOutput(bytes);
+    if (file === STANDARD_STREAM) return await writeStandardOutput(Buffer.concat(chunks));
     const existing = statSync(file, { throwIfNoEntry: false });
     // Renaming over a device or a pipe would replace it.
-    if (existing && !existing.isFile()) return writeFileSync(file, bytes);
-    if (existing?.size === bytes.length && startsWith(file, bytes)) return;
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, bytes, { fsync: false });
+    if (existing && !existing.isFile()) return writeFileSync(file, Buffer.concat(chunks));
+    if (existing?.size === sizeOf(chunks) && startsWith(file, chunks)) return;
+    if (!existing) mkdirSync(path.dirname(file), { recursive: true });
+    replace(existing ? realpathSync.native(file) : file, chunks, existing);
   } catch (error) {
     throw new MirpipeError(`cannot write '${file}': ${reasonOf(error)}`);
   }
 }
 
-/** Reads piece by piece, which spares a second copy of a large file and stops at the first difference. */
-function startsWith(file: string, bytes: Buffer): boolean {
-  const piece = Buffer.allocUnsafe(1 << 16);
-  const descriptor = openSync(file, 'r');
+/** Libraries for this want the whole content in one piece, which would double the memory of a run. */
+function replace(file: string, chunks: readonly Buffer[], existing: Stats | undefined): void {
+  const temporary = path.join(path.dirname(file), `.mirpipe-${Math.random().toString(36).slice(2)}`);
+  const descriptor = openSync(temporary, 'wx', existing?.mode);
   try {
-    for (let start = 0, length = 0; start < bytes.length; start += length) {
-      length = readSync(descriptor, piece);
-      if (length === 0 || !piece.subarray(0, length).equals(bytes.subarray(start, start + length)))
-        return false;
+    try {
+      if (existing) fchmodSync(descriptor, existing.mode);
+      if (existing && process.getuid?.() === 0) fchownSync(descriptor, existing.uid, existing.gid);
+      const written = chunks.length > 0 ? writevSync(descriptor, chunks) : 0;
+      // A write that fails half way reports no error. Going on with the rest does.
+      if (written < sizeOf(chunks)) writeFileSync(descriptor, Buffer.concat(chunks).subarray(written));
+    } finally {
+      closeSync(descriptor);
+    }
+    renameSync(temporary, file);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+function sizeOf(chunks: readonly Buffer[]): number {
+  return chunks.reduce((size, chunk) => size + chunk.length, 0);
+}
+
+/** Reads piece by piece, which spares a second copy of a large file and stops at the first difference. */
+function startsWith(file: string, chunks: readonly Buffer[]): boolean {
+  const piece = Buffer.allocUnsafe(1 << 18);
+  const descriptor = openSync(file, 'r');
+  let [start, end] = [0, 0];
+  try {
+    for (const chunk of chunks) {
+      for (let at = 0; at < chunk.length; ) {
+        if (start === end) [start, end] = [0, readSync(descriptor, piece)];
+        const length = Math.min(end - start, chunk.length - at);
+        if (length === 0 || piece.compare(chunk, at, at + length, start, start + length) !== 0) return false;
+        start += length;
+        at += length;
+      }
     }
     return true;
   } finally {

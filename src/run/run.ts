@@ -97,7 +97,7 @@ export async function runJob(
     : isIr(job.input)
       ? await (await import('../llvm/compile')).compileToMir(session, source, strategy)
       : await transformSource(session, source, strategy);
-  if (job.output !== undefined) await writeOutput(job.output, Buffer.concat(chunks));
+  if (job.output !== undefined) await writeOutput(job.output, chunks);
   const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
   return { ...job, error: undefined, ...outcome, ...(allWarnings.length > 0 && { warnings: allWarnings }) };
 }

@@ -2,6 +2,8 @@
 export class Source {
   /** One character per byte, for regular expressions: offsets in it are offsets in `bytes`. */
   readonly text: string;
+  /** For reading several bytes at once. */
+  readonly view: DataView;
   private readonly counted = { offset: 0, line: 1 };
 
   constructor(
@@ -9,6 +11,7 @@ export class Source {
     readonly bytes: Buffer,
   ) {
     this.text = bytes.toString('latin1');
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
   /** Where the content starts: after the byte order mark, if there is one. */

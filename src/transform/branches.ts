@@ -1,5 +1,5 @@
 import type { Block } from '../mir/block';
-import { blockOperand } from '../mir/operand';
+import { annotated, blockOperand } from '../mir/operand';
 import type { Exit } from '../target/rules';
 
 /** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
@@ -24,7 +24,7 @@ export function retarget(block: Block, old: Block, replacement: Block): void {
     for (const instr of [terminator, ...terminator.bundled]) {
       instr.operands.forEach((operand, index) => {
         if (operand.kind !== 'block' || operand.value !== old) return;
-        instr.setOperand(index, { ...blockOperand(replacement), targetFlags: operand.targetFlags });
+        instr.setOperand(index, annotated(blockOperand(replacement), operand.targetFlags));
         block.fn.target.branches.followRedirect(instr, old, replacement);
       });
     }

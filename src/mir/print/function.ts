@@ -47,9 +47,12 @@ function writeBody(output: Output, fn: MachineFunction, { reprint, simplifyMir }
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     output.startLine();
     const isHeaderTrue = block.headerEnd >= 0 && (block.listsSuccessors || canInferSuccessors(block));
-    if (isHeaderTrue && !reprint && !simplifyMir) output.copy(block.sourceStart, block.headerEnd);
+    const keepsHeader = isHeaderTrue && !reprint && !simplifyMir;
+    const keepsAll = keepsHeader && block.version === 0;
+    if (keepsHeader)
+      output.copy(block.sourceStart, keepsAll && block.last ? block.last.sourceEnd : block.headerEnd);
     else output.write(printBlockHeader(block, simplifyMir));
-    for (let instr = block.first; instr; instr = instr.next) {
+    for (let instr = keepsAll ? undefined : block.first; instr; instr = instr.next) {
       output.startLine();
       output.write(instr.linesAbove);
       if (instr.sourceEnd >= 0 && !reprint) output.copy(instr.sourceStart, instr.sourceEnd);
@@ -67,6 +70,7 @@ function redeclareRegisters(fn: MachineFunction): void {
     if (!operand || reg.operands.some((other) => other.isDeclaration)) continue;
     (operand as Writable<RegisterOperand>).flags |= RegisterFlag.declaration;
     (operand.instr.bundleHead ?? operand.instr).sourceEnd = -1;
+    (operand.instr.block as Writable<Block>).version++;
   }
 }
 

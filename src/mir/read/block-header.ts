@@ -1,4 +1,4 @@
-import { type Block, CERTAIN, type LiveIn } from '../block';
+import type { Block, LiveIn } from '../block';
 import type { Writable } from '../operand';
 import { Char } from './characters';
 import { readBlockOperand } from './operand';
@@ -13,12 +13,11 @@ const ALL_LANES = 2n ** 64n - 1n;
 const NUMBER = /0[xX][\da-fA-F]{1,32}\b|\d{1,20}\b/y;
 
 /** Reads from just after `bb.` through the colon. */
-export function readLabel(scanner: Scanner, scope: Scope, lineStart: number): Block {
+export function readLabel(scanner: Scanner, scope: Scope): Block {
   const start = scanner.position - 'bb.'.length;
   const block = scope.block(scanner.unsigned('a block number'), start);
   if (block.sourceStart >= 0) scanner.fail(`block ${block} is defined twice`, start);
   const details = block as Writable<Block>;
-  details.sourceStart = lineStart;
   readBlockName(scanner, details);
   if (scanner.accept(Char.openParen)) {
     if (scanner.next() !== Char.closeParen)
@@ -70,7 +69,9 @@ export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): vo
   // A block may have several lists. llc scales the weights to add up after each.
   if (block.listsSuccessors) {
     const shares = block.successors.map((_, at) => block.probabilityAt(at));
+    const { headerEnd } = block;
     for (const [at, share] of shares.entries()) block.setProbabilityAt(at, share);
+    block.headerEnd = headerEnd;
   }
   block.listsSuccessors = true;
   if (scanner.isAtLineEnd()) return;
@@ -82,14 +83,16 @@ export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): vo
       if (!(weight <= 0xffffffff)) scanner.fail("expected the edge's weight, a 32-bit number");
       scanner.expect(Char.closeParen);
     }
-    block.addSuccessor(successor, weight / CERTAIN);
+    block.link(successor, weight);
   } while (scanner.accept(Char.comma));
 }
 
 /** Reads from just after `liveins`. */
-export function readLiveIns(scanner: Scanner, scope: Scope, liveIns: LiveIn[]): void {
+export function readLiveIns(scanner: Scanner, scope: Scope, block: Writable<Block>): void {
   scanner.expect(Char.colon);
   if (scanner.isAtLineEnd()) return;
+  if (block.liveIns.length === 0) block.liveIns = [];
+  const liveIns = block.liveIns as LiveIn[];
   do {
     const reg = readPhysicalRegister(scanner, scope);
     const laneMask = scanner.accept(Char.colon)

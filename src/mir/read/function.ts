@@ -1,7 +1,7 @@
 import type { IrFunction } from '../../ir/function';
 import { withoutBlankLines } from '../../support/output';
 import type { Target } from '../../target/target';
-import type { Block, LiveIn } from '../block';
+import type { Block } from '../block';
 import { attachCallRecords } from '../call-records';
 import type { FunctionDocument } from '../file';
 import { MachineFunction } from '../function';
@@ -12,7 +12,16 @@ import type { Writable } from '../operand';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
 import { InstrReader } from './instr';
-import { KnownLines } from './known-lines';
+import { KnownInstrs } from './known-instrs';
+import {
+  describeLabel,
+  describeSuccessors,
+  makeLabel,
+  makeSuccessors,
+  shapesFor,
+  type Template,
+} from './known-lines';
+import type { LineShapes } from './line-shapes';
 import { repairHeader, repairInstrs } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
@@ -37,13 +46,19 @@ export function readFunction(
 class BodyReader {
   private readonly scope: Scope;
   private readonly instrs: InstrReader;
-  private readonly knownLines: KnownLines;
+  private readonly shapes: LineShapes<Template>;
+  private readonly knownInstrs: KnownInstrs;
+  /** The block being read. */
+  private block: Block | undefined = undefined;
   /** Where the last thing read ended. Only blank and comment lines lie between it and `lineStart`. */
   private gapStart: number;
   /** Where the line of the next token starts. */
-  private lineStart = 0;
-  /** Whether a label stands before the next token on its line. */
+  private lineStart: number;
+  /** Whether a label or a brace stands before the next token on its line. */
   private isMidLine = false;
+  /** Whether the gap has more than blank lines. */
+  private hasComments = false;
+  private successorLists = 0;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -51,75 +66,137 @@ class BodyReader {
   ) {
     this.scope = new Scope(fn, scanner);
     this.instrs = new InstrReader(scanner, this.scope);
-    this.knownLines = new KnownLines(scanner, this.scope, this.instrs);
-    this.gapStart = scanner.position;
+    this.shapes = shapesFor(this.scope.vocabulary);
+    this.knownInstrs = new KnownInstrs(this.shapes, this.scope, this.instrs);
+    this.gapStart = this.lineStart = scanner.position;
   }
 
   read(): void {
     const { fn, scanner } = this;
-    this.skipGap();
-    fn.linesAbove = this.takeGap();
-    fn.indent = scanner.since(this.lineStart).replace(/[^ ]/g, '') || fn.indent;
-    const headerEnds = [];
     while (scanner.position < scanner.end) {
-      if (!scanner.acceptText('bb.')) scanner.fail("expected a block label, such as 'bb.0:'");
-      const { repairs } = scanner;
-      const block = readLabel(scanner, this.scope, this.lineStart);
-      fn.placeBlock(block, fn.lastBlock);
-      const headerEnd = this.readHeader(block);
-      headerEnds.push(scanner.repairs === repairs ? headerEnd : -1);
-      this.readInstrs(block);
-      block.linesBelow = this.takeGap();
+      if (!this.isMidLine) this.readKnownLines();
+      if (scanner.position < scanner.end) this.parseLine();
     }
+    this.closeBlock();
     this.scope.close();
     fn.isRepaired = scanner.repairs > 0;
     addInferredEdges(fn);
-    for (const [position, block] of fn.blocks.entries()) block.headerEnd = headerEnds[position];
   }
 
-  /** Returns where the header's text ends, or -1 if it shares a line with an instruction. */
-  private readHeader(block: Block): number {
-    const { scanner, scope } = this;
-    const liveIns: LiveIn[] = [];
-    let successorLists = 0;
-    this.isMidLine = true;
-    if (scanner.isAtLineEnd()) this.endHeaderLine(block);
-    for (;;) {
-      if (scanner.acceptWord('successors')) {
-        if (++successorLists > LIMITS.attributes)
-          scanner.fail(`a block may have at most ${LIMITS.attributes} lists of successors`);
-        readSuccessors(scanner, scope, block);
-      } else if (scanner.acceptWord('liveins')) readLiveIns(scanner, scope, liveIns);
-      else break;
-      block.headerComments += withoutBlankLines(this.takeGap());
-      this.endHeaderLine(block);
+  /** Goes on for as long as there are templates for the lines. */
+  private readKnownLines(): void {
+    const { scanner, shapes, scope } = this;
+    const { source, end } = scanner;
+    for (; this.lineStart < end; this.lineStart = shapes.stop) {
+      const template = shapes.meanings[shapes.find(source, this.lineStart)];
+      const { block } = this;
+      if (template === undefined || block === undefined) break;
+      if (template.kind === 'instr') {
+        const instr = this.knownInstrs.make(template, this.lineStart);
+        if (instr === undefined) break;
+        if (this.gapStart < this.lineStart) instr.linesAbove = this.takeGapAboveInstr(block);
+        block.appendAsRead(instr);
+      } else if (template.kind === 'blank') {
+        continue;
+      } else if (template.kind === 'label') {
+        const labelled = makeLabel(shapes, template, scope);
+        if (labelled === undefined) break;
+        this.openBlock(labelled);
+        labelled.headerEnd = shapes.stop;
+      } else {
+        if (block.first || block.listsSuccessors || block.headerEnd !== this.lineStart) break;
+        makeSuccessors(shapes, template, scope, block);
+        block.headerEnd = shapes.stop;
+      }
+      this.gapStart = shapes.stop;
     }
-    if (liveIns.length > 0) block.setLiveIns(liveIns);
-    if (this.isMidLine) return -1;
-    // The blank line that llc puts under the lists belongs to them.
-    const gap = scanner.source.text.slice(this.gapStart, this.lineStart);
-    if (gap.trim() === '' && !this.isAtBlockEnd()) this.gapStart = this.lineStart;
-    return this.gapStart;
+    scanner.position = this.lineStart;
   }
 
-  private endHeaderLine(block: Block): void {
+  private parseLine(): void {
+    const { scanner, block } = this;
+    if (!this.isMidLine && this.skipEmptyLine()) return;
+    scanner.next();
+    const isInHeader = block && !block.first;
+    if (scanner.acceptText('bb.')) this.parseLabel();
+    else if (!block) scanner.fail("expected a block label, such as 'bb.0:'");
+    else if (isInHeader && scanner.acceptWord('liveins')) this.parseLiveIns(block);
+    else if (isInHeader && scanner.acceptWord('successors')) this.parseSuccessors(block);
+    else this.parseInstr(block);
+  }
+
+  /** Offers a template for the line at `start`, which the parser has just read. */
+  private learn(start: number, describe: () => Template | undefined): void {
+    const shape = this.shapes.add(this.scanner.source, start);
+    if (shape > 0 && this.shapes.stop === this.lineStart) this.shapes.meanings[shape] ??= describe();
+  }
+
+  private parseLabel(): void {
+    const { fn, scanner, lineStart, isMidLine } = this;
+    const { repairs } = scanner;
+    if (!this.block) fn.indent = scanner.since(lineStart).replace(/[^ ]/g, '') || fn.indent;
+    const block = readLabel(scanner, this.scope);
+    this.openBlock(block);
+    block.headerEnd = isMidLine || scanner.repairs > repairs ? -1 : lineStart;
+    this.isMidLine = true;
+    if (scanner.isAtLineEnd() && this.endHeaderLine(block))
+      this.learn(lineStart, () => describeLabel(this.shapes, block));
+  }
+
+  private parseSuccessors(block: Block): void {
+    const { scanner, lineStart } = this;
+    const isAlone = !this.isMidLine && !block.listsSuccessors;
+    this.successorLists = block.listsSuccessors ? this.successorLists + 1 : 1;
+    if (this.successorLists > LIMITS.attributes)
+      scanner.fail(`a block may have at most ${LIMITS.attributes} lists of successors`);
+    readSuccessors(scanner, this.scope, block);
+    if (this.endHeaderLine(block) && isAlone)
+      this.learn(lineStart, () => describeSuccessors(this.shapes, block));
+  }
+
+  private parseLiveIns(block: Block): void {
+    readLiveIns(this.scanner, this.scope, block);
+    this.endHeaderLine(block);
+  }
+
+  /** Returns whether the line's text is true and has no comment. */
+  private endHeaderLine(block: Block): boolean {
+    if (this.gapStart < this.lineStart) block.headerComments += withoutBlankLines(this.takeGap());
     const comment = this.endLine();
     // llc follows a successor list with the same probabilities as percentages; they would go stale.
     if (comment && !comment.startsWith('; %bb.')) block.headerComments += `${this.fn.indent}  ${comment}\n`;
+    if (block.headerEnd >= 0) block.headerEnd = this.gapStart;
+    return block.headerEnd >= 0 && comment === '';
   }
 
-  private readInstrs(block: Block): void {
-    const { scanner, knownLines } = this;
-    while (!this.isAtBlockEnd()) {
-      if (this.gapStart === this.lineStart && !this.isMidLine) {
-        this.gapStart = scanner.position = knownLines.read(block, this.lineStart);
-        this.skipGap();
-        if (this.isAtBlockEnd()) return;
-      }
-      const instr = this.readInstrOrBundle();
-      knownLines.learn(instr);
-      block.append(instr);
-    }
+  private openBlock(block: Block): void {
+    this.closeBlock();
+    (block as Writable<Block>).sourceStart = this.lineStart;
+    this.fn.placeBlock(block, this.block);
+    this.block = block;
+  }
+
+  private closeBlock(): void {
+    if (this.block) this.block.linesBelow = this.takeGap();
+    else this.fn.linesAbove = this.takeGap();
+  }
+
+  /** The blank line that llc puts under a block's lists belongs to them. */
+  private takeGapAboveInstr(block: Block): string {
+    if (block.first || this.hasComments) return this.takeGap();
+    if (block.headerEnd >= 0) block.headerEnd = this.lineStart;
+    this.gapStart = this.lineStart;
+    return '';
+  }
+
+  private parseInstr(block: Block): void {
+    if (this.isMidLine && !block.first) block.headerEnd = -1;
+    const linesAbove = this.takeGapAboveInstr(block);
+    const instr = this.readInstrOrBundle();
+    instr.linesAbove = linesAbove;
+    if (instr.isAsRead && instr.comment === '' && instr.bundled.length === 0 && this.instrs.isInOrder)
+      this.learn(instr.sourceStart, () => this.knownInstrs.describe(instr));
+    block.appendAsRead(instr);
   }
 
   private readInstrOrBundle(): Instr {
@@ -146,8 +223,11 @@ class BodyReader {
       head.update({ memoryOperands: [] });
       scanner.repairs++;
     }
+    this.isMidLine = true;
     if (scanner.isAtLineEnd()) head.comment += this.endLine();
-    while (!scanner.accept(Char.closeBrace)) {
+    for (;;) {
+      while (!this.isMidLine && scanner.position < scanner.end && this.skipEmptyLine());
+      if (scanner.accept(Char.closeBrace)) break;
       if (this.isAtBlockEnd()) scanner.fail("expected '}' to close the bundle");
       const member = this.readInstr();
       if (scanner.next() === Char.openBrace) scanner.fail('bundles cannot be nested');
@@ -171,41 +251,39 @@ class BodyReader {
     return scanner.position >= scanner.end || (scanner.peek(2) === Char.dot && scanner.lookingAt('bb.'));
   }
 
-  /** Moves to the first token of the next line that has one. Returns the comment that ended this line. */
+  /** Moves to the start of the next line. Returns the comment that ended this one. */
   private endLine(): string {
     const { scanner } = this;
     if (!scanner.isAtLineEnd()) scanner.fail('expected the end of the line');
     const start = scanner.position;
     const hasComment = scanner.peek() === Char.semicolon;
     scanner.skipLine();
-    const comment = hasComment ? scanner.decodeSince(start).trimEnd() : '';
-    this.gapStart = scanner.position;
+    this.gapStart = this.lineStart = scanner.position;
     this.isMidLine = false;
-    this.skipGap();
-    return comment;
+    return hasComment ? scanner.decodeSince(start).trimEnd() : '';
   }
 
-  private skipGap(): void {
-    const { scanner } = this;
-    for (
-      this.lineStart = scanner.position;
-      scanner.position < scanner.end;
-      this.lineStart = scanner.position
-    ) {
-      // Left of the body's indentation, `#` starts a YAML comment.
-      if (!scanner.isAtLineEnd() && scanner.peek() !== Char.hash && !this.isAtCommentLine()) return;
-      scanner.skipLine();
-    }
-  }
-
-  private isAtCommentLine(): boolean {
-    return this.scanner.peek() === Char.slash && this.scanner.sees(COMMENT_LINE);
+  /** Skips a blank line or a comment, if that comes next. */
+  private skipEmptyLine(): boolean {
+    const { scanner, lineStart } = this;
+    const code = scanner.next();
+    // Left of the body's indentation, `#` starts a YAML comment.
+    const isComment =
+      code === Char.semicolon || code === Char.hash || (code === Char.slash && scanner.sees(COMMENT_LINE));
+    if (!isComment && code !== Char.newline) return false;
+    scanner.skipLine();
+    this.lineStart = scanner.position;
+    if (isComment) this.hasComments = true;
+    else this.learn(lineStart, () => ({ kind: 'blank' }));
+    return true;
   }
 
   private takeGap(): string {
-    const { gapStart, lineStart } = this;
+    const { gapStart, lineStart, hasComments } = this;
     if (gapStart >= lineStart) return '';
     this.gapStart = lineStart;
-    return this.scanner.decodeRange(gapStart, lineStart);
+    this.hasComments = false;
+    const { source } = this.scanner;
+    return hasComments ? source.decode(gapStart, lineStart) : source.text.slice(gapStart, lineStart);
   }
 }

@@ -1,7 +1,7 @@
 import { NONE } from '../../support/collections';
 import { type Opcode, Trait } from '../../target/opcode';
 import { type Annotation, Instr } from '../instr';
-import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from '../operand';
+import { annotated, type Operand, RegisterFlag, type RegisterOperand, type Writable } from '../operand';
 import { Char, IDENTIFIER } from './characters';
 import { readMemoryOperands } from './memory-operand';
 import { readOperand } from './operand';
@@ -75,7 +75,8 @@ export class InstrReader {
 
   private withComment(operand: Operand): Operand {
     if (this.scanner.next() !== Char.slash) return operand;
-    if (operand.kind !== 'register') return { ...operand, comment: this.readOperandComment() };
+    if (operand.kind !== 'register')
+      return annotated(operand, operand.targetFlags, this.readOperandComment());
     this.skipComment();
     return operand;
   }

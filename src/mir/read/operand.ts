@@ -1,7 +1,14 @@
 import { BitSet } from '../../support/bit-set';
 import { type PhysicalRegister, RegisterMask } from '../../target/registers';
 import { StandInTables } from '../../target/stand-in';
-import { immediate, type Operand, RegisterFlag, type ValueOperand, valueOperand } from '../operand';
+import {
+  annotated,
+  immediate,
+  type Operand,
+  RegisterFlag,
+  type ValueOperand,
+  valueOperand,
+} from '../operand';
 import { readCallLike } from './call-like';
 import { readCfi } from './cfi';
 import { Char, IDENTIFIER, isDigit } from './characters';
@@ -143,7 +150,7 @@ function readFlaggedOperand(scanner: Scanner, scope: Scope): Operand {
   if (typeof operand === 'string' || operand.kind === 'register') {
     return scanner.fail('expected an operand that can have target flags', start);
   }
-  return { ...operand, targetFlags: flags.join(', ') };
+  return annotated(operand, flags.join(', '));
 }
 
 function readCustomMask(scanner: Scanner, scope: Scope): Operand {

@@ -59,9 +59,10 @@ export class Scope {
   /** Gives `reg` a class or a bank. Returns false if it already has another. */
   classify(reg: VirtualRegister, given: RegisterClass | string): boolean {
     const known = reg.regClass ?? reg.bank;
+    if (known !== undefined) return known === given;
     if (typeof given === 'string') reg.bank = given;
     else reg.regClass = given;
-    return known === undefined || known === given;
+    return true;
   }
 
   /** Checks that everything named is defined. */
