@@ -1,7 +1,7 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
-import { depthFirst } from './order';
+import { type DepthFirstSearch, depthFirst } from './order';
 
 /** A strongly connected region: a loop, or an irreducible one that can be entered at several blocks. */
 export class Cycle {
@@ -94,30 +94,34 @@ export class CycleForest {
     const pending: Block[] = [];
     for (let rank = search.preorder.length - 1; rank >= 0; rank--) {
       const header = search.preorder[rank];
-      for (const source of header.predecessors) if (search.isAncestor(header, source)) pending.push(source);
-      if (pending.length === 0) continue;
+      const sources = header.predecessors;
+      for (let at = 0; at < sources.length; at++)
+        if (search.isAncestor(header, sources[at])) pending.push(sources[at]);
+      if (pending.length > 0) this.gather(new Cycle(this, header), pending, search);
+    }
+  }
 
-      const cycle = new Cycle(this, header);
-      this.all.push(cycle);
-      this.cycleOfBlock[header.id] = cycle;
-      for (let block = pending.pop(); block; block = pending.pop()) {
-        const known = this.cycleOfBlock[block.id]?.outermost;
-        if (known === cycle) continue;
-        if (known) {
-          (known as { parent: Cycle }).parent = cycle;
-          cycle.children.push(known);
-        } else {
-          this.cycleOfBlock[block.id] = cycle;
-          cycle.ownBlocks.push(block);
+  private gather(cycle: Cycle, pending: Block[], search: DepthFirstSearch): void {
+    const { header } = cycle;
+    this.all.push(cycle);
+    this.cycleOfBlock[header.id] = cycle;
+    for (let block = pending.pop(); block; block = pending.pop()) {
+      const known = this.cycleOfBlock[block.id]?.outermost;
+      if (known === cycle) continue;
+      if (known) {
+        (known as { parent: Cycle }).parent = cycle;
+        cycle.children.push(known);
+      } else {
+        this.cycleOfBlock[block.id] = cycle;
+        cycle.ownBlocks.push(block);
+      }
+      for (const entry of known?.entries ?? [block]) {
+        let isEnteredFromOutside = false;
+        for (const source of entry.predecessors) {
+          if (search.isAncestor(header, source)) pending.push(source);
+          else isEnteredFromOutside ||= search.hasReached(source);
         }
-        for (const entry of known?.entries ?? [block]) {
-          let isEnteredFromOutside = false;
-          for (const source of entry.predecessors) {
-            if (search.isAncestor(header, source)) pending.push(source);
-            else isEnteredFromOutside ||= search.hasReached(source);
-          }
-          if (isEnteredFromOutside) cycle.entries.push(entry);
-        }
+        if (isEnteredFromOutside) cycle.entries.push(entry);
       }
     }
   }

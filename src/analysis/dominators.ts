@@ -1,16 +1,18 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import { filled } from '../support/collections';
 import { DepthFirstSearch, depthFirst, type GraphNode, predecessorsOf, successorsOf } from './order';
 
 /** A dominator or post-dominator tree. It may have several roots, which have no parent. */
 export class DominatorTree<Node extends GraphNode = Block> {
   /** These are indexed by rank in the search. -1 is the parent of the roots. */
-  private readonly parents: Int32Array;
+  private readonly parents: number[];
   /** A node's descendants are numbered from its `first` up to `first + size`. */
-  private readonly first: Int32Array;
-  private readonly size: Int32Array;
-  private childLists: Node[][] | undefined = undefined;
+  private readonly first: number[];
+  private readonly size: number[];
+  /** The node that has each number. */
+  private readonly numbered: number[];
 
   /** @internal `search` followed the edges that `edgesInto` gives in reverse. */
   constructor(
@@ -19,18 +21,21 @@ export class DominatorTree<Node extends GraphNode = Block> {
   ) {
     const count = search.preorder.length;
     const parents = immediateDominators(search, edgesInto);
-    const size = new Int32Array(count).fill(1);
-    const first = new Int32Array(count);
+    const size = filled(count, 1);
+    const first = filled(count, 0);
     for (let node = count - 1; node >= 0; node--) if (parents[node] >= 0) size[parents[node]] += size[node];
-    const nextFree = new Int32Array(count + 1);
+    const numbered = filled(count, 0);
+    const nextFree = filled(count + 1, 0);
     for (let node = 0; node < count; node++) {
       first[node] = nextFree[parents[node] + 1];
       nextFree[parents[node] + 1] += size[node];
       nextFree[node + 1] = first[node] + 1;
+      numbered[first[node]] = node;
     }
     this.parents = parents;
     this.first = first;
     this.size = size;
+    this.numbered = numbered;
   }
 
   /** False for a block that cannot run. */
@@ -53,14 +58,13 @@ export class DominatorTree<Node extends GraphNode = Block> {
   }
 
   childrenOf(block: Node): readonly Node[] {
-    const { preorder, rank } = this.search;
-    if (!this.childLists) {
-      this.childLists = preorder.map(() => []);
-      for (let node = preorder.length - 1; node >= 0; node--) {
-        if (this.parents[node] >= 0) this.childLists[this.parents[node]].push(preorder[node]);
-      }
-    }
-    return this.has(block) ? this.childLists[rank[block.id]] : [];
+    const { search, first, size, numbered } = this;
+    const node = search.rank[block.id];
+    const children: Node[] = [];
+    if (!(node >= 0)) return children;
+    for (let at = first[node] + 1; at < first[node] + size[node]; at += size[numbered[at]])
+      children.push(search.preorder[numbered[at]]);
+    return children.reverse();
   }
 
   /** The nearest block that dominates both, if there is one. */
@@ -75,15 +79,14 @@ export class DominatorTree<Node extends GraphNode = Block> {
 function immediateDominators<Node extends GraphNode>(
   search: DepthFirstSearch<Node>,
   edgesInto: (block: Node) => readonly Node[],
-): Int32Array {
-  const { preorder, rank, parentRank } = search;
+): number[] {
+  const { preorder, rank } = search;
   const count = preorder.length;
-  const parents = new Int32Array(count);
-  for (let node = 0; node < count; node++) parents[node] = parentRank[preorder[node].id];
+  const parents = search.parents.slice();
   // A forest of the nodes done so far, with compressed paths: `lowest` is the least semidominator on the way to `ancestors`.
   const ancestors = parents.slice();
   const semidominators = parents.slice();
-  const lowest = new Int32Array(count);
+  const lowest = filled(count, 0);
   const path: number[] = [];
 
   for (let node = count - 1; node >= 0; node--) {

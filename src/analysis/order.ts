@@ -1,5 +1,6 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
+import { filled } from '../support/collections';
 
 /** A block, or a node of some other graph. Ids are dense. */
 export interface GraphNode {
@@ -11,19 +12,18 @@ export class DepthFirstSearch<Node extends GraphNode = Block> {
   readonly preorder: Node[] = [];
   readonly postorder: Node[] = [];
   /** Each block's index in `preorder`; -1 if it has not been reached. */
-  readonly rank: Int32Array;
-  /** The rank of the block that it was reached from; -1 for a root. */
-  readonly parentRank: Int32Array;
+  readonly rank: number[];
+  /** By rank: the rank of the block that it was reached from; -1 for a root. */
+  readonly parents: number[] = [];
   /** The rank past its last descendant. */
-  private readonly subtreeEnd: Int32Array;
+  private readonly subtreeEnd: number[];
 
   constructor(
     idBound: number,
     private readonly edgesOf: (block: Node) => readonly Node[],
   ) {
-    this.rank = new Int32Array(idBound).fill(-1);
-    this.parentRank = new Int32Array(idBound);
-    this.subtreeEnd = new Int32Array(idBound);
+    this.rank = filled(idBound, -1);
+    this.subtreeEnd = filled(idBound, 0);
   }
 
   hasReached(block: Node): boolean {
@@ -42,30 +42,29 @@ export class DepthFirstSearch<Node extends GraphNode = Block> {
 
   /** Searches on from a block that has not been reached. Edges are taken last first, as LLVM's cycles are found. */
   visit(root: Node): this {
-    const path = [root];
-    const remaining = [this.enter(root, -1)];
-    while (path.length > 0) {
-      const depth = path.length - 1;
-      const block = path[depth];
-      if (remaining[depth] === 0) {
-        this.subtreeEnd[block.id] = this.preorder.length;
+    const { rank, preorder, parents, subtreeEnd } = this;
+    // Until a block is finished, its entry in `subtreeEnd` counts the edges that have been taken.
+    let current = preorder.push(root) - 1;
+    rank[root.id] = current;
+    parents.push(-1);
+    while (current >= 0) {
+      const block = preorder[current];
+      const edges = this.edgesOf(block);
+      let taken = subtreeEnd[block.id];
+      while (taken < edges.length && rank[edges[edges.length - 1 - taken].id] >= 0) taken++;
+      if (taken === edges.length) {
+        subtreeEnd[block.id] = preorder.length;
         this.postorder.push(block);
-        path.pop();
-        remaining.pop();
-        continue;
+        current = parents[current];
+      } else {
+        const next = edges[edges.length - 1 - taken];
+        subtreeEnd[block.id] = taken + 1;
+        parents.push(current);
+        current = preorder.push(next) - 1;
+        rank[next.id] = current;
       }
-      const next = this.edgesOf(block)[--remaining[depth]];
-      if (this.hasReached(next)) continue;
-      path.push(next);
-      remaining.push(this.enter(next, this.rank[block.id]));
     }
     return this;
-  }
-
-  private enter(block: Node, parentRank: number): number {
-    this.rank[block.id] = this.preorder.push(block) - 1;
-    this.parentRank[block.id] = parentRank;
-    return this.edgesOf(block).length;
   }
 }
 

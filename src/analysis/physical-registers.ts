@@ -1,24 +1,29 @@
 import { defineAnalysis } from '../mir/analysis';
+import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
 import { BitSet } from '../support/bit-set';
 import type { PhysicalRegister, RegisterClass } from '../target/registers';
 
 /** What a function may do with each physical register. */
 export class PhysicalRegisters {
-  private readonly reserved: BitSet;
-  private readonly reservedTest: ((reg: PhysicalRegister) => boolean) | undefined;
+  private reserved: BitSet | undefined = undefined;
+  private reservedTest: ((reg: PhysicalRegister) => boolean) | undefined = undefined;
   private readonly constants = new Map<PhysicalRegister, boolean>();
-  private writtenUnits: BitSet | undefined = undefined;
+  /** The registers that the function writes, once all of it has been searched. */
+  private allWritten: PhysicalRegister[] | undefined = undefined;
 
   /** @internal */
-  constructor(private readonly fn: MachineFunction) {
-    const { tables, registers } = fn.target;
-    this.reserved = new BitSet(tables.registerCount);
-    for (const reg of registers.reserved(fn)) this.reserved.add(reg.id);
-    this.reservedTest = registers.reservedTest(fn);
-  }
+  constructor(private readonly fn: MachineFunction) {}
 
   isReserved(reg: PhysicalRegister): boolean {
+    if (this.reserved === undefined) {
+      const { tables, registers } = this.fn.target;
+      const reserved = new BitSet(tables.registerCount);
+      for (const { id } of registers.reserved(this.fn)) reserved.add(id);
+      this.reserved = reserved;
+      this.reservedTest = registers.reservedTest(this.fn);
+    }
     return this.reserved.has(reg.id) || this.reservedTest?.(reg) === true;
   }
 
@@ -43,29 +48,40 @@ export class PhysicalRegisters {
     return isConstant;
   }
 
+  /** The search stops at the first write, which for the flags or the stack pointer is near the start. */
   private isWritten(reg: PhysicalRegister): boolean {
-    this.writtenUnits ??= writtenUnits(this.fn);
-    return reg.units.some((unit) => this.writtenUnits?.has(unit));
+    if (this.allWritten) return this.allWritten.some((other) => other.overlaps(reg));
+    const written: PhysicalRegister[] = [];
+    for (let block: Block | undefined = this.fn.entry; block; block = block.next) {
+      for (let instr = block.first; instr; instr = instr.next)
+        if (noteWrites(instr, written, reg)) return true;
+    }
+    this.allWritten = written;
+    return false;
   }
 }
 
-function writtenUnits(fn: MachineFunction): BitSet {
-  const written = new Set<PhysicalRegister>();
-  for (const block of fn.blocks) {
-    for (let instr = block.first; instr; instr = instr.next) {
-      for (let index = 0; index < instr.operands.length; index++) {
-        const operand = instr.operands[index];
-        if (operand.kind === 'register' && operand.isDef && !operand.reg.isVirtual) written.add(operand.reg);
-      }
-      if (instr.bundled.length === 0) continue;
-      for (const member of instr.bundled)
-        for (const { reg } of member.defs) if (!reg.isVirtual) written.add(reg);
-    }
+/** Adds to `written`. Returns whether the instruction is the first to write part of `wanted`. */
+function noteWrites(
+  { operands, bundled }: Instr,
+  written: PhysicalRegister[],
+  wanted: PhysicalRegister,
+): boolean {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    if (
+      operand.kind !== 'register' ||
+      operand.reg.isVirtual ||
+      !operand.isDef ||
+      written.includes(operand.reg)
+    )
+      continue;
+    if (operand.reg.overlaps(wanted)) return true;
+    written.push(operand.reg);
   }
-  return new BitSet(
-    fn.target.tables.unitCount,
-    [...written].flatMap((reg) => reg.units),
-  );
+  for (let index = 0; index < bundled.length; index++)
+    if (noteWrites(bundled[index], written, wanted)) return true;
+  return false;
 }
 
 /** Outlives edits: no pass reserves a register, or starts to write one that is reserved and unwritten. */

@@ -39,9 +39,7 @@ export class Pressure {
     return getOrCreate(this.limits, set, () => {
       const { fn } = this;
       const limit = fn.target.registers.pressureLimit(fn, set);
-      const widest = fn.target.tables.allClasses
-        .filter((regClass) => regClass.pressureSets.includes(set))
-        .reduce((best, regClass) => (regClass.weightLimit > best.weightLimit ? regClass : best));
+      const widest = fn.target.tables.widestClassIn(set);
       const usable = fn.get(physicalRegisters).allocatable(widest).length;
       const left = usable === 0 ? limit : limit - widest.weight * (widest.members.length - usable);
       // AMDGPU reserves more registers than its limit. LLVM's unsigned difference then wraps around.

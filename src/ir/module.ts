@@ -50,7 +50,7 @@ export interface Callee {
 export class IrModule {
   readonly debugInfo = new DebugInfo(this);
   private readonly text: string;
-  private indexes = new Map<DefinitionKind, Map<string, Span>>();
+  private indexes = new Map<DefinitionKind, { spans: Map<string, Span>; searched: number }>();
   private readonly functions = new Map<string, IrFunction | undefined>();
   private readonly callees = new Map<string, Callee | undefined>();
   private readonly attributeGroups = new Map<string, ReadonlyMap<string, string>>();
@@ -93,7 +93,7 @@ export class IrModule {
   findFunction(name: string): IrFunction | undefined {
     this.onQuestion?.({ kind: 'body', name });
     return getOrCreate(this.functions, name, () => {
-      const start = this.indexOf('function').get(name)?.start;
+      const start = this.locate('function', name)?.start;
       return start === undefined ? undefined : new IrFunction(this, name, this.span.start + start);
     });
   }
@@ -106,6 +106,11 @@ export class IrModule {
   /** The line that declares or defines a function. */
   signature(name: string): string | undefined {
     return this.definitionOf('declaration', name) ?? this.definitionOf('function', name);
+  }
+
+  /** Whether there is a `declare` of it, as there is of every intrinsic in use. */
+  declares(name: string): boolean {
+    return this.definitionOf('declaration', name) !== undefined;
   }
 
   /** What a caller may know of a function, whether it is declared or defined. */
@@ -175,24 +180,31 @@ export class IrModule {
   /** The rest of the line after a name's definition. */
   private definitionOf(kind: DefinitionKind, name: string): string | undefined {
     this.onQuestion?.({ kind, name });
-    const start = this.indexOf(kind).get(name)?.end;
+    const start = this.locate(kind, name)?.end;
     return start === undefined ? undefined : this.lineFrom(start).trim();
   }
 
-  private indexOf(kind: DefinitionKind): Map<string, Span> {
-    return getOrCreate(this.indexes, kind, () => {
-      const { landmark, line } = DEFINITIONS[kind];
-      const { text } = this;
-      const index = new Map<string, Span>();
-      for (landmark.lastIndex = 0; landmark.test(text); ) {
-        const start = text.lastIndexOf('\n', landmark.lastIndex - 1) + 1;
-        line.lastIndex = start;
-        const match = line.exec(text);
-        if (match) index.set(decodeName(match[2]), { start: start + match[1].length, end: line.lastIndex });
-        landmark.lastIndex = text.indexOf('\n', landmark.lastIndex) + 1 || text.length;
-      }
-      return index;
-    });
+  /** Searches only as far as it must: types and globals stand at the top of a long text. */
+  private locate(kind: DefinitionKind, name: string): Span | undefined {
+    const index = getOrCreate(this.indexes, kind, () => ({ spans: new Map<string, Span>(), searched: 0 }));
+    const { landmark, line } = DEFINITIONS[kind];
+    const { text } = this;
+    let span = index.spans.get(name);
+    while (!span && index.searched < text.length) {
+      landmark.lastIndex = index.searched;
+      index.searched = text.length;
+      if (!landmark.test(text)) break;
+      index.searched = text.indexOf('\n', landmark.lastIndex) + 1 || text.length;
+      const start = text.lastIndexOf('\n', landmark.lastIndex - 1) + 1;
+      line.lastIndex = start;
+      const match = line.exec(text);
+      if (!match) continue;
+      const defined = decodeName(match[2]);
+      if (!index.spans.has(defined))
+        index.spans.set(defined, { start: start + match[1].length, end: line.lastIndex });
+      if (defined === name) span = index.spans.get(name);
+    }
+    return span;
   }
 
   private lineFrom(start: number): string {

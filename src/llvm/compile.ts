@@ -41,7 +41,7 @@ export async function compileInSession(session: Session, options: CompileOptions
   const report = await runJobs(session, [{ input, output }], async (job) => {
     const { chunks, ...outcome } = await new Compilation(await prepared).run();
     signal?.throwIfAborted();
-    await writeOutput(output, Buffer.concat(chunks));
+    await writeOutput(output, chunks);
     // An unchanged file is not rewritten, but Make must see that it is up to date.
     if (output !== STANDARD_STREAM && existsSync(output) && statSync(output).isFile())
       utimesSync(output, new Date(), new Date());

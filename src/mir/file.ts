@@ -55,6 +55,7 @@ export class FunctionDocument implements Span {
 
 const BLOCK_SCALAR = /^\s*\|[-+\d]*\s*(#.*\s*)?$/;
 const MARKER = /(---|\.\.\.)(?=\s|$)/y;
+const UNINDENTED = /\n(?=[^ \t\r\n])/g;
 const KEY = /( *)(['"]?)([\w-]+)\2[ \t]*:(?=\s|$)/y;
 /** A blank line, a comment or a directive. */
 const FILLER = /(?:[ \t\r]*(?:#[^\n]*)?|%(?:YAML|TAG) [^\n]*)(?:\n|$)/y;
@@ -81,7 +82,7 @@ export class MirFile {
         content = skipFiller(source.text, start, end);
       }
       if (content < end) {
-        const lines = raw.lines.filter((line) => line >= start);
+        const lines = start === raw.start ? raw.lines : raw.lines.filter((line) => line >= start);
         const document = new FunctionDocument(source, start, end, scanFields(source, content, end, lines));
         if (names.has(document.name)) {
           document.openHeader().fail('name', `machine function '${document.name}' is defined twice`);
@@ -104,8 +105,8 @@ function splitDocuments(source: Source): RawDocument[] {
   const { text } = source;
   const documents: RawDocument[] = [];
   let current: RawDocument = { start: source.start, end: text.length, lines: [] };
-  for (const line of [source.start, ...linesIndentedAtMost(0, text, source.start, text.length)]) {
-    const markerEnd = skip(MARKER, text, line);
+  for (let line = source.start; line >= 0; line = nextLine(UNINDENTED, text, line)) {
+    const markerEnd = text[line] === '-' || text[line] === '.' ? skip(MARKER, text, line) : line;
     if (markerEnd === line) {
       current.lines.push(line);
     } else {
@@ -117,11 +118,16 @@ function splitDocuments(source: Source): RawDocument[] {
   return [...documents, current];
 }
 
+/** `pattern` matches the line ending before the lines wanted. Returns -1 if there is none after `start`. */
+function nextLine(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
 function linesIndentedAtMost(indent: number, text: string, start: number, end: number): number[] {
-  const pattern = new RegExp(indent === 0 ? '\\n[^ \\t\\r\\n]' : `\\n {0,${indent}}[^ \\t\\r\\n]`, 'g');
-  const searched = text.slice(start, end);
+  const pattern = new RegExp(`\\n(?= {0,${indent}}[^ \\t\\r\\n])`, 'g');
   const lines = [];
-  while (pattern.test(searched)) lines.push(start + searched.lastIndexOf('\n', pattern.lastIndex - 1) + 1);
+  for (let line = start; line >= 0 && line < end; line = nextLine(pattern, text, line)) lines.push(line);
   return lines;
 }
 
@@ -136,7 +142,7 @@ function scanFields(source: Source, content: number, end: number, unindented: nu
       "expected a machine function, starting with a field such as 'name:'",
     );
   }
-  const lines = indent === 0 ? unindented : [content, ...linesIndentedAtMost(indent, text, content, end)];
+  const lines = indent === 0 ? unindented : linesIndentedAtMost(indent, text, content, end);
   const fields: Field[] = [];
   let last: Field | undefined;
   for (const line of lines) {

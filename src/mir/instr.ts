@@ -5,7 +5,7 @@ import type { Block } from './block';
 import type { MachineFunction } from './function';
 import type { YamlRecord } from './header';
 import type { DeferredAccesses, MemoryOperand } from './memory-operand';
-import type { Operand, RegisterOperand, Writable } from './operand';
+import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from './operand';
 import { printInstr } from './print/instr';
 import type { Register } from './register';
 
@@ -37,9 +37,6 @@ const INLINE_ASM_TRAITS = [
   [32, Trait.convergent],
 ];
 
-/** @internal What each clone was made from, for reports. */
-export const originals = new WeakMap<Instr, Instr>();
-
 /** A machine instruction. The head of a bundle answers for its members. */
 export class Instr implements Readonly<InstrDetails> {
   /** Undefined until the instruction is inserted, and again once it is erased. */
@@ -64,6 +61,8 @@ export class Instr implements Readonly<InstrDetails> {
   linesBeforeBrace = '';
   /** @internal The header's entries about this call, by field. */
   callRecords: ReadonlyMap<string, YamlRecord> | undefined = undefined;
+  /** @internal What a clone was made from. */
+  original: Instr | undefined = undefined;
   /** @internal */
   accesses: readonly MemoryOperand[] | DeferredAccesses = NONE;
   private traits: number;
@@ -161,16 +160,16 @@ export class Instr implements Readonly<InstrDetails> {
   }
 
   get registerOperands(): RegisterOperand[] {
-    return this.operands.filter((operand) => operand.kind === 'register');
+    return this.registerOperandsWith(RegisterFlag.none, RegisterFlag.none);
   }
 
   /** The operands that write a register, implicit ones included. */
   get defs(): RegisterOperand[] {
-    return this.registerOperands.filter((operand) => operand.isDef);
+    return this.registerOperandsWith(RegisterFlag.def, RegisterFlag.def);
   }
 
   get uses(): RegisterOperand[] {
-    return this.registerOperands.filter((operand) => operand.isUse);
+    return this.registerOperandsWith(RegisterFlag.def, RegisterFlag.none);
   }
 
   /** The operand at `index`, which the opcode says is a register. */
@@ -209,11 +208,14 @@ export class Instr implements Readonly<InstrDetails> {
   }
 
   update(details: Partial<InstrDetails>): void {
-    const keys = Object.keys(details) as (keyof InstrDetails)[];
-    if (keys.every((key) => this[key] === details[key])) return;
-    const { memoryOperands: accesses = this.accesses, ...others } = details;
-    Object.assign(this, others, { accesses });
-    this.markEdited();
+    let isChanged = false;
+    for (const key of Object.keys(details) as (keyof InstrDetails)[]) {
+      if (this[key] === details[key]) continue;
+      isChanged = true;
+      if (key === 'memoryOperands') this.accesses = details[key] ?? this.accesses;
+      else (this as Record<typeof key, unknown>)[key] = details[key];
+    }
+    if (isChanged) this.markEdited();
   }
 
   /** Like `Array.prototype.splice`. Register operands must not belong to another instruction. */
@@ -246,10 +248,13 @@ export class Instr implements Readonly<InstrDetails> {
     );
     const annotations = this.annotations && new Map(this.annotations);
     annotations?.delete('debug-instr-number');
-    const { flags, memoryOperands, debugLocation } = this;
-    copy.update({ flags, memoryOperands, debugLocation, annotations });
+    const details = copy as Writable<Instr>;
+    details.flags = this.flags;
+    details.debugLocation = this.debugLocation;
+    details.annotations = annotations;
+    copy.accesses = this.accesses;
     copy.callRecords = this.callRecords;
-    originals.set(copy, this);
+    copy.original = this;
     if (this.bundled.length > 0) copy.bundle(this.bundled.map((member) => member.clone()));
     return copy;
   }
@@ -282,6 +287,16 @@ export class Instr implements Readonly<InstrDetails> {
   markEdited(): void {
     (this.bundleHead ?? this).sourceEnd = -1;
     this.block?.markInstrsEdited();
+  }
+
+  private registerOperandsWith(mask: number, flags: number): RegisterOperand[] {
+    const { operands } = this;
+    const chosen = [];
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register' && (operand.flags & mask) === flags) chosen.push(operand);
+    }
+    return chosen;
   }
 
   private updateTraits(): void {

@@ -1,7 +1,7 @@
 import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
 import type { MachineFunction } from '../mir/function';
-import { type Instr, originals } from '../mir/instr';
+import type { Instr } from '../mir/instr';
 import { printInstrLines } from '../mir/print/instr';
 import { getOrCreate } from '../support/collections';
 import type { InstrListing, Listing, RemarkReport } from './report';
@@ -67,7 +67,7 @@ export class Recorder {
   private listInstr(instr: Instr): InstrListing {
     // One pass may copy a copy.
     let original: Instr | undefined = instr;
-    while (original && !this.listed.has(original)) original = originals.get(original);
+    while (original && !this.listed.has(original)) original = original.original;
     return {
       id: this.idOf(instr),
       text: instr.bundled.length > 0 ? printInstrLines(instr, '').trimEnd() : instr.toString(),

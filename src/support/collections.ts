@@ -1,6 +1,11 @@
 /** Shared by every empty list that is never appended to, to spare the allocation. */
 export const NONE: readonly never[] = [];
 
+/** For side tables that are made often. A typed array of over 64 bytes lives outside V8's heap, and costs more. */
+export function filled(length: number, value: number): number[] {
+  return new Array(length).fill(value);
+}
+
 export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: (key: Key) => Value): Value {
   let value = map.get(key);
   if (value === undefined && !map.has(key)) {

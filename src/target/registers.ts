@@ -21,6 +21,8 @@ export class PhysicalRegister {
   readonly isInAllocatableClass: boolean;
   /** Hard-wired, like a zero register. */
   readonly isConstant: boolean;
+  /** Whether this is `$noreg`, which stands for an absent register. */
+  readonly isNone: boolean;
   private knownParts: Map<SubRegisterIndex, PhysicalRegister> | undefined = undefined;
   private knownIndices: Map<PhysicalRegister, SubRegisterIndex> | undefined = undefined;
   private knownAliases: PhysicalRegister[] | undefined = undefined;
@@ -39,11 +41,7 @@ export class PhysicalRegister {
     this.encoding = row[5];
     this.isInAllocatableClass = (flags & 1) !== 0;
     this.isConstant = (flags & 2) !== 0;
-  }
-
-  /** Whether this is `$noreg`, which stands for an absent register. */
-  get isNone(): boolean {
-    return this.id === 0;
+    this.isNone = id === 0;
   }
 
   /** Every sub-register, direct or not. */
@@ -130,12 +128,12 @@ export class RegisterClass {
   }
 
   get bits(): number {
-    return expand(this.tables.mode.classBits)[this.id];
+    return this.tables.numbers(this.tables.mode.classBits)[this.id];
   }
 
   /** The bytes of stack that one register takes. */
   get spillSize(): number {
-    return expand(this.tables.mode.spillSizes)[this.id];
+    return this.tables.numbers(this.tables.mode.spillSizes)[this.id];
   }
 
   /** This class and its subclasses, largest first. */

@@ -27,9 +27,11 @@ export class Tables {
   readonly mode: ModeData;
   readonly noRegister: PhysicalRegister;
   private readonly lists = new Map<number, number[]>();
+  private readonly expanded = new Map<Runs, number[]>();
   private readonly opcodes = new Map<string, Opcode | undefined>();
   private readonly registers = new Map<number, PhysicalRegister>();
   private readonly classes = new Map<number, RegisterClass>();
+  private readonly widestClasses = new Map<number, RegisterClass>();
   private readonly masks = new Map<string, RegisterMask | undefined>();
   private readonly subRegisters: SubRegisterIndex[];
   private readonly registersByName = new Map<string, PhysicalRegister | undefined>();
@@ -127,6 +129,15 @@ export class Tables {
     return this.data.classes.map((_, id) => this.classAt(id));
   }
 
+  /** The class that can take the most of a pressure set. */
+  widestClassIn(set: number): RegisterClass {
+    return getOrCreate(this.widestClasses, set, () =>
+      this.allClasses
+        .filter((regClass) => regClass.pressureSets.includes(set))
+        .reduce((best, regClass) => (regClass.weightLimit > best.weightLimit ? regClass : best)),
+    );
+  }
+
   registersWithUnit(unit: number): PhysicalRegister[] {
     return this.registerList(this.unitAt(unit)[2]);
   }
@@ -167,6 +178,11 @@ export class Tables {
   /** @internal */
   registerList(ids: Runs): PhysicalRegister[] {
     return getOrCreate(this.registerLists, ids, () => expand(ids).map((id) => this.registerAt(id))).slice();
+  }
+
+  /** @internal */
+  numbers(runs: Runs): readonly number[] {
+    return getOrCreate(this.expanded, runs, expand);
   }
 
   /** @internal */
@@ -214,7 +230,7 @@ export class Tables {
       traits |= Trait[trait as keyof typeof Trait] ?? 0;
     return {
       id,
-      name,
+      name: interned(name),
       traits,
       defCount,
       operands: operands.map(([type, flags, tiedTo, classes]) => {
@@ -235,6 +251,11 @@ export class Tables {
       schedulingClass,
     };
   }
+}
+
+/** As a property's key, a string becomes one that V8 compares with literals by address. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0];
 }
 
 function missing(what: string, name: string): never {

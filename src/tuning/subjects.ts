@@ -2,7 +2,7 @@ import { Cycle } from '../analysis/cycles';
 import { IrBlock } from '../ir/code/block';
 import { IrInstr } from '../ir/code/instr';
 import { Block } from '../mir/block';
-import { Instr, originals } from '../mir/instr';
+import { Instr } from '../mir/instr';
 import { RegisterOperand } from '../mir/operand';
 import type { AnyFunction } from '../pipeline/hooks';
 import type { Asked } from '../pipeline/steering';
@@ -45,7 +45,7 @@ export class Subjects {
     const name = this.names.get(value);
     if (name !== undefined) return name;
     if (value instanceof Instr || value instanceof IrInstr) {
-      const original = value instanceof Instr ? originals.get(value) : undefined;
+      const original = value instanceof Instr ? value.original : undefined;
       return `new ${(original && this.names.get(original)) ?? opcodeOf(value)}`;
     }
     if (value instanceof Block || value instanceof IrBlock) return 'new block';

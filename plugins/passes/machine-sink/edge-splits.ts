@@ -68,7 +68,7 @@ export class EdgeSplits {
     const declined = getOrCreate(this.declined, to, () => new Map<Register, Block>());
     for (const { reg } of instr.defs) {
       if (!reg.isVirtual && reg.isNone) continue;
-      const value = originalOf(reg);
+      const value = copyChain(reg).at(-1) ?? reg;
       const partner = declined.get(value);
       if (partner) return { isWorthIt: true, partner };
       declined.set(value, from);
@@ -92,13 +92,12 @@ export function isCopyLike(instr: Instr): boolean {
   return instr.isCopy || instr.opcode.name === 'SUBREG_TO_REG';
 }
 
-function originalOf(copy: Register): Register {
+/** The register, what it is a copy of, and so on. */
+export function copyChain(copy: Register): Register[] {
   const chain = new Set([copy]);
-  let original = copy;
   for (const reg of chain) {
-    original = reg;
     const definition = reg.isVirtual ? reg.definition : undefined;
     if (definition && isCopyLike(definition)) chain.add(definition.registerAt(definition.isCopy ? 1 : 2).reg);
   }
-  return original;
+  return [...chain];
 }

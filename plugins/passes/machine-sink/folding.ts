@@ -33,23 +33,22 @@ interface Plan {
   readonly carriers: readonly VirtualRegister[];
 }
 
-/** Folds a movable instruction into its users, if all can take it. Returns whether it did. */
-export function fold(instr: Instr, context: SinkContext, profitability: Profitability): boolean {
+/** Folds a movable instruction into its users, if all can take it. Returns what has taken their place. */
+export function fold(instr: Instr, context: SinkContext, profitability: Profitability): Instr[] | undefined {
   const result = foldableResult(instr);
   const plan = result && planFold(instr, result);
-  if (!plan) return false;
+  if (!plan) return undefined;
   const objection = findObjection(instr, plan.sites, profitability);
   const users = plan.sites.map(({ use }) => use.instr);
   if (!context.decide('fold', objection === undefined, { instr, users })) {
     const message = objection ?? 'its users could do its work';
     context.remark?.({ kind: 'refused', name: 'NotFolded', message, instr, decision: 'fold' });
-    return false;
+    return undefined;
   }
   const message = objection ?? 'its users can do its work';
   context.remark?.({ kind: 'applied', name: 'Folded', message, instr, decision: 'fold' });
-  carryOut(plan);
   context.count('NumFolded');
-  return true;
+  return carryOut(plan);
 }
 
 const canAbsorb = (user: Instr) => user.has(Trait.load | Trait.store) || user.isCopy;
@@ -162,13 +161,15 @@ function classOf({ reg }: RegisterOperand): RegisterClass | undefined {
   return reg.isVirtual ? reg.regClass : undefined;
 }
 
-function carryOut({ sites, carriers }: Plan): void {
+function carryOut({ sites, carriers }: Plan): Instr[] {
+  const added = [];
   for (const { use, build } of sites) {
     const { instr: old } = use;
     const replacements = build();
     for (const replacement of replacements) {
       replacement.update({ debugLocation: replacement.debugLocation ?? old.debugLocation });
       old.block.insert(replacement, old);
+      added.push(replacement);
     }
     const { flags, memoryOperands, annotations } = old;
     if (!old.isCopy) replacements.at(-1)?.update({ flags, memoryOperands, annotations });
@@ -179,4 +180,5 @@ function carryOut({ sites, carriers }: Plan): void {
     for (const use of carrier.debugUses) use.setRegister(definition.fn.target.tables.noRegister);
     definition.erase();
   }
+  return added;
 }

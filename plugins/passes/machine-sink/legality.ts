@@ -27,8 +27,10 @@ export function blocksLoads(instr: Instr): boolean {
 
 /** Whether all that the instruction does is compute its results, from operands and perhaps memory. */
 export function isMovable(instr: Instr): boolean {
-  if (instr.has(PINNED) || instr.mayRaiseFloatException || instr.isConvergent) return false;
-  return instr.opcode.name !== 'JUMP_TABLE_DEBUG_INFO' && instr.bundled.length === 0 && !blocksLoads(instr);
+  if (instr.has(PINNED) || instr.bundled.length > 0 || instr.opcode.name === 'JUMP_TABLE_DEBUG_INFO')
+    return false;
+  if (!instr.has(Trait.floatException | Trait.convergent | Trait.load)) return true;
+  return !instr.mayRaiseFloatException && !instr.isConvergent && !blocksLoads(instr);
 }
 
 export function readsChangingMemory(instr: Instr): boolean {

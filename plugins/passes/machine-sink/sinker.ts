@@ -11,7 +11,7 @@ import {
 import { DebugValuesBelow, salvageStrandedUsers } from './debug-values';
 import type { SinkContext } from './definition';
 import { Destinations } from './destinations';
-import { EdgeSplits, isCopyLike } from './edge-splits';
+import { copyChain, EdgeSplits, isCopyLike } from './edge-splits';
 import { fold } from './folding';
 import {
   blocksLoads,
@@ -102,10 +102,23 @@ export class Sinker {
   }
 
   private fold(instr: Instr): boolean {
-    if (!fold(instr, this.context, this.profitability)) return false;
+    const { block } = instr;
+    const replacements = fold(instr, this.context, this.profitability);
+    if (!replacements) return false;
     this.stores = new StoresBetween(this.context.options);
-    this.settled.clear();
+    this.settled.delete(block);
+    for (const replacement of replacements) this.settled.delete(replacement.block);
+    for (const { reg } of instr.uses) if (reg.isVirtual) this.unsettle(reg);
     return true;
+  }
+
+  /** The register's uses have changed, so what computes it, or copies it, may now move, fold or go. */
+  private unsettle(reg: VirtualRegister): void {
+    if (reg.firstUse && reg.hasOneUse) this.settled.delete(reg.firstUse.instr.block);
+    for (const source of copyChain(reg)) {
+      const home = source.isVirtual ? source.definition?.block : undefined;
+      if (home) this.settled.delete(home);
+    }
   }
 
   /** Removes a copy that is the only use of its source, so that the source's definition can sink instead. */
@@ -123,10 +136,11 @@ export class Sinker {
       message: 'it is the only use of its source',
       instr: copy,
     });
+    this.settled.delete(copy.block);
     copy.erase();
     destination.replaceWith(source);
     source.clearKillFlags();
-    this.settled.clear();
+    this.unsettle(source);
     this.context.count('NumCoalesces');
     return true;
   }

@@ -58,7 +58,7 @@ export function mentions(fn: IrFunction, ...words: string[]): boolean {
 
 /** Whether the function calls any of these intrinsics. */
 export function calls(fn: IrFunction, ...names: string[]): boolean {
-  return names.some((name) => fn.module.signature(name) !== undefined && textOf(fn).includes(`@${name}(`));
+  return names.some((name) => fn.module.declares(name) && textOf(fn).includes(`@${name}(`));
 }
 
 /** Whether the body has more than about this many instructions. */

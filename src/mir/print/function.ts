@@ -42,31 +42,37 @@ export function printBody(fn: MachineFunction): string {
 
 function writeBody(output: Output, fn: MachineFunction, { reprint, simplifyMir }: PrintOptions): void {
   redeclareRegisters(fn);
-  const instrIndent = `${fn.indent}  `;
   output.write(fn.linesAbove);
   for (let block: Block | undefined = fn.entry; block; block = block.next) {
     output.startLine();
     const isHeaderTrue = block.headerEnd >= 0 && (block.listsSuccessors || canInferSuccessors(block));
     const keepsHeader = isHeaderTrue && !reprint && !simplifyMir;
-    const keepsAll = keepsHeader && block.version === 0;
-    if (keepsHeader)
-      output.copy(block.sourceStart, keepsAll && block.last ? block.last.sourceEnd : block.headerEnd);
-    else output.write(printBlockHeader(block, simplifyMir));
-    for (let instr = keepsAll ? undefined : block.first; instr; instr = instr.next) {
-      output.startLine();
-      output.write(instr.linesAbove);
-      if (instr.sourceEnd >= 0 && !reprint) output.copy(instr.sourceStart, instr.sourceEnd);
-      else output.write(printInstrLines(instr, instrIndent));
+    if (keepsHeader && block.version === 0) {
+      output.copy(block.sourceStart, block.last ? block.last.sourceEnd : block.headerEnd);
+    } else {
+      if (keepsHeader) output.copy(block.sourceStart, block.headerEnd);
+      else output.write(printBlockHeader(block, simplifyMir));
+      writeInstrs(output, block, reprint);
     }
-    if (block.linesBelow) output.startLine();
+    if (block.linesBelow === '') continue;
+    output.startLine();
     output.write(block.linesBelow);
+  }
+}
+
+function writeInstrs(output: Output, block: Block, reprint = false): void {
+  for (let instr = block.first; instr; instr = instr.next) {
+    output.startLine();
+    if (instr.linesAbove !== '') output.write(instr.linesAbove);
+    if (instr.sourceEnd >= 0 && !reprint) output.copy(instr.sourceStart, instr.sourceEnd);
+    else output.write(printInstrLines(instr, `${block.fn.indent}  `));
   }
 }
 
 /** A register's class may be written on just one operand, and a pass may have removed that one. */
 function redeclareRegisters(fn: MachineFunction): void {
-  for (const reg of fn.virtualRegisters) {
-    const operand = reg.hasLostDeclaration ? (reg.firstDef ?? reg.firstUse ?? reg.firstDebugUse) : undefined;
+  for (const reg of fn.virtualRegisters.filter(({ hasLostDeclaration }) => hasLostDeclaration)) {
+    const operand = reg.firstDef ?? reg.firstUse ?? reg.firstDebugUse;
     if (!operand || reg.operands.some((other) => other.isDeclaration)) continue;
     (operand as Writable<RegisterOperand>).flags |= RegisterFlag.declaration;
     (operand.instr.bundleHead ?? operand.instr).sourceEnd = -1;

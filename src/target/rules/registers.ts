@@ -1,6 +1,5 @@
 import type { MachineFunction } from '../../mir/function';
 import type { PhysicalRegister } from '../registers';
-import { expand } from '../table-format';
 
 export interface RegisterRules {
   /** The registers that the allocator must leave alone. List sub- and super-registers too. */
@@ -17,5 +16,5 @@ export const tableRegisterRules: RegisterRules = {
   reserved: ({ target: { tables } }) => tables.registerList(tables.mode.reserved),
   reservedTest: () => undefined,
   calleeSaved: ({ target: { tables } }) => tables.registerList(tables.mode.calleeSaved),
-  pressureLimit: ({ target: { tables } }, set) => expand(tables.mode.pressureLimits)[set],
+  pressureLimit: ({ target: { tables } }, set) => tables.numbers(tables.mode.pressureLimits)[set],
 };
