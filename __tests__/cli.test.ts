@@ -1,6 +1,16 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import path from 'node:path';
-import { project, ROOT } from './support/cli';
+import { CLI, project, ROOT } from './support/cli';
 import { pluginSource, sinkable, sunk } from './support/sinkable';
 
 const EXAMPLE = readFileSync(path.join(ROOT, 'examples/lookup.mir'), 'utf8');
@@ -31,6 +41,29 @@ describe('inputs and outputs', () => {
     expect(read('out/a/x.mir')).toContain('name: a');
     expect(read('out/b/x.mir')).toContain('name: b');
     expect(readdirSync(path.join(folder, 'out'))).toEqual(['a', 'b']);
+  });
+
+  test('an output keeps its permissions, and a link to it stays a link', () => {
+    const { mirpipe, read, folder } = project({ 'in.mir': F, 'real/out.mir': F });
+    const [real, link] = [path.join(folder, 'real/out.mir'), path.join(folder, 'link.mir')];
+    chmodSync(real, 0o640);
+    symlinkSync(real, link);
+    mirpipe(['run', 'in.mir', '-o', 'link.mir']);
+    expect(sunk(read('real/out.mir'))).toEqual([true]);
+    expect(statSync(real).mode & 0o777).toBe(0o640);
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+    expect(readdirSync(path.dirname(real))).toEqual(['out.mir']);
+  });
+
+  test('a write that stops half way leaves the earlier output, and nothing else', () => {
+    const { read, folder } = project({ 'in.mir': EXAMPLE, 'out.mir': 'earlier' });
+    const limited = ['-c', 'trap "" XFSZ; ulimit -f 2; exec "$@"', 'sh', process.execPath, CLI];
+    const { status, stderr } = spawnSync('sh', [...limited, 'run', 'in.mir', '-o', 'out.mir'], {
+      cwd: folder,
+    });
+    expect([status, String(stderr)]).toEqual([1, expect.stringContaining("cannot write 'out.mir'")]);
+    expect(read('out.mir')).toBe('earlier');
+    expect(readdirSync(folder)).toEqual(['in.mir', 'out.mir']);
   });
 
   test('an input is overwritten when it is named as the output', () => {
