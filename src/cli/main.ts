@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
 import { allowOptimizerTuning } from '../support/optimizer';
-import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags } from './flags';
+import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags, addTuneFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
 function createProgram(finish: (status: number) => void): Command {
@@ -21,6 +21,12 @@ function createProgram(finish: (status: number) => void): Command {
   ).action(async (file, llcFlags, flags) =>
     finish(await (await import('./compile')).compileCommand(file, llcFlags, flags)),
   );
+
+  addTuneFlags(
+    program
+      .command('tune')
+      .description("search for better answers to each function's decisions, and save them"),
+  ).action(async (files, flags) => finish(await (await import('./tune')).tuneCommand(files, flags)));
 
   addTargetFlags(program.command('check'))
     .description('tell whether the functions of two MIR files compute the same')
