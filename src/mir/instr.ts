@@ -148,7 +148,7 @@ export class Instr implements Readonly<InstrDetails> {
 
   /** Whether this is the target-independent `COPY`. See `asCopy` for the target's own moves. */
   get isCopy(): boolean {
-    return this.opcode.name === 'COPY';
+    return (this.traits & Trait.copy) !== 0;
   }
 
   /** Whether it may access memory in a way that must keep its order: volatile, atomic or unknown. */
@@ -305,7 +305,7 @@ export class Instr implements Readonly<InstrDetails> {
       const extra = this.immediateAt(1) ?? -1;
       for (const [bit, trait] of INLINE_ASM_TRAITS) if (extra & bit) traits |= trait;
     }
-    const ownTraits = Trait.debug | Trait.phi | Trait.position | Trait.meta | Trait.cheap;
+    const ownTraits = Trait.debug | Trait.phi | Trait.position | Trait.meta | Trait.cheap | Trait.copy;
     for (let index = 0; index < this.bundled.length; index++)
       traits |= this.bundled[index].traits & ~ownTraits;
     this.traits = traits;

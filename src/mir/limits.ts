@@ -4,6 +4,6 @@ export const LIMITS = {
   /** Of parentheses in an operand, as in a chain of inlined debug locations. */
   operandNesting: 1000,
   headerNesting: 100,
-  /** On one block or one memory operand; and a block's lists of successors. */
+  /** On one block or one memory operand; and a block's lists of successors and live-ins. */
   attributes: 100,
 } as const;

@@ -74,6 +74,7 @@ export class RegisterOperand {
 
   set isKill(value: boolean) {
     this.setFlag(RegisterFlag.kill, value);
+    if (value && this.reg.isVirtual) this.reg.mayBeKilled = true;
   }
 
   get isUndef(): boolean {

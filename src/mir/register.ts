@@ -1,6 +1,6 @@
 import type { PhysicalRegister, RegisterClass } from '../target/registers';
 import type { Instr } from './instr';
-import type { RegisterOperand } from './operand';
+import { RegisterFlag, type RegisterOperand } from './operand';
 
 export type Register = PhysicalRegister | VirtualRegister;
 
@@ -21,6 +21,8 @@ export class VirtualRegister {
   isReclassified = false;
   /** @internal An operand that spelt out the class or type is gone, so another must. */
   hasLostDeclaration = false;
+  /** @internal False if no use has a kill flag, so that clearing them again and again costs nothing. */
+  mayBeKilled = false;
 
   /** @internal */
   constructor(
@@ -77,7 +79,8 @@ export class VirtualRegister {
 
   /** Call when the register's live range grows: a use marked as the last may no longer be. */
   clearKillFlags(): void {
-    for (let use = this.firstUse; use; use = use.nextInChain) use.isKill = false;
+    if (this.mayBeKilled) for (let use = this.firstUse; use; use = use.nextInChain) use.isKill = false;
+    this.mayBeKilled = false;
   }
 
   toString(): string {
@@ -90,6 +93,7 @@ export class VirtualRegister {
     // The head's `previousInChain` is the tail, so that appending takes constant time.
     const last = first?.previousInChain;
     operand.nextInChain = undefined;
+    if (operand.flags & RegisterFlag.kill) this.mayBeKilled = true;
     if (first && last) {
       last.nextInChain = operand;
       operand.previousInChain = last;
@@ -112,12 +116,12 @@ export class VirtualRegister {
   }
 
   private chainOf(operand: RegisterOperand): RegisterOperand | undefined {
-    if (operand.isDef) return this.firstDef;
+    if (operand.flags & RegisterFlag.def) return this.firstDef;
     return operand.instr.isDebug ? this.firstDebugUse : this.firstUse;
   }
 
   private setChainOf(operand: RegisterOperand, first: RegisterOperand | undefined): void {
-    if (operand.isDef) this.firstDef = first;
+    if (operand.flags & RegisterFlag.def) this.firstDef = first;
     else if (operand.instr.isDebug) this.firstDebugUse = first;
     else this.firstUse = first;
   }

@@ -44,6 +44,7 @@ export function isInSsaForm({ firstDef }: VirtualRegister): boolean {
 
 /** Whether GlobalISel has yet to select the function's instructions. */
 export function isGeneric(fn: MachineFunction): boolean {
-  if (fn.virtualRegisters.some((reg) => !reg.regClass)) return true;
-  return fn.virtualRegisters.some((reg) => reg.type && reg.firstDef?.instr.has(Trait.generic));
+  return fn.virtualRegisters.some(
+    (reg) => !reg.regClass || (reg.type && reg.firstDef?.instr.has(Trait.generic)),
+  );
 }

@@ -38,6 +38,8 @@ export enum Trait {
   /** A label or CFI directive, whose meaning is its address. */
   position = 1 << 28,
   inlineAsm = 1 << 29,
+  /** The target-independent `COPY`. */
+  copy = 1 << 30,
 }
 
 /** LLVM knows these target-independent opcodes by number, not by a flag. */
@@ -48,6 +50,7 @@ export const TRAITS_BY_NAME: ReadonlyMap<string, Trait> = new Map([
   ...['EH_LABEL', 'GC_LABEL', 'ANNOTATION_LABEL', 'CFI_INSTRUCTION'].map(
     (name) => [name, Trait.position] as const,
   ),
+  ['COPY', Trait.copy],
   ['PHI', Trait.phi],
   ['G_PHI', Trait.phi],
   ['INLINEASM', Trait.inlineAsm],

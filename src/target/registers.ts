@@ -138,7 +138,7 @@ export class RegisterClass {
 
   /** This class and its subclasses, largest first. */
   get subclasses(): RegisterClass[] {
-    return expand(this.row[2]).map((id) => this.tables.classAt(id));
+    return this.tables.numbers(this.row[2]).map((id) => this.tables.classAt(id));
   }
 
   contains(reg: PhysicalRegister): boolean {

@@ -31,6 +31,7 @@ export class Tables {
   private readonly opcodes = new Map<string, Opcode | undefined>();
   private readonly registers = new Map<number, PhysicalRegister>();
   private readonly classes = new Map<number, RegisterClass>();
+  private classIds: Map<string, number> | undefined = undefined;
   private readonly widestClasses = new Map<number, RegisterClass>();
   private readonly masks = new Map<string, RegisterMask | undefined>();
   private readonly subRegisters: SubRegisterIndex[];
@@ -84,8 +85,9 @@ export class Tables {
   }
 
   findClass(name: string): RegisterClass | undefined {
-    const id = this.data.classes.findIndex((row) => row[0] === name);
-    return id < 0 ? undefined : this.classAt(id);
+    this.classIds ??= new Map(this.data.classes.map((row, id) => [row[0], id]));
+    const id = this.classIds.get(name);
+    return id === undefined ? undefined : this.classAt(id);
   }
 
   findSubRegister(name: string): SubRegisterIndex | undefined {

@@ -43,8 +43,9 @@ export class BackwardPropagation {
   ) {}
 
   run(block: Block): void {
+    const { useTargetMoves } = this.context.options;
     for (let instr = block.last; instr; instr = instr.previous) {
-      const candidate = this.asCandidate(instr);
+      const candidate = instr.isCopy || useTargetMoves ? this.asCandidate(instr) : undefined;
       if (candidate) {
         this.dropOverlapping(candidate.from);
         this.dropOverlapping(candidate.to);

@@ -81,10 +81,9 @@ function redeclareRegisters(fn: MachineFunction): void {
 }
 
 function storeRegisterClasses({ header, virtualRegisters }: MachineFunction): void {
-  const classes = new Map(
-    virtualRegisters.filter((reg) => reg.isReclassified).map((reg) => [reg.name, reg.regClass]),
-  );
-  if (classes.size === 0 || !header.has('registers')) return;
+  const reclassified = virtualRegisters.filter((reg) => reg.isReclassified);
+  if (reclassified.length === 0 || !header.has('registers')) return;
+  const classes = new Map(reclassified.map((reg) => [reg.name, reg.regClass]));
   // Editing the text keeps the diff to the entries that changed.
   const entries = /\{[^{}]*\}|- +\w[^{}\n]*(?:\n +\w[^{}\n]*)*/g;
   const text = header.text('registers').replace(entries, (entry) => {

@@ -88,11 +88,10 @@ export function readSuccessors(scanner: Scanner, scope: Scope, block: Block): vo
 }
 
 /** Reads from just after `liveins`. */
-export function readLiveIns(scanner: Scanner, scope: Scope, block: Writable<Block>): void {
+export function readLiveIns(scanner: Scanner, scope: Scope): LiveIn[] {
+  const liveIns: LiveIn[] = [];
   scanner.expect(Char.colon);
-  if (scanner.isAtLineEnd()) return;
-  if (block.liveIns.length === 0) block.liveIns = [];
-  const liveIns = block.liveIns as LiveIn[];
+  if (scanner.isAtLineEnd()) return liveIns;
   do {
     const reg = readPhysicalRegister(scanner, scope);
     const laneMask = scanner.accept(Char.colon)
@@ -101,4 +100,5 @@ export function readLiveIns(scanner: Scanner, scope: Scope, block: Writable<Bloc
     if (laneMask && laneMask > ALL_LANES) scanner.fail('a lane mask must fit in 64 bits');
     liveIns.push({ reg, laneMask: laneMask === ALL_LANES ? undefined : laneMask });
   } while (scanner.accept(Char.comma));
+  return liveIns;
 }

@@ -58,7 +58,8 @@ class BodyReader {
   private isMidLine = false;
   /** Whether the gap has more than blank lines. */
   private hasComments = false;
-  private successorLists = 0;
+  /** How many of the block's lists the parser has read. */
+  private lists = 0;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -104,8 +105,10 @@ class BodyReader {
         this.openBlock(labelled);
         labelled.headerEnd = shapes.stop;
       } else {
-        if (block.first || block.listsSuccessors || block.headerEnd !== this.lineStart) break;
-        makeSuccessors(shapes, template, scope, block);
+        if (block.first !== undefined || block.headerEnd !== this.lineStart) break;
+        if (template.kind === 'successors' ? block.listsSuccessors : block.liveIns.length > 0) break;
+        if (template.kind === 'successors') makeSuccessors(shapes, template, scope, block);
+        else (block as Writable<Block>).liveIns = template.liveIns;
         block.headerEnd = shapes.stop;
       }
       this.gapStart = shapes.stop;
@@ -146,17 +149,24 @@ class BodyReader {
   private parseSuccessors(block: Block): void {
     const { scanner, lineStart } = this;
     const isAlone = !this.isMidLine && !block.listsSuccessors;
-    this.successorLists = block.listsSuccessors ? this.successorLists + 1 : 1;
-    if (this.successorLists > LIMITS.attributes)
-      scanner.fail(`a block may have at most ${LIMITS.attributes} lists of successors`);
+    this.countList();
     readSuccessors(scanner, this.scope, block);
     if (this.endHeaderLine(block) && isAlone)
       this.learn(lineStart, () => describeSuccessors(this.shapes, block));
   }
 
-  private parseLiveIns(block: Block): void {
-    readLiveIns(this.scanner, this.scope, block);
-    this.endHeaderLine(block);
+  private parseLiveIns(block: Writable<Block>): void {
+    const { lineStart, isMidLine } = this;
+    this.countList();
+    const liveIns = readLiveIns(this.scanner, this.scope);
+    block.liveIns = block.liveIns.concat(liveIns);
+    if (this.endHeaderLine(block as Block) && !isMidLine)
+      this.learn(lineStart, () => (this.shapes.holeCount === 0 ? { kind: 'live-ins', liveIns } : undefined));
+  }
+
+  private countList(): void {
+    if (++this.lists > LIMITS.attributes)
+      this.scanner.fail(`a block may have at most ${LIMITS.attributes} lists of successors and live-ins`);
   }
 
   /** Returns whether the line's text is true and has no comment. */
@@ -174,6 +184,7 @@ class BodyReader {
     (block as Writable<Block>).sourceStart = this.lineStart;
     this.fn.placeBlock(block, this.block);
     this.block = block;
+    this.lists = 0;
   }
 
   private closeBlock(): void {

@@ -1,7 +1,7 @@
 // A file of 150,000 instructions has about 1,500 shapes of line. Each shape is parsed once, and the
 // result is a template for the others.
 
-import type { Block } from '../block';
+import type { Block, LiveIn } from '../block';
 import type { Writable } from '../operand';
 import type { InstrTemplate } from './known-instrs';
 import { LineShapes } from './line-shapes';
@@ -24,7 +24,14 @@ interface SuccessorsTemplate {
   readonly weights: readonly number[];
 }
 
-export type Template = InstrTemplate | LabelTemplate | SuccessorsTemplate | { readonly kind: 'blank' };
+/** It has no holes. */
+interface LiveInsTemplate {
+  readonly kind: 'live-ins';
+  readonly liveIns: readonly LiveIn[];
+}
+
+export type Template =
+  InstrTemplate | LabelTemplate | SuccessorsTemplate | LiveInsTemplate | { readonly kind: 'blank' };
 
 const shapesByTarget = new WeakMap<Vocabulary, LineShapes<Template>>();
 
