@@ -86,7 +86,12 @@ export class IrModule {
   /** A quick way to rule something out before reading any function's body. */
   mentions(text: string): boolean {
     this.onQuestion?.({ kind: 'mention', name: text });
-    return getOrCreate(this.mentioned, text, () => this.text.includes(text));
+    // V8 looks for up to six characters several times faster than for more.
+    return getOrCreate(
+      this.mentioned,
+      text,
+      () => this.text.includes(text.slice(0, 6)) && this.text.includes(text),
+    );
   }
 
   /** A function with a body. */

@@ -61,8 +61,7 @@ const X86_HAZARDS: Hazard[] = [
   {
     reason: 'it makes a call whose effect on the frame is not in MIR',
     affects: beforeFrame,
-    inIr: (fn) =>
-      calls(fn, 'llvm.call.preallocated.setup') || mentions(fn, ' ghccc ', ' cc11 ', ' preserve_nonecc '),
+    inIr: (fn) => calls(fn, 'llvm.call.preallocated.setup') || mentions(fn, 'ghccc ', 'cc11 ', '_nonecc '),
   },
   {
     reason: 'it probes a dynamic allocation, and llc would forget to expand that',
