@@ -9,6 +9,7 @@ import postRaSched from './passes/post-ra-sched';
 import postraMachineSink from './passes/postra-machine-sink';
 import prologepilog from './passes/prologepilog';
 import rdfCopy from './passes/rdf-copy';
+import recolor from './passes/recolor';
 import shareCode from './passes/share-code';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
@@ -37,6 +38,7 @@ const passes = [
   postRaSched,
   skipBranches,
   gvnSink,
+  recolor,
   shareCode,
   compactLayout,
 ];

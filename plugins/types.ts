@@ -6,6 +6,7 @@ export type * from './passes/post-ra-sched';
 export type * from './passes/postra-machine-sink';
 export type * from './passes/prologepilog';
 export type * from './passes/rdf-copy';
+export type * from './passes/recolor';
 export type * from './passes/share-code';
 export type * from './passes/shrink-wrap';
 export type * from './passes/si-skip-branches';

@@ -18,6 +18,7 @@ export { pressure } from './analysis/pressure';
 export { bytesOf } from './analysis/sizes';
 export * from './analysis/unwinding';
 export { type Problem, verify } from './analysis/verify';
+export { type Web, type WebCopy, Webs } from './analysis/webs';
 // Configuring and running
 export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';

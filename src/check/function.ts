@@ -158,7 +158,7 @@ class Comparison {
   }
 
   private attempt(sides: Pair<Stretches>): Verdict {
-    const { links, misfit } = new Product(sides, this.memory, this.budget);
+    const { links, misfit, following } = new Product(sides, this.memory, this.budget);
     const prover = new Prover(this.memory, this.isUnchanging, this.budget);
     for (const link of links) {
       // Values mean nothing once effects are out of order.
@@ -173,7 +173,9 @@ class Comparison {
     }
     if (misfit) return explainMisfit(misfit);
     for (const link of links) {
-      const risky = link.after.loads.find((load) => mayAddFault(load, link, prover));
+      const risky = link.after.loads.find(
+        (load) => mayAddFault(load, link, prover) && !prover.isLoadedSoon(link, load, following),
+      );
       if (risky)
         return {
           verdict: 'unchecked',

@@ -2,7 +2,7 @@ import type { Register, VirtualRegister } from '../mir/register';
 import { getOrCreate } from '../support/collections';
 import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../target/registers';
 import type { Target } from '../target/target';
-import { UPPER } from './parts';
+import { declareTwins, UPPER } from './parts';
 import { Unchecked } from './verdict';
 
 /** How a target's physical registers overlap. A slot is storage that is always written as a whole. */
@@ -13,7 +13,12 @@ export class Geometry {
   private readonly widths = new Map<RegisterClass, number>();
   private readonly shapes = new Map<string, PhysicalRegister | undefined>();
 
-  private constructor(private readonly target: Target) {}
+  private constructor(private readonly target: Target) {
+    for (const names of target.meaning.twinParts) {
+      const [first, second] = names.map((name) => target.tables.findSubRegister(name));
+      if (first && second) declareTwins(first, second);
+    }
+  }
 
   static of(target: Target): Geometry {
     const geometry = Geometry.known.get(target.tables) ?? new Geometry(target);

@@ -117,7 +117,7 @@ export class Machine {
       const operand = operands[at];
       if (operand.kind === 'register-mask') registers.clobber(operand.value, model);
     }
-    if (!this.setting.target.meaning.buildsRegistersInParts && !instr.isCopy && !instr.has(Trait.meta))
+    if (!this.setting.target.meaning.buildsRegistersInParts && !instr.has(Trait.meta))
       for (let at = opcode.operands.length; at < operands.length; at++) this.forgetRest(operands[at]);
     // The hardware writes these even if a pass forgot the operands.
     for (let at = 0; at < opcode.implicitDefs.length; at++)

@@ -9,6 +9,22 @@ type Shape = PhysicalRegister | undefined;
 /** The bits of a register that no sub-register covers, such as the top half of `$rax`. */
 export const UPPER: SubRegisterIndex = { id: 0, name: 'upper bits', offset: 0, bits: 0, laneMask: 0n };
 
+/** Indices that name the same bits, each in other registers. Terms use the first of the two. */
+const twins = new WeakMap<SubRegisterIndex, readonly [SubRegisterIndex, SubRegisterIndex]>();
+
+export function declareTwins(first: SubRegisterIndex, second: SubRegisterIndex): void {
+  twins.set(first, [first, second]).set(second, [first, second]);
+}
+
+function canonical(index: SubRegisterIndex): SubRegisterIndex {
+  return twins.get(index)?.[0] ?? index;
+}
+
+function subRegister(reg: Shape, index: SubRegisterIndex | undefined): PhysicalRegister | undefined {
+  if (!reg || !index) return undefined;
+  return reg.parts.get(index) ?? reg.parts.get(twins.get(index)?.[1] ?? index);
+}
+
 function indexed(kind: Kind, args: Term[], index: SubRegisterIndex, shape: Shape, instr?: Instr): Term {
   const term = new Term(kind, index.name, args, instr ?? args[0].instr);
   term.index = index;
@@ -24,7 +40,8 @@ export function insert(value: Term, into: Term, index: SubRegisterIndex, shape: 
   return indexed(Kind.insert, [value, into], index, shape);
 }
 
-export function join(pieces: Term[], indices: readonly SubRegisterIndex[], shape: PhysicalRegister): Term {
+export function join(pieces: Term[], cells: readonly SubRegisterIndex[], shape: PhysicalRegister): Term {
+  const indices = cells.map(canonical);
   const label = indices.map(({ name }) => name).join();
   const term = new Term(Kind.join, label, pieces, pieces.find((piece) => piece.instr)?.instr);
   term.indices = indices;
@@ -32,7 +49,8 @@ export function join(pieces: Term[], indices: readonly SubRegisterIndex[], shape
   return term;
 }
 
-export function part(whole: Term, index: SubRegisterIndex, shape: Shape): Term {
+export function part(whole: Term, named: SubRegisterIndex, shape: Shape): Term {
+  const index = canonical(named);
   let value = whole;
   // Insertions into other parts do not matter, and there can be any number of them.
   while (value.kind === Kind.insert && isApart(value.index as SubRegisterIndex, index)) value = value.args[1];
@@ -48,11 +66,11 @@ function lookThrough(value: Term, index: SubRegisterIndex): Term | undefined {
   const { shape, args, reg } = value;
   switch (value.kind) {
     case Kind.input: {
-      const inner = reg && !reg.isVirtual ? reg.parts.get(index) : undefined;
+      const inner = reg && !reg.isVirtual ? subRegister(reg, index) : undefined;
       return inner && inputOf(inner);
     }
     case Kind.part: {
-      const inner = shape?.parts.get(value.index as SubRegisterIndex)?.parts.get(index);
+      const inner = subRegister(subRegister(shape, value.index), index);
       const composed = inner && shape?.indexOf(inner);
       return composed && part(args[0], composed, shape);
     }
@@ -69,10 +87,10 @@ function lookThrough(value: Term, index: SubRegisterIndex): Term | undefined {
 function partOfFilled(value: Term, index: SubRegisterIndex): Term | undefined {
   const { shape, args } = value;
   if (index === value.index) return args[0];
-  const filled = shape?.parts.get(value.index as SubRegisterIndex);
+  const filled = subRegister(shape, value.index);
   if (index === UPPER && filled && filled.units.length === shape?.units.length)
     return value.kind === Kind.widen ? ZERO : part(args[1], UPPER, shape);
-  const wanted = shape?.parts.get(index);
+  const wanted = subRegister(shape, index);
   if (!filled || !wanted) return undefined;
   const within = filled.indexOf(wanted);
   if (within) return part(args[0], within, filled);
@@ -85,13 +103,13 @@ function partOfFilled(value: Term, index: SubRegisterIndex): Term | undefined {
 
 function partOfJoin({ indices, args, shape }: Term, index: SubRegisterIndex): Term | undefined {
   if (indices.includes(index)) return args[indices.indexOf(index)];
-  const wanted = shape?.parts.get(index);
+  const wanted = subRegister(shape, index);
   if (!wanted) return undefined;
   const pieces = [];
   const inner = [];
   let units = 0;
   for (const [at, pieceIndex] of indices.entries()) {
-    const piece = shape?.parts.get(pieceIndex);
+    const piece = subRegister(shape, pieceIndex);
     const within = piece?.indexOf(wanted);
     if (within) return part(args[at], within, piece);
     const around = piece && wanted.indexOf(piece);

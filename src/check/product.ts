@@ -13,6 +13,7 @@ import type { Budget, Pair } from './verdict';
 export interface Meeting {
   /** The first is on a shortest way from the entry. */
   readonly incoming: Link[];
+  readonly outgoing: Link[];
   /** The pairs of terms that are taken to be equal here. */
   readonly assumed: PairSet;
 }
@@ -37,6 +38,8 @@ export class Product {
   /** Breadth first from the entry, up to the misfit if there is one. */
   readonly links: Link[] = [];
   misfit: Misfit | undefined = undefined;
+  /** For a link that ends at a fork, those that may run next. */
+  readonly following = new Map<Link, readonly Link[]>();
   private readonly meetings = new Map<Fork, Map<Fork, Meeting>>();
 
   constructor(
@@ -48,12 +51,18 @@ export class Product {
     for (const [from, beforeArm, afterArm] of pending) {
       const link = this.link(from, beforeArm, afterArm);
       this.links.push(link);
+      from?.outgoing.push(link);
       this.misfit = this.findMisfit(link);
       if (this.misfit) return;
       const [before, after] = [link.before.fork, link.after.fork];
       if (!before || !after) continue;
       const meetings = getOrCreate(this.meetings, before, () => new Map<Fork, Meeting>());
-      const meeting = getOrCreate(meetings, after, () => ({ incoming: [], assumed: new PairSet() }));
+      const meeting = getOrCreate(meetings, after, () => ({
+        incoming: [],
+        outgoing: [],
+        assumed: new PairSet(),
+      }));
+      this.following.set(link, meeting.outgoing);
       if (meeting.incoming.push(link) > 1) continue;
       const queued = new PairSet();
       for (const [name, arm] of before.arms) {

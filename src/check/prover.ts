@@ -35,6 +35,9 @@ interface Choice {
   firstRefutation: Refutation | undefined;
 }
 
+/** How many forks a load can be seen to have been hoisted above. */
+const HOISTING_DEPTH = 4;
+
 export class Prover {
   private readonly newLoads = new Set<Instr>();
   private readonly history: Pair<History>;
@@ -56,6 +59,35 @@ export class Prover {
   /** Whether a proof has paired this load of the second function with one that the first runs no later. */
   isMatched(link: Link, load: Access): boolean {
     return link.assumed.has(load, load) && !this.newLoads.has(load.instr);
+  }
+
+  /** Whether the first function makes the same load on every way on from the link, before any call. */
+  isLoadedSoon(link: Link, load: Term, following: ReadonlyMap<Link, readonly Link[]>): boolean {
+    const history = this.history.before;
+    const isSame = (path: readonly Link[], other: Term) => {
+      // Only the address matters, so it is restated for the start of the link.
+      const restate = (arg: Term) =>
+        path.reduceRight(
+          (term, later, at) =>
+            history.throughout((path[at - 1] ?? link).before, history.atStartOf(later.before, term)),
+          arg,
+        );
+      return (
+        other.label === load.label &&
+        other.args.every((arg, at) => !this.refute(link, restate(arg), load.args[at]))
+      );
+    };
+    const isOnEveryWay = (path: readonly Link[]): boolean =>
+      following.get(path.at(-1) ?? link)?.every((next) => {
+        const { loads, effects } = next.before;
+        const call = effects.find(({ instr }) => instr.isCall)?.position ?? Infinity;
+        const onward = [...path, next];
+        if (loads.some((other) => (other.access as Access).position <= call && isSame(onward, other)))
+          return true;
+        this.budget.spend(1);
+        return call === Infinity && onward.length < HOISTING_DEPTH && isOnEveryWay(onward);
+      }) ?? false;
+    return isOnEveryWay([]);
   }
 
   refute(link: Link, before: Term, after: Term): Refutation | undefined {

@@ -1,5 +1,6 @@
 // When an operand may name another physical register, whatever value that register holds.
 
+import { physicalRegisters } from '../analysis/physical-registers';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import { getOrCreate } from '../support/collections';
@@ -27,6 +28,23 @@ export function matchingPart(
 /** Whether the allocator chose the operand's register, so that no convention depends on it. */
 export function isRenamable(operand: RegisterOperand): boolean {
   return operand.isRenamable && !operand.instr.has(operand.isDef ? Trait.fixedResults : Trait.fixedSources);
+}
+
+/** Whether the instruction would do something else with another register there, or others expect this one. */
+export function isPinned(operand: RegisterOperand): boolean {
+  const { instr } = operand;
+  const reg = allocated(operand);
+  if (!instr.fn.get(physicalRegisters).isAllocatable(reg)) return true;
+  if (!operand.isImplicit) return false;
+  const { implicitDefs, implicitUses } = instr.opcode;
+  if (
+    instr.has(Trait.call | Trait.return | Trait.inlineAsm) ||
+    implicitDefs.includes(reg) ||
+    implicitUses.includes(reg)
+  )
+    return true;
+  // What is left only tells of a wider register's liveness.
+  return !instr.registerOperands.some((other) => !other.isImplicit && reg.overlaps(allocated(other)));
 }
 
 /** Whether the operand stands alone: it is explicit, untied, and not also read as an implicit operand. */

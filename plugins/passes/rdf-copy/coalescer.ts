@@ -12,18 +12,18 @@ import {
   type Instr,
   LiveUnits,
   type MachineFunction,
-  makeUndefined,
-  matchingPart,
   mayClearWiderRegister,
   type PhysicalRegister,
   physicalRegisters,
   type RegisterClass,
   type RegisterOperand,
   requiredClass,
+  type Web,
+  type WebCopy,
+  Webs,
 } from 'mirpipe';
 import type { RdfCopyContext, Reassignment } from './definition';
 import { partsCopiedBy } from './equalities';
-import { type Web, type WebCopy, Webs } from './webs';
 
 /** How often a web's neighbours may be searched, which keeps the time linear. */
 const SEARCHES_PER_WEB = 8;
@@ -77,17 +77,10 @@ export class Coalescer {
       if (!movable || movable.reg === movable.original) continue;
       changed.add(movable.original);
       changed.add(movable.reg);
-      for (const operand of web.operands) operand.setRegister(movable.reg);
-      for (const operand of web.debugOperands) {
-        if (allocated(operand).isNone) continue;
-        const part = matchingPart(allocated(operand), movable.original, movable.reg);
-        if (part) operand.setRegister(part);
-        else makeUndefined(operand.instr);
-      }
+      web.move(movable.original, movable.reg);
     }
     if (fn.version === version) return false;
-    for (const operand of this.webs.strayDebugOperands)
-      if (changed.overlaps(allocated(operand))) makeUndefined(operand.instr);
+    this.webs.forgetDeadValuesIn(changed);
     for (const { instr } of this.webs.copies) {
       if (instr.registerAt(0).reg !== sourceOf(instr).reg || !changed.overlaps(allocated(sourceOf(instr))))
         continue;

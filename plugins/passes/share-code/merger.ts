@@ -5,6 +5,7 @@ import {
   describeOperand,
   forgetValuesPassedBy,
   getOrCreate,
+  isPinned,
   LiveUnits,
   type MachineFunction,
   mergeDetails,
@@ -15,7 +16,6 @@ import {
 } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
 import { leadTo, removeIfEmpty, targetsOf } from './flow';
-import { isPinned } from './roles';
 import { bytesOfMatch, type Match, matchTails, Tail } from './tail';
 
 /** How many others each tail is compared with, for each instruction that it could end with. */

@@ -8,23 +8,8 @@ import {
   type MachineFunction,
   type Operand,
   type PhysicalRegister,
-  physicalRegisters,
   type RegisterOperand,
-  Trait,
 } from 'mirpipe';
-
-/** Whether the instruction would do something else with another register there, or others expect this one. */
-export function isPinned(operand: RegisterOperand): boolean {
-  const { instr } = operand;
-  const reg = allocated(operand);
-  if (!instr.fn.get(physicalRegisters).isAllocatable(reg)) return true;
-  if (!operand.isImplicit) return false;
-  const { implicitDefs, implicitUses } = instr.opcode;
-  if (instr.has(Trait.call | Trait.return) || implicitDefs.includes(reg) || implicitUses.includes(reg))
-    return true;
-  // What is left only tells of a wider register's liveness.
-  return !instr.registerOperands.some((other) => !other.isImplicit && reg.overlaps(allocated(other)));
-}
 
 type UnitPair = readonly [kept: number, other: number];
 

@@ -2,13 +2,14 @@ import {
   type Block,
   bytesOf,
   type Instr,
+  isPinned,
   type LiveUnits,
   type Operand,
   operationOf,
   whyNeverMerged,
 } from 'mirpipe';
 import { areIndependent, isBarrier } from './dependence';
-import { isPinned, Roles } from './roles';
+import { Roles } from './roles';
 
 /** Sets of a tail's instructions are bits of one integer. Longer tails are merged a stretch at a time. */
 const WINDOW = 30;

@@ -21,6 +21,8 @@ const [BIT_TEST, BRANCH] = [reaching(2 ** 15), reaching(2 ** 20)];
 
 export const sizes: SizeRules = {
   areKnown: true,
+  banks: ['gpr64common', 'fpr128'],
+  dependOnRegisters: false,
   bytesOf,
   branchForms: (_, condition) => (!condition ? JUMP : condition.opcode.startsWith('TB') ? BIT_TEST : BRANCH),
 };

@@ -100,4 +100,10 @@ function branchForms(fn: MachineFunction, condition: Condition | undefined): Bra
   return isShort ? BRANCH : BRANCH.slice(1);
 }
 
-export const sizes: SizeRules = { areKnown: true, bytesOf, branchForms };
+export const sizes: SizeRules = {
+  areKnown: true,
+  banks: ['gpr', 'fpr64'],
+  dependOnRegisters: true,
+  bytesOf,
+  branchForms,
+};

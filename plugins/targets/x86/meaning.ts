@@ -72,6 +72,7 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
 
 export const meaning: Partial<MeaningRules> = {
   buildsRegistersInParts: false,
+  twinParts: [['sub_8bit_hi', 'sub_8bit_hi_phony']],
   commutes: (opcode) => COMMUTATIVE.test(opcode),
   formula,
   // Once x87 pseudo-instructions (`_Fp`) are lowered, no operand says how they push and pop.

@@ -62,7 +62,7 @@ function decode({ name, targetFlags, operands }: Opcode): Encoding {
 const encodings = new Map<Opcode, Encoding>();
 const prefixed = new Map<PhysicalRegister, boolean>();
 
-function needsRex(reg: PhysicalRegister): boolean {
+export function needsRex(reg: PhysicalRegister): boolean {
   return getOrCreate(prefixed, reg, ({ name }) => /^(r\d|[xyz]mm([89]|\d\d)|(si|di|bp|sp)l$)/.test(name));
 }
 
@@ -124,6 +124,8 @@ const [JUMP, BRANCH, TWO_BRANCHES] = [formsOf(2, 5), formsOf(2, 6), formsOf(4, 1
 
 export const sizes: SizeRules = {
   areKnown: true,
+  banks: ['gr64', 'vr128'],
+  dependOnRegisters: true,
   bytesOf,
   branchForms: (_, condition) =>
     !condition ? JUMP : codeOf(condition) >= Code.notEqualOrParity ? TWO_BRANCHES : BRANCH,

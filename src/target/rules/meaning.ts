@@ -57,6 +57,8 @@ export interface MeaningRules {
    * it implicitly. If not, such a definition says that the other parts are undefined, unless they are read.
    */
   readonly buildsRegistersInParts: boolean;
+  /** Pairs of sub-register indices that name the same bits, each in other registers. */
+  readonly twinParts: readonly (readonly [string, string])[];
 }
 
 export const opaqueMeaningRules: MeaningRules = {
@@ -69,6 +71,7 @@ export const opaqueMeaningRules: MeaningRules = {
   isZero: () => false,
   isWrittenWhole: () => false,
   buildsRegistersInParts: true,
+  twinParts: [],
 };
 
 export function applied(operation: Operation | string, ...to: Formula[]): Formula {

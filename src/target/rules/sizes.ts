@@ -19,6 +19,10 @@ export type Assignment = (operand: RegisterOperand) => PhysicalRegister;
 export interface SizeRules {
   /** Whether the rules are good enough to choose by. The passes that shrink code need that. */
   readonly areKnown: boolean;
+  /** Classes of whole registers, within each of which a value may move to get shorter code or to lose a copy. */
+  readonly banks: readonly string[];
+  /** Whether the choice of registers changes the size of anything but a copy. */
+  readonly dependOnRegisters: boolean;
   /** Counts what a pseudo-instruction will expand to. A branch counts in its shortest form. */
   bytesOf(instr: Instr, registerOf: Assignment): number;
   /** Shortest first; the last serves for any distance. With no condition, those of a jump. */
@@ -29,6 +33,8 @@ export const ANY_DISTANCE = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY]
 
 export const tableSizeRules: SizeRules = {
   areKnown: false,
+  banks: [],
+  dependOnRegisters: false,
   bytesOf: (instr) => (instr.has(Trait.meta) ? 0 : instr.opcode.size || 4),
   branchForms: () => [{ bytes: 4, reach: ANY_DISTANCE }],
 };

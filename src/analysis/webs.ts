@@ -1,14 +1,12 @@
-import {
-  allocated,
-  type Block,
-  type Instr,
-  liveParts,
-  type MachineFunction,
-  type PhysicalRegister,
-  physicalRegisters,
-  type RegisterMask,
-  type RegisterOperand,
-} from 'mirpipe';
+import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
+import type { Instr } from '../mir/instr';
+import type { RegisterOperand } from '../mir/operand';
+import type { PhysicalRegister, RegisterMask } from '../target/registers';
+import { makeUndefined } from '../transform/debug-values';
+import { allocated, isPinned, matchingPart } from '../transform/renaming';
+import { LiveUnits, liveParts } from './live-units';
+import { physicalRegisters } from './physical-registers';
 
 /** Definitions and the uses that they reach, which must all change register together or not at all. */
 export class Web {
@@ -45,6 +43,18 @@ export class Web {
     return this;
   }
 
+  /** Changes each operand from its part of one register to the same part of another. */
+  move(from: PhysicalRegister, to: PhysicalRegister): void {
+    for (const operand of this.operands)
+      operand.setRegister(matchingPart(allocated(operand), from, to) as PhysicalRegister);
+    for (const operand of this.debugOperands) {
+      if (allocated(operand).isNone) continue;
+      const part = matchingPart(allocated(operand), from, to);
+      if (part) operand.setRegister(part);
+      else makeUndefined(operand.instr);
+    }
+  }
+
   /** Leaves out debug operands, which must not change the order of a joined web's lists. */
   private get size(): number {
     return this.operands.length + this.neighbours.length;
@@ -61,8 +71,9 @@ export interface WebCopy {
 /** Finds the webs of a function, walking up each block from what its successors list as live. */
 export class Webs {
   readonly copies: WebCopy[] = [];
+  private readonly created: Web[] = [];
   /** Debug operands that name a register where it is not live. */
-  readonly strayDebugOperands: RegisterOperand[] = [];
+  private readonly strayDebugOperands: RegisterOperand[] = [];
   /** By block id, the units that are live on entry, and the web of each once a neighbouring block has made one. */
   private readonly entries: { units: number[]; webs: (Web | undefined)[] }[];
   /** By unit. */
@@ -86,11 +97,37 @@ export class Webs {
     for (const block of fn.blocks.toReversed()) this.walk(block);
   }
 
+  get all(): Web[] {
+    return this.created.filter((web) => web.root === web);
+  }
+
+  /** Call it once webs have moved: a dead register that a debug value names may now hold something else. */
+  forgetDeadValuesIn(changed: LiveUnits): void {
+    for (const operand of this.strayDebugOperands)
+      if (changed.overlaps(allocated(operand))) makeUndefined(operand.instr);
+  }
+
+  private create(): Web {
+    const web = new Web();
+    this.created.push(web);
+    return web;
+  }
+
+  /** The registers that the epilogue has restored are the caller's again. */
+  private handBack(): void {
+    for (const unit of new LiveUnits(this.fn).addRestored().units) {
+      const web = this.live[unit]?.root ?? this.create();
+      web.isPinned = true;
+      this.makeLive(unit, web);
+    }
+  }
+
   private walk(block: Block): void {
     for (const successor of block.successors) this.connect(successor);
     for (let instr = block.last; instr; instr = instr.previous) {
       if (instr.isDebug) this.noteDebugOperands(instr);
       else this.visit(instr);
+      if (instr.isReturn) this.handBack();
     }
     const { units } = this.entries[block.id];
     const isEnteredFromOutside = block === this.fn.entry || block.isLandingPad;
@@ -108,7 +145,7 @@ export class Webs {
     for (let index = 0; index < units.length; index++) {
       const here = this.live[units[index]]?.root;
       const there = webs[index]?.root;
-      const web = here && there ? here.join(there) : (here ?? there ?? new Web());
+      const web = here && there ? here.join(there) : (here ?? there ?? this.create());
       webs[index] = web;
       this.makeLive(units[index], web);
     }
@@ -121,12 +158,13 @@ export class Webs {
         : instr.operands;
     const defs: RegisterOperand[] = [];
     const uses: RegisterOperand[] = [];
+    const holes: RegisterOperand[] = [];
     let masks = NO_MASKS;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') masks = [...masks, operand.value];
       else if (operand.kind === 'register' && this.isRelevant(allocated(operand)))
-        (operand.isDef ? defs : uses).push(operand);
+        (operand.isDef ? defs : operand.isUndef ? holes : uses).push(operand);
     }
     const results = defs.map((def) => this.enter(def));
     const isCopy = defs.length === 1 && uses.length === 1 && this.isCopy(instr);
@@ -141,11 +179,22 @@ export class Webs {
     }
     const inputs = uses.map((use) => this.enter(use));
     for (let index = 0; index < uses.length && defs.length > 0; index++) {
-      const tied = tiedDefOf(uses[index], defs);
-      if (tied >= 0) results[tied].root.join(inputs[index].root);
+      const kept = keptDefOf(uses[index], defs);
+      if (kept >= 0) results[kept].root.join(inputs[index].root);
     }
+    // An undefined operand is no value. It only follows another operand that it overlaps.
+    for (const hole of holes) {
+      const overlaps = (operand: RegisterOperand) => allocated(operand).overlaps(allocated(hole));
+      const leaders = [
+        ...inputs.filter((_, at) => overlaps(uses[at])),
+        ...results.filter((_, at) => overlaps(defs[at])),
+      ];
+      if (leaders.length > 0) leaders.reduce((all, web) => all.root.join(web.root)).root.operands.push(hole);
+    }
+    // A copy that defines a wider register may be clearing the rest of it, which it would not do in place.
+    const staysApart = instr.isCopy && defs.length > 1;
     for (let index = 0; index < defs.length; index++)
-      if (defs[index].isEarlyClobber) this.meetLive(results[index].root, NO_UNITS);
+      if (staysApart || defs[index].isEarlyClobber) this.meetLive(results[index].root, NO_UNITS);
     if (isCopy) this.copies.push({ instr, destination: results[0], source: inputs[0] });
   }
 
@@ -164,10 +213,10 @@ export class Webs {
       const other = this.live[units[index]]?.root;
       if (other) web = web?.join(other) ?? other;
     }
-    web ??= new Web();
+    web ??= this.create();
     web.operands.push(operand);
     // A predicated instruction lists the old value of its result as a tied implicit use.
-    web.isPinned ||= operand.isImplicit && (operand.isDef || !operand.tiedOperand);
+    web.isPinned ||= operand.isImplicit && (operand.isDef || !operand.tiedOperand) && isPinned(operand);
     for (let index = 0; index < units.length; index++) this.makeLive(units[index], web);
     return web;
   }
@@ -213,14 +262,23 @@ export class Webs {
 const NO_UNITS: readonly number[] = [];
 const NO_MASKS: readonly RegisterMask[] = [];
 
-/** The index among `defs` of the one that the use is tied to, or -1. Tied operands name the same register. */
-function tiedDefOf(use: RegisterOperand, defs: readonly RegisterOperand[]): number {
-  return defs.findIndex((def) => def.reg === use.reg && use.tiedOperand === def);
+/**
+ * The index among `defs` of one that must keep the use's register, or -1. They may be tied; or the
+ * instruction may be a `KILL`, which moves nothing; or the use may carry the rest of a partly written register.
+ */
+function keptDefOf(use: RegisterOperand, defs: readonly RegisterOperand[]): number {
+  const { instr } = use;
+  const reg = allocated(use);
+  const isInPlace = instr.opcode.name === 'KILL' || (use.isImplicit && !isPinned(use));
+  return defs.findIndex((def) =>
+    isInPlace ? allocated(def).overlaps(reg) : def.reg === reg && use.tiedOperand === def,
+  );
 }
 
-/** An implicit definition of a register that the instruction writes only part of leaves the rest alone. */
+/** An implicit definition of a register that the instruction writes only part of may leave the rest alone. */
 function overwrites(def: RegisterOperand, defs: readonly RegisterOperand[]): boolean {
-  return (
-    !def.isImplicit || !defs.some((other) => !other.isImplicit && allocated(def).overlaps(allocated(other)))
-  );
+  const { meaning } = def.instr.fn.target;
+  const reg = allocated(def);
+  if (!def.isImplicit || !meaning.buildsRegistersInParts || meaning.isWrittenWhole(reg)) return true;
+  return !defs.some((other) => !other.isImplicit && reg.overlaps(allocated(other)));
 }

@@ -1,0 +1,87 @@
+import {
+  definePass,
+  definePlugin,
+  hasImplicitOperands,
+  type Instr,
+  LiveUnits,
+  type MachineFunction,
+  recomputeLiveIns,
+  recomputeLivenessFlags,
+} from 'mirpipe';
+import { decisions, options, type RecolorContext, statistics } from './definition';
+import { Graph } from './graph';
+import { Search } from './search';
+import { termsOf } from './terms';
+
+export type { Recoloring, RecolorOptions } from './definition';
+
+function run(fn: MachineFunction, context: RecolorContext): void {
+  recomputeLiveIns(fn.blocks);
+  const graph = new Graph(fn);
+  const terms = termsOf(graph.values);
+  const saving = new Search(terms, context.options).run();
+  if (saving <= 0) return;
+  const changes = graph.values
+    .filter(({ color, original }) => color !== original)
+    .map(({ web, bank, color, original }) => ({ web, from: bank[original], to: bank[color] }));
+  const isApproved = context.decide('recolor', true, {
+    changes: changes.map(({ web, from, to }) => ({ operands: web.operands, from, to })),
+    saving,
+  });
+  context.remark?.({
+    kind: isApproved ? 'applied' : 'refused',
+    name: isApproved ? 'Recolored' : 'NotRecolored',
+    message: `other registers for ${changes.length} values save ${saving} bytes`,
+    from: fn.entry,
+    decision: 'recolor',
+  });
+  if (!isApproved) return;
+
+  const changed = new LiveUnits(fn);
+  for (const { web, from, to } of changes) {
+    web.move(from, to);
+    changed.add(from);
+    changed.add(to);
+  }
+  graph.webs.forgetDeadValuesIn(changed);
+  for (const { instr } of terms) if (removeIfIdle(instr)) context.count('NumCopies');
+  recomputeLiveIns(fn.blocks);
+  for (const block of fn.blocks) recomputeLivenessFlags(block, changed);
+  context.count('NumRecolored', changes.length);
+  context.count('NumBytesSaved', saving);
+}
+
+/** A copy of a register to itself leaves a `KILL` if it also tells of a wider register. */
+function removeIfIdle(instr: Instr): boolean {
+  if (!instr.isCopy || instr.registerAt(0).reg !== instr.registerAt(1).reg) return false;
+  if (hasImplicitOperands(instr) || instr.registerAt(1).isUndef)
+    instr.setOpcode(instr.fn.target.tables.opcode('KILL'));
+  else instr.erase();
+  return true;
+}
+
+function skip(fn: MachineFunction): string | undefined {
+  if (!fn.tracksLiveness) return 'its blocks do not list their live registers';
+  const countsItsRegisters = fn.target.frames.isInterruptHandler(fn) || fn.ir?.has('zero-call-used-regs');
+  return countsItsRegisters ? 'its frame code depends on which registers it uses' : undefined;
+}
+
+const recolor = definePass({
+  name: 'recolor',
+  description: 'Gives values the registers that make instructions short and copies needless',
+  stages: { framed: 'machine-cp,1' },
+  options,
+  decisions,
+  statistics,
+  supports: (target) => target.sizes.banks.length > 0,
+  skip,
+  run,
+});
+
+declare module 'mirpipe' {
+  interface Passes {
+    recolor: typeof recolor;
+  }
+}
+
+export default definePlugin({ name: 'recolor', apply: (pipeline) => pipeline.addPass(recolor) });
