@@ -150,6 +150,7 @@ export function partsLike(
 /** Those that have no class of their own follow the operands that do. */
 function fits(reg: PhysicalRegister, operand: RegisterOperand): boolean {
   const { instr } = operand;
+  if (instr.fn.get(physicalRegisters).isReserved(reg)) return false;
   const isClassless = operand.isImplicit || takesAnyRegister(instr);
   return isClassless ? instr.fn.target.copies.canEncode(instr, reg) : fitsOperand(reg, operand);
 }
