@@ -72,7 +72,7 @@ export {
   type ReporterContext,
 } from './pipeline/plugin';
 export type * from './pipeline/report';
-export { check, compile, loadConfig, run, type TransformResult, transform, tune } from './run/run';
+export { check, compile, loadConfig, run, type TransformResult, transform, tune } from './run/api';
 // Support
 export { BitSet } from './support/bit-set';
 export { getOrCreate } from './support/collections';

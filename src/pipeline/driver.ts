@@ -1,18 +1,18 @@
 import { verify } from '../analysis/verify';
 import type { prepareCheck } from '../check/pass';
 import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../mir/stage';
+import type { AnyFunction } from './hooks';
+import { MachineSubject } from './machine-subject';
 import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
 import { PassRun } from './pass-run';
 import type { Pipeline } from './pipeline';
 import type { ReportDetail } from './plugin';
 import { blame, PluginError, refusePromise } from './plugin-error';
-import { Recorder } from './recorder';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
 import { SKIPPED_BY_TUNING, type Tuner } from './steering';
+import type { Subject } from './subject';
 
 export interface DriverSettings {
   readonly steps: readonly Step[];
@@ -46,30 +46,31 @@ export class Driver {
     if (hooks.afterAnalysis.taps.length > 0) {
       fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
     }
+    return this.runSteps(new MachineSubject(fn), this.settings.steps);
+  }
+
+  runSteps(subject: Subject, steps: readonly Step[]): PassReport[] {
+    const { fn } = subject;
     try {
-      hooks.beforeFunction.call({ fn });
+      this.pipeline.hooks.beforeFunction.call({ fn });
       const reports = [];
-      for (const step of this.settings.steps) {
-        if (step.isWantedOn?.(fn.target) === false) continue;
-        if (step.stage === undefined || step.stage === fn.get(possibleStages)[0])
-          reports.push(this.runStep(fn, step));
-      }
+      for (const step of steps) if (subject.isDue(step)) reports.push(this.runStep(subject, step));
       return reports;
     } catch (error) {
-      if (error instanceof PluginError)
-        error.subject = { path: fn.document.source.path, functionName: fn.name };
+      if (error instanceof PluginError) error.subject = { path: subject.path, functionName: fn.name };
       throw error;
     }
   }
 
-  private runStep(fn: MachineFunction, step: Step): PassReport {
+  private runStep(subject: Subject, step: Step): PassReport {
     const { pass } = step;
-    const unfit = reasonToSkip(fn, pass);
-    const steering = unfit ? undefined : this.settings.tuner?.steer(fn, step);
+    const { fn } = subject;
+    const { details, tuner } = this.settings;
+    const unfit = subject.reasonToSkip(pass);
+    const steering = unfit ? undefined : tuner?.steer(fn, step);
     const tuning = steering?.outcome && { tuning: steering.outcome };
     const skipped = steering?.skips ? SKIPPED_BY_TUNING : unfit;
-    const recorder = this.settings.details.has('listings') ? Recorder.of(fn) : undefined;
-    const listing = recorder?.listing;
+    const listing = details.has('listings') ? subject.listing : undefined;
     if (skipped) {
       const listings = listing && { before: listing, after: listing };
       return {
@@ -83,31 +84,20 @@ export class Driver {
       };
     }
 
-    const { details, verifiesAfter, checkFor } = this.settings;
-    const context = new PassRun(
-      this.pipeline,
-      pass,
-      fn,
-      this.options.get(pass) ?? {},
-      details.has('remarks'),
-      (instr, offset) => Recorder.of(fn).locate(instr as Instr | undefined, offset),
-      steering,
-    );
+    const options = this.options.get(pass) ?? {};
+    const context = new PassRun(this.pipeline, pass, subject, options, details.has('remarks'), steering);
     const before = details.has('snapshots') ? fn.toString() : undefined;
-    // A pass is not blamed for what was wrong before it.
-    const knownProblems = verifiesAfter(pass) ? verify(fn).length : undefined;
-    const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass));
+    const finishChecks = fn.isIr ? undefined : this.prepareChecks(fn, pass);
     const { version } = fn;
     const start = process.hrtime.bigint();
     try {
-      refusePromise(pass.run(fn, context));
+      refusePromise(subject.run(pass, context));
     } catch (error) {
       this.explainFailure(fn, pass, error);
     }
     const milliseconds = Number(process.hrtime.bigint() - start) / 1e6;
     const changed = fn.version !== version;
-    if (changed && knownProblems !== undefined) this.verifyResult(fn, pass, knownProblems);
-    const check = changed ? finishCheck?.() : undefined;
+    const check = changed ? finishChecks?.() : undefined;
     this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
     return {
       pass: pass.name,
@@ -116,9 +106,22 @@ export class Driver {
       statistics: context.statistics,
       check,
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
-      listings: recorder && listing && { before: listing, after: recorder.listing },
+      listings: listing && { before: listing, after: subject.listing },
       remarks: context.remark && context.remarks,
       ...tuning,
+    };
+  }
+
+  /** Call it before the pass, and what it returns if the pass changes the function. */
+  private prepareChecks(fn: MachineFunction, pass: Pass): (() => PassReport['check']) | undefined {
+    const { verifiesAfter, checkFor } = this.settings;
+    // A pass is not blamed for what was wrong before it.
+    const knownProblems = verifiesAfter(pass) ? verify(fn).length : undefined;
+    const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass));
+    if (knownProblems === undefined) return finishCheck;
+    return () => {
+      this.verifyResult(fn, pass, knownProblems);
+      return finishCheck?.();
     };
   }
 
@@ -133,38 +136,13 @@ export class Driver {
   }
 
   /** Passes trust operands to be what their opcodes say, so malformed input is the likeliest cause. */
-  private explainFailure(fn: MachineFunction, pass: Pass, error: unknown): never {
-    const problem = error instanceof PluginError ? undefined : verify(fn).find(({ at }) => at.isAsRead);
-    if (problem) throw fn.error(problem.message, problem.at);
+  private explainFailure(fn: AnyFunction, pass: Pass, error: unknown): never {
+    if (!fn.isIr && !(error instanceof PluginError))
+      for (const { message, at } of verify(fn)) if (at.isAsRead) throw fn.error(message, at);
     return blame(this.ownerOf(pass), `pass '${pass.name}'`, error);
   }
 
   private ownerOf(pass: Pass): string {
     return this.pipeline.ownerOf(pass)?.name ?? pass.name;
   }
-}
-
-const WRONG_STAGE = 'it is not ';
-
-/** Whether a pass skipped a function for being at another stage. */
-export function isWrongStage(report: PassReport): boolean {
-  return report.skipped?.startsWith(WRONG_STAGE) ?? false;
-}
-
-export function describeStages(pass: Pass): string {
-  return (
-    (Object.keys(pass.stages) as Stage[]).map((stage) => STAGE_DESCRIPTIONS[stage]).join(', or ') ||
-    'in LLVM IR'
-  );
-}
-
-function reasonToSkip(fn: MachineFunction, pass: Pass): string | undefined {
-  if (isGeneric(fn)) return 'its instructions are not selected yet';
-  if (pass.supports?.(fn.target) === false) return 'the pass is not for this target';
-  const stages = fn.get(possibleStages);
-  const fits =
-    stages.length > 0 ? stages.some((stage) => stage in pass.stages) : pass.runsBetweenStages?.(fn);
-  if (!fits) return WRONG_STAGE + describeStages(pass);
-  if (!pass.isRequired && !pass.isMandatory && fn.ir?.has('optnone')) return 'it is marked optnone';
-  return pass.skip?.(fn);
 }

@@ -4,12 +4,9 @@ import type { AnyFunction } from './hooks';
 import type { OptionValues } from './options';
 import type { Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
-import type { Recorder } from './recorder';
 import type { RemarkReport } from './report';
 import type { Asked, Steering } from './steering';
-
-/** Says where a remark's subject is. */
-export type Locator = (instr: Remark['instr'], sourceStart: number) => ReturnType<Recorder['locate']>;
+import type { Subject } from './subject';
 
 /** The context of one pass on one function, which collects what the pass counts and remarks. */
 export class PassRun implements PassContext {
@@ -26,10 +23,9 @@ export class PassRun implements PassContext {
   constructor(
     private readonly pipeline: Pipeline,
     private readonly pass: Pass,
-    private readonly fn: AnyFunction,
+    private readonly subject: Subject,
     options: OptionValues,
     wantsRemarks: boolean,
-    private readonly locate: Locator,
     private readonly steering?: Steering,
   ) {
     this.options = steering?.options ? { ...options, ...steering.options } : options;
@@ -44,7 +40,8 @@ export class PassRun implements PassContext {
 
   decide(name: string, proposed: unknown, question: unknown): unknown {
     if (!this.isTapped(name)) return proposed;
-    const { fn, pass, pipeline } = this;
+    const { pass, pipeline } = this;
+    const { fn } = this.subject;
     this.facts ??= fn.isIr ? { fn } : factsOf(fn);
     const context = { ...this.facts, ...(question as Record<string, unknown>) };
     const hook = pipeline.decisionHook(pass.name, name);
@@ -86,7 +83,7 @@ export class PassRun implements PassContext {
       name,
       message,
       instr: instr?.toString(),
-      ...this.locate(instr, sourceStart),
+      ...this.subject.locate(instr, sourceStart),
       from: from?.number,
       to: to?.number,
       decision,

@@ -1,7 +1,7 @@
 import { IrFile } from '../ir/code/file';
 import { printRoutine } from '../ir/code/print';
 import { isBitcode } from '../ir/syntax';
-import { runOnIr } from '../pipeline/ir-driver';
+import { IrSubject } from '../pipeline/ir-subject';
 import { tuneOptimizerFor } from '../support/optimizer';
 import { Source, type Span } from '../support/source';
 import type { Session } from './session';
@@ -17,8 +17,8 @@ export async function transformIr(
   given: Source,
   observe?: (results: FunctionResult[]) => void,
 ): Promise<TransformedSource> {
-  const { config, pipeline } = session;
-  const { settings } = session.driver;
+  const { config, driver } = session;
+  const { settings } = driver;
   const source = isBitcode(given)
     ? await (await import('../llvm/ir-input')).disassemble(session, given)
     : given;
@@ -33,7 +33,7 @@ export async function transformIr(
     if (!fn) return false;
     const { name, start, end } = fn;
     const line = settings.details.has('remarks') ? { line: source.lineOf(start) } : undefined;
-    const report = { name, ...line, passes: runOnIr(pipeline, settings, fn) };
+    const report = { name, ...line, passes: driver.runSteps(new IrSubject(fn), settings.irSteps) };
     const output = fn.isChanged ? Buffer.from(printRoutine(fn), 'latin1') : bytes.subarray(start, end);
     if (fn.isChanged) edits.push({ start, end, replacement: output });
     results.push({ report, chunks: [output] });

@@ -3,13 +3,12 @@ import type { IrModule } from '../ir/module';
 import { findDamage, hazardsOf } from '../llvm/hazards';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
-import { readFunction } from '../mir/read/function';
-import { prepareValidation } from '../mir/validate/policy';
-import { describeStages, isWrongStage } from '../pipeline/driver';
+import { describeStages, isWrongStage } from '../pipeline/machine-subject';
 import type { Pass } from '../pipeline/pass';
 import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
+import { openReader } from './reader';
 import type { Session } from './session';
 import { inSlices } from './slices';
 
@@ -73,17 +72,15 @@ export async function transformSource(
 export async function prepareTransform(session: Session, file: MirFile): Promise<FunctionTransform> {
   const { reprint, verify } = session.config;
   const runsPasses = session.driver.settings.steps.length > 0;
-  const selectTarget = await session.targets.forFile(file, runsPasses);
-  const validate = await prepareValidation(file, { runsPasses, isThorough: Boolean(reprint || verify) });
+  const isThorough = Boolean(reprint || verify);
+  const { read, validates } = await openReader(session, file, {
+    runsPasses,
+    needsTarget: runsPasses,
+    isThorough,
+  });
   const hazards = session.warnsOf ?? hazardsOf(session.targets.tripleOf(file));
   const isMeasured = session.driver.settings.details.has('measurements');
   tuneOptimizerFor(file.source);
-  const read = (document: FunctionDocument, module = file.ir) => {
-    const ir = module?.findFunction(document.name);
-    const fn = readFunction(document, selectTarget(ir), ir);
-    validate?.(fn);
-    return fn;
-  };
   const transform: FunctionTransform = (document, module) => {
     const fn = read(document, module);
     const { isLaidOut } = fn.frame;
@@ -95,7 +92,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     const report: FunctionReport = { name: fn.name, ...(damage && { damage }), ...cost, passes };
     return { report, chunks: printFunction(fn, session.config) };
   };
-  return Object.assign(transform, { validate: validate && read });
+  return Object.assign(transform, { validate: validates ? read : undefined });
 }
 
 /** Added last, since a cached result stays good when the functions above it grow. */

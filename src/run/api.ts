@@ -1,0 +1,61 @@
+// What the commands do, for programs.
+
+import type { FunctionCheck } from '../check/files';
+import type { Config } from '../config/config';
+import type { CompileOptions } from '../llvm/compile';
+import type { FunctionReport, RunReport } from '../pipeline/report';
+import { Source } from '../support/source';
+import type { TuneOptions, TuneReport } from '../tune/options';
+import { isWorkOnIr, runSession, transformIr } from './run';
+import { openSession } from './session';
+import { transformSource } from './transform';
+
+/** Loads a configuration file, by default the nearest, with its plugins. */
+export async function loadConfig(file?: string): Promise<Config> {
+  return (await (await import('../config/load')).loadConfig(file)).config;
+}
+
+/** Does what `mirpipe run` does. A file that fails has an `error` in the report; the others still finish. */
+export async function run(config: Config): Promise<RunReport> {
+  return runSession(await openSession(config));
+}
+
+/** Does what `mirpipe compile` does. If it fails, the report's one file has an `error`. */
+export async function compile(options: CompileOptions): Promise<RunReport> {
+  return (await import('../llvm/compile')).compileInSession(await openSession(options), options);
+}
+
+/** Does what `mirpipe tune` does. A file that fails has an `error` in the report; the others are still tuned. */
+export async function tune(options: TuneOptions): Promise<TuneReport> {
+  return (await import('../tune/tune')).tune(options);
+}
+
+export interface TransformResult {
+  readonly text: string;
+  readonly functions: readonly FunctionReport[];
+}
+
+/** Does what `mirpipe check` does, on MIR held in memory. */
+export async function check(before: string, after: string, config: Config = {}): Promise<FunctionCheck[]> {
+  const { checkSources } = await import('./check');
+  return checkSources(
+    new Source('<before>', Buffer.from(before)),
+    new Source('<after>', Buffer.from(after)),
+    config,
+  );
+}
+
+/** Runs passes on MIR or IR held in memory. It touches no file, and throws if the text is malformed. */
+export async function transform(
+  text: string,
+  config: Config = {},
+  path = '<input>',
+): Promise<TransformResult> {
+  const session = await openSession(config);
+  const source = new Source(path, Buffer.from(text));
+  const { chunks, functions } = await (isWorkOnIr(session, source) ? transformIr : transformSource)(
+    session,
+    source,
+  );
+  return { text: Buffer.concat(chunks).toString(), functions };
+}
