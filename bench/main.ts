@@ -1,37 +1,52 @@
-// Prints the tables of timings in docs/figures.md.
+// Prints the tables of docs/figures.md.
 
 import { Argument, Command } from 'commander';
-import { benchCheck } from './check';
+import { list } from '../tools/conformance/command-line';
 import { benchCompile } from './compile';
-import { benchIr } from './ir';
-import { benchPasses } from './passes';
+import { benchInterfaces } from './interfaces';
+import { benchCheck, benchIr, benchSmallFiles } from './other-work';
+import { benchPasses, benchTargets } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
-import { benchSmallFiles } from './small-files';
 import { benchThreads } from './threads';
 import { benchWatch } from './watch';
 
-const BENCHMARKS: Record<string, (selection: Selection) => Promise<void>> = {
+type Benchmarks = Record<string, (selection: Selection) => Promise<void>>;
+
+/** Run when none is named. */
+const SPEED: Benchmarks = {
   passes: benchPasses,
-  ir: benchIr,
+  interfaces: benchInterfaces,
   'small-files': benchSmallFiles,
-  scaling: benchScaling,
+  ir: benchIr,
   check: benchCheck,
-  threads: benchThreads,
+  scaling: benchScaling,
   watch: benchWatch,
   compile: benchCompile,
+  threads: benchThreads,
 };
 
-const list = (text: string) => text.split(',');
+const BENCHMARKS: Benchmarks = { ...SPEED, targets: benchTargets };
 
 new Command('bench')
-  .addArgument(new Argument('[benchmarks...]', 'by default, all').choices(Object.keys(BENCHMARKS)))
-  .option('--platforms <names>', 'of the conformance run', list, ['x86-64'])
-  .option('--programs <names>', 'of the conformance run', list, ['duktape', 'templates', 'stb-image'])
-  .option('--passes <names>', 'by default, all', list)
+  .addArgument(
+    new Argument('[benchmarks...]', `by default, ${Object.keys(SPEED).join(', ')}`).choices([
+      ...Object.keys(BENCHMARKS),
+      'all',
+    ]),
+  )
+  .option('--platforms <names>', 'of the conformance run', list)
+  .option(
+    '--programs <names>',
+    'of the conformance run, or tiny, large, huge-function or small-files; NAME-g has -g',
+    list,
+  )
+  .option('--passes <names>', 'built-in passes', list)
+  .option('--full', 'every pass, target and kind of input that the flags above leave open; takes hours')
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
-  .option('--runs <count>', 'how many runs to take the best of', Number, 3)
+  .option('--runs <count>', 'the most runs to take the best of', Number, 3)
   .action(async (names: string[], selection: Selection) => {
-    for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) await BENCHMARKS[name](selection);
+    const chosen = names.includes('all') ? Object.keys(BENCHMARKS) : names;
+    for (const name of chosen.length > 0 ? chosen : Object.keys(SPEED)) await BENCHMARKS[name](selection);
   })
   .parseAsync();

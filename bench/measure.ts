@@ -14,12 +14,16 @@ export type Contender = (output: string) => string[];
 // Where it is set, every start of Node reads the certificates, which is no part of mirpipe's cost.
 const { NODE_EXTRA_CA_CERTS: _, ...environment } = process.env;
 
-/** The best of several whole-process runs of each. They take turns, so that noise falls on all alike. */
+/** No further round starts after this long. */
+const RACE_SECONDS = 5;
+
+/** The best of up to `runs` whole-process runs of each. They take turns, so that noise falls on all alike. */
 export function race(contenders: Contender[], runs: number): Promise<Measurement[]> {
   return withTemporaryFolder(async (folder) => {
     const [output, usage] = [path.join(folder, 'output'), path.join(folder, 'usage')];
     const best = contenders.map(() => ({ seconds: Infinity, megabytes: Infinity }));
-    for (let run = 0; run < runs; run++) {
+    const end = performance.now() + RACE_SECONDS * 1000;
+    for (let run = 0; run < runs && performance.now() < end; run++) {
       for (const [index, contender] of contenders.entries()) {
         rmSync(output, { recursive: true, force: true });
         const command = contender(output);
@@ -43,8 +47,13 @@ export function mirpipe(...words: string[]): string[] {
   return [process.execPath, MIRPIPE, ...words];
 }
 
-export const seconds = (measured: Measurement) => `${measured.seconds.toFixed(2)} s`;
-export const megabytes = (measured: Measurement) => `${measured.megabytes.toFixed(0)} MB`;
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((first, second) => first - second)[Math.floor(values.length * share)];
+}
+
+export const seconds = (measured: Pick<Measurement, 'seconds'>) =>
+  measured.seconds < 1 ? `${(measured.seconds * 1000).toFixed(0)} ms` : `${measured.seconds.toFixed(2)} s`;
+export const megabytes = (measured: Pick<Measurement, 'megabytes'>) => `${measured.megabytes.toFixed(0)} MB`;
 export const ratio = (larger: number, smaller: number) => `${(larger / smaller).toFixed(1)}x`;
 
 /** Starts a Markdown table. Returns a function that prints a row. */

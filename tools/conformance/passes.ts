@@ -117,7 +117,7 @@ export const PASSES: readonly PassUnderTest[] = [
 ];
 
 /** Tells apart the places where one pass is tried. */
-export function nameOf({ pass, point = pass }: PassUnderTest): string {
+export function nameOf({ pass, point = pass }: Pick<PassUnderTest, 'pass' | 'point'>): string {
   return point.startsWith(pass) ? point : `${pass} at ${point}`;
 }
 
