@@ -1,0 +1,87 @@
+// Tunes programs with the real llc, replays the tuning files, and runs what comes out.
+
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Command } from 'commander';
+import type { RunReport, TuneReport } from '../../src';
+import type { Build } from './build';
+import { choose, fail, list } from './command-line';
+import { codeSize, compileWords, wholeBuild } from './compile';
+import { programsOf } from './corpus';
+import { mirpipe } from './mirpipe';
+import { canBuild, PLATFORMS } from './platforms';
+import { MIRPIPE, withTemporaryFolder } from './shell';
+
+const flags = new Command('tune')
+  .option('--platforms <names>', 'those to try', list, ['x86-64'])
+  .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .option('--preset <names>', 'where the search starts', 'llvm')
+  .option('--trials <count>', 'for each program', '20')
+  .parse()
+  .opts<{ platforms: string[]; programs: string[]; csmith: number; preset: string; trials: string }>();
+
+async function tuneWords(build: Build, tuning: string): Promise<string[]> {
+  const [, ...words] = compileWords(build, await build.ir(), tuning);
+  return ['tune', ...words, '--preset', flags.preset, '--json'];
+}
+
+/** Compiles with a tuning file, and checks that all its entries hold and that the program runs right. */
+async function replay(build: Build, tuning: string, { files: [promised] }: TuneReport): Promise<Buffer> {
+  const object = `${tuning}.o`;
+  const words = [...compileWords(build, await build.ir(), object), '--tuning', tuning];
+  const { files } = JSON.parse(await mirpipe([...words, '--reporter', 'json'], { set: ['json.file=-'] })) as RunReport;
+  const count = (outcome: string) =>
+    files[0].functions.filter((fn) => fn.passes.some((pass) => pass.tuning === outcome)).length;
+  assert.deepEqual([count('replayed'), count('outdated')], [promised.tuned, 0], 'some entries were not replayed');
+  assert.equal(await codeSize(object), promised.after, 'the code has another size than tune reported');
+  await build.checkOutput(object);
+  return readFileSync(object);
+}
+
+/** Sends Ctrl-C as a terminal does, to llc too, as soon as the search has found a gain. */
+async function interrupt(build: Build, tuning: string): Promise<TuneReport> {
+  const log = `${tuning}.jsonl`;
+  const words = [...(await tuneWords(build, tuning)), '--no-config', '--time', '5m', '--export', log];
+  const child = spawn(process.execPath, [MIRPIPE, ...words], { detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const [printed, exit] = [child.stdout.toArray(), once(child, 'exit')];
+  const hasGain = () =>
+    [...readFileSync(log, 'utf8').matchAll(/"before":(\d+),"after":(\d+),/g)].some(([, before, after]) => +after < +before);
+  while (child.exitCode === null && !(existsSync(log) && statSync(log).size > 0 && hasGain())) await sleep(20);
+  process.kill(-(child.pid as number), 'SIGINT');
+  assert.equal((await exit)[0], 130);
+  return JSON.parse((await printed).join(''));
+}
+
+async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Promise<string> {
+  const [tuning, interrupted] = [path.join(folder, 'tuning.json'), path.join(folder, 'interrupted.json')];
+  const report: TuneReport = JSON.parse(await mirpipe([...(await tuneWords(plain, tuning)), '--trials', flags.trials]));
+  const { before = 0, after = 0, failures, files } = report;
+  assert.deepEqual(failures, []);
+  assert.ok(after < before, 'the search found nothing');
+  assert.ok((await replay(plain, tuning, report)).equals(await replay(plain, tuning, report)), 'two replays differ');
+  await replay(withDebugInfo, tuning, report);
+
+  const cutShort = await interrupt(withDebugInfo, interrupted);
+  assert.ok((cutShort.after ?? before) < before, 'the interrupted search kept nothing');
+  await replay(withDebugInfo, interrupted, cutShort);
+  return `${files[0].tuned} functions tuned, from ${before} to ${after} bytes; ${cutShort.after} when interrupted`;
+}
+
+async function main(): Promise<void> {
+  for (const platform of choose('platform', PLATFORMS, flags.platforms, ({ name }) => name)) {
+    for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
+      const [plain, withDebugInfo] = [['-Os'], ['-Os', '-g']].map((cflags) => wholeBuild(program, platform, cflags));
+      await withTemporaryFolder((folder) => tryTune(plain, withDebugInfo, folder)).then(
+        (outcome) => console.log(`tune on ${plain}: ${outcome}`),
+        (error) => fail(`tune on ${plain}`, error),
+      );
+    }
+  }
+}
+
+main();
