@@ -11,6 +11,7 @@ export default definePlugin({
         allocated: ['machine-cp', 'postra-machine-sink', 'shrink-wrap'],
         framed: ['tailduplication', 'machine-cp', 'post-RA-sched'],
       },
+      spares: { ir: ['gvn-sink'], ssa: ['gvn-sink'] },
       onlyOn: { 'post-RA-sched': (target) => target.scheduling.isEnabled },
     });
   },

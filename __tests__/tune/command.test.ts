@@ -158,3 +158,25 @@ test.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+test("a preset's spare takes the place of llc's pass, but only for the files that were tuned", () => {
+  const bare = `import { definePass, definePlugin } from 'mirpipe';
+const idle = definePass({ name: 'idle', description: '', stages: { ssa: 'machine-sink' }, run() {} });
+export default definePlugin({ name: 'bare', isStateless: true, apply(pipeline) {
+  pipeline.addPass(idle);
+  pipeline.addPreset({ name: 'bare', description: '', passes: { ssa: ['idle'] }, spares: { ssa: ['machine-sink'] } });
+} });`;
+  const { mirpipe, read } = toyProject({
+    'bare.ts': bare,
+    'a.ll': toyModule('a.c', { f: 3, g: 4 }),
+    'b.ll': toyModule('b.c', { f: 3 }),
+  });
+  // The toy llc never sinks. With the spare, g gains by itself, and f would lose but for its entry.
+  const report = JSON.parse(
+    mirpipe('tune a.ll --plugin bare.ts --preset bare --trials 9 -j 1 --json').stdout,
+  );
+  expect(report).toMatchObject({ before: 40, after: 36 });
+  for (const input of ['a.ll', 'b.ll'])
+    mirpipe(`compile ${input} --plugin bare.ts --preset bare --tuning ${FILE}`);
+  expect([sunk(read('a.o')), sunk(read('b.o'))]).toEqual([[false, true], [false]]);
+});

@@ -66,7 +66,12 @@ test('options, choices and numbers reach the pass, and each of its runs has its 
     run({ blocks }, context) {
       const picked = context.decide('pick', blocks[0], { candidates: blocks }).number;
       const sorted = context.decide('sort', blocks, {}).map(({ number }) => number);
-      seen.push([context.options.limit, picked, context.decide('weigh', 1, { block: blocks[1] }), sorted.join('')]);
+      seen.push([
+        context.options.limit,
+        picked,
+        context.decide('weigh', 1, { block: blocks[1] }),
+        sorted.join(''),
+      ]);
     },
   });
   const plugins = [definePlugin({ name: 'asker', apply: (pipeline) => pipeline.addPass(asker) })];
@@ -91,6 +96,21 @@ test.each([
   ['is a namesake in a file of the same name', mirOf('lib/a.c', sinkable('f', 5)), true, undefined],
 ])('a function that %s', async (_, text, hasSunk, outcome) => {
   expect(await replay(await tuningOf(STAYS), text)).toMatchObject({ sunk: [hasSunk], outcomes: [outcome] });
+});
+
+test('a spare that replaces nothing runs only on the function that asks for it', async () => {
+  const plugin = definePlugin({
+    name: 'bare',
+    apply: (pipeline) =>
+      pipeline.addPreset({ name: 'bare', description: '', passes: { framed: ['machine-cp'] } }),
+  });
+  const tuning = await tuningOf({ skip: false }, undefined, { spares: ['machine-sink@ssa'] });
+  const config = { plugins: [plugin], presets: ['bare'] };
+  expect((await replay(tuning, TWO, config)).sunk).toEqual([true, false]);
+  expect(await replay(tuning, mirOf('src/a.c', sinkable('f', 5)), config)).toMatchObject({
+    sunk: [false],
+    outcomes: ['outdated'],
+  });
 });
 
 test("another target's entry is neither replayed nor counted", async () => {

@@ -40,6 +40,10 @@ async function llvmFor({ config, targets }: Session, triple: string): Promise<Ll
   });
 }
 
+export async function asText(session: Session, source: Source, signal?: AbortSignal): Promise<Source> {
+  return isBitcode(source) ? disassemble(session, source, signal) : source;
+}
+
 export async function disassemble(session: Session, bitcode: Source, signal?: AbortSignal): Promise<Source> {
   const { mtriple, llc } = session.config;
   // The target is not known until the file is read, so any LLVM may do the reading.
@@ -55,16 +59,16 @@ export async function withoutDebugInfo(
   given: Source,
   signal?: AbortSignal,
 ): Promise<Source> {
-  const source = isBitcode(given) ? await disassemble(session, given, signal) : given;
+  const source = await asText(session, given, signal);
   if (!/^!llvm\.dbg\.cu = /m.test(source.text)) return source;
   const llvm = await llvmFor(session, session.config.mtriple ?? moduleOf(source).triple ?? DEFAULT_TRIPLE);
   return withSourceName(await filter(llvm.tool('opt'), ['-S', '-strip-debug'], source, signal));
 }
 
-/** Takes text or bitcode, runs the passes that work on IR, and finds the LLVM that suits its target. */
+/** Takes text, runs the passes that work on IR, and finds the LLVM that suits its target. */
 export async function openIr(session: Session, given: Source, signal?: AbortSignal): Promise<IrInput> {
   const { mtriple } = session.config;
-  let source = isBitcode(given) ? await disassemble(session, given, signal) : given;
+  let source = given;
   if (/^---(\s|$)/m.test(source.text.slice(0, 1 << 16)))
     throw new MirpipeError(
       'this is MIR, which no longer has all that llc needs; give the IR that it came from',
@@ -82,7 +86,7 @@ export async function openIr(session: Session, given: Source, signal?: AbortSign
   return new IrInput(withSourceName(named), triple, llvm, edited?.functions);
 }
 
-function moduleOf(source: Source): IrModule {
+export function moduleOf(source: Source): IrModule {
   return new IrModule(source, { start: source.start, end: source.text.length });
 }
 

@@ -129,7 +129,8 @@ export function planStops(
     for (const { step, at = 0, isReplacing } of place(pipeline, stage, ofStage, isAttached)) {
       if (stops.at(-1)?.resumeAt !== at) stops.push({ at, resumeAt: at, steps: [] });
       const stop = stops[stops.length - 1];
-      stop.steps.push(step);
+      // Every function needs a pass that takes the place of one of llc's.
+      stop.steps.push(isReplacing && step.isSpare ? { ...step, isSpare: false } : step);
       if (isReplacing) stop.resumeAt = at + 1;
     }
   }

@@ -2,7 +2,7 @@ import { type Session, withTuner } from '../run/session';
 import type { TargetSelector } from '../run/targets';
 import { MirpipeError } from '../support/errors';
 import type { Source } from '../support/source';
-import { type IrInput, openIr } from './ir-input';
+import { asText, type IrInput, moduleOf, openIr } from './ir-input';
 import { checkFlags, commonFlags, Llc } from './llc';
 import { LlcPipeline, planStops, type Stop } from './plan';
 
@@ -30,9 +30,14 @@ export async function prepareIr(
   product: Product,
   signal?: AbortSignal,
 ): Promise<Prepared> {
-  const session = withTuner(given, given.driver.settings.tuner?.forInput?.(source.path));
-  const { config } = session;
-  const ir = await openIr(session, source, signal);
+  const { config, driver } = given;
+  const text = await asText(given, source, signal);
+  const { sourceName = source.path, triple } = moduleOf(text);
+  const session = withTuner(
+    given,
+    driver.settings.tuner?.forInput?.(source.path, sourceName, config.mtriple ?? triple),
+  );
+  const ir = await openIr(session, text, signal);
   checkFlags(config.llcFlags ?? [], ir.triple);
   if (product !== 'mir' && /windows|mingw|cygwin|uefi/.test(ir.triple))
     throw new MirpipeError(`cannot compile for '${ir.triple}': the state of Windows frames is not in MIR`);

@@ -25,6 +25,11 @@ export interface Preset {
   readonly description: string;
   /** The passes to run at each stage, in order. */
   readonly passes: { readonly [Key in Stage | 'ir']?: readonly string[] };
+  /**
+   * Passes that `mirpipe tune` may add, ahead of the others of their stage. One that llc has too takes
+   * the place of llc's, and any other runs only on the functions whose tuning asks for it.
+   */
+  readonly spares?: Preset['passes'];
   /** For a pass that the preset runs on some targets only, a test for those. */
   readonly onlyOn?: Readonly<Record<string, (target: Target) => boolean>>;
   /** By pass or plugin. The user's own settings win. */

@@ -16,6 +16,8 @@ export interface Step {
   readonly isWantedOn?: (target: Target) => boolean;
   /** How many earlier steps have the same pass and stage. */
   readonly repeats?: number;
+  /** Whether a tuning has added it, to run on the functions that it chooses. */
+  readonly isSpare?: boolean;
 }
 
 export const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
@@ -40,6 +42,24 @@ export function schedulePresets(pipeline: Pipeline, presets: readonly Preset[]):
     });
   });
   return addPlaced(pipeline, steps);
+}
+
+/** The steps with these spares, such as `gvn-sink@ssa`, in place of any others. A list of named passes gets none. */
+export function withSpares(
+  pipeline: Pipeline,
+  steps: readonly Step[],
+  labels: readonly string[],
+): readonly Step[] {
+  const regular = steps.filter(({ isSpare }) => !isSpare);
+  if (labels.length === 0 || regular.length === 0 || regular.some(({ isNamed }) => isNamed)) return regular;
+  return (['ir', ...STAGES] as const).flatMap((stage) => {
+    const own = regular.filter((step) => step.stage === stage);
+    const spares = labels
+      .filter((label) => label.endsWith(`@${stage}`))
+      .map((label) => pipeline.passes.get(label.slice(0, label.lastIndexOf('@'))))
+      .filter((pass) => !own.some((step) => step.pass === pass));
+    return [...spares.map((pass) => ({ pass, stage, isNamed: false, isSpare: true })), ...own];
+  });
 }
 
 /** The steps that work on IR. A pass that can work on MIR too does so if it is named after one that must. */

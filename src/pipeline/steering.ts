@@ -9,8 +9,10 @@ import type { Step } from './schedule';
 export interface Tuner {
   /** Called with the function as the pass is about to get it. */
   steer(fn: AnyFunction, step: Step): Steering | undefined;
-  /** The tuner for the functions that come from this file of IR. */
-  forInput?(path: string): Tuner;
+  /** The labels of the spare steps that it needs. It must skip each on the functions that are not to have it. */
+  readonly spares: readonly string[];
+  /** The tuner for the functions of one file of IR, which was compiled from `source`. */
+  forInput?(path: string, source: string, triple: string | undefined): Tuner;
 }
 
 /** What differs from the configuration, for one run of a pass on one function. */

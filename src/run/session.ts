@@ -5,7 +5,7 @@ import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
 import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
-import { scheduleNamed, schedulePresets, stepsOnIr } from '../pipeline/schedule';
+import { scheduleNamed, schedulePresets, stepsOnIr, withSpares } from '../pipeline/schedule';
 import type { Tuner } from '../pipeline/steering';
 import { Targets } from './targets';
 
@@ -59,7 +59,7 @@ export async function openSession(given: Config): Promise<Session> {
     if (trusted.has(pipeline.ownerOf(preset))) for (const plugin of preset.plugins ?? []) trusted.add(plugin);
   const steps = config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets);
   const isChecked = (pass: Pass) => config.check ?? !trusted.has(pipeline.ownerOf(pass));
-  const checker = steps.some(({ pass }) => isChecked(pass)) ? await import('../check/pass') : undefined;
+  const checker = pipeline.passes.all.some(isChecked) ? await import('../check/pass') : undefined;
   // Validating loads ajv, which the built-in presets' options can do without.
   const foreign = presets.filter((preset) => !trusted.has(pipeline.ownerOf(preset)));
   const unchecked = mergeOptions(...foreign.map((preset) => preset.options), userOptions);
@@ -70,15 +70,21 @@ export async function openSession(given: Config): Promise<Session> {
     irSteps: stepsOnIr(steps, options),
     options,
     details: new Set(reporters.flatMap((reporter) => reporter.needs ?? [])),
-    tuner: createTuner?.(pipeline),
     verifiesAfter: (pass: Pass) => config.verify === true || !trusted.has(pipeline.ownerOf(pass)),
     checkFor: (pass: Pass) => (isChecked(pass) ? checker?.prepareCheck : undefined),
   });
   const thirdParty = pipeline.plugins.filter((plugin) => !trusted.has(plugin));
-  return { config, thirdParty, pipeline, driver, targets: new Targets(pipeline, config), reporters, options };
+  const targets = new Targets(pipeline, config);
+  return withTuner(
+    { config, thirdParty, pipeline, driver, targets, reporters, options },
+    createTuner?.(pipeline),
+  );
 }
 
 export function withTuner(session: Session, tuner: Tuner | undefined): Session {
   if (!tuner) return session;
-  return { ...session, driver: new Driver(session.pipeline, { ...session.driver.settings, tuner }) };
+  const { pipeline, driver, options } = session;
+  const steps = withSpares(pipeline, driver.settings.steps, tuner.spares);
+  const settings = { ...driver.settings, steps, irSteps: stepsOnIr(steps, options), tuner };
+  return { ...session, driver: new Driver(pipeline, settings) };
 }

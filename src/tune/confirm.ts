@@ -2,13 +2,13 @@
 // neighbours. So nothing is saved until a real compile has shown that it is a gain.
 
 import { getOrCreate } from '../support/collections';
-import type { Objective, TunedFunction, TunedModule } from '../tuning/format';
+import type { Objective, TunedModule } from '../tuning/format';
 import type { Command } from './command';
 import type { Crew } from './crew';
 import type { Scratch } from './scratch';
 import type { Store } from './store';
 import type { ReplayResult } from './tasks';
-import type { Unit } from './unit';
+import type { Input, Unit } from './unit';
 
 /** What to save for some modules, and the objective without it and with it. */
 export interface Confirmed {
@@ -18,11 +18,12 @@ export interface Confirmed {
   readonly after: number;
 }
 
+type Entries = Pick<TunedModule, 'spares' | 'functions'>;
 type Built = ReplayResult & { readonly object: string | undefined };
 
 export class Confirmer {
-  /** For each module, by the entries that it was compiled with. */
-  private readonly builds = new Map<Unit, Map<string, Built>>();
+  /** For each input, by the tuning that it was compiled with. */
+  private readonly builds = new Map<Input, Map<string, Built>>();
 
   constructor(
     private readonly crew: Pick<Crew, 'perform'>,
@@ -38,59 +39,79 @@ export class Confirmer {
     return Promise.all(groups.filter((group) => group.length > 0).map((group) => this.chooseFor(group)));
   }
 
-  /** The best of the search's result, what the file had before, and no tuning. */
-  private async chooseFor(units: readonly Unit[]): Promise<Confirmed> {
-    const entriesOf = (choose: (unit: Unit) => readonly TunedFunction[]) =>
-      Promise.all(units.map((unit) => this.keepGains(unit, choose(unit))));
-    const [none, earlier, found] = await Promise.all([
-      entriesOf(() => []),
-      entriesOf((unit) => this.store.find(unit.file.input, unit.survey.target)?.functions ?? []),
-      entriesOf((unit) => unit.tuned),
-    ]);
-    const before = await this.weigh(units, none);
-    let best = { entries: none, after: before };
-    for (const entries of [earlier, found]) {
-      if (JSON.stringify(entries) === JSON.stringify(best.entries) || entries.flat().length === 0) continue;
-      const after = await this.weigh(units, entries);
-      if (after <= best.after) best = { entries, after };
-    }
-    const modules = units.map((unit, index) => this.moduleOf(unit, best.entries[index]));
-    return { units, modules, before, after: best.after };
-  }
-
-  /** The entries that a real compile replays, and that make their functions better there. */
-  private async keepGains(unit: Unit, entries: readonly TunedFunction[]): Promise<TunedFunction[]> {
-    if (entries.length === 0) return [];
-    const [plain, tuned] = await Promise.all([this.build(unit, []), this.build(unit, entries)]);
-    const outdated = new Set(tuned.outdated);
-    return entries.flatMap(({ name, steps }) => {
-      const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
-      const isGain =
-        this.command !== undefined || (before !== undefined && after !== undefined && after < before);
-      return isGain && !outdated.has(name) ? { name, before, after, steps } : [];
-    });
-  }
-
-  private async weigh(units: readonly Unit[], entries: readonly TunedFunction[][]): Promise<number> {
-    const builds = await Promise.all(units.map((unit, index) => this.build(unit, entries[index])));
-    return this.command?.run(builds.map(({ object }) => object ?? '')) ?? builds[0].total;
-  }
-
-  private async build(unit: Unit, entries: readonly TunedFunction[]): Promise<Built> {
+  /** Compiles an input as `mirpipe compile` would with a tuning file that has this module. */
+  async build(file: Input, module?: TunedModule): Promise<Built> {
     const { crew, scratch, objective } = this;
-    const known = getOrCreate(this.builds, unit, () => new Map<string, Built>());
-    const key = JSON.stringify(entries.map(({ name, steps }) => [name, steps]));
-    const object = this.command && scratch.objectFor(unit.file.input);
-    const module = entries.length > 0 ? this.moduleOf(unit, entries) : undefined;
+    const known = getOrCreate(this.builds, file, () => new Map<string, Built>());
+    const key = keyOf(module);
+    const object = this.command && scratch.objectFor(file.input);
     const built = known.get(key) ?? {
-      ...(await crew.perform({ kind: 'replay', ...unit.file, objective, module, object })),
+      ...(await crew.perform({ kind: 'replay', ...file, objective, module, object })),
       object,
     };
     known.set(key, built);
     return built;
   }
 
-  private moduleOf({ file, survey }: Unit, functions: readonly TunedFunction[]): TunedModule {
-    return { input: this.store.nameOf(file.input), source: survey.source, target: survey.target, functions };
+  /** The best of the search's result, what the file had before, and no tuning. */
+  private async chooseFor(units: readonly Unit[]): Promise<Confirmed> {
+    const gainsOf = (choose: (unit: Unit) => Entries | undefined) =>
+      Promise.all(units.map((unit) => this.keepGains(unit, choose(unit))));
+    const [none, earlier, found] = await Promise.all([
+      gainsOf(() => undefined),
+      gainsOf(({ file, survey }) => this.store.find(file.input, survey.target)),
+      gainsOf(({ survey, tuned }) => ({ spares: survey.spares, functions: tuned })),
+    ]);
+    const before = await this.weigh(units, none);
+    let best = { modules: none, after: before };
+    for (const modules of [earlier, found]) {
+      const isLike = (others: TunedModule[]) =>
+        modules.every((module, at) => keyOf(module) === keyOf(others[at]));
+      if (isLike(none) || isLike(best.modules)) continue;
+      const after = await this.weigh(units, modules);
+      if (after <= best.after) best = { modules, after };
+    }
+    return { units, before, ...best };
   }
+
+  /** The module with only the entries that a real compile replays, and that make their functions better there. */
+  private async keepGains(
+    { file, survey, contenders }: Unit,
+    entries: Entries | undefined,
+  ): Promise<TunedModule> {
+    const moduleOf = (functions: Entries['functions']) => ({
+      input: this.store.nameOf(file.input),
+      source: survey.source,
+      target: survey.target,
+      spares: functions.length > 0 && entries?.spares?.length ? entries.spares : undefined,
+      functions,
+    });
+    if (!entries?.functions.length) return moduleOf([]);
+    const [plain, tuned] = await Promise.all([
+      this.build(file),
+      this.build(file, moduleOf(entries.functions)),
+    ]);
+    const outdated = new Set(tuned.outdated);
+    const spared = new Map(
+      entries.spares?.length ? contenders.map(({ name, baseline }) => [name, baseline]) : [],
+    );
+    const gains = entries.functions.flatMap(({ name, steps }) => {
+      const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
+      // An entry may only win back what its function loses by the stops of the spares.
+      const isGain =
+        before !== undefined && after !== undefined && after < Math.max(before, spared.get(name) ?? 0);
+      return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
+    });
+    return moduleOf(gains);
+  }
+
+  private async weigh(units: readonly Unit[], modules: readonly TunedModule[]): Promise<number> {
+    const builds = await Promise.all(units.map(({ file }, index) => this.build(file, modules[index])));
+    return this.command?.run(builds.map(({ object }) => object ?? '')) ?? builds[0].total;
+  }
+}
+
+/** The same for two modules that compile alike. */
+function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
+  return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
 }

@@ -2,12 +2,15 @@ import type { Session } from '../run/session';
 import { getOrCreate } from '../support/collections';
 import type { TunedSteps } from '../tuning/format';
 import { type Move, movesOf } from './moves';
-import { clip, type Odds } from './odds';
+import { clip, type Odds, scopeOf } from './odds';
 import { type Random, takeAny } from './random';
 import type { Observation, PassTrace } from './tasks';
 
 /** How many instructions a function must have been expected to save before its own record counts as much. */
-const TRUST = 2;
+const TRUST = 3;
+const MOST_BUNDLED = 6;
+/** An attempt has one move for every so many that are left to try at its stop. */
+const LEFT_FOR_EACH = 25;
 
 /** One way of compiling a function, and all that was seen of it. */
 export interface Version {
@@ -94,27 +97,32 @@ export class Contender {
       this.tried.clear();
       this.listMoves();
     }
+    const scope = scopeOf(this.weight);
     const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
-    const byStop = new Map<number, { pile: Move[]; rank: number }>();
+    const byStop = new Map<number, { pile: Move[]; rank: number }[]>();
     for (const pile of this.piles) {
       const [{ stop, odds }] = pile;
-      const rank = odds.expected * (0.5 + random());
-      if (rank > (byStop.get(stop)?.rank ?? 0)) byStop.set(stop, { pile, rank });
+      getOrCreate(byStop, stop, () => []).push({ pile, rank: odds.yield * (0.5 + random()) });
     }
-    return Array.from(byStop, ([stop, { pile, rank }]) =>
-      offer(stop, rank * record, () => {
-        const move = takeAny(pile, random);
-        this.tried.add(move.id);
-        return { moves: [move], expected: move.odds.expected };
-      }),
-    );
+    return Array.from(byStop, ([stop, ranked]) => {
+      ranked.sort((first, second) => second.rank - first.rank);
+      const { piles, promise } = bundle(ranked);
+      return offer(stop, promise * scope * record, () => {
+        const moves = piles.map((pile) => takeAny(pile, random));
+        for (const { id } of moves) this.tried.add(id);
+        return { moves, expected: scope * moves.reduce((sum, { odds }) => sum + odds.yield, 0) };
+      });
+    });
   }
 
-  /** `reward` is what the attempt saved, in instructions. */
-  learn({ moves, expected }: Attempt, reward: number): void {
+  /** `gain` is what the attempt saved, in instructions. */
+  learn({ moves, expected }: Attempt, gain: number): void {
     if (expected === undefined) return;
-    for (const { odds } of moves) odds.learn(reward / moves.length);
-    this.saved += clip(reward);
+    const risks = moves.map(({ odds }) => odds.risk);
+    const totalRisk = risks.reduce((sum, risk) => sum + risk, 0);
+    for (const [index, { odds }] of moves.entries())
+      odds.learn(scopeOf(this.weight), clip(gain) / moves.length, gain < 0 ? risks[index] / totalRisk : 0);
+    this.saved += clip(gain);
     this.hopedFor += expected;
   }
 
@@ -158,4 +166,24 @@ export class Contender {
 
 function firstStopOf(moves: readonly Move[]): number {
   return Math.min(...moves.map(({ stop }) => stop));
+}
+
+/**
+ * The piles to take one move each from, best first. Most changes to a decision come to nothing, so a
+ * function with many tries several at once, for as long as that adds more hope than risk.
+ */
+function bundle(ranked: readonly { pile: Move[]; rank: number }[]): { piles: Move[][]; promise: number } {
+  const [first, ...others] = ranked;
+  const piles = [first.pile];
+  let [promise, safety] = [first.rank, 1 - first.pile[0].odds.risk];
+  const left = ranked.reduce((sum, { pile }) => sum + pile.length, 0);
+  for (const { pile, rank } of first.pile[0].change.decisions ? others : []) {
+    const [{ change, odds }] = pile;
+    const together = promise * (1 - odds.risk) + rank * safety;
+    if (piles.length >= Math.min(MOST_BUNDLED, left / LEFT_FOR_EACH)) break;
+    if (!change.decisions || together < promise * 1.1) continue;
+    piles.push(pile);
+    [promise, safety] = [together, safety * (1 - odds.risk)];
+  }
+  return { piles, promise };
 }

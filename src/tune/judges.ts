@@ -42,10 +42,7 @@ export class FunctionJudge implements Judge {
       const { contender, parent } = attempt;
       const seen = functions.get(contender.name);
       const [before, after] = [parent.score, seen?.score ?? parent.score];
-      contender.learn(
-        attempt,
-        before > after ? (contender.weight * (before - after)) / contender.baseline : 0,
-      );
+      contender.learn(attempt, (contender.weight * (before - after)) / (contender.baseline || 1));
       if (seen && after < contender.best.score) contender.adopt(attempt, start, seen);
       else if (after < before) contender.retry(attempt.moves);
       return { attempt, before, after };
@@ -93,7 +90,7 @@ export class ProgramJudge implements Judge {
       const { contender } = attempt;
       const seen = functions.get(contender.name);
       const isEffective = !isSame && effective.includes(attempt);
-      contender.learn(attempt, isEffective && after < before ? 4 / effective.length : 0);
+      contender.learn(attempt, isEffective ? (4 * Math.sign(before - after)) / effective.length : 0);
       // A function whose code changes while the number does not is one that the command hardly runs.
       if (isEffective) contender.interest = after === before ? contender.interest / 4 : 1;
       if (seen && isEffective && after < before) contender.adopt(attempt, start, seen);

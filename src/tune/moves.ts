@@ -43,11 +43,11 @@ export function movesOf(
   const pass = session.pipeline.passes.get(passOf(label));
   const moves: Move[] = [];
   const add = (change: TunedStep, kind: string, trait: string, id = JSON.stringify(change)) =>
-    moves.push({ id: `${label} ${id}`, label, stop, change, odds: allOdds.of(`${label} ${kind}`).of(trait) });
+    moves.push({ id: `${label} ${id}`, label, stop, change, odds: allOdds.of(label).of(kind).of(trait) });
 
-  if (tuned?.skip) add({ skip: false }, 'run', '');
+  if (tuned?.skip || run.isDormant) add({ skip: false }, 'run', '');
   else if (run.changed && !pass.isRequired) add({ skip: true }, 'skip', '');
-  if (!run.changed && questions.length === 0) return moves;
+  if (!run.changed && !run.isDormant && questions.length === 0) return moves;
 
   const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
   for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {
@@ -61,15 +61,22 @@ export function movesOf(
     const { key, trait, verdict } = question;
     for (const [direction, answer] of alternativesTo(question))
       add({ decisions: { [key]: answer } }, `${decisionOf(key)} ${direction}`, trait);
-    if (question.kind === 'yes-or-no')
-      getOrCreate(alike, `${decisionOf(key)} ${!verdict}\n${trait}`, () => []).push(question);
+    if (question.kind !== 'yes-or-no') continue;
+    const kind = `${decisionOf(key)} ${!verdict}`;
+    const blocks = key.match(/bb\.\d+(?![\d[])/g) ?? [];
+    const groups = [
+      `alike ${kind}\n${trait}`,
+      ...blocks.slice(0, 2).map((block, at) => `near ${kind}\n${at}\n${block}`),
+    ];
+    for (const group of groups) getOrCreate(alike, group, () => []).push(question);
   }
-  // Some changes pay only together, as when every instruction must stay for an edge not to be split.
+  // Some changes pay only together: those to one opcode, or to all that leaves or enters one block.
+  const listed = new Set<string>();
   for (const [group, members] of alike) {
-    if (members.length < 2) continue;
+    if (members.length < 2 || listed.size === listed.add(members.map(({ key }) => key).join()).size) continue;
     const [kind, trait] = group.split('\n');
     const decisions = Object.fromEntries(members.map(({ key, verdict }) => [key, !verdict]));
-    add({ decisions }, `every ${kind}`, trait, `every ${group}`);
+    add({ decisions }, kind, trait, group);
   }
   return moves;
 }

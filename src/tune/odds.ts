@@ -1,16 +1,31 @@
 import { getOrCreate } from '../support/collections';
 
-/** What a kind of move is expected to save before any is tried, in instructions. It is hopeful, so that each gets tried. */
-const FIRST_GUESS = 0.2;
-/** How many tries it takes to outweigh a guess. */
-const TRUST = 6;
+/**
+ * What a kind of move is expected to save before any is tried, in instructions for each unit of scope.
+ * It is hopeful, so that every kind gets tried.
+ */
+const FIRST_YIELD = 0.3;
+const FIRST_RISK = 0.3;
+/** How much scope, or how many tries, it takes to outweigh a guess. */
+const TRUST = 5;
 /** One lucky move must not draw the whole search after it. */
-const MOST_REWARD = 6;
+const MOST_REWARD = 8;
 
-/** What one kind of move has saved so far, in any function. A kind that is little tried goes by its parent. */
+/** What a move can save grows with its function, as it may change the registers of all of it. */
+export function scopeOf(instructions: number): number {
+  return (instructions / 400) ** 0.8;
+}
+
+export function clip(reward: number): number {
+  return Math.min(Math.max(reward, 0), MOST_REWARD);
+}
+
+/** How one kind of move has done so far, in any function. A kind that is little tried goes by its parent. */
 export class Odds {
   private readonly kinds = new Map<string, Odds>();
   private tries = 0;
+  private losses = 0;
+  private scope = 0;
   private rewards = 0;
 
   constructor(private readonly parent?: Odds) {}
@@ -20,18 +35,22 @@ export class Odds {
     return getOrCreate(this.kinds, name, () => new Odds(this));
   }
 
-  get expected(): number {
-    if (!this.parent) return FIRST_GUESS;
-    return (this.rewards + TRUST * this.parent.expected) / (this.tries + TRUST);
+  /** The instructions that it is expected to save, for each unit of scope. */
+  get yield(): number {
+    return this.parent ? (this.rewards + TRUST * this.parent.yield) / (this.scope + TRUST) : FIRST_YIELD;
   }
 
-  learn(reward: number): void {
+  /** How likely it is to make a function worse. */
+  get risk(): number {
+    return this.parent ? (this.losses + TRUST * this.parent.risk) / (this.tries + TRUST) : FIRST_RISK;
+  }
+
+  /** `loss` is this move's share of the blame, from 0 to 1. */
+  learn(scope: number, reward: number, loss: number): void {
     this.tries++;
-    this.rewards += clip(reward);
-    this.parent?.learn(reward);
+    this.losses += loss;
+    this.scope += scope;
+    this.rewards += reward;
+    this.parent?.learn(scope, reward, loss);
   }
-}
-
-export function clip(reward: number): number {
-  return Math.min(Math.max(reward, 0), MOST_REWARD);
 }

@@ -28,6 +28,10 @@ export class Probe implements Tuner {
 
   constructor(private readonly experiment: Experiment) {}
 
+  get spares(): readonly string[] {
+    return this.experiment.spares;
+  }
+
   steer(fn: AnyFunction, step: Step): Steering | undefined {
     this.finishRun();
     const { pass } = step;
@@ -35,17 +39,17 @@ export class Probe implements Tuner {
     const label = labelOf(fn, step);
     const tuned = this.experiment.tunings.get(fn.name)?.[label];
     const { skip, options, decisions = {} } = tuned ?? {};
+    const isDormant = step.isSpare === true && (!tuned || skip === true);
     const notes = this.notesOn(fn);
-    if (!notes && !tuned) return undefined;
+    const run: PassTrace = { label, stop: this.stop, isDormant, changed: false, questions: [] };
+    notes?.runs.set(label, run);
+    if (isDormant || !(notes || tuned)) return { skips: isDormant };
     const subjects = new Subjects(fn);
     const used: Record<string, Answer> = {};
-    const run: PassTrace = { label, stop: this.stop, changed: false, questions: [] };
-    notes?.runs.set(label, run);
-    if (tuned)
-      notes?.steps.set(label, {
-        fingerprint: fingerprintOf(fn),
-        ...(skip ? { skip } : { options, decisions: used }),
-      });
+    if (tuned) {
+      const parts = skip ? { skip } : { skip: step.isSpare ? false : undefined, options, decisions: used };
+      notes?.steps.set(label, { fingerprint: fingerprintOf(fn), ...parts });
+    }
     const { version } = fn;
     this.finishRun = () => {
       run.changed = fn.version !== version;
@@ -113,7 +117,8 @@ export class Probe implements Tuner {
 }
 
 function withoutIdleParts([label, step]: [string, TunedStep]): [string, TunedStep][] {
-  const isIdle = (part: unknown) => !part || (typeof part === 'object' && Object.keys(part).length === 0);
+  const isIdle = (part: unknown) =>
+    part === undefined || (typeof part === 'object' && Object.keys(part ?? {}).length === 0);
   const parts = Object.entries(step).filter(([, part]) => !isIdle(part));
   return parts.length > 1 ? [[label, Object.fromEntries(parts)]] : [];
 }

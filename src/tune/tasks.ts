@@ -19,6 +19,7 @@ interface Task {
 /** A compile that records what the passes ask, and takes every shortcut that leaves the code the same. */
 export interface Experiment extends Task {
   readonly kind: 'experiment';
+  readonly spares: readonly string[];
   readonly tunings: ReadonlyMap<string, TunedSteps>;
   /** The functions to report on; by default all. */
   readonly tests?: ReadonlyMap<string, Test>;
@@ -41,6 +42,8 @@ export interface ExperimentResult {
   readonly functions: ReadonlyMap<string, Observation>;
   readonly setAside: Compiled['setAside'];
   readonly stops: number;
+  /** Those of the experiment's spares that the presets lack. */
+  readonly spares: readonly string[];
   readonly source: string;
   readonly target: string;
 }
@@ -61,6 +64,8 @@ export interface Observation {
 export interface PassTrace {
   readonly label: string;
   readonly stop: number;
+  /** Whether it is a spare step that the function's tuning does not ask for. */
+  readonly isDormant: boolean;
   changed: boolean;
   readonly questions: Question[];
 }
@@ -93,6 +98,7 @@ export interface ReplayResult {
   readonly scores: ReadonlyMap<string, number>;
   /** The functions for which an entry did not hold. */
   readonly outdated: readonly string[];
+  readonly setAside: Compiled['setAside'];
 }
 
 export type AnyTask = Experiment | Replaying;

@@ -26,7 +26,8 @@ import { seeded } from './random';
 import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
-import { Unit } from './unit';
+import type { Experiment, ExperimentResult } from './tasks';
+import { type Input, Unit } from './unit';
 
 /** A long search saves what it has this often, unless that would take over a tenth of its time. */
 const SAVE_MILLISECONDS = 60_000;
@@ -68,6 +69,13 @@ export async function tune(options: TuneOptions): Promise<TuneReport> {
     await crew.close();
     scratch.close();
   }
+}
+
+/** The labels of the steps that the presets let a search add. */
+function sparesOf({ config, pipeline }: Session): string[] {
+  const presets = config.passes ? [] : (config.presets ?? ['llvm']).map((name) => pipeline.presets.get(name));
+  const lists = presets.flatMap(({ spares = {} }) => Object.entries(spares));
+  return [...new Set(lists.flatMap(([stage, names]) => names.map((name) => `${name}@${stage}`)))];
 }
 
 /** One call of `tune`: the first compiles, the search within its budget, and the saving of what it finds. */
@@ -177,7 +185,7 @@ class Campaign {
       signal.throwIfAborted();
       const [snapshots, object] = [scratch.name(), this.command && scratch.objectFor(input)];
       const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
-      const { functions, ...survey } = await this.crew.perform(task);
+      const { functions, ...survey } = await this.compileWithSpares(file, task);
       const setAside = new Set(survey.setAside?.map(({ name }) => name));
       const contenders = Array.from(functions)
         .filter(([name, { score }]) => score !== undefined && !setAside.has(name))
@@ -190,6 +198,18 @@ class Campaign {
         this.errors.set(input, error instanceof TaskError ? error.message : describeFailure(input, error));
       return undefined;
     }
+  }
+
+  /** A function that cannot survive a spare's stop would lose what the presets do for it. Then there are no spares. */
+  private async compileWithSpares(file: Input, task: Omit<Experiment, 'spares'>): Promise<ExperimentResult> {
+    const spares = sparesOf(this.session);
+    const result =
+      spares.length > 0 ? await this.crew.perform({ ...task, spares }).catch(() => undefined) : undefined;
+    this.stopper.signal.throwIfAborted();
+    const lost = result?.setAside?.length ?? 0;
+    if (result && (lost === 0 || lost <= ((await this.confirmer.build(file)).setAside?.length ?? 0)))
+      return result;
+    return this.crew.perform({ ...task, spares: [] });
   }
 
   /** `reserve` is the time to leave for confirming, up to half of what there is. */

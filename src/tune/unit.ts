@@ -168,8 +168,17 @@ export class Unit {
       ? this.contenders.reduce((least, fn) => Math.min(least, fn.lastValidStop), start)
       : start;
     const from = first === IR_STOP ? undefined : { stop: first, file: path.join(snapshots, String(first)) };
-    const { setAside } = this.survey;
-    const task: Experiment = { kind: 'experiment', ...file, objective, tunings, tests, setAside, from };
+    const { setAside, spares } = this.survey;
+    const task: Experiment = {
+      kind: 'experiment',
+      ...file,
+      objective,
+      spares,
+      tunings,
+      tests,
+      setAside,
+      from,
+    };
     return {
       unit: this,
       task,

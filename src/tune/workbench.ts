@@ -39,6 +39,7 @@ export class Workbench {
       total: compilation.figures.size?.total ?? [...scores.values()].reduce((sum, score) => sum + score, 0),
       scores,
       outdated: outdated.map(({ name }) => name),
+      setAside: compiled.setAside,
     };
   }
 
@@ -77,18 +78,23 @@ export class Workbench {
       functions: probe.conclude((name) => (isWhole ? 0 : scores.get(name))),
       setAside: compiled.setAside,
       stops: stops.length,
+      spares: session.driver.settings.steps.flatMap(({ pass, stage, isSpare }) =>
+        isSpare ? `${pass.name}@${stage}` : [],
+      ),
       source: ir.module.sourceName ?? task.input,
       target: architectureOf(ir.triple),
     };
   }
 
-  private async prepare(task: AnyTask, signal: AbortSignal): Promise<Prepared> {
-    const { modules, session } = this;
+  private async prepare(task: Experiment, signal: AbortSignal): Promise<Prepared> {
+    const { modules } = this;
+    const session = withTuner(this.session, new Probe({ ...task, tunings: new Map(), tests: new Map() }));
+    const key = [task.input, ...task.spares].join('\0');
     const prepared =
-      modules.get(task.input) ??
+      modules.get(key) ??
       (await prepareIr(session, await withoutDebugInfo(session, readInput(task), signal), 'obj', signal));
-    modules.delete(task.input);
-    modules.set(task.input, prepared);
+    modules.delete(key);
+    modules.set(key, prepared);
     if (modules.size > MOST_MODULES_KEPT) modules.delete([...modules.keys()][0]);
     return prepared;
   }

@@ -54,7 +54,9 @@ export class TuningDocument {
 
   /** Checks what only the plugins know: the names of passes and decisions, and the values of options. */
   checkAgainst(pipeline: Pipeline): void {
-    for (const [moduleIndex, { functions }] of this.tuning.modules.entries()) {
+    for (const [moduleIndex, { spares = [], functions }] of this.tuning.modules.entries()) {
+      for (const [index, label] of spares.entries())
+        this.checkStep(pipeline, label, { skip: true }, ['modules', moduleIndex, 'spares', index]);
       for (const [index, { steps }] of functions.entries()) {
         for (const [label, step] of Object.entries(steps))
           this.checkStep(pipeline, label, step, ['modules', moduleIndex, 'functions', index, 'steps', label]);
@@ -63,11 +65,14 @@ export class TuningDocument {
   }
 
   private checkStep({ passes }: Pipeline, label: string, step: TunedStep, at: Keys): void {
-    if (!LABEL.test(label)) this.fail(at, "expected a pass and its stage, as in 'machine-sink@ssa'");
+    const [, stage] = LABEL.exec(label) ?? [];
+    if (stage === undefined) this.fail(at, "expected a pass and its stage, as in 'machine-sink@ssa'");
     const name = passOf(label);
     const pass = passes.find(name);
     const known = passes.all.map((other) => other.name);
     if (!pass) this.fail(at, `unknown pass '${name}'${suggest(name, known)}`);
+    if (stage === 'ir' ? !pass.ir : !(stage in pass.stages))
+      this.fail(at, `pass '${name}' cannot run at '${stage}'`);
     if (!isTunable(pass)) this.fail(at, `pass '${name}' cannot be tuned, as the program depends on it`);
     if (step.skip && pass.isRequired) this.fail([...at, 'skip'], `pass '${name}' cannot be skipped`);
     if (step.options) {

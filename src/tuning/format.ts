@@ -21,6 +21,8 @@ export interface TunedModule {
   readonly source: string;
   /** The triple's architecture. */
   readonly target: string;
+  /** The steps that are added to the presets' for this module. See `Preset.spares`. */
+  readonly spares?: readonly string[];
   readonly functions: readonly TunedFunction[];
 }
 
@@ -76,7 +78,7 @@ export const SCHEMA = record(
     objective: { enum: ['size', 'cost', 'command'] },
     presets: listOf(text),
     passes: listOf(text),
-    modules: listOf(record(moduleKeys, ...Object.keys(moduleKeys))),
+    modules: listOf(record({ ...moduleKeys, spares: listOf(text) }, ...Object.keys(moduleKeys))),
   },
   'version',
   'objective',

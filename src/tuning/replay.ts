@@ -15,6 +15,7 @@ import { Subjects } from './subjects';
  * when the entry was made, so the result depends on nothing but the function and its source's name.
  */
 export class Replay implements Tuner {
+  readonly spares: readonly string[];
   private readonly byName = new Map<string, (readonly [TunedModule, TunedFunction])[]>();
   private readonly sources: Set<string>;
 
@@ -28,33 +29,42 @@ export class Replay implements Tuner {
     for (const module of modules)
       for (const fn of module.functions) getOrCreate(this.byName, fn.name, () => []).push([module, fn]);
     this.sources = new Set(modules.map(({ source }) => source));
+    this.spares = [...new Set(modules.flatMap(({ spares = [] }) => spares))];
   }
 
-  /** Two files may have been compiled from sources of one name, each in its own folder. */
-  forInput(input: string): Tuner {
+  /** The path comes first, as two files may have been compiled from sources of one name, each in its own folder. */
+  forInput(input: string, source: string, triple: string | undefined): Tuner {
+    const { folder, mtriple } = this;
+    if (this.areOwn) return this;
     const wanted = identity(input);
-    const own = this.modules.filter((module) => identity(path.resolve(this.folder, module.input)) === wanted);
-    return own.length > 0 ? new Replay(own, this.folder, this.mtriple, true) : this;
+    const modules = this.modules.filter((module) => isFor(module, triple));
+    const own = modules.filter((module) => identity(path.resolve(folder, module.input)) === wanted);
+    if (own.length > 0) return new Replay(own, folder, mtriple, true);
+    return new Replay(
+      modules.filter((module) => this.isFrom(module, source)),
+      folder,
+      mtriple,
+    );
   }
 
   steer(fn: AnyFunction, step: Step): Steering | undefined {
+    const untuned = step.isSpare ? { skips: true } : undefined;
     const namesakes = this.byName.get(fn.name);
-    if (!namesakes) return undefined;
+    if (!namesakes) return untuned;
     const ir = fn.isIr ? fn.module : fn.ir?.module;
     const source = ir?.sourceName ?? (fn.isIr ? fn.module.source.path : '');
     const triple = fn.isIr ? (this.mtriple ?? fn.module.triple) : fn.target.subtarget.triple;
-    // A source that the file does not know may be one that has moved, or may be a stranger.
-    const isKnown = this.areOwn || this.sources.has(source);
-    const isMeant = (module: TunedModule) =>
-      (triple === undefined || module.target === architectureOf(triple)) &&
-      (this.areOwn || (isKnown ? module.source === source : baseName(module.source) === baseName(source)));
     const label = labelOf(fn, step);
-    const entries = namesakes.flatMap(([module, { steps }]) => (isMeant(module) && steps[label]) || []);
-    if (entries.length === 0) return undefined;
+    const entries = namesakes.flatMap(
+      ([module, { steps }]) => (isFor(module, triple) && this.isFrom(module, source) && steps[label]) || [],
+    );
+    if (entries.length === 0) return untuned;
 
     const fingerprint = fingerprintOf(fn);
     const entry = entries.find((other) => other.fingerprint === fingerprint);
-    if (!entry) return isKnown ? { outcome: 'outdated' } : undefined;
+    // In a source that the file does not know, the function may be a stranger that only has the same name.
+    if (!entry)
+      return this.areOwn || this.sources.has(source) ? { ...untuned, outcome: 'outdated' } : untuned;
     const { skip, options, decisions } = entry;
     const subjects = decisions && new Subjects(fn);
     return {
@@ -64,8 +74,14 @@ export class Replay implements Tuner {
       answer: subjects && ((asked) => decode(step.pass, asked, decisions[subjects.keyOf(asked)])),
     };
   }
+
+  /** A source that the file does not know may have moved, so its name is enough. */
+  private isFrom(module: TunedModule, source: string): boolean {
+    if (this.areOwn || module.source === source) return true;
+    return !this.sources.has(source) && path.win32.basename(module.source) === path.win32.basename(source);
+  }
 }
 
-function baseName(file: string): string {
-  return path.win32.basename(file);
+function isFor({ target }: TunedModule, triple: string | undefined): boolean {
+  return triple === undefined || target === architectureOf(triple);
 }

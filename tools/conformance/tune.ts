@@ -34,10 +34,16 @@ async function tuneWords(build: Build, tuning: string): Promise<string[]> {
 async function replay(build: Build, tuning: string, { files: [promised] }: TuneReport): Promise<Buffer> {
   const object = `${tuning}.o`;
   const words = [...compileWords(build, await build.ir(), object), '--tuning', tuning];
-  const { files } = JSON.parse(await mirpipe([...words, '--reporter', 'json'], { set: ['json.file=-'] })) as RunReport;
+  const { files } = JSON.parse(
+    await mirpipe([...words, '--reporter', 'json'], { set: ['json.file=-'] }),
+  ) as RunReport;
   const count = (outcome: string) =>
     files[0].functions.filter((fn) => fn.passes.some((pass) => pass.tuning === outcome)).length;
-  assert.deepEqual([count('replayed'), count('outdated')], [promised.tuned, 0], 'some entries were not replayed');
+  assert.deepEqual(
+    [count('replayed'), count('outdated')],
+    [promised.tuned, 0],
+    'some entries were not replayed',
+  );
   assert.equal(await codeSize(object), promised.after, 'the code has another size than tune reported');
   await build.checkOutput(object);
   return readFileSync(object);
@@ -47,11 +53,17 @@ async function replay(build: Build, tuning: string, { files: [promised] }: TuneR
 async function interrupt(build: Build, tuning: string): Promise<TuneReport> {
   const log = `${tuning}.jsonl`;
   const words = [...(await tuneWords(build, tuning)), '--no-config', '--time', '5m', '--export', log];
-  const child = spawn(process.execPath, [MIRPIPE, ...words], { detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(process.execPath, [MIRPIPE, ...words], {
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const [printed, exit] = [child.stdout.toArray(), once(child, 'exit')];
   const hasGain = () =>
-    [...readFileSync(log, 'utf8').matchAll(/"before":(\d+),"after":(\d+),/g)].some(([, before, after]) => +after < +before);
-  while (child.exitCode === null && !(existsSync(log) && statSync(log).size > 0 && hasGain())) await sleep(20);
+    [...readFileSync(log, 'utf8').matchAll(/"before":(\d+),"after":(\d+),/g)].some(
+      ([, before, after]) => +after < +before,
+    );
+  while (child.exitCode === null && !(existsSync(log) && statSync(log).size > 0 && hasGain()))
+    await sleep(20);
   process.kill(-(child.pid as number), 'SIGINT');
   assert.equal((await exit)[0], 130);
   return JSON.parse((await printed).join(''));
@@ -59,11 +71,16 @@ async function interrupt(build: Build, tuning: string): Promise<TuneReport> {
 
 async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Promise<string> {
   const [tuning, interrupted] = [path.join(folder, 'tuning.json'), path.join(folder, 'interrupted.json')];
-  const report: TuneReport = JSON.parse(await mirpipe([...(await tuneWords(plain, tuning)), '--trials', flags.trials]));
+  const report: TuneReport = JSON.parse(
+    await mirpipe([...(await tuneWords(plain, tuning)), '--trials', flags.trials]),
+  );
   const { before = 0, after = 0, failures, files } = report;
   assert.deepEqual(failures, []);
   assert.ok(after < before, 'the search found nothing');
-  assert.ok((await replay(plain, tuning, report)).equals(await replay(plain, tuning, report)), 'two replays differ');
+  assert.ok(
+    (await replay(plain, tuning, report)).equals(await replay(plain, tuning, report)),
+    'two replays differ',
+  );
   await replay(withDebugInfo, tuning, report);
 
   const cutShort = await interrupt(withDebugInfo, interrupted);
@@ -75,7 +92,9 @@ async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Prom
 async function main(): Promise<void> {
   for (const platform of choose('platform', PLATFORMS, flags.platforms, ({ name }) => name)) {
     for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
-      const [plain, withDebugInfo] = [['-Os'], ['-Os', '-g']].map((cflags) => wholeBuild(program, platform, cflags));
+      const [plain, withDebugInfo] = [['-Os'], ['-Os', '-g']].map((cflags) =>
+        wholeBuild(program, platform, cflags),
+      );
       await withTemporaryFolder((folder) => tryTune(plain, withDebugInfo, folder)).then(
         (outcome) => console.log(`tune on ${plain}: ${outcome}`),
         (error) => fail(`tune on ${plain}`, error),
