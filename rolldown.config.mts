@@ -1,5 +1,4 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import standaloneCode from 'ajv/dist/standalone/index.js';
@@ -7,7 +6,7 @@ import { defineConfig, type Plugin } from 'rolldown';
 import configSchema from './config-schema.json' with { type: 'json' };
 import manifest from './package.json' with { type: 'json' };
 import { createAjv } from './src/config/ajv';
-import { CACHE_SUFFIX, compileChunk, useCodeCache } from './src/support/code-cache';
+import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
 const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'picocolors', 'ajv'];
@@ -43,31 +42,18 @@ const deferBuiltIns: Plugin = {
  */
 const CORE = /[\\/](src[\\/]index|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
 
-const CORE_CHUNK = path.resolve('dist/chunks/core.js');
-
-/** No run needs most of the core, and loading bytecode costs a third as much as making it. */
-async function bytecodeOfTypicalRun(): Promise<Buffer> {
-  const require = createRequire(CORE_CHUNK);
-  const core = compileChunk(CORE_CHUNK);
-  useCodeCache((file) => (file === CORE_CHUNK ? core : undefined), require);
-  await require('../index.js').transform(readFileSync('examples/lookup.mir', 'utf8'));
-  return core.createCachedData();
-}
-
 const storeBytecode: Plugin = {
   name: 'store-bytecode',
   buildStart: () => rmSync('dist/chunks', { recursive: true, force: true }),
-  async writeBundle(_, bundle) {
+  writeBundle(_, bundle) {
     for (const name of Object.keys(bundle).filter((file) => file.startsWith('chunks/'))) {
       const file = path.resolve('dist', name);
-      if (file === CORE_CHUNK) continue;
       // V8 would otherwise leave each function to be compiled when it is first called.
       setFlagsFromString('--no-lazy');
       const script = compileChunk(file);
       setFlagsFromString('--lazy');
       writeFileSync(file + CACHE_SUFFIX, script.createCachedData());
     }
-    writeFileSync(CORE_CHUNK + CACHE_SUFFIX, await bytecodeOfTypicalRun());
   },
 };
 

@@ -16,17 +16,12 @@ export function compileChunk(filename: string, cachedData?: Buffer): Script {
   });
 }
 
-function withStoredBytecode(filename: string): Script | undefined {
-  const stored = filename + CACHE_SUFFIX;
-  return existsSync(stored) ? compileChunk(filename, readFileSync(stored)) : undefined;
-}
-
-/** Makes `require` take the files that `scriptFor` knows from it, by default those with stored bytecode. */
-export function useCodeCache(scriptFor = withStoredBytecode, { extensions } = require): void {
-  const load = extensions['.js'];
-  extensions['.js'] = (module, filename) => {
-    const chunk = scriptFor(filename)?.runInThisContext();
-    if (chunk) chunk(module.exports, createRequire(filename), module, filename, path.dirname(filename));
-    else load(module, filename);
+/** Makes `require` use the stored bytecode from here on. */
+export function useCodeCache(): void {
+  const load = require.extensions['.js'];
+  require.extensions['.js'] = (module, filename) => {
+    if (!existsSync(filename + CACHE_SUFFIX)) return load(module, filename);
+    const chunk = compileChunk(filename, readFileSync(filename + CACHE_SUFFIX)).runInThisContext();
+    chunk(module.exports, createRequire(filename), module, filename, path.dirname(filename));
   };
 }

@@ -14,7 +14,8 @@ export class Scope {
   readonly vocabulary: Vocabulary;
   /** Numbers below this index an array. Hand-written files may use any, so larger ones go in a map. */
   private readonly denseLimit: number;
-  private readonly blocks = new Map<number, Block>();
+  private readonly blocks: Block[] = [];
+  private readonly numberedBlocks: (Block | undefined)[] = [];
   private readonly numberedRegisters: (VirtualRegister | undefined)[] = [];
   private readonly otherRegisters = new Map<number | string, VirtualRegister>();
   /** By id, for errors: where each block and register was first named. */
@@ -37,10 +38,12 @@ export class Scope {
   }
 
   block(number: number, offset: number): Block {
-    let block = this.blocks.get(number);
-    if (!block) {
+    let block = this.numberedBlocks[number];
+    if (block === undefined) {
+      // An array with far more holes than blocks becomes a hash table by itself.
       block = this.fn.declareBlock(number);
-      this.blocks.set(number, block);
+      this.numberedBlocks[number] = block;
+      this.blocks.push(block);
       this.blockMentions.push(offset);
     }
     return block;
@@ -67,7 +70,7 @@ export class Scope {
 
   /** Checks that everything named is defined. */
   close(): void {
-    for (const block of this.blocks.values()) {
+    for (const block of this.blocks) {
       if (block.sourceStart < 0)
         this.scanner.fail(`use of undefined block ${block}`, this.blockMentions[block.id]);
     }
