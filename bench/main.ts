@@ -9,6 +9,7 @@ import { benchPasses, benchTargets } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
 import { benchThreads } from './threads';
+import { benchTune } from './tune';
 import { benchWatch } from './watch';
 
 type Benchmarks = Record<string, (selection: Selection) => Promise<void>>;
@@ -26,7 +27,7 @@ const SPEED: Benchmarks = {
   threads: benchThreads,
 };
 
-const BENCHMARKS: Benchmarks = { ...SPEED, targets: benchTargets };
+const BENCHMARKS: Benchmarks = { ...SPEED, targets: benchTargets, tune: benchTune };
 
 new Command('bench')
   .addArgument(
@@ -45,6 +46,7 @@ new Command('bench')
   .option('--full', 'every pass, target and kind of input that the flags above leave open; takes hours')
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--runs <count>', 'the most runs to take the best of', Number, 3)
+  .option('--trials <count>', "tune's budget for each program", Number, 60)
   .action(async (names: string[], selection: Selection) => {
     const chosen = names.includes('all') ? Object.keys(BENCHMARKS) : names;
     for (const name of chosen.length > 0 ? chosen : Object.keys(SPEED)) await BENCHMARKS[name](selection);

@@ -7,6 +7,7 @@ import { labelOf, type Trial, trialsOn } from './trials';
 export interface Selection extends Partial<Rows> {
   readonly cflags: string[];
   readonly runs: number;
+  readonly trials: number;
   /** Whether what is left open is everything. */
   readonly full?: boolean;
 }

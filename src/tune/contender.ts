@@ -126,6 +126,26 @@ export class Contender {
     this.hopedFor += expected;
   }
 
+  /**
+   * Looks into a spare pass that did not pay as a whole. Some of its decisions still may; and if it
+   * asked none, its options will not help either.
+   */
+  lookInto({ parent, moves, steps }: Attempt, { runs }: Observation): void {
+    for (const { label, change } of moves) {
+      const run = runs.find((other) => other.label === label);
+      const wasDormant = parent.runs.some((other) => other.label === label && other.spare === 'dormant');
+      if (!run || !wasDormant || this.tried.size === this.tried.add(label).size) continue;
+      if (run.questions.length === 0 && !run.changed) {
+        for (const move of this.piles.flat()) if (move.label === label) this.tried.add(move.id);
+        this.piles = this.piles.filter((pile) => pile[0]?.label !== label);
+      }
+      const flips = movesOf(this.session, run, steps[label], this.odds).filter(
+        (move) => move.change.decisions,
+      );
+      this.addMoves(flips.map((move) => ({ ...move, change: { ...change, ...move.change } })));
+    }
+  }
+
   retry(moves: readonly Move[]): void {
     if (moves.length > 0) this.retries.push(moves);
   }
@@ -155,11 +175,16 @@ export class Contender {
 
   private listMoves(): void {
     const { runs, steps } = this.best;
-    const piles = new Map<Odds, Move[]>();
-    for (const run of runs) {
-      for (const move of movesOf(this.session, run, steps[run.label], this.odds))
-        if (!this.tried.has(move.id)) getOrCreate(piles, move.odds, () => []).push(move);
-    }
+    this.piles = [];
+    this.addMoves(runs.flatMap((run) => movesOf(this.session, run, steps[run.label], this.odds)));
+  }
+
+  private addMoves(moves: readonly Move[]): void {
+    const piles = new Map(
+      this.piles.flatMap((pile) => (pile.length > 0 ? [[pile[0].odds, pile] as const] : [])),
+    );
+    for (const move of moves)
+      if (!this.tried.has(move.id)) getOrCreate(piles, move.odds, () => []).push(move);
     this.piles = [...piles.values()];
   }
 }

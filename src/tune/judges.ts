@@ -45,6 +45,7 @@ export class FunctionJudge implements Judge {
       contender.learn(attempt, (contender.weight * (before - after)) / (contender.baseline || 1));
       if (seen && after < contender.best.score) contender.adopt(attempt, start, seen);
       else if (after < before) contender.retry(attempt.moves);
+      else if (seen) contender.lookInto(attempt, seen);
       return { attempt, before, after };
     });
   }
@@ -94,6 +95,7 @@ export class ProgramJudge implements Judge {
       // A function whose code changes while the number does not is one that the command hardly runs.
       if (isEffective) contender.interest = after === before ? contender.interest / 4 : 1;
       if (seen && isEffective && after < before) contender.adopt(attempt, start, seen);
+      else if (seen) contender.lookInto(attempt, seen);
     }
     this.groupSize = Math.max(1, Math.min(64, this.groupSize * (after > before ? 0.7 : 1.2)));
     discard(after < before ? (unit.object ?? '') : object);

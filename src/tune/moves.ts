@@ -41,13 +41,14 @@ export function movesOf(
 ): Move[] {
   const { label, stop, questions } = run;
   const pass = session.pipeline.passes.get(passOf(label));
+  const isDormant = run.spare === 'dormant';
   const moves: Move[] = [];
   const add = (change: TunedStep, kind: string, trait: string, id = JSON.stringify(change)) =>
     moves.push({ id: `${label} ${id}`, label, stop, change, odds: allOdds.of(label).of(kind).of(trait) });
 
-  if (tuned?.skip || run.isDormant) add({ skip: false }, 'run', '');
+  if (tuned?.skip || isDormant) add({ skip: false }, 'run', '');
   else if (run.changed && !pass.isRequired) add({ skip: true }, 'skip', '');
-  if (!run.changed && !run.isDormant && questions.length === 0) return moves;
+  if (!run.changed && !isDormant && questions.length === 0) return moves;
 
   const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
   for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {

@@ -41,7 +41,8 @@ export class Probe implements Tuner {
     const { skip, options, decisions = {} } = tuned ?? {};
     const isDormant = step.isSpare === true && (!tuned || skip === true);
     const notes = this.notesOn(fn);
-    const run: PassTrace = { label, stop: this.stop, isDormant, changed: false, questions: [] };
+    const spare = isDormant ? 'dormant' : step.isSpare ? 'awake' : undefined;
+    const run: PassTrace = { label, stop: this.stop, spare, changed: false, questions: [] };
     notes?.runs.set(label, run);
     if (isDormant || !(notes || tuned)) return { skips: isDormant };
     const subjects = new Subjects(fn);
@@ -101,7 +102,7 @@ export class Probe implements Tuner {
         weight,
         states,
         features,
-        runs: isWanted ? [...runs.values()] : [],
+        runs: [...runs.values()].filter(({ spare }) => isWanted || spare === 'awake'),
         steps: Object.fromEntries(Array.from(steps).flatMap(withoutIdleParts)),
       });
     }

@@ -55,6 +55,7 @@ export interface Observation {
   readonly weight: number;
   /** Its fingerprint after each stop's passes. */
   readonly states: readonly (string | undefined)[];
+  /** Unless it has beaten its test, only those of spare steps. */
   readonly runs: readonly PassTrace[];
   /** Its tuning for the steps that ran, with fingerprints, and without what had no say. */
   readonly steps: TunedSteps;
@@ -64,8 +65,8 @@ export interface Observation {
 export interface PassTrace {
   readonly label: string;
   readonly stop: number;
-  /** Whether it is a spare step that the function's tuning does not ask for. */
-  readonly isDormant: boolean;
+  /** For a spare step: whether the function's tuning asks for it. */
+  readonly spare: 'dormant' | 'awake' | undefined;
   changed: boolean;
   readonly questions: Question[];
 }

@@ -3,24 +3,24 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import type { RunReport, TuneReport } from '../../src';
 import type { Build } from './build';
-import { choose, fail, list } from './command-line';
+import { fail, list } from './command-line';
 import { codeSize, compileWords, wholeBuild } from './compile';
 import { programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
-import { canBuild, PLATFORMS } from './platforms';
+import { canBuild, chosenPlatforms } from './platforms';
 import { MIRPIPE, withTemporaryFolder } from './shell';
 
 const flags = new Command('tune')
   .option('--platforms <names>', 'those to try', list, ['x86-64'])
   .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
   .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
-  .option('--preset <names>', 'where the search starts', 'llvm')
+  .option('--preset <names>', 'where the search starts', 'size')
   .option('--trials <count>', 'for each program', '20')
   .parse()
   .opts<{ platforms: string[]; programs: string[]; csmith: number; preset: string; trials: string }>();
@@ -62,8 +62,7 @@ async function interrupt(build: Build, tuning: string): Promise<TuneReport> {
     [...readFileSync(log, 'utf8').matchAll(/"before":(\d+),"after":(\d+),/g)].some(
       ([, before, after]) => +after < +before,
     );
-  while (child.exitCode === null && !(existsSync(log) && statSync(log).size > 0 && hasGain()))
-    await sleep(20);
+  while (child.exitCode === null && !(existsSync(log) && hasGain())) await sleep(20);
   process.kill(-(child.pid as number), 'SIGINT');
   assert.equal((await exit)[0], 130);
   return JSON.parse((await printed).join(''));
@@ -90,7 +89,7 @@ async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Prom
 }
 
 async function main(): Promise<void> {
-  for (const platform of choose('platform', PLATFORMS, flags.platforms, ({ name }) => name)) {
+  for (const platform of chosenPlatforms(flags.platforms)) {
     for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
       const [plain, withDebugInfo] = [['-Os'], ['-Os', '-g']].map((cflags) =>
         wholeBuild(program, platform, cflags),

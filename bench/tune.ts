@@ -1,0 +1,54 @@
+import path from 'node:path';
+import type { TuneReport } from '../src';
+import { codeSize, compileWords, wholeBuild } from '../tools/conformance/compile';
+import { chosenPrograms } from '../tools/conformance/corpus';
+import { mirpipe } from '../tools/conformance/mirpipe';
+import { chosenPlatforms } from '../tools/conformance/platforms';
+import { withTemporaryFolder } from '../tools/conformance/shell';
+import { table } from './measure';
+import type { Selection } from './selection';
+
+const PLATFORMS = ['x86-64', 'aarch64', 'riscv64'];
+/** The smaller of the programs that no heuristic was developed on. */
+const PROGRAMS = ['enough', 'stb-text', 'truetype', 'rapidjson'];
+
+/** Code size at `-Os`: stock llc's, the `size` preset's, and after `tune`. Each tuned program is run. */
+export async function benchTune({
+  platforms = PLATFORMS,
+  programs = PROGRAMS,
+  trials,
+}: Selection): Promise<void> {
+  const row = table(`Tuning, with ${trials} trials a program`, [
+    'Target',
+    'Program',
+    'llc',
+    '`size`',
+    'Tuned',
+    'Time',
+  ]);
+  for (const platform of chosenPlatforms(platforms)) {
+    const total = { llc: 0, preset: 0, tuned: 0, milliseconds: 0 };
+    const print = (name: string, { llc, preset, tuned, milliseconds }: typeof total) => {
+      const changes = [preset, tuned].map((size) => `${(100 * (size / llc - 1)).toFixed(2)}%`);
+      row(platform.name, name, String(llc), ...changes, `${(milliseconds / 1000).toFixed(0)} s`);
+    };
+    for (const program of chosenPrograms(programs)) {
+      const build = wholeBuild(program, platform, ['-Os']);
+      const ir = await build.ir();
+      await withTemporaryFolder(async (folder) => {
+        const [tuning, object] = [path.join(folder, 'tuning.json'), path.join(folder, 'program.o')];
+        const words = ['tune', ...compileWords(build, ir, tuning).slice(1), '--preset', 'size', '--json'];
+        const { before = 0, milliseconds }: TuneReport = JSON.parse(
+          await mirpipe([...words, '--trials', `${trials}`]),
+        );
+        await mirpipe([...compileWords(build, ir, object), '--tuning', tuning]);
+        await build.checkOutput(object);
+        const [llc, tuned] = [await codeSize(await build.object()), await codeSize(object)];
+        const figures = { llc, preset: before, tuned, milliseconds };
+        print(program.name, figures);
+        for (const key of Object.keys(total) as (keyof typeof total)[]) total[key] += figures[key];
+      });
+    }
+    print('all', total);
+  }
+}
