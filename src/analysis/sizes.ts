@@ -1,5 +1,5 @@
 import type { Instr } from '../mir/instr';
-import type { Assignment } from '../target/rules';
+import type { Assignment } from '../target/rules/sizes';
 import { allocated } from '../transform/renaming';
 
 /** The target's estimate of an allocated instruction's code, with its own registers or with others. */

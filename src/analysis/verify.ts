@@ -98,7 +98,7 @@ function checkEdges(block: Block, report: Report): void {
     report(block, 'it falls through to a block that is not its successor');
   }
   for (const successor of successors) {
-    if (!reached.has(successor) && !successor.isLandingPad && !successor.isInlineAsmTarget) {
+    if (!reached.has(successor) && !successor.isSideEntry) {
       report(block, `no branch leads to its successor ${successor}`);
     }
   }

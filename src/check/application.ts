@@ -3,7 +3,7 @@
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import type { Register } from '../mir/register';
-import type { Condition } from '../target/rules';
+import type { Condition } from '../target/rules/branches';
 import { evaluate } from './formulas';
 import type { Registers } from './registers';
 import { isPinned, isUntied, JUMPS, membersOf, onlyKeepsAlive } from './roles';

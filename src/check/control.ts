@@ -4,7 +4,7 @@ import type { Instr } from '../mir/instr';
 import { isSameOperand, type Operand } from '../mir/operand';
 import { getOrCreate } from '../support/collections';
 import { Trait } from '../target/opcode';
-import type { Condition } from '../target/rules';
+import type { Condition } from '../target/rules/branches';
 import { JUMPS } from './roles';
 import { Unchecked } from './verdict';
 

@@ -21,9 +21,7 @@ export class Geometry {
   }
 
   static of(target: Target): Geometry {
-    const geometry = Geometry.known.get(target.tables) ?? new Geometry(target);
-    Geometry.known.set(target.tables, geometry);
-    return geometry;
+    return getOrCreate(Geometry.known, target.tables, () => new Geometry(target));
   }
 
   slotsOf(reg: PhysicalRegister): readonly number[] {

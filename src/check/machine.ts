@@ -2,7 +2,7 @@ import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
 import type { Operand } from '../mir/operand';
 import { Trait } from '../target/opcode';
-import type { Transfer } from '../target/rules';
+import type { Transfer } from '../target/rules/meaning';
 import { type Application, apply, applyBranch } from './application';
 import { type Fork, inputFrom } from './control';
 import { evaluate, noteIfZero } from './formulas';

@@ -1,8 +1,8 @@
 import type { Instr } from '../mir/instr';
 import type { Register } from '../mir/register';
-import { NONE } from '../support/collections';
+import { getOrCreate, NONE } from '../support/collections';
 import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
-import type { Operation } from '../target/rules';
+import type { Operation } from '../target/rules/meaning';
 
 export enum Kind {
   /** What a register held where the stretch began. */
@@ -107,8 +107,7 @@ const inputs = new WeakMap<PhysicalRegister, Term>();
 
 /** A register has one input term, so that a question about it is recognised when it comes again. */
 export function inputOf(reg: PhysicalRegister): Term {
-  const known = inputs.get(reg);
-  return known ?? (inputs.set(reg, createInput(reg)).get(reg) as Term);
+  return getOrCreate(inputs, reg, createInput);
 }
 
 export function offset(base: Term, constant: number, instr: Instr | undefined): Term {

@@ -115,6 +115,11 @@ export class Block {
     return this.attributes.includes('inlineasm-br-indirect-target');
   }
 
+  /** Whether control gets here from the middle of another block: by unwinding, or by an `asm goto`. */
+  get isSideEntry(): boolean {
+    return this.isLandingPad || this.isInlineAsmTarget;
+  }
+
   get isAddressTaken(): boolean {
     return this.attributes.some((attribute) => attribute.includes('block-address-taken'));
   }

@@ -1,6 +1,6 @@
 import { NONE } from '../support/collections';
 import { type Opcode, Trait } from '../target/opcode';
-import type { Copy } from '../target/rules';
+import type { Copy } from '../target/rules/instrs';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
 import type { YamlRecord } from './header';
@@ -140,6 +140,15 @@ export class Instr implements Readonly<InstrDetails> {
 
   get isConvergent(): boolean {
     return this.has(Trait.convergent) && !this.flags.includes('noconvergent');
+  }
+
+  /** Whether a symbol marks its start or its end, for something else to refer to. */
+  get isLabelled(): boolean {
+    const { annotations } = this;
+    return (
+      annotations !== undefined &&
+      (annotations.has('pre-instr-symbol') || annotations.has('post-instr-symbol'))
+    );
   }
 
   get mayRaiseFloatException(): boolean {

@@ -254,3 +254,9 @@ export function isSameOperand(first: Operand, second: Operand): boolean {
     first.targetFlags === second.targetFlags
   );
 }
+
+export function isStackObject(
+  operand: Operand,
+): operand is Extract<Operand, { kind: 'stack-object' | 'fixed-stack-object' }> {
+  return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
+}

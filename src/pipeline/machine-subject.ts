@@ -32,6 +32,7 @@ export class MachineSubject implements Subject {
       stages.length > 0 ? stages.some((stage) => stage in pass.stages) : pass.runsBetweenStages?.(fn);
     if (!fits) return WRONG_STAGE + describeStages(pass);
     if (sparesOptnone(pass) && fn.ir?.has('optnone')) return OPTNONE;
+    if (pass.needsLiveness && !fn.tracksLiveness) return 'its blocks do not list their live registers';
     return pass.skip?.(fn);
   }
 

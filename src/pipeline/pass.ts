@@ -32,6 +32,8 @@ export interface Pass<
    * With `opcodes`, those that can be shown the same still are.
    */
   readonly changes?: 'behaviour' | 'opcodes';
+  /** Whether it relies on the blocks' lists of live registers. It then skips a function that has none. */
+  readonly needsLiveness?: boolean;
   /** Whether it runs on `optnone` functions too. */
   readonly isRequired?: boolean;
   /**

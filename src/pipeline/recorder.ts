@@ -11,9 +11,7 @@ const recorders = new WeakMap<MachineFunction, Recorder>();
 /** Turns a function into plain data for reporters. An instruction keeps its id from pass to pass. */
 export class Recorder {
   static of(fn: MachineFunction): Recorder {
-    const recorder = recorders.get(fn) ?? new Recorder(fn);
-    recorders.set(fn, recorder);
-    return recorder;
+    return getOrCreate(recorders, fn, () => new Recorder(fn));
   }
 
   private readonly ids = new Map<Instr, number>();

@@ -6,7 +6,18 @@ export function filled(length: number, value: number): number[] {
   return new Array(length).fill(value);
 }
 
-export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: (key: Key) => Value): Value {
+/** A `Map` or a `WeakMap`. */
+interface Lookup<Key, Value> {
+  get(key: Key): Value | undefined;
+  has(key: Key): boolean;
+  set(key: Key, value: Value): unknown;
+}
+
+export function getOrCreate<Key, Value>(
+  map: Lookup<Key, Value>,
+  key: Key,
+  create: (key: Key) => Value,
+): Value {
   let value = map.get(key);
   if (value === undefined && !map.has(key)) {
     value = create(key);

@@ -1,6 +1,6 @@
 import type { Instr } from '../mir/instr';
 import { isSameOperand, type Operand } from '../mir/operand';
-import type { InstrRules } from './rules';
+import type { InstrRules } from './rules/instrs';
 
 /** The bytes that a load or store touches, relative to a register or a stack object. */
 export interface AccessRange {

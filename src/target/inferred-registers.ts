@@ -1,6 +1,6 @@
 import type { MachineFunction } from '../mir/function';
 import type { PhysicalRegister } from './registers';
-import type { RegisterRules } from './rules';
+import type { RegisterRules } from './rules/registers';
 
 /**
  * For a target with no rule for its frame pointer, base pointer and the like. Such a register counts

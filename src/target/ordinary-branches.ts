@@ -1,7 +1,7 @@
 import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
 import { blockOperand, type Operand } from '../mir/operand';
-import type { BranchRules, Exit } from './rules';
+import type { BranchRules, Exit } from './rules/branches';
 
 /** The branches of a target whose blocks end in a conditional branch, a jump, or one and then the other. */
 export interface OrdinaryBranches {

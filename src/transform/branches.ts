@@ -1,6 +1,6 @@
 import type { Block } from '../mir/block';
 import { annotated, blockOperand } from '../mir/operand';
-import type { Exit } from '../target/rules';
+import type { Exit } from '../target/rules/branches';
 
 /** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
 export function setExit(block: Block, exit: Exit): void {

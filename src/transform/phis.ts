@@ -1,6 +1,7 @@
 import type { Block } from '../mir/block';
 import type { Instr } from '../mir/instr';
-import { blockOperand, type Operand, type RegisterOperand } from '../mir/operand';
+import { blockOperand, defOf, type Operand, type RegisterOperand } from '../mir/operand';
+import type { VirtualRegister } from '../mir/register';
 
 /** The value that a PHI takes when control comes from `block`. */
 export interface Incoming {
@@ -21,6 +22,15 @@ interface Index {
   readonly positions: Map<Block, number>;
   /** Instruction selection may list a predecessor more than once. */
   readonly hasRepeats: boolean;
+}
+
+/** Puts a PHI with no values yet at the top of `block`. */
+export function createPhi(block: Block, result: VirtualRegister): Instr {
+  const { fn } = block;
+  const phi = fn.createInstr('PHI', [defOf(result)]);
+  block.insert(phi, block.first);
+  if (fn.header.flag('noPhis')) fn.header.setText('noPhis', ' false\n');
+  return phi;
 }
 
 export function incomingOf(phi: Instr): Incoming[] {

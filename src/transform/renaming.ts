@@ -85,8 +85,8 @@ const classmates = new WeakMap<PhysicalRegister, Map<PhysicalRegister, boolean>>
 
 /** Whether one register can be copied straight to another. Flags go by way of another class. */
 export function canCopyDirectly(from: PhysicalRegister, to: PhysicalRegister, tables: Tables): boolean {
-  if (!classmates.has(from)) classmates.set(from, new Map());
-  return getOrCreate(classmates.get(from) as Map<PhysicalRegister, boolean>, to, () => {
+  const known = getOrCreate(classmates, from, () => new Map());
+  return getOrCreate(known, to, () => {
     for (let id = 0; id < tables.classCount && from.isInAllocatableClass; id++)
       if (tables.classAt(id).contains(from) && tables.classAt(id).contains(to)) return true;
     return false;

@@ -7,7 +7,7 @@ import type { VirtualRegister } from '../mir/register';
 import { getOrCreate } from '../support/collections';
 import type { RegisterClass } from '../target/registers';
 import { makeUndefined } from './debug-values';
-import { addIncoming, incomingOf } from './phis';
+import { addIncoming, createPhi, incomingOf } from './phis';
 
 /**
  * Restores SSA form after the value of `reg` has come to be computed in several places. `versions`
@@ -191,10 +191,8 @@ class ValueFlow {
       block.insert(fn.createInstr('IMPLICIT_DEF', [defOf(origin.value)]), block.insertionPoint);
       return origin.value;
     }
-    const phi = fn.createInstr('PHI', [defOf(origin.value)]);
-    block.insert(phi, block.first);
-    unfilled.set(phi, origin);
-    if (this.phiCount++ === 0 && fn.header.flag('noPhis')) fn.header.setText('noPhis', ' false\n');
+    unfilled.set(createPhi(block, origin.value), origin);
+    this.phiCount++;
     return origin.value;
   }
 

@@ -9,7 +9,7 @@ import { fitBranchesToLayout, retarget, setExit } from './branches';
 export function splitEdge(from: Block, to: Block): Block | undefined {
   const { fn } = from;
   const { branches } = fn.target;
-  if (to.isLandingPad || to.isInlineAsmTarget || branches.needsStructuredFlow) return undefined;
+  if (to.isSideEntry || branches.needsStructuredFlow) return undefined;
   const exit = branches.analyze(from);
   const jumpTable = exit ? undefined : privateJumpTable(from, to);
   if (!exit && jumpTable === undefined) return undefined;

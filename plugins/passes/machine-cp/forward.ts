@@ -194,7 +194,7 @@ export class ForwardPropagation {
   /** Control may leave from the middle of the block, before a later write makes a copy look dead. */
   private readAtSideExits({ successors }: Block): void {
     this.sideExitRegisters ??= successors
-      .filter((successor) => successor.isLandingPad || successor.isInlineAsmTarget)
+      .filter((successor) => successor.isSideEntry)
       .flatMap(({ liveIns }) => liveIns.flatMap(liveParts));
     for (const reg of this.sideExitRegisters) this.known.read(reg);
   }

@@ -96,7 +96,7 @@ export function reachesAllUses(reg: VirtualRegister, from: Block, to: Block): bo
 
 /** Control reaches landing pads and `asm goto` targets from the middle of a block, so it may skip the instruction. */
 export function canReceive(to: Block, instr: Instr): boolean {
-  return !to.isLandingPad && !to.isInlineAsmTarget && to.fn.target.sinking.canSink(instr, to);
+  return !to.isSideEntry && to.fn.target.sinking.canSink(instr, to);
 }
 
 /** A dead definition of the flags, say, is harmless where it is, but not where they are live. */

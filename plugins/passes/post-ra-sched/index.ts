@@ -8,7 +8,6 @@ import { scheduleRegion } from './scheduler';
 export type { Estimate, FalseDependence, PostRaSchedOptions, Reordering, Urgency } from './definition';
 
 function skip(fn: MachineFunction): string | undefined {
-  if (!fn.tracksLiveness) return 'its blocks do not list their live registers';
   const { lanes } = fn.target;
   // A wait counts the accesses before it, so their order is part of its meaning.
   if (lanes.hasLaneMask && fn.blocks.some((block) => block.instrs.some(lanes.waitsForMemory)))
@@ -44,6 +43,7 @@ const postRaSched = definePass({
   options,
   decisions,
   statistics,
+  needsLiveness: true,
   skip,
   run,
 });

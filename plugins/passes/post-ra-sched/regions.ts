@@ -21,9 +21,7 @@ export function isOpaque(instr: Instr): boolean {
 function isBoundary(instr: Instr): boolean {
   if (instr.has(Trait.terminator | Trait.branch | Trait.return | Trait.position) || isOpaque(instr))
     return true;
-  const { annotations } = instr;
-  const isLabelled = annotations?.has('pre-instr-symbol') || annotations?.has('post-instr-symbol');
-  return isLabelled || instr.fn.target.scheduling.isBoundary(instr);
+  return instr.isLabelled || instr.fn.target.scheduling.isBoundary(instr);
 }
 
 /** Longer runs than `limit` are cut, since the work on one region grows with its square. */

@@ -10,7 +10,7 @@ const postraMachineSink = definePass({
   stages: { allocated: 'postra-machine-sink' },
   decisions,
   statistics,
-  skip: (fn) => (fn.tracksLiveness ? undefined : 'its blocks do not list their live registers'),
+  needsLiveness: true,
   run(fn, context) {
     const sinker = new CopySinker(fn, context);
     for (const block of fn.blocks) sinker.run(block);

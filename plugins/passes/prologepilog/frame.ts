@@ -5,6 +5,7 @@ import {
   type FramePlan,
   frameBlocks,
   isDebugValue,
+  isStackObject,
   type MachineFunction,
   type PhysicalRegister,
   physicalRegisters,
@@ -14,7 +15,7 @@ import type { FrameContext } from './definition';
 import { estimateSize, type Layout, layOut, savedIn } from './layout';
 import { recordObjects } from './records';
 import { Scavenger } from './scavenger';
-import { isStackObject, type Survey, survey } from './survey';
+import { type Survey, survey } from './survey';
 
 /** Each asks llc's pass for work that this one does not do. */
 const UNSUPPORTED_ATTRIBUTES = [
@@ -29,7 +30,6 @@ export function obstacleTo(fn: MachineFunction): string | undefined {
   const { header, frame, ir } = fn;
   const attribute = UNSUPPORTED_ATTRIBUTES.find((name) => ir?.has(name));
   if (attribute) return `it has the attribute '${attribute}'`;
-  if (!fn.tracksLiveness) return 'it does not track liveness';
   if (header.flag('callsEHReturn') || header.flag('hasEHFunclets')) return 'it unwinds in a way of its own';
   if (frame.savePoints.length > 1 || frame.restorePoints.length > 1)
     return 'it has several save or restore points';

@@ -13,6 +13,7 @@ const pass = definePass({
   changes: 'behaviour',
   isRequired: true,
   supports: (target) => target.frameLowering.supports(target),
+  needsLiveness: true,
   skip: obstacleTo,
   run: buildFrame,
 });

@@ -1,4 +1,4 @@
-import { defineAnalysis, type Instr, LiveUnits, type Operand, unquote } from 'mirpipe';
+import { defineAnalysis, type Instr, isStackObject, LiveUnits, unquote } from 'mirpipe';
 
 /** What one walk over a function tells about its frame. */
 export interface Survey {
@@ -9,12 +9,6 @@ export interface Survey {
   readonly pending: readonly Instr[];
   readonly callFrameSize: number;
   readonly hasCallFrames: boolean;
-}
-
-export function isStackObject(
-  operand: Operand,
-): operand is Extract<Operand, { kind: 'stack-object' | 'fixed-stack-object' }> {
-  return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
 }
 
 /** Whether nothing comes back from a call, neither a return nor an unwinder, to need the registers that it overwrites. */

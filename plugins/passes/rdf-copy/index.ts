@@ -12,7 +12,7 @@ const rdfCopy = definePass({
   options,
   decisions,
   statistics,
-  skip: (fn) => (fn.tracksLiveness ? undefined : 'its blocks do not list their live registers'),
+  needsLiveness: true,
   run: (fn, context) => new Propagator(fn, context).run(),
 });
 

@@ -156,8 +156,7 @@ interface Exit {
 
 /** Undefined if control can leave the block before its terminators. */
 function exitOf(block: Block): Exit | undefined {
-  if (block.successors.some((successor) => successor.isLandingPad || successor.isInlineAsmTarget))
-    return undefined;
+  if (block.successors.some((successor) => successor.isSideEntry)) return undefined;
   const { terminators } = block;
   if (block.instrs.find(({ isTerminator }) => isTerminator) !== terminators[0]) return undefined;
   const exit = { busy: new LiveUnits(block.fn).addLiveOuts(block), written: new LiveUnits(block.fn) };

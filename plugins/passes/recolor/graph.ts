@@ -139,12 +139,8 @@ export function partsLike(
   bank: Bank,
   original: number,
 ): (PhysicalRegister | undefined)[] {
-  if (!knownParts.has(bank)) knownParts.set(bank, new Map());
-  return getOrCreate(
-    knownParts.get(bank) as Map<PhysicalRegister, (PhysicalRegister | undefined)[]>,
-    part,
-    () => bank.map((whole) => matchingPart(part, bank[original], whole)),
-  );
+  const known = getOrCreate(knownParts, bank, () => new Map());
+  return getOrCreate(known, part, () => bank.map((whole) => matchingPart(part, bank[original], whole)));
 }
 
 /** Those that have no class of their own follow the operands that do. */

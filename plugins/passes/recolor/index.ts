@@ -61,7 +61,6 @@ function removeIfIdle(instr: Instr): boolean {
 }
 
 function skip(fn: MachineFunction): string | undefined {
-  if (!fn.tracksLiveness) return 'its blocks do not list their live registers';
   const countsItsRegisters = fn.target.frames.isInterruptHandler(fn) || fn.ir?.has('zero-call-used-regs');
   return countsItsRegisters ? 'its frame code depends on which registers it uses' : undefined;
 }
@@ -74,6 +73,7 @@ const recolor = definePass({
   decisions,
   statistics,
   supports: (target) => target.sizes.banks.length > 0,
+  needsLiveness: true,
   skip,
   run,
 });

@@ -31,7 +31,8 @@ const shareCode = definePass({
   decisions,
   statistics,
   supports: (target) => target.sizes.areKnown,
-  skip: (fn) => (fn.tracksLiveness ? whyBlocksAreFixed(fn) : 'its blocks do not list their live registers'),
+  needsLiveness: true,
+  skip: whyBlocksAreFixed,
   run,
 });
 

@@ -18,8 +18,8 @@ const unitPairs = new WeakMap<PhysicalRegister, Map<PhysicalRegister, UnitPair[]
 /** Which unit of one register is which of another. Undefined if they are not built alike. */
 function pairUnits(kept: RegisterOperand, other: RegisterOperand): UnitPair[] | undefined {
   const [first, second] = [allocated(kept), allocated(other)];
-  if (!unitPairs.has(first)) unitPairs.set(first, new Map());
-  return getOrCreate(unitPairs.get(first) as Map<PhysicalRegister, UnitPair[] | undefined>, second, () => {
+  const known = getOrCreate(unitPairs, first, () => new Map());
+  return getOrCreate(known, second, () => {
     if (first === second) return first.units.map((unit) => [unit, unit]);
     if (!canCopyDirectly(first, second, kept.instr.fn.target.tables)) return undefined;
     const pairs = new Map<number, number>();

@@ -2,6 +2,7 @@ import {
   aliasing,
   type Block,
   type Instr,
+  isStackObject,
   LiveUnits,
   type MachineFunction,
   type Operand,
@@ -26,7 +27,7 @@ export class FrameUses {
 
   isInBlock(block: Block, mayHaveEscaped: boolean): boolean {
     // Control gets to these from the middle of another block, where no prologue or epilogue can be.
-    if (block.isLandingPad || block.isInlineAsmTarget) return true;
+    if (block.isSideEntry) return true;
     for (let instr = block.first; instr; instr = instr.next) if (this.isNamedBy(instr)) return true;
     // Asked last, because the answer takes reading the IR.
     return mayHaveEscaped && block.instrs.some((instr) => this.mayReachByPointer(instr));
@@ -49,8 +50,7 @@ export class FrameUses {
 
   private belongsToFrame(operand: Operand, instr: Instr): boolean {
     if (operand.kind === 'register-mask') return this.calleeSaved.some((reg) => operand.value.clobbers(reg));
-    if (operand.kind !== 'register')
-      return operand.kind === 'stack-object' || operand.kind === 'fixed-stack-object';
+    if (operand.kind !== 'register') return isStackObject(operand);
     const { reg } = operand;
     if (reg.isVirtual || !(operand.isDef || operand.readsRegister)) return false;
     // A tail call names the stack pointer but comes after the epilogue.

@@ -27,13 +27,11 @@ export function isSimple(block: Block): boolean {
 }
 
 export function findObstacle(block: Block): string | undefined {
-  if (block.isLandingPad || block.isInlineAsmTarget) return 'it is entered by something other than a branch';
+  if (block.isSideEntry) return 'it is entered by something other than a branch';
   for (let instr = block.first; instr; instr = instr.next) {
     if (instr.opcode.name === 'INLINEASM_BR') return 'it holds an asm goto';
     if (instr.isConvergent) return 'it holds an instruction that all threads must reach together';
-    const isLabelled =
-      instr.annotations?.has('pre-instr-symbol') || instr.annotations?.has('post-instr-symbol');
-    if (isLabelled || !block.fn.target.instrs.canDuplicate(instr))
+    if (instr.isLabelled || !block.fn.target.instrs.canDuplicate(instr))
       return `there must be only one of its ${instr.opcode.name}`;
   }
   return undefined;
@@ -53,6 +51,6 @@ export function canBypass(predecessor: Block, { successors: [destination] }: Blo
   if (!predecessor.fn.target.branches.analyze(predecessor)) return false;
   // A PHI could not tell two edges from one block apart.
   return !predecessor.successors.some(
-    (other) => other.isLandingPad || other.isInlineAsmTarget || (other === destination && other.first?.isPhi),
+    (other) => other.isSideEntry || (other === destination && other.first?.isPhi),
   );
 }

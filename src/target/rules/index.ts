@@ -11,36 +11,6 @@ import { type SchedulingRules, tableSchedulingRules } from './scheduling';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 import { type SizeRules, tableSizeRules } from './sizes';
 
-export type { BranchRules, Condition, Exit } from './branches';
-export type { CopiedPart, CopyRules, SimplerForm } from './copies';
-export type { AddressFold, FoldingRules } from './folding';
-export type {
-  ExtraPush,
-  FrameBuilder,
-  FrameLoweringRules,
-  FrameNeeds,
-  FramePlan,
-  SavedRegister,
-  Scavenge,
-  StackPlace,
-} from './frame-lowering';
-export type { BlockEnd, FrameRules } from './frames';
-export type { Copy, InstrRules } from './instrs';
-export type { LaneRules } from './lanes';
-export {
-  applied,
-  type Formula,
-  type MeaningRules,
-  type Operation,
-  plusImmediate,
-  type Shortcut,
-  type Transfer,
-} from './meaning';
-export type { RegisterRules } from './registers';
-export type { SchedulingRules } from './scheduling';
-export type { SinkingRules } from './sinking';
-export { ANY_DISTANCE, type Assignment, type BranchForm, type SizeRules } from './sizes';
-
 /** The behaviour that tables cannot hold, by subject. */
 export interface TargetRules {
   readonly branches: BranchRules;

@@ -1,4 +1,4 @@
-import { type IrInstr, type IrRoutine, unquote } from 'mirpipe';
+import { getOrCreate, type IrInstr, type IrRoutine, unquote } from 'mirpipe';
 import { allSame } from '../level';
 
 /** Exception handling, stack allocation and atomic operations stay; opt leaves the other two alone. */
@@ -69,9 +69,7 @@ function isBoundToItsUse({ operands, block }: IrInstr, index: number): boolean {
   const { type, before } = operands[index];
   if (!type.startsWith('ptr')) return false;
   if (/\b(?:inalloca|preallocated)\b/.test(before)) return true;
-  const { fn } = block;
-  if (!hasBoundPointers.has(fn)) hasBoundPointers.set(fn, /swifterror|protected\.field\.ptr/.test(fn.text));
-  return hasBoundPointers.get(fn) === true;
+  return getOrCreate(hasBoundPointers, block.fn, ({ text }) => /swifterror|protected\.field\.ptr/.test(text));
 }
 
 /** The first operand that may pick a structure's field. The pointer, its index and arrays' come before. */

@@ -1,6 +1,7 @@
 import {
   addIncoming,
   type Block,
+  createPhi,
   defOf,
   fitBranchesToLayout,
   type Instr,
@@ -46,7 +47,7 @@ export class MirLevel implements Level<Block, Instr> {
   sourcesOf(join: Block): Block[] {
     const { branches } = this.fn.target;
     const isInCall = join.attributes.some((attribute) => attribute.startsWith('call-frame-size'));
-    if (isInCall || join.isLandingPad || join.isInlineAsmTarget || join.liveIns.length > 0) return [];
+    if (isInCall || join.isSideEntry || join.liveIns.length > 0) return [];
     // A label or the target's prologue must stay above all code, and may change what that does.
     for (let instr = join.first, end = join.insertionPoint; instr && instr !== end; instr = instr.next)
       if (!instr.isPhi && !instr.isDebug) return [];
@@ -184,10 +185,8 @@ export class MirLevel implements Level<Block, Instr> {
     values: readonly RegisterOperand[],
   ): VirtualRegister {
     const reg = this.fn.createRegister(regClass);
-    const phi = this.fn.createInstr('PHI', [defOf(reg)]);
+    const phi = createPhi(target, reg);
     for (const [index, block] of blocks.entries()) addIncoming(phi, { value: values[index], block });
-    target.insert(phi, target.first);
-    if (this.fn.header.flag('noPhis')) this.fn.header.setText('noPhis', ' false\n');
     return reg;
   }
 }
