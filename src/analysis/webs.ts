@@ -1,7 +1,8 @@
-import type { Block } from '../mir/block';
+import type { Block, LiveIn } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
+import { getOrCreate, NONE } from '../support/collections';
 import type { PhysicalRegister, RegisterMask } from '../target/registers';
 import { makeUndefined } from '../transform/debug-values';
 import { allocated, isPinned, matchingPart } from '../transform/renaming';
@@ -13,11 +14,11 @@ export class Web {
   operands: RegisterOperand[] = [];
   debugOperands: RegisterOperand[] = [];
   /** The units that it occupies, until it moves. */
-  units: number[] = [];
+  units: readonly number[] = NONE;
   /** The webs that are live where it is written, or the reverse. Some may have been absorbed since. */
   neighbours: Web[] = [];
   /** The calls that it lives across. */
-  masks: RegisterMask[] = [];
+  masks: readonly RegisterMask[] = NONE;
   /** Whether something outside the function's operands expects it where it is. */
   isPinned = false;
   private absorber: Web | undefined = undefined;
@@ -37,8 +38,8 @@ export class Web {
     for (const operand of other.operands) this.operands.push(operand);
     for (const operand of other.debugOperands) this.debugOperands.push(operand);
     for (const neighbour of other.neighbours) this.neighbours.push(neighbour);
-    for (const unit of other.units) if (!this.units.includes(unit)) this.units.push(unit);
-    for (const mask of other.masks) if (!this.masks.includes(mask)) this.masks.push(mask);
+    for (const unit of other.units) this.units = including(this.units, unit);
+    for (const mask of other.masks) this.masks = including(this.masks, mask);
     this.isPinned ||= other.isPinned;
     return this;
   }
@@ -75,7 +76,7 @@ export class Webs {
   /** Debug operands that name a register where it is not live. */
   private readonly strayDebugOperands: RegisterOperand[] = [];
   /** By block id, the units that are live on entry, and the web of each once a neighbouring block has made one. */
-  private readonly entries: { units: number[]; webs: (Web | undefined)[] }[];
+  private readonly entries: { units: readonly number[]; webs: (Web | undefined)[] }[];
   /** By unit. */
   private readonly live: (Web | undefined)[];
   private readonly liveUnits: number[] = [];
@@ -88,10 +89,10 @@ export class Webs {
   ) {
     this.live = new Array(fn.target.tables.unitCount).fill(undefined);
     this.entries = new Array(fn.blockIdBound);
+    // Many blocks share one list.
+    const unitsByList = new Map<readonly LiveIn[], readonly number[]>();
     for (const block of fn.blocks) {
-      const units: number[] = [];
-      for (const liveIn of block.liveIns)
-        for (const reg of liveParts(liveIn)) for (const unit of reg.units) units.push(unit);
+      const units = getOrCreate(unitsByList, block.liveIns, unitsOf);
       this.entries[block.id] = { units, webs: new Array(units.length).fill(undefined) };
     }
     for (const block of fn.blocks.toReversed()) this.walk(block);
@@ -159,43 +160,55 @@ export class Webs {
     const defs: RegisterOperand[] = [];
     const uses: RegisterOperand[] = [];
     const holes: RegisterOperand[] = [];
-    let masks = NO_MASKS;
+    let masks: readonly RegisterMask[] = NONE;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') masks = [...masks, operand.value];
       else if (operand.kind === 'register' && this.isRelevant(allocated(operand)))
         (operand.isDef ? defs : operand.isUndef ? holes : uses).push(operand);
     }
-    const results = defs.map((def) => this.enter(def));
     const isCopy = defs.length === 1 && uses.length === 1 && this.isCopy(instr);
-    for (const result of results) this.meetLive(result.root, isCopy ? allocated(uses[0]).units : NO_UNITS);
-    if (defs.length > 0 && !this.fn.target.instrs.isPredicated(instr))
-      for (const def of defs) if (overwrites(def, defs)) this.makeDead(allocated(def));
-    for (const mask of masks) {
-      for (const unit of this.liveUnits) {
-        const web = (this.live[unit] as Web).root;
-        if (!web.masks.includes(mask)) web.masks.push(mask);
-      }
-    }
-    const inputs = uses.map((use) => this.enter(use));
+    const results = this.enterAll(defs);
+    if (defs.length > 0) this.passWrites(defs, results, isCopy ? allocated(uses[0]).units : NONE);
+    if (masks.length > 0) this.passCall(masks);
+    const inputs = this.enterAll(uses);
     for (let index = 0; index < uses.length && defs.length > 0; index++) {
       const kept = keptDefOf(uses[index], defs);
       if (kept >= 0) results[kept].root.join(inputs[index].root);
     }
-    // An undefined operand is no value. It only follows another operand that it overlaps.
-    for (const hole of holes) {
-      const overlaps = (operand: RegisterOperand) => allocated(operand).overlaps(allocated(hole));
-      const leaders = [
-        ...inputs.filter((_, at) => overlaps(uses[at])),
-        ...results.filter((_, at) => overlaps(defs[at])),
-      ];
-      if (leaders.length > 0) leaders.reduce((all, web) => all.root.join(web.root)).root.operands.push(hole);
-    }
+    for (let index = 0; index < holes.length; index++)
+      attachHole(holes[index], [...uses, ...defs], [...inputs, ...results]);
     // A copy that defines a wider register may be clearing the rest of it, which it would not do in place.
-    const staysApart = instr.isCopy && defs.length > 1;
+    const staysApart = defs.length > 1 && instr.isCopy;
     for (let index = 0; index < defs.length; index++)
-      if (staysApart || defs[index].isEarlyClobber) this.meetLive(results[index].root, NO_UNITS);
+      if (staysApart || defs[index].isEarlyClobber) this.meetLive(results[index].root, NONE);
     if (isCopy) this.copies.push({ instr, destination: results[0], source: inputs[0] });
+  }
+
+  private passWrites(
+    defs: readonly RegisterOperand[],
+    results: readonly Web[],
+    copied: readonly number[],
+  ): void {
+    for (let index = 0; index < defs.length; index++) this.meetLive(results[index].root, copied);
+    if (this.fn.target.instrs.isPredicated(defs[0].instr.bundleHead ?? defs[0].instr)) return;
+    for (let index = 0; index < defs.length; index++)
+      if (overwrites(defs[index], defs)) this.makeDead(allocated(defs[index]));
+  }
+
+  private passCall(masks: readonly RegisterMask[]): void {
+    for (const mask of masks) {
+      for (const unit of this.liveUnits) {
+        const web = (this.live[unit] as Web).root;
+        web.masks = including(web.masks, mask);
+      }
+    }
+  }
+
+  private enterAll(operands: readonly RegisterOperand[]): readonly Web[] {
+    const webs = new Array(operands.length);
+    for (let index = 0; index < operands.length; index++) webs[index] = this.enter(operands[index]);
+    return webs;
   }
 
   private isRelevant(reg: PhysicalRegister): boolean {
@@ -213,8 +226,12 @@ export class Webs {
       const other = this.live[units[index]]?.root;
       if (other) web = web?.join(other) ?? other;
     }
-    web ??= this.create();
-    web.operands.push(operand);
+    if (web) web.operands.push(operand);
+    else {
+      web = this.create();
+      web.operands = [operand];
+      web.units = units;
+    }
     // A predicated instruction lists the old value of its result as a tied implicit use.
     web.isPinned ||= operand.isImplicit && (operand.isDef || !operand.tiedOperand) && isPinned(operand);
     for (let index = 0; index < units.length; index++) this.makeLive(units[index], web);
@@ -224,7 +241,7 @@ export class Webs {
   private makeLive(unit: number, web: Web): void {
     if (!this.live[unit]) this.liveUnits.push(unit);
     this.live[unit] = web;
-    if (!web.units.includes(unit)) web.units.push(unit);
+    web.units = including(web.units, unit);
   }
 
   private makeDead({ units }: PhysicalRegister): void {
@@ -259,8 +276,22 @@ export class Webs {
   }
 }
 
-const NO_UNITS: readonly number[] = [];
-const NO_MASKS: readonly RegisterMask[] = [];
+/** An undefined operand is no value. It only follows the other operands that it overlaps. */
+function attachHole(hole: RegisterOperand, others: readonly RegisterOperand[], webs: readonly Web[]): void {
+  const leaders = webs.filter((_, at) => allocated(others[at]).overlaps(allocated(hole)));
+  if (leaders.length > 0) leaders.reduce((all, web) => all.root.join(web.root)).root.operands.push(hole);
+}
+
+/** These lists are short and seldom grow, so they are shared until they do. */
+function including<Item>(items: readonly Item[], item: Item): readonly Item[] {
+  return items.includes(item) ? items : [...items, item];
+}
+
+function unitsOf(liveIns: readonly LiveIn[]): readonly number[] {
+  const units = [];
+  for (const liveIn of liveIns) for (const reg of liveParts(liveIn)) units.push(...reg.units);
+  return units;
+}
 
 /**
  * The index among `defs` of one that must keep the use's register, or -1. They may be tied; or the
@@ -270,9 +301,11 @@ function keptDefOf(use: RegisterOperand, defs: readonly RegisterOperand[]): numb
   const { instr } = use;
   const reg = allocated(use);
   const isInPlace = instr.opcode.name === 'KILL' || (use.isImplicit && !isPinned(use));
-  return defs.findIndex((def) =>
-    isInPlace ? allocated(def).overlaps(reg) : def.reg === reg && use.tiedOperand === def,
-  );
+  for (let index = 0; index < defs.length; index++) {
+    const def = defs[index];
+    if (isInPlace ? allocated(def).overlaps(reg) : def.reg === reg && use.tiedOperand === def) return index;
+  }
+  return -1;
 }
 
 /** An implicit definition of a register that the instruction writes only part of may leave the rest alone. */

@@ -83,7 +83,7 @@ export class IrFunction {
     let block: string[] | undefined;
     for (const line of this.module.source.decode(this.bodyStart, this.span.end - 1).split('\n')) {
       let text = line.trim();
-      const label = LABEL.exec(text);
+      const label = text[0] === '%' ? null : LABEL.exec(text);
       if (label) {
         block = [];
         body.blocks.set(unquote(label[1]), block);

@@ -31,9 +31,11 @@ export interface Origin {
 const MAX_STEPS = 10;
 const MAX_ORIGINS = 32;
 const MAX_OFFSET = 2 ** 30;
+const NO_SCALES: Address['scales'] = new Map();
 const GEP = /^getelementptr((?: (?:inbounds|nuw|nusw))*) /;
 const CALL = /^(?:(?:tail|musttail|notail) )?(?:call|invoke) /;
 const LOCAL = new RegExp(`%${NAME}`, 'g');
+const TYPE_AND_VALUE = /^(?:ptr|i\d+) ([-%@\d][-\w$.]*)$/;
 const CALLEE = new RegExp(`([@%]${NAME})\\(`);
 
 /** Where the pointers of one IR function come from. */
@@ -50,7 +52,7 @@ export class Pointers {
       let address: Address = {
         base: pointer,
         offset: 0,
-        scales: new Map(),
+        scales: NO_SCALES,
         isInBounds: true,
         isAscending: true,
       };
@@ -135,8 +137,7 @@ export class Pointers {
     const [sourceType, pointer, ...indices] = operandsOf(definition.slice(gep[0].length));
     const element = this.fn.module.layout.of(sourceType);
     if (!element || !pointer?.startsWith('ptr')) return undefined;
-    const scales = new Map(address.scales);
-    let { offset, isAscending } = address;
+    let { offset, scales, isAscending } = address;
     let type: TypeLayout = { size: 0, alignment: 1, element };
     for (const index of indices) {
       const value = operandValue(index);
@@ -147,13 +148,14 @@ export class Pointers {
       if (constant !== undefined) offset += field?.offset ?? constant * inner.size;
       else if (!value.startsWith('%')) return undefined;
       else {
-        scales.set(value, (scales.get(value) ?? 0) + inner.size);
+        const scale = (scales.get(value) ?? 0) + inner.size;
+        if (scale > MAX_OFFSET) return undefined;
+        scales = new Map(scales).set(value, scale);
         isAscending &&= /inbounds nuw|nusw nuw/.test(gep[1]) || this.definitionOf(value).startsWith('zext ');
       }
       type = inner;
     }
-    if (Math.abs(offset) > MAX_OFFSET || [...scales.values()].some((scale) => scale > MAX_OFFSET))
-      return undefined;
+    if (Math.abs(offset) > MAX_OFFSET) return undefined;
     return {
       base: operandValue(pointer),
       offset,
@@ -239,8 +241,11 @@ export class Pointers {
       this.users = new Map();
       for (const line of this.fn.body.instructions) {
         const names = line.match(LOCAL) ?? [];
-        for (const name of new Set(line.startsWith('%') ? names.slice(1) : names))
-          getOrCreate(this.users, name, () => []).push(line);
+        for (let index = line[0] === '%' ? 1 : 0; index < names.length; index++) {
+          const lines = this.users.get(names[index]);
+          if (!lines) this.users.set(names[index], [line]);
+          else if (lines.at(-1) !== line) lines.push(line);
+        }
       }
     }
     return this.users.get(value) ?? [];
@@ -261,6 +266,8 @@ function argumentsOf(call: string): string[] {
 
 /** Drops an operand's type and attributes. */
 export function operandValue(operand: string): string {
+  const plain = TYPE_AND_VALUE.exec(operand)?.[1];
+  if (plain) return plain;
   const words = splitOutside(operand, ' ');
   const expression = words.findIndex((word) =>
     /^(getelementptr|inttoptr|bitcast|addrspacecast|ptrtoint|add|sub)$/.test(word),

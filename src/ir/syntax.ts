@@ -24,12 +24,19 @@ const STRUCTURE = {
   none: /[([{<>}\])]|"[^"]*"/g,
 };
 
+const HAS_STRUCTURE = /[([{<>}\])"]/;
+
 function depthChange(character: string): number {
   return '([{<'.includes(character) ? 1 : ')]}>'.includes(character) ? -1 : 0;
 }
 
 /** Splits at each `separator` that is outside brackets and quotes. */
 export function splitOutside(text: string, separator: ',' | ' '): string[] {
+  const items = HAS_STRUCTURE.test(text) ? splitNested(text, separator) : text.split(separator);
+  return items.map((item) => item.trim()).filter((item) => item !== '');
+}
+
+function splitNested(text: string, separator: ',' | ' '): string[] {
   const pattern = STRUCTURE[separator];
   const items = [];
   let start = 0;
@@ -42,7 +49,7 @@ export function splitOutside(text: string, separator: ',' | ' '): string[] {
     start = pattern.lastIndex;
   }
   items.push(text.slice(start));
-  return items.map((item) => item.trim()).filter((item) => item !== '');
+  return items;
 }
 
 /** The index of the bracket that closes the one at `open`, or the end of the text. */

@@ -1,8 +1,9 @@
 // What targets need to tell which registers a function must preserve.
 
 import type { MachineFunction } from '../mir/function';
+import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
-import type { PhysicalRegister } from './registers';
+import type { PhysicalRegister, RegisterMask } from './registers';
 
 /** The calling convention as IR spells it, such as `fastcc`; `ccc` if it is not given. */
 export function conventionOf({ ir }: MachineFunction): string {
@@ -17,6 +18,8 @@ export function hasSwiftError({ ir }: MachineFunction): boolean {
   return ir?.parameters.some((parameter) => /\sswifterror\b/.test(parameter)) ?? false;
 }
 
+const knownPreserved = new WeakMap<RegisterMask, Map<string, PhysicalRegister[]>>();
+
 /** The widest members of the named classes that a register mask preserves. */
 export function preservedBy(
   { target: { tables } }: MachineFunction,
@@ -25,10 +28,14 @@ export function preservedBy(
 ): PhysicalRegister[] {
   const mask = tables.findMask(maskName);
   if (!mask) throw new MirpipeError(`the target's tables have no register mask '${maskName}'`);
-  const members = classes.flatMap((name) => tables.regClass(name).members);
-  const preserved = new Set(members.filter((reg) => !reg.isConstant && !mask.clobbers(reg)));
-  for (const reg of [...preserved]) for (const part of reg.parts.values()) preserved.delete(part);
-  return [...preserved];
+  const byClasses = knownPreserved.get(mask) ?? new Map<string, PhysicalRegister[]>();
+  knownPreserved.set(mask, byClasses);
+  return getOrCreate(byClasses, classes.join(), () => {
+    const members = classes.flatMap((name) => tables.regClass(name).members);
+    const preserved = new Set(members.filter((reg) => !reg.isConstant && !mask.clobbers(reg)));
+    for (const reg of [...preserved]) for (const part of reg.parts.values()) preserved.delete(part);
+    return [...preserved];
+  }).slice();
 }
 
 /** The header's own list, which llc writes when a function departs from its convention. */

@@ -2,7 +2,6 @@ import type { Block } from '../../mir/block';
 import type { MachineFunction } from '../../mir/function';
 import type { Instr } from '../../mir/instr';
 import type { RegisterOperand } from '../../mir/operand';
-import { getOrCreate } from '../../support/collections';
 import type { PhysicalRegister, RegisterMask } from '../../target/registers';
 import { clobberedUnits } from '../live-units';
 
@@ -62,7 +61,8 @@ export class DefinitionList {
       if (instr.isDebug) continue;
       this.addInstr(instr, isPastExit);
       // A bundle's head repeats its members' results, but cannot say which of them are predicated.
-      for (const member of instr.bundled) this.addInstr(member, isPastExit);
+      for (let index = 0; index < instr.bundled.length; index++)
+        this.addInstr(instr.bundled[index], isPastExit);
       isPastExit ||= mayLeave(instr, hasLandingPad);
     }
   }
@@ -71,13 +71,12 @@ export class DefinitionList {
   private addInstr(member: Instr, isPastExit: boolean): void {
     const { operands, block } = member;
     const instr = member.bundleHead ?? member;
-    const isUncertain = () =>
-      isPastExit || member.bundled.length > 0 || this.fn.target.instrs.isPredicated(member);
+    const isUncertain = isPastExit || member.bundled.length > 0 || this.fn.target.instrs.isPredicated(member);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register-mask') continue;
-      const [lost, damaged] = getOrCreate(this.masks, operand.value, (mask) => this.unitsHitBy(mask));
-      this.add('clobber', block, lost, instr, undefined, isUncertain());
+      const [lost, damaged] = this.masks.get(operand.value) ?? this.unitsHitBy(operand.value);
+      this.add('clobber', block, lost, instr, undefined, isUncertain);
       if (damaged.length > 0) this.add('clobber', block, damaged, instr, undefined, true);
     }
     for (let index = operands.length - 1; index >= 0; index--) {
@@ -85,7 +84,7 @@ export class DefinitionList {
       if (operand.kind !== 'register' || !operand.isDef) continue;
       const { reg } = operand;
       if (reg.isVirtual || reg.isNone || reg.isConstant) continue;
-      const isConditional = isUncertain() || (operand.isImplicit && onlyWidens(reg, member));
+      const isConditional = isUncertain || (operand.isImplicit && onlyWidens(reg, member));
       this.add('operand', block, reg.units, instr, operand, isConditional);
     }
   }
@@ -97,10 +96,12 @@ export class DefinitionList {
       (reg) => !reg.isConstant && mask.clobbers(reg) && !reg.units.some((unit) => lost.has(unit)),
     );
     const constant = [...this.named].filter((reg) => reg.isConstant).flatMap((reg) => reg.units);
-    return [
+    const hit: [number[], number[]] = [
       this.units.filter((unit) => lost.has(unit) && !constant.includes(unit)),
       [...new Set(damaged.flatMap((reg) => reg.units))],
     ];
+    this.masks.set(mask, hit);
+    return hit;
   }
 
   private addNames({ operands, bundled }: Instr): void {
