@@ -79,7 +79,9 @@ export class Webs {
   private readonly entries: { units: readonly number[]; webs: (Web | undefined)[] }[];
   /** By unit. */
   private readonly live: (Web | undefined)[];
+  /** The first `liveCount` are the units that are live. */
   private readonly liveUnits: number[] = [];
+  private liveCount = 0;
   /** By id, whether a register has a part that could be allocated. Others are in nobody's way. */
   private readonly relevant: (boolean | undefined)[] = [];
 
@@ -133,11 +135,11 @@ export class Webs {
     const { units } = this.entries[block.id];
     const isEnteredFromOutside = block === this.fn.entry || block.isLandingPad;
     this.connect(block);
-    for (const unit of this.liveUnits) {
+    while (this.liveCount > 0) {
+      const unit = this.liveUnits[--this.liveCount];
       if (isEnteredFromOutside || !units.includes(unit)) (this.live[unit] as Web).root.isPinned = true;
       this.live[unit] = undefined;
     }
-    this.liveUnits.length = 0;
   }
 
   /** Makes what is live here the same webs as are live on entry to the block. */
@@ -198,8 +200,8 @@ export class Webs {
 
   private passCall(masks: readonly RegisterMask[]): void {
     for (const mask of masks) {
-      for (const unit of this.liveUnits) {
-        const web = (this.live[unit] as Web).root;
+      for (let index = 0; index < this.liveCount; index++) {
+        const web = (this.live[this.liveUnits[index]] as Web).root;
         web.masks = including(web.masks, mask);
       }
     }
@@ -212,9 +214,7 @@ export class Webs {
   }
 
   private isRelevant(reg: PhysicalRegister): boolean {
-    this.relevant[reg.id] ??= reg.aliases.some((alias) =>
-      this.fn.get(physicalRegisters).isAllocatable(alias),
-    );
+    this.relevant[reg.id] ??= hasAllocatablePart(reg, this.fn);
     return this.relevant[reg.id] === true;
   }
 
@@ -239,7 +239,7 @@ export class Webs {
   }
 
   private makeLive(unit: number, web: Web): void {
-    if (!this.live[unit]) this.liveUnits.push(unit);
+    if (!this.live[unit]) this.liveUnits[this.liveCount++] = unit;
     this.live[unit] = web;
     web.units = including(web.units, unit);
   }
@@ -249,8 +249,7 @@ export class Webs {
     for (let index = 0; index < units.length; index++) {
       if (!live[units[index]]) continue;
       live[units[index]] = undefined;
-      liveUnits[liveUnits.lastIndexOf(units[index])] = liveUnits[liveUnits.length - 1];
-      liveUnits.pop();
+      liveUnits[liveUnits.indexOf(units[index])] = liveUnits[--this.liveCount];
     }
   }
 
@@ -258,7 +257,7 @@ export class Webs {
   private meetLive(web: Web, exceptUnits: readonly number[]): void {
     const { live, liveUnits } = this;
     let last = web;
-    for (let index = 0; index < liveUnits.length; index++) {
+    for (let index = 0; index < this.liveCount; index++) {
       const other = (live[liveUnits[index]] as Web).root;
       if (other === web || other === last || exceptUnits.includes(liveUnits[index])) continue;
       last = other;
@@ -280,6 +279,10 @@ export class Webs {
 function attachHole(hole: RegisterOperand, others: readonly RegisterOperand[], webs: readonly Web[]): void {
   const leaders = webs.filter((_, at) => allocated(others[at]).overlaps(allocated(hole)));
   if (leaders.length > 0) leaders.reduce((all, web) => all.root.join(web.root)).root.operands.push(hole);
+}
+
+function hasAllocatablePart({ aliases }: PhysicalRegister, fn: MachineFunction): boolean {
+  return aliases.some((alias) => fn.get(physicalRegisters).isAllocatable(alias));
 }
 
 /** These lists are short and seldom grow, so they are shared until they do. */

@@ -10,6 +10,8 @@ const SCALARS = new Map<string, RegExp>();
 export class Frame {
   private readonly indexes = new WeakMap<YamlRecord[], Map<number, YamlRecord>>();
   private readonly header: Header;
+  /** What has been looked up in the present text of `frameInfo`. */
+  private scalars = { text: '', values: new Map<string, string | undefined>() };
   /** By the text of a list of objects. */
   private readonly entries = new Map<string, Map<number, string>>();
 
@@ -103,7 +105,11 @@ export class Frame {
 
   /** Asked of every function, so found by a search: loading a YAML parser takes longer than most runs. */
   private scalar(key: string): string | undefined {
-    return scalarIn(this.header.text('frameInfo'), key);
+    const text = this.header.text('frameInfo');
+    if (text !== this.scalars.text) this.scalars = { text, values: new Map() };
+    const { values } = this.scalars;
+    if (!values.has(key)) values.set(key, scalarIn(text, key));
+    return values.get(key);
   }
 }
 

@@ -170,11 +170,8 @@ export class Tables {
     const rules = this.issueRulesOf(cpu);
     const index = rules && this.sharedList(rules[1])[schedulingClass];
     if (index === undefined) return undefined;
-    return getOrCreate(this.itineraries, index, () => {
-      const [units, ...rest] = this.sharedList(index);
-      const operands = rest.flatMap((cycle, at) => (at % 2 === 0 ? { cycle, bypass: rest[at + 1] } : []));
-      return { units, operands };
-    });
+    if (!this.itineraries.has(index)) this.itineraries.set(index, toItinerary(this.sharedList(index)));
+    return this.itineraries.get(index);
   }
 
   /** @internal */
@@ -189,17 +186,20 @@ export class Tables {
 
   /** @internal */
   sharedList(index: number): readonly number[] {
-    return getOrCreate(this.lists, index, () => expand(this.sharedValue(index) as Runs));
+    if (!this.lists.has(index)) this.lists.set(index, expand(this.sharedValue(index) as Runs));
+    return this.lists.get(index) as readonly number[];
   }
 
   private timing({ schedulingClass }: Opcode, cpu: string, column: 0 | 1): number | undefined {
-    const lists = getOrCreate(this.timings, cpu, () => this.data.find('t', cpu));
+    if (!this.timings.has(cpu)) this.timings.set(cpu, this.data.find('t', cpu));
+    const lists = this.timings.get(cpu);
     const cycles = lists ? this.sharedList(lists[column])[schedulingClass] : -1;
     return cycles < 0 ? undefined : cycles;
   }
 
   private issueRulesOf(cpu: string): Members['i'] | undefined {
-    return getOrCreate(this.issueRules, cpu, () => this.data.find('i', cpu));
+    if (!this.issueRules.has(cpu)) this.issueRules.set(cpu, this.data.find('i', cpu));
+    return this.issueRules.get(cpu);
   }
 
   private sharedValue(index: number): Members['s'] {
@@ -262,4 +262,11 @@ function interned(text: string): string {
 
 function missing(what: string, name: string): never {
   throw new MirpipeError(`the target's tables have no ${what} '${name}'`);
+}
+
+function toItinerary([units, ...rest]: readonly number[]): Itinerary {
+  return {
+    units,
+    operands: rest.flatMap((cycle, at) => (at % 2 === 0 ? { cycle, bypass: rest[at + 1] } : [])),
+  };
 }

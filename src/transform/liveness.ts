@@ -1,6 +1,6 @@
 import { LiveUnits, liveParts } from '../analysis/live-units';
 import { physicalRegisters } from '../analysis/physical-registers';
-import type { Block } from '../mir/block';
+import type { Block, LiveIn } from '../mir/block';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import { NONE } from '../support/collections';
@@ -99,6 +99,17 @@ function solveLiveIns(blocks: readonly Block[]): (readonly PhysicalRegister[])[]
   return needs;
 }
 
+function listsExactly(liveIns: readonly LiveIn[], regs: readonly PhysicalRegister[]): boolean {
+  if (liveIns.length !== regs.length) return false;
+  for (let index = 0; index < regs.length; index++) {
+    let at = 0;
+    while (at < liveIns.length && (liveIns[at].reg !== regs[index] || liveIns[at].laneMask !== undefined))
+      at++;
+    if (at === liveIns.length) return false;
+  }
+  return true;
+}
+
 /**
  * Makes these blocks list exactly the registers that are live on entry to them. The lists of other
  * blocks are taken as right. Give the blocks in layout order, which needs the fewest rounds.
@@ -114,10 +125,7 @@ export function recomputeLiveIns(blocks: readonly Block[]): void {
   for (const block of blocks) {
     const { liveIns } = block;
     const needed = needs[block.id];
-    const isSame =
-      liveIns.length === needed.length &&
-      needed.every((reg) => liveIns.some((other) => other.reg === reg && other.laneMask === undefined));
-    if (isSame) continue;
+    if (listsExactly(liveIns, needed)) continue;
     const listed = liveIns.flatMap(liveParts);
     if (!contains(listed, needed) || !contains(needed, listed))
       block.setLiveIns(needed.toSorted(byId).map((reg) => ({ reg, laneMask: undefined })));

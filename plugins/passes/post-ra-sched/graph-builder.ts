@@ -65,13 +65,15 @@ export class GraphBuilder {
 
   private addReads(node: Node, isTimed: boolean): void {
     const { scheduling } = this.fn.target;
-    for (const use of node.instr.operands) {
+    const { operands } = node.instr;
+    for (let index = 0; index < operands.length; index++) {
+      const use = operands[index];
       if (use.kind !== 'register' || use.isDef || use.isUndef) continue;
       const reg = allocated(use);
       if (reg.isConstant) continue;
       let previous: RegisterOperand | undefined;
-      for (const unit of reg.units) {
-        const history = this.historyOf(unit);
+      for (let part = 0; part < reg.units.length; part++) {
+        const history = this.historyOf(reg.units[part]);
         const { writes, writers, writeCount } = history;
         for (let at = 0; at < writeCount; at++) {
           if (writes[at] === previous) continue;
@@ -85,7 +87,9 @@ export class GraphBuilder {
   }
 
   private addWrites(node: Node): void {
-    for (const def of node.instr.operands) {
+    const { operands } = node.instr;
+    for (let index = 0; index < operands.length; index++) {
+      const def = operands[index];
       if (def.kind !== 'register' || def.isUse) continue;
       const reg = allocated(def);
       if (reg.isConstant) continue;
@@ -95,8 +99,8 @@ export class GraphBuilder {
         def.isImplicit &&
         node.instr.opcode.implicitDefs.includes(reg) &&
         !this.fn.get(physicalRegisters).isReserved(reg);
-      for (const unit of reg.units) {
-        const history = this.historyOf(unit);
+      for (let part = 0; part < reg.units.length; part++) {
+        const history = this.historyOf(reg.units[part]);
         const { writers, readers } = history;
         for (let at = 0; at < history.readCount; at++) connect(readers[at], node, 'anti', 0, reg);
         const ordered = isDead ? Number(history.startsLive) : history.writeCount;

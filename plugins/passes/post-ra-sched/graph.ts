@@ -14,8 +14,8 @@ export interface Edge {
 
 export class Node {
   /** At most one edge joins two nodes. */
-  readonly incoming: Edge[] = [];
-  readonly outgoing: Edge[] = [];
+  incoming: Edge[] = [];
+  outgoing: Edge[] = [];
   depth = 0;
   height = 0;
 
@@ -41,15 +41,18 @@ export function connect(
   reg?: PhysicalRegister,
 ): void {
   if (from === to) return;
-  const last = from.outgoing[from.outgoing.length - 1];
+  const last = from.outgoing.length > 0 ? from.outgoing[from.outgoing.length - 1] : undefined;
   if (last?.to === to) {
     last.latency = Math.max(last.latency, latency);
     if (kind === 'order' && last.kind !== 'data') last.kind = kind;
     return;
   }
   const edge = { from, to, kind, reg, latency };
-  from.outgoing.push(edge);
-  to.incoming.push(edge);
+  // Most lists never get a second edge, and the first `push` makes room for seventeen.
+  if (last) from.outgoing.push(edge);
+  else from.outgoing = [edge];
+  if (to.incoming.length > 0) to.incoming.push(edge);
+  else to.incoming = [edge];
 }
 
 /** The nodes of one longest path. Where paths tie, it takes an edge that renaming could remove. */

@@ -6,9 +6,9 @@ import type { Graph, Node } from './graph';
 export class Issue {
   cycle = 0;
   private groups = 0;
-  private members: Instr[] = [];
+  private members: readonly Instr[] = [];
   /** For each slot that the members take, the units that could serve. */
-  private taken: number[] = [];
+  private taken: readonly number[] = [];
   private readonly readyAt: number[];
 
   constructor(
@@ -44,9 +44,10 @@ export class Issue {
 
   start({ instr, index, outgoing }: Node): void {
     if (this.slots[index].length > 0) {
-      if (this.members.length === 0) this.groups++;
-      this.members.push(instr);
-      for (const units of this.slots[index]) this.taken.push(units);
+      const isFirst = this.members.length === 0;
+      if (isFirst) this.groups++;
+      this.members = isFirst ? [instr] : [...this.members, instr];
+      this.taken = isFirst ? this.slots[index] : [...this.taken, ...this.slots[index]];
     }
     for (const { to, latency } of outgoing)
       this.readyAt[to.index] = Math.max(this.readyAt[to.index], this.cycle + latency);

@@ -54,7 +54,7 @@ export class LiveRanges {
     this.groups = new Array(unitCount).fill(undefined);
     this.writtenAt = new Array(unitCount).fill(Infinity);
     this.pristine = new LiveUnits(fn).addPristines();
-    this.restored = [...new LiveUnits(fn).addRestored().units];
+    this.restored = new LiveUnits(fn).addRestored().units.toArray();
   }
 
   startAtEndOf(block: Block): void {
@@ -63,7 +63,7 @@ export class LiveRanges {
     this.groups.fill(undefined);
     this.writtenAt.fill(Infinity);
     this.watchers.clear();
-    this.pinLive(new LiveUnits(this.fn).addLiveOuts(block).units);
+    this.pinLive(new LiveUnits(this.fn).addLiveOuts(block).units.toArray());
     if (block.successors.length === 0) this.pinLive(this.restored);
   }
 
@@ -93,9 +93,7 @@ export class LiveRanges {
       if (this.watchers.size > 0) for (const use of this.takeWatchers(reg)) group.debugUses.push(use);
       this.noteWrite(reg, def.isEarlyClobber);
       if (passesThrough(def, index)) continue;
-      group.edge ??= edges.find(
-        (edge) => edge.reg === reg && (edge.kind === 'anti' || edge.kind === 'output'),
-      );
+      group.edge ??= falseDependenceOn(reg, edges);
       overwritten.push(def);
       started.push(group);
     }
@@ -124,10 +122,12 @@ export class LiveRanges {
     return !this.pristine.overlaps(reg);
   }
 
-  /** Records that the instruction reached writes `reg`. */
-  noteWrite(reg: PhysicalRegister, isEarly: boolean): void {
-    for (const unit of reg.units)
-      this.writtenAt[unit] = Math.min(this.writtenAt[unit], this.time + (isEarly ? -1 : 1));
+  /** Records that the instruction reached writes a register. */
+  noteWrite({ units }: PhysicalRegister, isEarly: boolean): void {
+    const { writtenAt } = this;
+    const time = this.time + (isEarly ? -1 : 1);
+    for (let index = 0; index < units.length; index++)
+      writtenAt[units[index]] = Math.min(writtenAt[units[index]], time);
   }
 
   /** The debug uses below that see what `reg` holds here. They are forgotten. */
@@ -160,7 +160,7 @@ export class LiveRanges {
       for (const use of member.uses) this.pinLive(allocated(use).units);
   }
 
-  private pinLive(units: Iterable<number>): void {
+  private pinLive(units: readonly number[]): void {
     const group = new Group(this.time);
     group.isPinned = true;
     this.occupy(group, units);
@@ -176,9 +176,10 @@ export class LiveRanges {
     return group;
   }
 
-  private occupy(start: Group, units: Iterable<number>): Group {
+  private occupy(start: Group, units: readonly number[]): Group {
     let group = rootOf(start);
-    for (const unit of units) {
+    for (let index = 0; index < units.length; index++) {
+      const unit = units[index];
       const other = this.groups[unit];
       if (other) group = merge(group, rootOf(other));
       else group.liveUnits++;
@@ -194,6 +195,10 @@ export class LiveRanges {
       this.groups[unit] = undefined;
     }
   }
+}
+
+function falseDependenceOn(reg: PhysicalRegister, edges: readonly Edge[]): Edge | undefined {
+  return edges.find((edge) => edge.reg === reg && (edge.kind === 'anti' || edge.kind === 'output'));
 }
 
 function rootOf(group: Group): Group {

@@ -201,7 +201,9 @@ export class Coalescer {
   }
 
   private occupies(web: Web, reg: PhysicalRegister): boolean {
-    return this.unitsOf(web).some((unit) => reg.units.includes(unit));
+    const units = this.unitsOf(web);
+    for (let index = 0; index < units.length; index++) if (reg.units.includes(units[index])) return true;
+    return false;
   }
 
   private unitsOf(web: Web): readonly number[] {

@@ -99,16 +99,20 @@ export class Equalities {
       equalities.length === 1 ? matchingPart(reg, first.to, first.from) : this.join(reg, equalities);
     if (!source) return undefined;
     for (const { from, definitions } of equalities) {
-      const isChanged = (unit: number, index: number) =>
-        source.units.includes(unit) && this.resolve(point.of(unit), unit) !== definitions[index];
-      if (from.units.some(isChanged)) return undefined;
+      for (let index = 0; index < from.units.length; index++) {
+        const unit = from.units[index];
+        if (source.units.includes(unit) && this.resolve(point.of(unit), unit) !== definitions[index])
+          return undefined;
+      }
     }
     return { reg: source, equalities };
   }
 
   private equalityAt(unit: number, point: ReachingDefinitions): Equality | undefined {
     const definition = this.resolve(point.of(unit), unit);
-    return definition && this.made[definition.id]?.find(({ to }) => to.units.includes(unit));
+    const made = definition && this.made[definition.id];
+    if (made) for (const equality of made) if (equality.to.units.includes(unit)) return equality;
+    return undefined;
   }
 
   /** The register that has each part's source where `whole` has the part. */

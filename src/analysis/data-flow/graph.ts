@@ -104,12 +104,17 @@ export class DataFlowGraph {
   /** The definitions whose values of `unit` may come through this one: a phi's inputs, or what survives it. */
   inputsOf(definition: Definition, unit: number): Definition[] {
     const { kind, block, units } = definition;
-    const inputs =
-      kind === 'phi'
-        ? block.predecessors.map((predecessor) => this.exits[predecessor.id]?.of(unit))
-        : [this.survivors.get(definition)?.[units.indexOf(unit)]];
-    if (kind === 'phi' && block === this.fn.entry) inputs.push(this.definitions[0]);
-    return inputs.filter((input) => input !== undefined);
+    if (kind !== 'phi') {
+      const survivor = this.survivors.get(definition)?.[units.indexOf(unit)];
+      return survivor ? [survivor] : [];
+    }
+    const inputs = [];
+    for (const predecessor of block.predecessors) {
+      const input = this.exits[predecessor.id]?.of(unit);
+      if (input) inputs.push(input);
+    }
+    if (block === this.fn.entry) inputs.push(this.definitions[0]);
+    return inputs;
   }
 
   /** For each unit of the operand's register, the definition that it reads. Empty if it reads nothing. */
