@@ -23,6 +23,15 @@ describe('inputs and outputs', () => {
     expect(read('out.mir')).toBe(EXAMPLE);
   });
 
+  test.each([{ outDir: 'build', depfile: 'build/all.d' }, { output: 'out.mir' }])(
+    'a pipe is not diverted by %j',
+    (config) => {
+      const { mirpipe, folder } = project({ 'mirpipe.config.json': JSON.stringify(config) });
+      expect(sunk(mirpipe(['run', '-'], F).stdout)).toEqual([true]);
+      expect(readdirSync(folder)).toEqual(['mirpipe.config.json']);
+    },
+  );
+
   test('standard output carries MIR and nothing else', () => {
     const { stdout, stderr } = project().mirpipe(['run', '-'], F);
     expect(stdout).toMatch(/^---\n.*\.\.\.\n$/s);

@@ -158,8 +158,14 @@ export async function resolveConfig(
     configFile === false
       ? { config: { origin }, file: undefined }
       : await (await import('../config/load')).loadConfig(configFile, undefined, origin);
+  // A pipe's result goes down the pipe, wherever the configuration puts those of its own inputs.
+  const isPiped = files.length === 1 && files[0] === '-';
   const config = mergeConfigs(
-    { reporters: ['summary'], ...loaded.config },
+    {
+      reporters: ['summary'],
+      ...loaded.config,
+      ...(isPiped && { output: undefined, outDir: undefined, depfile: undefined }),
+    },
     {
       ...sameNames,
       input: files.length > 0 ? files : undefined,

@@ -98,9 +98,7 @@ async function filter(tool: string, args: string[], source: Source, signal?: Abo
     const [, line, column, message] =
       (error instanceof ToolError && /<stdin>:(\d+):(\d+): error: (.*)/.exec(error.stderr)) || [];
     if (message === undefined) throw error;
-    let offset = source.start;
-    for (let skipped = 1; skipped < Number(line); skipped++) offset = source.endOfLine(offset);
-    throw new SourceError(source, offset + Number(column) - 1, message);
+    throw new SourceError(source, source.offsetOfLine(Number(line)) + Number(column) - 1, message);
   }
 }
 

@@ -21,8 +21,7 @@ export function findRejection(stderr: string, mir: Source): Rejection | undefine
 
   const [, line, message] = /\.mir:(\d+):\d+: (?:error: )?(.*)/.exec(stderr) ?? [];
   if (line === undefined) return undefined;
-  let offset = 0;
-  for (let skipped = 1; skipped < Number(line); skipped++) offset = mir.endOfLine(offset);
+  const offset = mir.offsetOfLine(Number(line));
   const document = new MirFile(mir).functions.find(({ start, end }) => start <= offset && offset < end);
   return document && { functionName: document.name, message };
 }

@@ -37,6 +37,13 @@ export class Source {
     return offset <= this.start ? this.start : this.text.lastIndexOf('\n', offset - 1) + 1 || this.start;
   }
 
+  /** Where a line starts. The first is line 1. */
+  offsetOfLine(line: number): number {
+    let offset = this.start;
+    for (let skipped = 1; skipped < line; skipped++) offset = this.endOfLine(offset);
+    return offset;
+  }
+
   /** Counts on from the last offset asked about, so that going through a file takes one pass over it. */
   lineOf(offset: number): number {
     const { text, counted } = this;
