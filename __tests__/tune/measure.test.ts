@@ -12,7 +12,7 @@ test("run sets each function's cost beside the input's", () => {
     version: 1,
     files: [{ input: 'a.mir', baseline: 'input', cost, functions: [{ name: 'f', cost }] }],
   });
-  expect(stderr).toMatch(/1 of 1 function differ from the input\n.*\n +5\.50 +5\.00 +-9\.09% +f\n/);
+  expect(stderr).toMatch(/1 of 1 function differs from the input\n.*\n +5\.50 +5\.00 +-9\.09% +f\n/);
 });
 
 test('what produces no code costs nothing, and a loop counts as often as it runs', () => {

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { plural } from '../../plugins/reporters/explain';
 import type { TunedFileReport, TuneProgress, TuneReport } from '../tune/options';
 import { tune } from '../tune/tune';
 import { resolveConfig, type TuneFlags } from './flags';
@@ -66,7 +67,8 @@ async function startDisplay(signal: AbortSignal, mostTrials: number | undefined)
     if (phase === 'starting') return 'compiling with no tuning';
     if (phase === 'confirming')
       return `confirming the best so far with a real compile${signal.aborted ? '; Ctrl-C again gives it up' : ''}`;
-    const count = `${trials}${mostTrials === undefined ? '' : ` of ${mostTrials}`} trials`;
+    const count =
+      mostTrials === undefined ? plural(trials, 'trial') : `${trials} of ${plural(mostTrials, 'trial')}`;
     return `${count} in ${Math.round((Date.now() - start) / 1000)} s: ${describeChange(before, after)}`;
   };
   return {
@@ -87,18 +89,18 @@ function describe(report: TuneReport): string[] {
     if (functions === undefined) return error ?? `${input}: not tuned, as the search ended first`;
     const change =
       figures.before === undefined ? '' : `; ${unit} ${describeChange(figures.before, figures.after)}`;
-    return `${input}: ${tuned} of ${functions} functions tuned${change}`;
+    return `${input}: ${tuned} of ${plural(functions, 'function')} tuned${change}`;
   };
   const seconds = Math.round(milliseconds / 1000);
   return [
     ...(failures.length > 0
-      ? [`warning: ${failures.length} trials failed, the first with:\n${failures[0]}`]
+      ? [`warning: ${plural(failures.length, 'trial')} failed, the first with:\n${failures[0]}`]
       : []),
     ...report.files.map(describeFile),
     ...(before === undefined
       ? [`${tuning}: not written`]
       : [
-          `${trials} trials tried ${attempts} changes in ${seconds} s, until ${ENDINGS[report.endedBy]}`,
+          `${plural(trials, 'trial')} tried ${plural(attempts, 'change')} in ${seconds} s, until ${ENDINGS[report.endedBy]}`,
           `${tuning}: ${unit} ${describeChange(before, after)}`,
         ]),
   ];

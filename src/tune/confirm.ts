@@ -2,6 +2,7 @@
 // neighbours. So nothing is saved until a real compile has shown that it is a gain.
 
 import { getOrCreate } from '../support/collections';
+import { MirpipeError } from '../support/errors';
 import type { Objective, TunedModule } from '../tuning/format';
 import type { Command } from './command';
 import type { Crew } from './crew';
@@ -22,6 +23,8 @@ type Entries = Pick<TunedModule, 'spares' | 'functions'>;
 type Built = ReplayResult & { readonly object: string | undefined };
 
 export class Confirmer {
+  /** Why tunings were given up, as the command line prints it. */
+  readonly failures = new Set<string>();
   /** For each input, by the tuning that it was compiled with. */
   private readonly builds = new Map<Input, Map<string, Built>>();
 
@@ -68,7 +71,7 @@ export class Confirmer {
       const isLike = (others: TunedModule[]) =>
         modules.every((module, at) => keyOf(module) === keyOf(others[at]));
       if (isLike(none) || isLike(best.modules)) continue;
-      const after = await this.weigh(units, modules);
+      const after = (await this.tolerate(() => this.weigh(units, modules))) ?? Infinity;
       if (after <= best.after) best = { modules, after };
     }
     return { units, before, ...best };
@@ -87,10 +90,9 @@ export class Confirmer {
       functions,
     });
     if (!entries?.functions.length) return moduleOf([]);
-    const [plain, tuned] = await Promise.all([
-      this.build(file),
-      this.build(file, moduleOf(entries.functions)),
-    ]);
+    const plain = await this.build(file);
+    const tuned = await this.tolerate(() => this.build(file, moduleOf(entries.functions)));
+    if (!tuned) return moduleOf([]);
     const outdated = new Set(tuned.outdated);
     const spared = new Map(
       entries.spares?.length ? contenders.map(({ name, baseline }) => [name, baseline]) : [],
@@ -103,6 +105,17 @@ export class Confirmer {
       return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
     });
     return moduleOf(gains);
+  }
+
+  /** One tuning that fails must not cost the others. It is tried twice, as a terminal's Ctrl-C ends llc too. */
+  private tolerate<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    return work()
+      .catch(work)
+      .catch((error) => {
+        if (!(error instanceof MirpipeError)) throw error;
+        this.failures.add(error.format());
+        return undefined;
+      });
   }
 
   private async weigh(units: readonly Unit[], modules: readonly TunedModule[]): Promise<number> {

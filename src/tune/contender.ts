@@ -7,7 +7,9 @@ import { type Random, takeAny } from './random';
 import type { Observation, PassTrace } from './tasks';
 
 /** How many instructions a function must have been expected to save before its own record counts as much. */
-const TRUST = 3;
+const TRUST = 2;
+/** How much of that record is left after each attempt. A function runs out of gains. */
+const MEMORY = 0.95;
 const MOST_BUNDLED = 6;
 /** An attempt has one move for every so many that are left to try at its stop. */
 const LEFT_FOR_EACH = 25;
@@ -122,8 +124,8 @@ export class Contender {
     const totalRisk = risks.reduce((sum, risk) => sum + risk, 0);
     for (const [index, { odds }] of moves.entries())
       odds.learn(scopeOf(this.weight), clip(gain) / moves.length, gain < 0 ? risks[index] / totalRisk : 0);
-    this.saved += clip(gain);
-    this.hopedFor += expected;
+    this.saved = MEMORY * this.saved + clip(gain);
+    this.hopedFor = MEMORY * this.hopedFor + expected;
   }
 
   /**

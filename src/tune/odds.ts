@@ -13,7 +13,7 @@ const MOST_REWARD = 8;
 
 /** What a move can save grows with its function, as it may change the registers of all of it. */
 export function scopeOf(instructions: number): number {
-  return (instructions / 400) ** 0.8;
+  return instructions / 400;
 }
 
 export function clip(reward: number): number {

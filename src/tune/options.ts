@@ -43,7 +43,7 @@ export interface TuneReport {
   readonly attempts: number;
   readonly endedBy: 'time' | 'trials' | 'signal' | 'exhaustion';
   readonly files: readonly TunedFileReport[];
-  /** What went wrong in each trial that failed, as the command line prints it. */
+  /** What went wrong in each compile or command that failed, as the command line prints it. */
   readonly failures: readonly string[];
   readonly milliseconds: number;
 }

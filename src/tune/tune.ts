@@ -119,13 +119,7 @@ class Campaign {
     const isSpent = this.search !== undefined && this.search.trials === options.trials;
     const endedBy = stopper.signal.reason ?? (isSpent ? 'trials' : 'exhaustion');
     this.tell('confirming');
-    const wasInterrupted = options.signal?.aborted;
-    const confirmed = await this.save().catch(async (error) => {
-      await sleep(SIGNAL_MILLISECONDS);
-      if (wasInterrupted || !options.signal?.aborted) throw error;
-      return this.save();
-    });
-    return this.report(inputs, confirmed, endedBy);
+    return this.report(inputs, await this.save(), endedBy);
   }
 
   private async explore(inputs: readonly string[]): Promise<void> {
@@ -144,9 +138,9 @@ class Campaign {
       : new FunctionJudge(units);
     [this.units, this.judge] = [units, judge];
     if (units.length === 0) return;
-    // Confirming compiles every module twice or so, as the survey did once.
+    // Confirming compiles every module once or twice, as the survey did.
     const surveyMilliseconds = Date.now() - this.start;
-    this.setDeadline(1.5 * surveyMilliseconds);
+    this.setDeadline(surveyMilliseconds);
     const interval = Math.max(SAVE_MILLISECONDS, 10 * surveyMilliseconds);
     let lastSave = Date.now();
 
@@ -202,14 +196,15 @@ class Campaign {
 
   /** A function that cannot survive a spare's stop would lose what the presets do for it. Then there are no spares. */
   private async compileWithSpares(file: Input, task: Omit<Experiment, 'spares'>): Promise<ExperimentResult> {
-    const spares = sparesOf(this.session);
-    const result =
-      spares.length > 0 ? await this.crew.perform({ ...task, spares }).catch(() => undefined) : undefined;
-    this.stopper.signal.throwIfAborted();
-    const lost = result?.setAside?.length ?? 0;
-    if (result && (lost === 0 || lost <= ((await this.confirmer.build(file)).setAside?.length ?? 0)))
-      return result;
-    return this.crew.perform({ ...task, spares: [] });
+    const { crew, confirmer, session, stopper } = this;
+    const spares = sparesOf(session);
+    const [plain, result] = await Promise.all([
+      confirmer.build(file),
+      crew.perform({ ...task, spares }).catch(() => {}),
+    ]);
+    stopper.signal.throwIfAborted();
+    if (result && (result.setAside?.length ?? 0) <= (plain.setAside?.length ?? 0)) return result;
+    return crew.perform({ ...task, spares: [] });
   }
 
   /** `reserve` is the time to leave for confirming, up to half of what there is. */
@@ -261,7 +256,7 @@ class Campaign {
       attempts,
       endedBy,
       files: inputs.map((input) => ({ input, error: this.errors.get(input), ...results.get(input) })),
-      failures,
+      failures: [...failures, ...this.confirmer.failures],
       milliseconds: Date.now() - this.start,
     };
   }

@@ -11,6 +11,8 @@ const LEG_WEIGHT = 1500;
 /** What a function costs besides its instructions, and what one that is left out of a trial still does. */
 const FUNCTION_WEIGHT = 15;
 const STUB_WEIGHT = 3;
+/** The share of a module that every trial carries, such as its data. */
+const SHARED_PART = 0.02;
 /** How many legs llc's work on IR is worth. */
 const FIRST_LEG = 2;
 /** How many times what it costs to start a trial its functions may cost. */
@@ -56,7 +58,7 @@ export class Unit {
     /** The folder with the MIR at each stop. */
     public snapshots: string,
   ) {
-    this.startWeight = LEG_WEIGHT + STUB_WEIGHT * contenders.length;
+    this.startWeight = LEG_WEIGHT + STUB_WEIGHT * contenders.length + this.weight * SHARED_PART;
     this.wholeWork = this.workOf(IR_STOP, this.weight);
   }
 

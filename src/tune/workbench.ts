@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Compilation, type Compiled } from '../llvm/compilation';
+import { AMDGPU } from '../llvm/hazards/targets';
 import { withoutDebugInfo } from '../llvm/ir-input';
 import { Llc } from '../llvm/llc';
 import { type Prepared, prepareIr } from '../llvm/prepare';
@@ -53,7 +54,11 @@ export class Workbench {
     const { ir, stops } = prepared;
     const isWhole = task.objective === 'command';
     const llc = new Llc(ir.llvm, [...prepared.llc.flags, ...(isWhole ? [] : ISOLATING_FLAGS)], signal);
-    const only = isWhole ? undefined : new Set(tests?.keys() ?? ir.functions.map(({ name }) => name));
+    // llc works out a GPU kernel's resources from its callees, and can crash if one has no code.
+    const only =
+      isWhole || AMDGPU.test(ir.triple)
+        ? undefined
+        : new Set(tests?.keys() ?? ir.functions.map(({ name }) => name));
     if (snapshots !== undefined) mkdirSync(snapshots, { recursive: true });
     const compilation = new Compilation(
       { ...prepared, session, llc },

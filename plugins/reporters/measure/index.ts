@@ -67,7 +67,7 @@ function tabulate({ input, measurements }: FileReport, mostRows: number): string
   );
   const other = baseline === 'llc' ? "llc's" : 'the input';
   const shown = differing.length > mostRows ? `; the first ${mostRows} are shown` : '';
-  const heading = `${input}: ${differing.length} of ${plural(functions.length, 'function')} differ from ${other}`;
+  const heading = `${input}: ${differing.length} of ${plural(functions.length, 'function')} ${differing.length === 1 ? 'differs' : 'differ'} from ${other}`;
   return [heading + shown, ...lines].join('\n');
 }
 
