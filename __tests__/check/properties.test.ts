@@ -1,7 +1,8 @@
 import { check, transform } from 'mirpipe';
 import { mutate } from '../../tools/conformance/mutate';
 import { mirFile } from '../support/mir';
-import { randomBody, seeded, storesOf } from '../support/random-ssa';
+import { seeded } from '../support/random';
+import { randomBody, storesOf } from '../support/random-ssa';
 
 // The interpreter's addition and test do not commute, so the check is shown opcodes that do not either.
 const forCheck = (text) => text.replaceAll('ADD64rr', 'SUB64rr').replaceAll('TEST64rr', 'CMP64rr');

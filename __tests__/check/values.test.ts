@@ -349,22 +349,19 @@ describe('Thumb2', () => {
   ]);
   testEdits(conditionalMove(''), { mtriple }, [['a value that is not live into it changes', 'same', edit]]);
 
-  for (const [isRestored, verdict] of [
-    [true, 'differs'],
-    [false, 'same'],
+  for (const [exit, verdict] of [
+    [`tBX_RET ${AL}`, 'differs'],
+    [`tPOP_RET ${AL}, def $pc`, 'same'],
   ]) {
-    const header = `frameInfo: { isCalleeSavedInfoValid: true }
-stack:
-  - { id: 0, type: spill-slot, offset: -4, size: 4, callee-saved-register: '$lr', callee-saved-restored: ${isRestored} }`;
     testEdits(
       `
       bb.0:
         liveins: $lr
         frame-setup tPUSH ${AL}, $lr, implicit-def $sp, implicit $sp
         $lr = t2MOVi 1, ${AL}, $noreg
-        tPOP_RET ${AL}, def $pc`,
-      { mtriple, header },
-      [[`lr changes, and callee-saved-restored is ${isRestored}`, verdict, edit]],
+        ${exit}`,
+      { mtriple },
+      [[`lr changes before ${exit}`, verdict, edit]],
     );
   }
 });

@@ -4,19 +4,12 @@
 import { definePlugin, recomputeLiveIns, recomputeLivenessFlags } from 'mirpipe';
 import { bodyOf, DEBUG_IR, debugValue } from '../support/allocated';
 import { mirFile, runPasses, withFunction } from '../support/mir';
+import { seeded } from '../support/random';
 
 const HEXAGON = { mtriple: 'hexagon' };
 const SINGLES = [0, 1, 2, 3, 16, 17].map((number) => `r${number}`);
 const PAIRS = ['d0', 'd1', 'd8'];
 const RUNS = Number(process.env.COPY_PROPERTY_RUNS ?? 100);
-
-function randomFrom(seed) {
-  let state = Math.imul(seed, 0x9e3779b1);
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
 
 function randomBlocks(draw) {
   const single = () => `~${SINGLES[draw(SINGLES.length)]}`;
@@ -98,7 +91,7 @@ function trace(text, draw) {
 
 async function randomFunction(seed) {
   const { text } = await withFunction(
-    mirFile(bodyOf(randomBlocks(randomFrom(seed))), { ir: DEBUG_IR }),
+    mirFile(bodyOf(randomBlocks(seeded(seed))), { ir: DEBUG_IR }),
     (fn) => {
       recomputeLiveIns(fn.blocks.slice(1));
       for (const block of fn.blocks) recomputeLivenessFlags(block);
@@ -130,14 +123,14 @@ test.each([
     for (let seed = 1; seed <= RUNS; seed++) {
       const before = await randomFunction(seed);
       const run = (text) => {
-        const plugins = seed % 2 ? [answeringAtRandom(pass, randomFrom(seed))] : [];
+        const plugins = seed % 2 ? [answeringAtRandom(pass, seeded(seed))] : [];
         const options = pass === 'machine-cp' ? { [pass]: { foldSpillChains: true } } : {};
         return runPasses(pass, text, { ...HEXAGON, plugins, options });
       };
       const { text: after, report } = await run(before);
       for (const name of Object.keys(report.statistics)) counted.add(name);
       const [expected, actual] = [before, after].map((text) =>
-        [1, 2, 3, 4].map((path) => trace(text, randomFrom(path))),
+        [1, 2, 3, 4].map((path) => trace(text, seeded(path))),
       );
       expect(expected.flat(2)).not.toContain(Number.NaN);
       expect({ before, after, events: actual }).toEqual({ before, after, events: expected });

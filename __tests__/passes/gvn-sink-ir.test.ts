@@ -1,6 +1,6 @@
 import { transform } from 'mirpipe';
 import { answering } from '../support/mir';
-import { seeded } from '../support/random-ssa';
+import { seeded } from '../support/random';
 import { randomIr, traceOf } from '../support/random-tails';
 
 const sink = (text, config = {}) => transform(text, { passes: ['gvn-sink'], ...config }, 'in.ll');

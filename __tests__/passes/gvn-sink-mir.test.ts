@@ -1,6 +1,6 @@
 import { runPasses } from 'mirpipe/testing';
 import { answering } from '../support/mir';
-import { seeded } from '../support/random-ssa';
+import { seeded } from '../support/random';
 import { randomMir } from '../support/random-tails';
 
 const eager = answering('gvn-sink', 'sink', () => true);

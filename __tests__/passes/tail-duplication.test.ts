@@ -1,5 +1,6 @@
 import { answering, mirFile, runPasses } from '../support/mir';
-import { randomBody, seeded, storesOf } from '../support/random-ssa';
+import { seeded } from '../support/random';
+import { randomBody, storesOf } from '../support/random-ssa';
 
 const EARLY = 'early-tailduplication';
 const LATE = 'tailduplication';

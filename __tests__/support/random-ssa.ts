@@ -1,17 +1,7 @@
 // Random x86 functions in SSA form, and an interpreter for them that shares nothing with the passes.
 
 import { blocksOf } from './mir';
-
-const range = (count) => Array.from({ length: count }, (_, index) => index);
-
-/** Returns a function that draws a whole number below its argument. */
-export function seeded(seed) {
-  let state = seed * 7919 + 1;
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
-}
+import { range } from './random';
 
 /** The blocks that are on every path to each block. One that cannot run has only the entry. */
 function strictDominators(successors) {

@@ -1,6 +1,6 @@
 // Random programs whose blocks end alike, as IR and as MIR, and an interpreter for the IR.
 
-const range = (count) => Array.from({ length: count }, (_, index) => index);
+import { range } from './random';
 
 /**
  * Blocks that compute a few values by one of two recipes, and join, perhaps in a loop.

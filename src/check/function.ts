@@ -6,7 +6,6 @@
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../mir/function';
-import { asFlag } from '../mir/header';
 import type { VirtualRegister } from '../mir/register';
 import { isGeneric, possibleStages } from '../mir/stage';
 import type { PhysicalRegister } from '../target/registers';
@@ -41,15 +40,6 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
 
 function isAllocated(fn: MachineFunction): boolean {
   return fn.get(possibleStages).some((stage) => stage !== 'ssa');
-}
-
-/** A return address that is popped straight into the program counter is saved, but never given back. */
-function keptForCaller(fn: MachineFunction): PhysicalRegister[] {
-  const { header, target } = fn;
-  const lost = [...header.records('stack'), ...header.records('fixedStack')]
-    .filter((object) => asFlag(object['callee-saved-restored']) === false)
-    .map((object) => object['callee-saved-register']);
-  return target.registers.calleeSaved(fn).filter((reg) => !lost.includes(`${reg}`));
 }
 
 /** A register that nothing writes is an unknown constant, as in a fragment written by hand. */
@@ -107,7 +97,7 @@ class Comparison {
     const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));
     const seenByCallees = changing.filter((reg) => reserved.has(reg) && written.get(reg));
     // Until the frame is laid out, callee-saved registers are free to use: the saves come later.
-    const saved = before.frame.isLaidOut || hasPrologue ? keptForCaller(before) : [];
+    const saved = before.frame.isLaidOut || hasPrologue ? target.registers.calleeSaved(before) : [];
     const seenByCaller = [...new Set([...seenByCallees, ...saved.filter(isWritten)])];
     const shared = { target, geometry: Geometry.of(target), reserved, seenByCallees, seenByCaller };
     this.settings = {

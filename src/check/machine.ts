@@ -68,6 +68,7 @@ export class Machine {
       for (const reg of instr.isReturn ? setting.seenByCaller : setting.seenByCallees) {
         // A return that pops registers hands on what it loads, not what they held.
         if (!instr.isCall && instr.defs.some((def) => def.reg === reg)) continue;
+        if (membersOf(instr).some((member) => setting.target.meaning.discards(member, reg))) continue;
         args.push(registers.read(reg));
         sources?.push(reg);
       }

@@ -1,16 +1,10 @@
 // Overrules every decision of every pass, as MIRPIPE_ANSWERS says: `yes`, `no` or a seed.
 
-import { defineConfig, definePlugin } from 'mirpipe';
+import { defineConfig, definePlugin, seededRandom } from 'mirpipe';
 
 const mode = process.env.MIRPIPE_ANSWERS ?? '1';
-let state = Number(mode);
-
 /** From 0 up to 1. */
-function draw(): number {
-  if (mode === 'yes' || mode === 'no') return mode === 'yes' ? 0.999 : 0;
-  state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-  return state / 2 ** 32;
-}
+const draw = mode === 'yes' ? () => 0.999 : mode === 'no' ? () => 0 : seededRandom(Number(mode));
 
 const ANSWERS = {
   'yes-or-no': () => draw() >= 0.5,

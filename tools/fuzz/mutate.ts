@@ -1,13 +1,4 @@
-/** Numbers from 0 up to a bound, the same for the same seed. */
-type Random = (bound: number) => number;
-
-function seeded(seed: number): Random {
-  let state = Math.imul(seed + 1, 0x9e3779b1);
-  return (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((((state ^ (state >>> 15)) >>> 0) / 2 ** 32) * bound);
-  };
-}
+import { seededRandom } from '../../src/support/random';
 
 const AWKWARD = [
   ...'(){}[]<>"\'`,.:;=!@$%&*#|-+_\\\t\r\n\0\xff',
@@ -19,7 +10,8 @@ const WORD = /[\w$%.@!-]+|\s+|./gs;
 
 /** One to three edits of bytes, words or lines. Texts have one character for each byte. */
 export function mutate(samples: readonly string[], seed: number): Buffer {
-  const random = seeded(seed);
+  const draw = seededRandom(seed);
+  const random = (bound: number) => Math.floor(draw() * bound);
   const pick = <Item>(items: readonly Item[]) => items[random(items.length)];
   let text = pick(samples);
   for (let edits = 1 + (random(3) === 0 ? 1 + random(2) : 0); edits > 0; edits--) {

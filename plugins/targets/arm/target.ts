@@ -2,6 +2,7 @@ import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
 import { frames } from './frames';
 import { instrs } from './instrs';
+import { meaning } from './meaning';
 import { registers } from './registers';
 import { sinking } from './sinking';
 import { complete, instructionSetOf } from './subtarget';
@@ -16,6 +17,7 @@ export function describeArm(): TargetDescription {
     frames,
     frameLowering: thumb1FrameLowering,
     registers,
+    meaning,
     instrs,
     sinking,
   };

@@ -49,6 +49,8 @@ export interface MeaningRules {
   isHint(instr: Instr): boolean;
   /** Whether it reads or writes state that neither its operands nor its tables mention. */
   hasHiddenState(instr: Instr): boolean;
+  /** Whether a return leaves the caller nothing in this register, though the convention lists it as saved. */
+  discards(instr: Instr, reg: PhysicalRegister): boolean;
   isZero(reg: PhysicalRegister): boolean;
   /** Whether a write to a part of this register sets the rest too, though the rest has units of its own. */
   isWrittenWhole(reg: PhysicalRegister): boolean;
@@ -68,6 +70,7 @@ export const opaqueMeaningRules: MeaningRules = {
   range: () => undefined,
   isHint: () => false,
   hasHiddenState: () => false,
+  discards: () => false,
   isZero: () => false,
   isWrittenWhole: () => false,
   buildsRegistersInParts: true,

@@ -1,0 +1,9 @@
+import { seededRandom } from 'mirpipe';
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index);
+
+/** Returns a function that draws a whole number below its argument. */
+export function seeded(seed) {
+  const random = seededRandom(seed);
+  return (bound) => Math.floor(random() * bound);
+}
