@@ -29,7 +29,7 @@ export async function trialsOn(platform: Platform): Promise<Trial[]> {
     const [point] = Object.values(stages);
     return (tested.length > 0 ? places : [{ pass: name, point }]).map((trial: Trial) => ({
       ...trial,
-      rival: NEAREST[name] ?? trial.rival ?? (tested.length > 0 ? name : point),
+      rival: NEAREST[name] ?? trial.rival ?? (tested.length > 0 ? name : point.replace(/,\d+$/, '')),
     }));
   });
 }

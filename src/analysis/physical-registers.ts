@@ -9,6 +9,7 @@ import type { PhysicalRegister, RegisterClass } from '../target/registers';
 export class PhysicalRegisters {
   private reserved: BitSet | undefined = undefined;
   private reservedTest: ((reg: PhysicalRegister) => boolean) | undefined = undefined;
+  private readonly tested = new Set<PhysicalRegister>();
   private readonly constants = new Map<PhysicalRegister, boolean>();
   /** The registers that the function writes, once all of it has been searched. */
   private allWritten: PhysicalRegister[] | undefined = undefined;
@@ -24,7 +25,11 @@ export class PhysicalRegisters {
       this.reserved = reserved;
       this.reservedTest = registers.reservedTest(this.fn);
     }
-    return this.reserved.has(reg.id) || this.reservedTest?.(reg) === true;
+    if (this.reservedTest && !this.tested.has(reg)) {
+      this.tested.add(reg);
+      if (this.reservedTest(reg)) this.reserved.add(reg.id);
+    }
+    return this.reserved.has(reg.id);
   }
 
   isAllocatable(reg: PhysicalRegister): boolean {

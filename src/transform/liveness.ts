@@ -37,7 +37,7 @@ class NamedUnits extends LiveUnits {
     let claimed = 0;
     for (let index = 0; index < units.length; index++) {
       const reg = this.names[units[index]];
-      if (named.includes(reg)) continue;
+      if (units[index] !== reg.units[0] && named.lastIndexOf(reg) >= 0) continue;
       named.push(reg);
       claimed += reg.units.length;
     }

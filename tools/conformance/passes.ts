@@ -36,6 +36,8 @@ const copiesLeft = (limit?: number): Tally => ({
   limit: () => limit,
 });
 
+const NO_TALLY: Tally = { of: 'packets', pattern: () => undefined, limit: () => undefined };
+
 /** The labels of the blocks that still end in the skip branch that they had. llc's pass makes new ones too. */
 function skippingBlocks(body: string, input: string): string {
   const labelsIn = (text: string) =>
@@ -104,8 +106,17 @@ export const PASSES: readonly PassUnderTest[] = [
     point: 'gc-analysis',
     variant: { set: [], llcFlags: ['-post-RA-scheduler'] },
     isAdded: true,
-    tally: { of: 'packets', pattern: () => undefined, limit: () => undefined },
-    agreement: (platform) => (isHexagon(platform) ? undefined : 0),
+    tally: NO_TALLY,
+    agreement: ({ name }) => (['hexagon', 'amdgpu'].includes(name) ? undefined : 0),
+  },
+  // AMDGPU's pipeline has no `gc-analysis` to stop at.
+  {
+    pass: 'post-RA-sched',
+    point: 'postmisched',
+    rival: 'postmisched',
+    isAdded: true,
+    tally: NO_TALLY,
+    agreement: ({ name }) => (name === 'amdgpu' ? 0 : undefined),
   },
   {
     pass: 'si-skip-branches',
