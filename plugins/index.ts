@@ -1,8 +1,11 @@
 import type { Plugin } from 'mirpipe';
 import llvm from '../presets/llvm';
 import size from '../presets/size';
+import speed from '../presets/speed';
 import compactLayout from './passes/compact-layout';
+import fastPath from './passes/fast-path';
 import gvnSink from './passes/gvn-sink';
+import jumpRemoval from './passes/jump-removal';
 import machineCp from './passes/machine-cp';
 import machineSink from './passes/machine-sink';
 import postRaSched from './passes/post-ra-sched';
@@ -35,6 +38,8 @@ const passes = [
   shrinkWrap,
   prologepilog,
   tailDuplication,
+  jumpRemoval,
+  fastPath,
   postRaSched,
   skipBranches,
   gvnSink,
@@ -44,6 +49,6 @@ const passes = [
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks, html, measure];
-const presets = [llvm, size];
+const presets = [llvm, size, speed];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

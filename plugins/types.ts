@@ -1,5 +1,7 @@
 export type * from './passes/compact-layout';
+export type * from './passes/fast-path';
 export type * from './passes/gvn-sink';
+export type * from './passes/jump-removal';
 export type * from './passes/machine-cp';
 export type * from './passes/machine-sink';
 export type * from './passes/post-ra-sched';

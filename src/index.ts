@@ -86,7 +86,7 @@ export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
 export type { Definition } from './analysis/data-flow/definitions';
 export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analysis/data-flow/graph';
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
-export { type FrameBlocks, frameBlocks } from './analysis/frame-blocks';
+export { type FrameBlocks, findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';
 export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
 export { conflictsWithPrologue, isStableUse } from './analysis/motion';
@@ -94,12 +94,27 @@ export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { bytesOf } from './analysis/sizes';
-export { blocksWithFrame, prologueBlocks, shapesFrame, whyBlocksAreFixed } from './analysis/unwinding';
+export {
+  blocksWithFrame,
+  prologueBlocks,
+  shapesFrame,
+  whyBlocksAreFixed,
+  whyNoBlockIsAdded,
+} from './analysis/unwinding';
 export { type Problem, verify } from './analysis/verify';
 export { type Web, type WebCopy, Webs } from './analysis/webs';
 
 // Edits
 
+export {
+  copyInstrs,
+  eraseUnreachable,
+  findCopyObstacle,
+  setWays,
+  sizeOf,
+  type Ways,
+  waysOut,
+} from './transform/block-copies';
 export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
 export { pooledConstant } from './transform/constant-pool';
 export {
@@ -169,7 +184,7 @@ export type {
   Scavenge,
   StackPlace,
 } from './target/rules/frame-lowering';
-export type { BlockEnd, FrameRules } from './target/rules/frames';
+export type { BlockEnd, FrameRules, GeneralRegisters } from './target/rules/frames';
 export type { Copy, InstrRules } from './target/rules/instrs';
 export type { LaneRules } from './target/rules/lanes';
 export {

@@ -183,9 +183,14 @@ describe('other targets', () => {
       '~eax = COPY ~edi, implicit-def $rax',
       '$rcx = MOVSX64rr32 $eax; $rdx = MOV64rm ~rax, 1, $noreg, 0, $noreg; RET 0, $rdx',
     ],
-    ['a move clears the top of a register', '$rax = COPY $rdi', '$edi = MOV32rr $eax; RET 0, $rdi'],
   ])('x86 changes nothing where %s', async (_, above, below) => {
     expect(await x86(above, below)).toBe(`${above}; ${below}`);
+  });
+
+  test("x86 propagates into a move's source, but keeps a move that clears the top of a register", async () => {
+    expect(await x86('$rax = COPY $rdi', '$edi = MOV32rr $eax; RET 0, $rdi')).toBe(
+      '; $edi = MOV32rr $edi; RET 0, $rdi',
+    );
   });
 
   test('AMDGPU leaves copies of vector registers, whose active lanes differ between blocks', async () => {

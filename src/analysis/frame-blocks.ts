@@ -1,5 +1,6 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
+import type { MachineFunction } from '../mir/function';
 
 /** The blocks that frame lowering adds code to. */
 export interface FrameBlocks {
@@ -26,3 +27,19 @@ export const frameBlocks = defineAnalysis<FrameBlocks>({
     return { saves, restores };
   },
 });
+
+/** They read the stack wherever the program stops. */
+const SANITIZERS = ['address', 'thread', 'memory', 'type', 'hwaddress'].map((kind) => `sanitize_${kind}`);
+
+/** Why the prologue should stay where it is, as a remark would say it. `isForced` overrules mere preferences. */
+export function findWrapRefusal(
+  fn: MachineFunction,
+  isForced = false,
+): { name: string; message: string } | undefined {
+  const { frames } = fn.target;
+  if (frames.isInterruptHandler(fn))
+    return { name: 'InterruptHandler', message: 'every path through a handler needs its prologue' };
+  if (!isForced && (!frames.prefersShrinkWrapping(fn) || SANITIZERS.some((name) => fn.ir?.has(name))))
+    return { name: 'Disabled', message: 'the target or a sanitizer wants the prologue in the entry block' };
+  return undefined;
+}

@@ -13,6 +13,13 @@ export function prologueBlocks(fn: MachineFunction): Block[] {
 
 /** Why a function's blocks must keep their order and their bounds, if they must. */
 export function whyBlocksAreFixed(fn: MachineFunction): string | undefined {
+  return (
+    whyNoBlockIsAdded(fn) ?? (prologueBlocks(fn).length > 1 ? 'its prologue has several blocks' : undefined)
+  );
+}
+
+/** Why no block may be put among a function's others, if there is a reason. */
+export function whyNoBlockIsAdded(fn: MachineFunction): string | undefined {
   for (const block of fn.blocks) {
     if (block.isLandingPad || block.isFuncletEntry) return 'its exception tables name ranges of code';
     if (block.attributes.some((attribute) => /^(bbsections|bb_id)\b/.test(attribute)))
@@ -22,7 +29,7 @@ export function whyBlocksAreFixed(fn: MachineFunction): string | undefined {
     if (block !== fn.entry && first?.opcode.name === 'CFI_INSTRUCTION' && first.flags.length === 0)
       return 'its unwind directives are fitted to the layout';
   }
-  return prologueBlocks(fn).length > 1 ? 'its prologue has several blocks' : undefined;
+  return undefined;
 }
 
 /** The blocks that are entered after the prologue has run, and before any epilogue has. */

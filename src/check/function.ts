@@ -15,6 +15,7 @@ import { Geometry } from './geometry';
 import { isHarmless, Memory } from './memory';
 import { Names } from './names';
 import { type Link, Product } from './product';
+import { withoutFrameCode } from './prologues';
 import { Prover } from './prover';
 import type { Setting } from './registers';
 import { membersOf } from './roles';
@@ -25,7 +26,9 @@ import { Budget, type Pair, Unchecked, type Verdict } from './verdict';
 
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
   try {
-    const verdict = new Comparison({ before, after }).decide();
+    let verdict = new Comparison({ before, after }).decide();
+    const bare = verdict.verdict === 'differs' ? withoutFrameCode({ before, after }) : undefined;
+    if (bare) verdict = new Comparison(bare, true).decide();
     const isAcrossAllocation = isAllocated(before) !== isAllocated(after) && !isGeneric(before);
     if (verdict.verdict === 'differs' && isAcrossAllocation && after.header.flag('noVRegs'))
       throw new Unchecked('registers are allocated in only one of the two');
@@ -81,7 +84,10 @@ class Comparison {
   private readonly budget: Budget;
   private readonly isUnchanging: (reg: PhysicalRegister) => boolean;
 
-  constructor(private readonly functions: Pair<MachineFunction>) {
+  constructor(
+    private readonly functions: Pair<MachineFunction>,
+    lacksFrameCode = false,
+  ) {
     const { before, after } = functions;
     const { target } = before;
     if (target.tables instanceof StandInTables) throw new Unchecked('no plugin describes its target');
@@ -97,7 +103,8 @@ class Comparison {
     const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));
     const seenByCallees = changing.filter((reg) => reserved.has(reg) && written.get(reg));
     // Until the frame is laid out, callee-saved registers are free to use: the saves come later.
-    const saved = before.frame.isLaidOut || hasPrologue ? target.registers.calleeSaved(before) : [];
+    const saved =
+      (before.frame.isLaidOut && !lacksFrameCode) || hasPrologue ? target.registers.calleeSaved(before) : [];
     const seenByCaller = [...new Set([...seenByCallees, ...saved.filter(isWritten)])];
     const shared = { target, geometry: Geometry.of(target), reserved, seenByCallees, seenByCaller };
     this.settings = {

@@ -9,7 +9,8 @@ import type { Memory } from './memory';
 import { membersOf } from './roles';
 import type { Pair, Verdict } from './verdict';
 
-enum Frame {
+/** In the order that a run passes through them. */
+export enum Frame {
   notYet,
   present,
   gone,

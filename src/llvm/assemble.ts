@@ -13,9 +13,11 @@ export function assemble(llc: Llc, ir: IrInput, input: string, output: string): 
       .filter((feature) => feature.startsWith('+')),
   );
   if (AARCH64.test(ir.triple)) features.add('+all');
+  // On x86-64 any instruction is accepted, and the CPU chooses only the no-ops that pad the code.
+  const tuning = /^(x86_64|amd64)/.test(ir.triple) ? attributes[0]?.get('tune-cpu') : undefined;
   const settings = {
     triple: ir.triple,
-    mcpu: flagValue(llc.flags, 'mcpu') ?? attributes[0]?.get('target-cpu'),
+    mcpu: tuning ?? flagValue(llc.flags, 'mcpu') ?? attributes[0]?.get('target-cpu'),
     mattr: [...features].join(','),
     'target-abi': flagValue(llc.flags, 'target-abi') ?? /!"target-abi", !"(\w+)"/.exec(text)?.[1],
     'dwarf-version': flagValue(llc.flags, 'dwarf-version') ?? /!"Dwarf Version", i32 (\d)/.exec(text)?.[1],

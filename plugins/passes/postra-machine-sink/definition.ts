@@ -1,16 +1,30 @@
-import { type Block, type Instr, type PassContext, yesOrNo } from 'mirpipe';
+import { type Block, type Instr, type OptionsSchema, type PassContext, yesOrNo } from 'mirpipe';
 
-/** A legal move of one copy. */
+export interface CopySinkOptions {
+  computations: boolean;
+}
+
+export const options: OptionsSchema<CopySinkOptions> = {
+  computations: {
+    type: 'boolean',
+    default: false,
+    description: 'Also move constants, arithmetic and loads, and into each of several successors',
+  },
+};
+
+/** A legal move of one instruction. */
 export interface CopyMove {
   readonly instr: Instr;
   readonly from: Block;
   readonly to: Block;
+  /** `to`, and any other successor that would get a copy of the instruction. */
+  readonly destinations: readonly Block[];
 }
 
 export const decisions = {
-  sink: yesOrNo<CopyMove>('Whether to move a copy into the one successor where its result is live'),
+  sink: yesOrNo<CopyMove>('Whether to move an instruction into the successor that needs it'),
 };
 
-export const statistics = { NumPostRACopySink: 'copies sunk' };
+export const statistics = { NumPostRACopySink: 'instructions sunk' };
 
-export type CopySinkContext = PassContext<object, typeof decisions, keyof typeof statistics>;
+export type SinkContext = PassContext<object, typeof decisions, keyof typeof statistics>;

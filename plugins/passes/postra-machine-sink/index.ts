@@ -1,29 +1,58 @@
-import { definePass, definePlugin } from 'mirpipe';
-import { decisions, statistics } from './definition';
-import { CopySinker } from './sinker';
+import { definePass, definePlugin, type MachineFunction } from 'mirpipe';
+import { type Cargo, computations, copies } from './cargo';
+import { decisions, options, type SinkContext, statistics } from './definition';
+import { Sinker } from './sinker';
+import { stackStores } from './stack-stores';
 
-export type { CopyMove } from './definition';
+export type { CopyMove, CopySinkOptions } from './definition';
+
+function sink(fn: MachineFunction, context: SinkContext, cargo: Cargo): void {
+  const sinker = new Sinker(fn, context, cargo);
+  for (const block of fn.blocks) sinker.run(block);
+}
+
+function skip(fn: MachineFunction): string | undefined {
+  return fn.frame.savePoints.length > 0 ? 'its prologue and epilogue have their places already' : undefined;
+}
 
 const postraMachineSink = definePass({
   name: 'postra-machine-sink',
   description: 'Moves a copy into the one successor that needs its result',
   stages: { allocated: 'postra-machine-sink' },
+  options,
   decisions,
   statistics,
   needsLiveness: true,
-  run(fn, context) {
-    const sinker = new CopySinker(fn, context);
-    for (const block of fn.blocks) sinker.run(block);
-  },
+  skip,
+  run: (fn, context) => sink(fn, context, context.options.computations ? computations : copies),
+});
+
+const stackStoreSink = definePass({
+  name: 'stack-store-sink',
+  description: 'Moves a store to the stack off the paths that never read it',
+  stages: { allocated: 'postra-machine-sink' },
+  decisions,
+  statistics,
+  needsLiveness: true,
+  // `check` takes every store for an effect.
+  changes: 'opcodes',
+  skip: (fn) =>
+    skip(fn) ??
+    (fn.header.flag('exposesReturnsTwice') ? 'it calls a function that returns twice' : undefined),
+  run: (fn, context) => sink(fn, context, stackStores(fn)),
 });
 
 declare module 'mirpipe' {
   interface Passes {
     'postra-machine-sink': typeof postraMachineSink;
+    'stack-store-sink': typeof stackStoreSink;
   }
 }
 
 export default definePlugin({
   name: 'postra-machine-sink',
-  apply: (pipeline) => pipeline.addPass(postraMachineSink),
+  apply(pipeline) {
+    pipeline.addPass(postraMachineSink);
+    pipeline.addPass(stackStoreSink);
+  },
 });

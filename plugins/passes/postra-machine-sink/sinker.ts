@@ -1,4 +1,5 @@
 import {
+  aliasing,
   allocated,
   type Block,
   conflictsWithPrologue,
@@ -6,12 +7,18 @@ import {
   LiveUnits,
   type MachineFunction,
   type PhysicalRegister,
+  physicalRegisters,
   type RegisterOperand,
   sinkInstr,
+  Trait,
 } from 'mirpipe';
+import type { Cargo } from './cargo';
 import { DebugUsersBelow } from './debug-values';
-import type { CopySinkContext } from './definition';
+import type { SinkContext } from './definition';
 import { isLiveIn, updateLiveIns } from './live-ins';
+
+/** A load or store is compared with no more of those below it. */
+const MOST_ACCESSES = 32;
 
 /**
  * Walks up a block as far as its last call, moving copies into the successor that needs them. The
@@ -22,17 +29,20 @@ import { isLiveIn, updateLiveIns } from './live-ins';
  *     bb.1:  RET
  *     bb.2:  liveins: $rbx
  */
-export class CopySinker {
+export class Sinker {
   /** What the instructions that stay below the current one write and read. */
   private readonly written: LiveUnits;
   private readonly read: LiveUnits;
   /** Their last uses of values that a copy above could still be reading. */
   private kills: RegisterOperand[] = [];
+  /** Those of them that may touch memory. */
+  private accesses: Instr[] = [];
   private debugUsers: DebugUsersBelow | undefined = undefined;
 
   constructor(
     fn: MachineFunction,
-    private readonly context: CopySinkContext,
+    private readonly context: SinkContext,
+    private readonly cargo: Cargo,
   ) {
     this.written = new LiveUnits(fn);
     this.read = new LiveUnits(fn);
@@ -40,11 +50,12 @@ export class CopySinker {
 
   run(block: Block): void {
     if (!block.successors.some((successor) => canReceive(successor, block))) return;
-    const highest = highestCandidate(block);
+    const highest = highestCandidate(block, this.cargo);
     if (!highest) return;
     this.written.clear();
     this.read.clear();
     this.kills = [];
+    this.accesses = [];
     this.debugUsers = undefined;
     const end = highest.previous;
     for (let instr = block.last, above: Instr | undefined; instr && instr !== end; instr = above) {
@@ -52,7 +63,7 @@ export class CopySinker {
       if (instr.isDebug) {
         this.debugUsers ??= new DebugUsersBelow();
         this.debugUsers.add(instr);
-      } else if (!isCandidate(instr) || !this.trySinking(instr)) this.keep(instr);
+      } else if (!this.cargo.isCandidate(instr) || !this.trySinking(instr)) this.keep(instr);
     }
   }
 
@@ -66,45 +77,84 @@ export class CopySinker {
       }
     }
     this.written.addWrites(instr);
+    if (instr.has(Trait.load | Trait.store | Trait.sideEffects)) this.accesses.push(instr);
   }
 
   private trySinking(instr: Instr): boolean {
-    const { context, written, read } = this;
+    const { context, written, read, cargo } = this;
     const from = instr.block;
-    const results = instr.defs.map(allocated);
-    const sources = instr.uses.map(allocated).filter((reg) => !reg.isNone);
+    const isIncidental = (def: RegisterOperand) => !instr.isCopy && (def.isDead || allocated(def).isConstant);
+    const results = instr.defs.filter((def) => !isIncidental(def)).map(allocated);
+    const clobbers = instr.defs.filter(isIncidental).map(allocated);
+    const sources = instr.uses
+      .filter((use) => instr.isCopy || use.readsRegister)
+      .map(allocated)
+      .filter((reg) => !reg.isNone);
     if (results.some((reg) => written.overlaps(reg) || read.overlaps(reg)))
       return this.refuse(instr, 'ResultUsed', 'its destination is used further down the block');
     if (sources.some((reg) => written.overlaps(reg)))
       return this.refuse(instr, 'SourceOverwritten', 'its source is overwritten further down the block');
-    const to = onlySuccessorNeeding(results, from);
-    if (!to)
-      return this.refuse(instr, 'NoSingleSuccessor', 'its result is not live in exactly one successor');
-    if (!canReceive(to, from))
-      return this.refuse(instr, 'SharedSuccessor', `there are other ways into ${to}`);
-    if (conflictsWithPrologue(instr, to))
-      return this.refuse(instr, 'PrologueInterferes', `the code that must open ${to} uses its registers`);
+    const destinations = cargo.destinations(instr, results);
+    if (!destinations?.length)
+      return this.refuse(instr, 'NoSingleSuccessor', 'no one successor is alone in needing it');
+    if (this.conflictsBelow(instr))
+      return this.refuse(instr, 'MemoryInTheWay', 'its memory may be used further down the block');
+    for (const to of destinations) {
+      if (!canReceive(to, from))
+        return this.refuse(instr, 'SharedSuccessor', `there are other ways into ${to}`);
+      if (conflictsWithPrologue(instr, to))
+        return this.refuse(instr, 'PrologueInterferes', `the code that must open ${to} uses its registers`);
+      if (clobbers.some((reg) => isLiveIn(reg, to)))
+        return this.refuse(instr, 'ClobbersLiveIn', `it would overwrite a register that ${to} needs`);
+    }
 
-    const isApproved = context.decide('sink', true, { instr, from, to });
+    const [to] = destinations;
+    const isApproved = context.decide('sink', true, { instr, from, to, destinations });
     context.remark?.({
       kind: isApproved ? 'applied' : 'refused',
       name: isApproved ? 'Sunk' : 'Declined',
-      message: `only ${to} needs the copy`,
+      message: `only ${destinations.join(' and ')} need${destinations.length > 1 ? '' : 's'} the ${cargo.noun}`,
       instr,
       to,
       decision: 'sink',
     });
-    if (isApproved) this.sink(instr, to, results, sources);
+    if (isApproved) this.sink(instr, destinations, results, sources);
     return isApproved;
   }
 
-  private sink(instr: Instr, to: Block, results: PhysicalRegister[], sources: PhysicalRegister[]): void {
+  private conflictsBelow(instr: Instr): boolean {
+    const { accesses } = this;
+    if (!instr.has(Trait.load | Trait.store) || accesses.length === 0) return false;
+    const memory = instr.fn.get(aliasing);
+    if (memory.isInvariantLoad(instr)) return false;
+    return (
+      accesses.length > MOST_ACCESSES ||
+      accesses.some(
+        (other) => other.hasOrderedAccess || other.hasSideEffects || memory.mayConflict(instr, other),
+      )
+    );
+  }
+
+  private sink(
+    instr: Instr,
+    destinations: readonly Block[],
+    results: PhysicalRegister[],
+    sources: PhysicalRegister[],
+  ): void {
     for (const use of instr.uses) this.takeOverKills(use);
     const debugValues = this.debugUsers?.release(instr, results, this.written) ?? [];
-    const position = to.insertionPoint;
-    sinkInstr(instr, to, position);
-    for (const debugValue of debugValues) to.insert(debugValue, position);
-    updateLiveIns(to, results, sources);
+    const physical = instr.fn.get(physicalRegisters);
+    const needed = sources.filter((reg) => instr.isCopy || !physical.isReserved(reg));
+    for (const [at, to] of destinations.entries()) {
+      const isLast = at === destinations.length - 1;
+      const moved = isLast ? instr : instr.clone();
+      // Another path may go on using what this one is done with.
+      if (!instr.isCopy || destinations.length > 1) for (const use of moved.uses) use.isKill = false;
+      const position = to.insertionPoint;
+      sinkInstr(moved, to, position);
+      for (const debugValue of debugValues) to.insert(isLast ? debugValue : debugValue.clone(), position);
+      updateLiveIns(to, results, needed);
+    }
     this.context.count('NumPostRACopySink');
   }
 
@@ -123,11 +173,7 @@ export class CopySinker {
   }
 }
 
-function isCandidate(instr: Instr): boolean {
-  return instr.isCopy && instr.registerAt(0).isRenamable && instr.bundled.length === 0;
-}
-
-function highestCandidate(block: Block): Instr | undefined {
+function highestCandidate(block: Block, { isCandidate }: Cargo): Instr | undefined {
   let highest: Instr | undefined;
   for (let instr = block.last; instr && !instr.isCall; instr = instr.previous)
     if (isCandidate(instr)) highest = instr;
@@ -137,9 +183,4 @@ function highestCandidate(block: Block): Instr | undefined {
 /** Whether `to` runs only after all of `from` has. A landing pad is entered from the middle. */
 function canReceive(to: Block, from: Block): boolean {
   return to.predecessors.length === 1 && to !== from && to !== to.fn.entry && !to.isLandingPad;
-}
-
-function onlySuccessorNeeding(results: PhysicalRegister[], block: Block): Block | undefined {
-  const needing = block.successors.filter((successor) => results.some((reg) => isLiveIn(reg, successor)));
-  return needing.length === 1 && results.every((reg) => isLiveIn(reg, needing[0])) ? needing[0] : undefined;
 }

@@ -18,8 +18,8 @@ export function obstacleTo(
   const { instr } = use;
   const { tables, copies } = instr.fn.target;
   if (instr.bundled.length > 0 || !isIndependent(use)) return 'the operand is tied to another';
-  // What a COPY reads is never a matter of convention.
-  if (!instr.isCopy && copies.isFixed(use)) return 'the operand is fixed';
+  // What a copy reads is never a matter of convention.
+  if (!instr.isCopy && !isInCopy && copies.isFixed(use)) return 'the operand is fixed';
   const physical = instr.fn.get(physicalRegisters);
   if (physical.isReserved(replacement) && !replacement.isConstant) return 'the register is reserved';
   const fits =

@@ -2,6 +2,7 @@ import {
   type Block,
   cycles,
   dominators,
+  findWrapRefusal,
   frequencies,
   type MachineFunction,
   postDominators,
@@ -11,9 +12,6 @@ import type { FramePoints, ShrinkWrapContext } from './definition';
 import { FrameUses } from './frame-uses';
 import { Region } from './region';
 import { planSplit, splitRestore } from './split';
-
-/** They read the stack wherever the program stops. */
-const SANITIZERS = ['address', 'thread', 'memory', 'type', 'hwaddress'].map((kind) => `sanitize_${kind}`);
 
 export function shrinkWrap(fn: MachineFunction, context: ShrinkWrapContext): void {
   const uses = new FrameUses(fn);
@@ -43,11 +41,8 @@ export function shrinkWrap(fn: MachineFunction, context: ShrinkWrapContext): voi
 
 /** The reasons that are quick to check come first. */
 function findRefusal(fn: MachineFunction, uses: FrameUses, { options }: ShrinkWrapContext) {
-  const { frames } = fn.target;
-  if (frames.isInterruptHandler(fn))
-    return { name: 'InterruptHandler', message: 'every path through a handler needs its prologue' };
-  if (!options.force && (!frames.prefersShrinkWrapping(fn) || SANITIZERS.some((name) => fn.ir?.has(name))))
-    return { name: 'Disabled', message: 'the target or a sanitizer wants the prologue in the entry block' };
+  const refusal = findWrapRefusal(fn, options.force);
+  if (refusal) return refusal;
   if (uses.isInBlock(fn.entry, false))
     return { name: 'NoCandidate', message: 'the entry block needs the frame' };
   if (fn.blocks.some((block) => block.isFuncletEntry))

@@ -1,9 +1,9 @@
-import type { Block, MachineFunction } from 'mirpipe';
+import { type Block, findCopyObstacle, type MachineFunction, sizeOf } from 'mirpipe';
 import { costOfCopy, GrowthBudget } from './budget';
 import type { Tail, TailContext } from './definition';
 import { bypass, extendPhis, isDead } from './edges';
-import { type Heuristic, sizeOf } from './heuristics';
-import { canBypass, canTakeCopy, findObstacle, isSimple, isTail } from './legality';
+import type { Heuristic } from './heuristics';
+import { canBypass, canTakeCopy, isSimple, isTail } from './legality';
 import { Rounds } from './rounds';
 
 /** Puts a copy of `tail` at the end of each predecessor given, and erases it if that leaves it dead. */
@@ -56,7 +56,7 @@ export class Duplicator {
   private isWanted(tail: Tail): boolean {
     const { context, heuristic } = this;
     const { block: from, size, predecessors } = tail;
-    const obstacle = findObstacle(from);
+    const obstacle = findCopyObstacle(from);
     if (obstacle) {
       context.remark?.({ kind: 'refused', name: 'Illegal', message: obstacle, from });
       return false;

@@ -11,16 +11,6 @@ export interface Heuristic {
 /** Front ends gather the computed gotos of an interpreter in one block. Each is predicted better apart. */
 const COMPUTED_GOTO_SIZE = 10;
 
-/** Stops counting once it is past `limit`. */
-export function sizeOf(block: Block, limit: number): number {
-  let size = 0;
-  for (let instr = block.first; instr && size <= limit; instr = instr.next) {
-    if (instr.opcode.name === 'BUNDLE') size += instr.bundled.filter((member) => !member.isDebug).length;
-    else if (!instr.has(Trait.phi | Trait.meta | Trait.debug)) size++;
-  }
-  return size;
-}
-
 export function earlyHeuristic(fn: MachineFunction, options: EarlyTailOptions): Heuristic {
   const limit = usualLimit(fn, options);
   return {

@@ -26,17 +26,6 @@ export function isSimple(block: Block): boolean {
   );
 }
 
-export function findObstacle(block: Block): string | undefined {
-  if (block.isSideEntry) return 'it is entered by something other than a branch';
-  for (let instr = block.first; instr; instr = instr.next) {
-    if (instr.opcode.name === 'INLINEASM_BR') return 'it holds an asm goto';
-    if (instr.isConvergent) return 'it holds an instruction that all threads must reach together';
-    if (instr.isLabelled || !block.fn.target.instrs.canDuplicate(instr))
-      return `there must be only one of its ${instr.opcode.name}`;
-  }
-  return undefined;
-}
-
 /** Whether the predecessor goes nowhere else, by a jump that can be dropped or by falling through. */
 export function canTakeCopy(predecessor: Block): boolean {
   if (predecessor.successors.length > 1) return false;

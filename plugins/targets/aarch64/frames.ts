@@ -1,4 +1,13 @@
-import { type Block, type FrameRules, LiveUnits, physicalRegisters, realignsStack } from 'mirpipe';
+import {
+  type Block,
+  defOf,
+  type FrameRules,
+  immediate,
+  LiveUnits,
+  physicalRegisters,
+  realignsStack,
+  useOf,
+} from 'mirpipe';
 import { STACK_ALIGNMENT } from './registers';
 
 /** The general registers that a prologue at the block's start could overwrite. */
@@ -32,4 +41,9 @@ export const frames: Partial<FrameRules> = {
   prefersShrinkWrapping: (fn) => !fn.target.subtarget.isWindows,
   canHoldPrologue,
   canHoldEpilogue: () => true,
+  generalRegisters: ({ tables }) => ({
+    regClass: tables.regClass('gpr64'),
+    createMove: (fn, to, from) =>
+      fn.createInstr('ORRXrs', [defOf(to), useOf(tables.register('xzr')), useOf(from), immediate(0)]),
+  }),
 };

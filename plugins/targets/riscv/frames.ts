@@ -1,4 +1,12 @@
-import type { Block, BlockEnd, FrameRules, MachineFunction } from 'mirpipe';
+import {
+  type Block,
+  type BlockEnd,
+  defOf,
+  type FrameRules,
+  immediate,
+  type MachineFunction,
+  useOf,
+} from 'mirpipe';
 
 /** Whether the prologue and epilogue are calls of `__riscv_save_N` and `__riscv_restore_N`. */
 function usesRoutines({ target: { subtarget }, frame, ir }: MachineFunction): boolean {
@@ -29,4 +37,8 @@ export const frames: Partial<FrameRules> = {
   prefersShrinkWrapping: () => true,
   canHoldPrologue,
   canHoldEpilogue,
+  generalRegisters: ({ tables }) => ({
+    regClass: tables.regClass('gpr'),
+    createMove: (fn, to, from) => fn.createInstr('ADDI', [defOf(to), useOf(from), immediate(0)]),
+  }),
 };

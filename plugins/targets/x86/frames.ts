@@ -2,9 +2,11 @@ import {
   type Block,
   type BlockEnd,
   conventionOf,
+  defOf,
   type FrameRules,
   type MachineFunction,
   realignsStack,
+  useOf,
 } from 'mirpipe';
 import { hasFramePointer, stackAlignment } from './registers';
 import { isWin64 } from './subtarget';
@@ -48,4 +50,13 @@ export const frames: Partial<FrameRules> = {
   prefersShrinkWrapping,
   canHoldPrologue,
   canHoldEpilogue,
+  // Except on Darwin and Windows, llc works out each block's unwind state from the directives that lead to it.
+  allowsSeveralPrologues: (fn) => !fn.target.subtarget.isDarwin && !fn.target.subtarget.isWindows,
+  generalRegisters: ({ tables }) =>
+    tables.mode.name === 'x86-64'
+      ? {
+          regClass: tables.regClass('gr64'),
+          createMove: (fn, to, from) => fn.createInstr('MOV64rr', [defOf(to), useOf(from)]),
+        }
+      : undefined,
 };

@@ -1,10 +1,17 @@
 import type { Block } from '../../mir/block';
 import type { MachineFunction } from '../../mir/function';
-import type { PhysicalRegister } from '../registers';
+import type { Instr } from '../../mir/instr';
+import type { PhysicalRegister, RegisterClass } from '../registers';
 import type { Target } from '../target';
 
 /** The end of a block, which may be one that a pass has yet to make. */
 export type BlockEnd = Pick<Block, 'fn' | 'terminators' | 'successors'>;
+
+export interface GeneralRegisters {
+  readonly regClass: RegisterClass;
+  /** A real instruction, since `COPY` may have been lowered already. It must change nothing else. */
+  createMove(fn: MachineFunction, to: PhysicalRegister, from: PhysicalRegister): Instr;
+}
 
 /** Where a function's prologue and epilogue may go. */
 export interface FrameRules {
@@ -20,6 +27,10 @@ export interface FrameRules {
   canHoldPrologue(block: Block): boolean;
   /** Whether the epilogue can run just before these terminators. */
   canHoldEpilogue(end: BlockEnd): boolean;
+  /** Whether llc still writes true unwind tables if the function has a prologue on each of several paths. */
+  allowsSeveralPrologues(fn: MachineFunction): boolean;
+  /** The registers that `fast-path` may exchange for one another. Undefined if it is not for this target. */
+  generalRegisters(target: Target): GeneralRegisters | undefined;
 }
 
 export const cautiousFrameRules: FrameRules = {
@@ -29,4 +40,6 @@ export const cautiousFrameRules: FrameRules = {
   prefersShrinkWrapping: () => false,
   canHoldPrologue: () => false,
   canHoldEpilogue: () => false,
+  allowsSeveralPrologues: () => false,
+  generalRegisters: () => undefined,
 };

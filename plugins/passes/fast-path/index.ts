@@ -1,0 +1,26 @@
+import { definePass, definePlugin, whyBlocksAreFixed } from 'mirpipe';
+import { decisions, options, statistics } from './definition';
+import { makeFastPath } from './planner';
+
+export type { FastPath, FastPathOptions } from './definition';
+
+const pass = definePass({
+  name: 'fast-path',
+  description: 'Runs the paths that make no call without a frame, in caller-saved registers',
+  stages: { framed: 'machine-latecleanup' },
+  options,
+  decisions,
+  statistics,
+  supports: (target) => target.frames.generalRegisters(target) !== undefined,
+  needsLiveness: true,
+  skip: whyBlocksAreFixed,
+  run: makeFastPath,
+});
+
+declare module 'mirpipe' {
+  interface Passes {
+    'fast-path': typeof pass;
+  }
+}
+
+export default definePlugin({ name: 'fast-path', apply: (pipeline) => pipeline.addPass(pass) });

@@ -1,0 +1,116 @@
+import {
+  allocated,
+  type Block,
+  type Instr,
+  makeUndefined,
+  matchingPart,
+  type PhysicalRegister,
+  type RegisterOperand,
+  recomputeLiveIns,
+  recomputeLivenessFlags,
+  setExit,
+  setWays,
+  useOf,
+  waysOut,
+} from 'mirpipe';
+import type { Plan } from './planner';
+import type { Frameless } from './registers';
+
+/**
+ *     root: prologue; rbx = rdi            root:  (rdi stands for rbx)
+ *       |     \                              |      \
+ *       |     call              =>           |      prologue; rbx = rdi; call
+ *       |     /                              |       |
+ *     use rbx; epilogue                   use rdi   use rbx; epilogue
+ *
+ * The new blocks go right after the root, so that no code with a frame comes before its prologue.
+ */
+export function rewrite(frameless: Frameless, plan: Plan): void {
+  const { root, prologue, epilogues } = frameless.code;
+  const { fn } = root;
+  const renamed = newRegisters(plan);
+  const oldWays = new Map(plan.blocks.map((block) => [block, waysOut(block)]));
+
+  let end = root;
+  const standIns = new Map<Block, Block>();
+  for (const block of [...plan.shared, ...plan.exits]) {
+    end = fn.createBlock(end);
+    standIns.set(block, end);
+  }
+  const standInOf = (block: Block) => standIns.get(block) ?? block;
+
+  for (const exit of plan.exits) {
+    const stub = standInOf(exit);
+    for (const instr of prologue) stub.append(instr.clone());
+    for (const [to, from] of plan.moves.get(exit) ?? [])
+      stub.append(frameless.rules.createMove(fn, to, from));
+    stub.addSuccessor(exit, 1);
+    if (stub.next !== exit) setExit(stub, { kind: 'jump', target: exit });
+  }
+
+  for (const block of plan.blocks) {
+    const home = standInOf(block);
+    for (const original of block.instrs) {
+      if (frameless.isFrameCode(original)) {
+        if (home === block) original.erase();
+        continue;
+      }
+      const instr = home === block ? original : original.clone();
+      if (home !== block) home.append(instr);
+      rename(instr, original, renamed, frameless);
+    }
+    const ways = oldWays.get(block);
+    if (!ways) continue;
+    const condition = ways.condition && {
+      opcode: ways.condition.opcode,
+      operands: ways.condition.operands.map((operand) =>
+        operand.kind === 'register' ? useOf(renamed.get(operand) ?? operand.reg, operand.flags) : operand,
+      ),
+    };
+    setWays(
+      home,
+      block,
+      { ...ways, condition },
+      ways.otherwise,
+      epilogues.has(block) ? undefined : standInOf,
+    );
+  }
+
+  const changed = new Set([...plan.blocks, ...plan.exits].map(standInOf));
+  const blocks = fn.blocks.filter((block) => changed.has(block));
+  recomputeLiveIns(blocks);
+  for (const block of blocks) recomputeLivenessFlags(block);
+}
+
+function newRegisters({ values, colours }: Plan): Map<RegisterOperand, PhysicalRegister | undefined> {
+  const renamed = new Map<RegisterOperand, PhysicalRegister | undefined>();
+  for (const value of values.all)
+    for (const operand of [...value.operands, ...value.debugOperands])
+      renamed.set(
+        operand,
+        matchingPart(allocated(operand), value.home, colours.get(value) as PhysicalRegister),
+      );
+  return renamed;
+}
+
+function rename(
+  instr: Instr,
+  original: Instr,
+  renamed: ReadonlyMap<RegisterOperand, PhysicalRegister | undefined>,
+  frameless: Frameless,
+): void {
+  const regs = original.registerOperands.map((operand) => renamed.get(operand));
+  for (const [at, operand] of instr.registerOperands.entries()) {
+    const [reg, old] = [regs[at], allocated(operand)];
+    if (reg) operand.setRegister(reg);
+    // What it named was not live, or was in the frame.
+    else if (instr.isDebug && (frameless.wholeOf(old) || frameless.needsSaving(old))) {
+      if (instr.opcode.name === 'DBG_PHI') instr.erase();
+      else makeUndefined(instr);
+      return;
+    }
+  }
+  if (!instr.isCopy || instr.registerAt(0).reg !== instr.registerAt(1).reg) return;
+  if (instr.operands.length === 2) instr.erase();
+  else instr.setOpcode(instr.fn.target.tables.opcode('KILL'));
+}

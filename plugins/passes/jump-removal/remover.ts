@@ -1,0 +1,79 @@
+import {
+  type Block,
+  copyInstrs,
+  eraseUnreachable,
+  fitBranchesToLayout,
+  frequencies,
+  type MachineFunction,
+  setWays,
+  sizeOf,
+  waysOut,
+} from 'mirpipe';
+import type { JumpRemovalContext, Trace } from './definition';
+import { jumpTarget, lastWay, tracesFrom } from './traces';
+
+/** Takes each jump once, the most frequent first, so that it ends whatever plugins answer. */
+export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): void {
+  const jumpers = fn.blocks.filter(jumpTarget);
+  if (jumpers.length === 0) return;
+  const { size, sizePerJump, growthPercent } = context.options;
+  const { ofEdge } = fn.get(frequencies);
+  const jumps = jumpers
+    .map((from) => ({ from, frequency: ofEdge(from, jumpTarget(from) as Block) }))
+    .sort((first, second) => second.frequency - first.frequency);
+  let room = size + (growthPercent / 100) * fn.blocks.reduce((sum, block) => sum + sizeOf(block), 0);
+  const worthOf = ({ saving, growth }: Trace) => saving * sizePerJump - growth;
+  const erased = new Set<Block>();
+
+  for (const { from, frequency } of jumps) {
+    if (erased.has(from) || jumpTarget(from) === from.next) continue;
+    const [trace] = tracesFrom(from, frequency, size).sort(
+      (first, second) => worthOf(second) - worthOf(first),
+    );
+    if (!trace) continue;
+    const { blocks, growth, saving } = trace;
+    const isWanted = growth <= 0 || (!fn.optimizesForSize && growth <= room && worthOf(trace) > 0);
+    const isApproved = context.decide('replace', isWanted, trace);
+    context.remark?.({
+      kind: isApproved ? 'applied' : 'refused',
+      name: isApproved ? 'JumpReplaced' : 'NotProfitable',
+      message: `a copy of ${blocks.join(', ')} saves ${saving.toPrecision(2)} jumps a call for ${growth} instructions`,
+      instr: from.lastReal,
+      to: blocks[0],
+      decision: 'replace',
+    });
+    if (!isApproved) continue;
+    replaceJump(trace);
+    for (const block of eraseUnreachable(blocks[0])) erased.add(block);
+    room -= growth;
+    context.count('NumJumpsReplaced');
+    context.count('NumInstrsAdded', Math.max(0, growth));
+  }
+  // With the blocks in between gone, a jump may lead to the next one.
+  for (const block of erased.size > 0 ? fn.blocks : [])
+    if (block.next && jumpTarget(block) === block.next) fitBranchesToLayout(block, block.next);
+}
+
+/** Copies that nothing branches between share a block, so that passes on one block see them together. */
+function replaceJump({ from, blocks }: Trace): void {
+  const { fn, next } = from;
+  let end = from;
+  /** The block whose way out `end` is to have. */
+  let model = from;
+  let ways = waysOut(from);
+  for (const block of blocks) {
+    if (ways?.condition) {
+      const fresh = fn.createBlock(end);
+      fresh.setLiveIns(block.liveIns);
+      fresh.setAttributes(block.attributes.filter((attribute) => attribute.startsWith('call-frame-size')));
+      setWays(end, model, ways, block, (to) => (to === block ? fresh : to));
+      end = fresh;
+    }
+    [model, ways] = [block, waysOut(block)];
+    fn.target.branches.remove(end);
+    for (const successor of [...end.successors]) end.removeSuccessor(successor);
+    copyInstrs(block, end);
+  }
+  if (ways) setWays(end, model, ways, lastWay(model, ways, next));
+  else for (const successor of model.successors) end.addSuccessor(successor, model.probabilityOf(successor));
+}
