@@ -6,7 +6,7 @@ export default definePlugin({
     pipeline.addPreset({
       name: 'size',
       description: "Smaller code than llc's, by passes that it does not have",
-      passes: { framed: ['rdf-copy', 'recolor', 'share-code', 'compact-layout'] },
+      passes: { framed: ['share-code', 'rdf-copy', 'recolor', 'share-code', 'compact-layout'] },
       spares: { ir: ['gvn-sink'], ssa: ['early-tailduplication', 'machine-sink', 'gvn-sink'] },
       onlyOn: { 'rdf-copy': (target) => target.sizes.areKnown },
     });

@@ -96,6 +96,8 @@ export { pressure } from './analysis/pressure';
 export { bytesOf } from './analysis/sizes';
 export {
   blocksWithFrame,
+  clausesOf,
+  normalSuccessors,
   prologueBlocks,
   shapesFrame,
   whyBlocksAreFixed,

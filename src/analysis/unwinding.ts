@@ -1,5 +1,6 @@
 // What unwind tables ask of passes that move or share code once the frame is laid out.
 
+import { unquote } from '../ir/syntax';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
 import type { Instr } from '../mir/instr';
@@ -21,7 +22,7 @@ export function whyBlocksAreFixed(fn: MachineFunction): string | undefined {
 /** Why no block may be put among a function's others, if there is a reason. */
 export function whyNoBlockIsAdded(fn: MachineFunction): string | undefined {
   for (const block of fn.blocks) {
-    if (block.isLandingPad || block.isFuncletEntry) return 'its exception tables name ranges of code';
+    if (block.isFuncletEntry) return 'its exception handlers are funclets';
     if (block.attributes.some((attribute) => /^(bbsections|bb_id)\b/.test(attribute)))
       return 'its blocks are assigned to sections';
     // llc adds these last of all, to carry the frame's description across its own layout.
@@ -49,4 +50,17 @@ export function shapesFrame(instr: Instr): boolean {
   const { target } = instr.fn;
   const stackPointer = target.frames.stackPointer(target);
   return !instr.has(Trait.call | Trait.return) && stackPointer !== undefined && instr.writes(stackPointer);
+}
+
+/** The successors that control reaches without an exception. */
+export function normalSuccessors({ successors }: Block): Block[] {
+  return successors.filter((successor) => !successor.isLandingPad);
+}
+
+/** What a landing pad is for, as its IR spells it: `cleanup`, say. Undefined if the file does not tell. */
+export function clausesOf({ fn, irBlock }: Block): string | undefined {
+  const lines = (irBlock === undefined ? undefined : fn.ir?.body.blocks.get(unquote(irBlock))) ?? [];
+  const start = lines.findIndex((line) => line.includes('= landingpad ')) + 1;
+  const end = lines.findIndex((line, index) => index >= start && !/^(cleanup|catch|filter)\b/.test(line));
+  return start === 0 || end <= start ? undefined : lines.slice(start, end).join(' ').replace(/, !.*/, '');
 }

@@ -1,5 +1,6 @@
 // An instruction as an unknown function, named by everything in it but its choice of registers.
 
+import { clausesOf } from '../analysis/unwinding';
 import type { Instr } from '../mir/instr';
 import type { RegisterOperand } from '../mir/operand';
 import type { Register } from '../mir/register';
@@ -38,7 +39,8 @@ function addOperands(application: Application, instr: Instr, registers: Register
     const operand = operands[at];
     let name: string | undefined;
     if (operand.kind !== 'register') {
-      name = operand.kind === 'block' && instr.has(JUMPS) ? 'block' : names.of(operand);
+      name =
+        operand.kind === 'block' && instr.has(JUMPS) ? 'block' : (purposeOfPad(instr) ?? names.of(operand));
     } else if (!operand.reg.isVirtual && operand.reg.isNone) name = 'none';
     else if (
       ignoresLaneMask &&
@@ -64,6 +66,13 @@ function addOperands(application: Application, instr: Instr, registers: Register
     }
   }
   application.label += free === 0 ? label : label + gap(free);
+}
+
+/** A landing pad's own label stands for what it catches, so that equal pads can serve for each other. */
+function purposeOfPad(label: Instr): string | undefined {
+  if (label.opcode.name !== 'EH_LABEL' || !label.block.isLandingPad) return undefined;
+  const isFirst = label.block.instrs.find(({ opcode }) => opcode === label.opcode) === label;
+  return isFirst ? clausesOf(label.block) : undefined;
 }
 
 function argumentFor(operand: RegisterOperand, index: number, registers: Registers): Term {

@@ -15,10 +15,10 @@ export function snapshot(fn: MachineFunction): MachineFunction {
     Object.assign(copy.declareRegister(name), { regClass }),
   );
   const blocks: Writable<Block>[] = [];
-  for (const { id, number, sourceStart, attributes } of fn.blocks) {
+  for (const { id, number, sourceStart, attributes, irName } of fn.blocks) {
     const block = copy.declareBlock(number);
     copy.placeBlock(block, copy.lastBlock);
-    blocks[id] = Object.assign(block, { sourceStart, attributes });
+    blocks[id] = Object.assign(block, { sourceStart, attributes, irName });
   }
   const copyOperand = (operand: Operand): Operand => {
     if (operand.kind === 'block') return { ...operand, ...blockOperand(blocks[operand.value.id] as Block) };

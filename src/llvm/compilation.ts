@@ -8,6 +8,7 @@ import { Source } from '../support/source';
 import { assemble } from './assemble';
 import { type CodeSize, measureObject } from './code-size';
 import { affects, hazardsOf } from './hazards';
+import { LANDING_PADS } from './hazards/common';
 import type { Hazard } from './hazards/hazard';
 import { AMDGPU } from './hazards/targets';
 import type { IrInput } from './ir-input';
@@ -19,6 +20,7 @@ import type { LlcPipeline, Stop } from './plan';
 import type { Prepared, Product } from './prepare';
 import { findRejection } from './rejection';
 import { Repairs } from './repairs';
+import { ExceptionTables, TYPED_LANDING_PADS } from './repairs/exception-tables';
 import { SetAside } from './set-aside';
 import { ToolError } from './spawn';
 import { SplitModule } from './split-module';
@@ -59,6 +61,8 @@ export class Compilation {
   /** What a restart at each stop must guard against. Nothing restarts after the last stop of `mir`. */
   private readonly hazards: Hazard[][];
   private readonly unremedied: Hazard[];
+  /** Whether functions with plain landing pads go through MIR, and get their tables afterwards. */
+  private readonly rebuildsTables: boolean;
   private readonly workspace: Workspace;
   private readonly session: Session;
   private readonly ir: IrInput;
@@ -77,7 +81,10 @@ export class Compilation {
     [this.ir, this.llc, this.product] = [ir, prepared.llc, prepared.product];
     [this.session, this.pipeline, this.stops] = [session, pipeline, stops];
     this.workspace = new Workspace(ir.source.path, session.config.keepTemps);
-    this.unremedied = hazardsOf(ir.triple).filter((hazard) => !hazard.hasRemedy);
+    this.rebuildsTables = this.product !== 'mir' && ExceptionTables.canBeRebuilt(ir.triple, pipeline, stops);
+    this.unremedied = hazardsOf(ir.triple)
+      .filter((hazard) => !hazard.hasRemedy)
+      .map((hazard) => (hazard === LANDING_PADS && this.rebuildsTables ? TYPED_LANDING_PADS : hazard));
     this.hazards = stops.map((stop) =>
       this.isFinal(stop)
         ? []
@@ -150,20 +157,23 @@ export class Compilation {
       return { bytes: readFileSync(output), functions: [...ir.reports] };
     }
 
-    const isJoined = split !== undefined && product !== 'mir' && !only;
+    const hasPads = ir.functions.some((fn) => !this.setAside.has(fn.name) && LANDING_PADS.inIr?.(fn));
+    const tables = this.rebuildsTables && hasPads ? new ExceptionTables() : undefined;
+    const isJoined = (split !== undefined || tables !== undefined) && product !== 'mir' && !only;
     const legsProduct = isJoined ? 'asm' : product;
     const first = from ?? { stop: 0, mir: await this.runFirstLeg(split, legsProduct) };
-    const { result, functions } = await this.runLegs(first.stop, first.mir, legsProduct);
+    const { result, functions } = await this.runLegs(first.stop, first.mir, legsProduct, new Repairs(tables));
     if (!isJoined) return { bytes: result, functions };
 
-    const half = workspace.write('set-aside.ll', split.half('set-aside'));
-    const halfOutput = workspace.file('set-aside.s');
-    await llc.run(half, '-filetype=asm', '-asm-verbose', '-o', halfOutput);
-    await this.keepFinalMir(half);
-    const merged = Buffer.from(
-      mergeAssembly(result.toString('latin1'), workspace.take(halfOutput).text, ir.triple),
-      'latin1',
-    );
+    let text = result.toString('latin1');
+    if (split) {
+      const half = workspace.write('set-aside.ll', split.half('set-aside'));
+      const halfOutput = workspace.file('set-aside.s');
+      await llc.run(half, '-filetype=asm', '-asm-verbose', '-o', halfOutput);
+      await this.keepFinalMir(half);
+      text = mergeAssembly(text, workspace.take(halfOutput).text, ir.triple);
+    }
+    const merged = Buffer.from(tables?.insertInto(text) ?? text, 'latin1');
     if (product === 'asm') return { bytes: merged, functions };
     const [assembly, object] = [workspace.write('merged.s', merged), workspace.file('merged.o')];
     await assemble(llc, ir, assembly, object);
@@ -214,12 +224,11 @@ export class Compilation {
     this.finalMir.push(this.workspace.take(output));
   }
 
-  private async runLegs(firstStop: number, firstMir: Source, product: Product) {
+  private async runLegs(firstStop: number, firstMir: Source, product: Product, repairs: Repairs) {
     const { session, pipeline, stops, workspace, options } = this;
     const { only } = options;
     const needsProduct = !only || this.isMeasured('size');
     const narrowed = (mir: Source) => (only ? narrow(mir, this.ir.triple, only) : mir);
-    const repairs = new Repairs();
     const reports = new Map(this.ir.reports.map((report) => [report.name, report]));
     const finish = (result: Buffer) => ({ result, functions: [...reports.values()] });
     let output = '';

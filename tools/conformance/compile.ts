@@ -39,7 +39,10 @@ export async function tryCompile(platform: Platform, programs: Program[], option
         const hasRun = await build.checkOutput(object);
         if ([...program.flags, ...options.cflags].includes('-g'))
           await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
-        if (platform.name === 'x86-64' && program.name === 'exceptions') await checkBacktrace(object);
+        // A call that two paths share has neither's line.
+        const keepsLines = !options.preset?.includes('size');
+        if (platform.name === 'x86-64' && program.name === 'exceptions' && keepsLines)
+          await checkBacktrace(object);
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
         for (const [key, amount] of Object.entries({
           runs: Number(hasRun),

@@ -6,6 +6,7 @@ import {
   dominators,
   type Exit,
   type MachineFunction,
+  normalSuccessors,
   prologueBlocks,
   setExit,
   Trait,
@@ -162,15 +163,16 @@ function describe(piece: Piece, pieces: ReadonlyMap<Block | undefined, Piece>): 
   const { block } = piece;
   const { fn } = block;
   const { branches, sizes } = fn.target;
-  const exit = block.successors.length > 0 ? branches.analyze(block) : undefined;
-  const next = block.next && block.successors.includes(block.next) ? block.next : undefined;
+  const successors = normalSuccessors(block);
+  const exit = successors.length > 0 ? branches.analyze(block) : undefined;
+  const next = block.next && successors.includes(block.next) ? block.next : undefined;
   const onward =
     exit?.kind === 'jump' ? exit.target : exit?.kind === 'conditional' ? exit.otherwise : undefined;
   const isRewritable = exit !== undefined && (onward ?? next) !== undefined;
   for (let instr = block.first; instr; instr = instr.next)
     if (!isRewritable || !instr.isBranch) piece.body += bytesOf(instr);
   if (!isRewritable) {
-    piece.isGlued = block.successors.length > 0 && !!block.next && !block.lastReal?.has(Trait.barrier);
+    piece.isGlued = successors.length > 0 && !!block.next && !block.lastReal?.has(Trait.barrier);
     if (piece.isGlued) piece.onward = pieces.get(block.next);
     return;
   }

@@ -32,8 +32,8 @@ interface Relay {
  */
 export class Relayer {
   private readonly longBranches = new Map<Piece, LongBranch[]>();
-  /** By piece, the target of the jump that ends it. */
-  private readonly jumps = new Map<Piece, Piece>();
+  /** The pieces that end in a jump, each with its target until that becomes a relay. */
+  private readonly jumps = new Map<Piece, Piece | undefined>();
 
   /** The layout must be measured, and applied. */
   constructor(
@@ -134,7 +134,7 @@ export class Relayer {
     setExit(relay, { kind: 'jump', target });
     for (const { piece } of users) {
       retarget(piece.block, target, relay);
-      if (this.jumps.get(piece)?.block === target) this.jumps.set(piece, piece);
+      if (this.jumps.get(piece)?.block === target) this.jumps.set(piece, undefined);
     }
     if (!isShared) return;
     host.block.replaceSuccessor(target, relay);
@@ -143,7 +143,7 @@ export class Relayer {
       exit?.kind === 'conditional' ? { ...exit, otherwise: undefined } : { kind: 'fallthrough' },
     );
     // The host now leads to the relay, and still nothing falls out of the pair.
-    this.jumps.set(host, host);
+    this.jumps.set(host, undefined);
   }
 }
 

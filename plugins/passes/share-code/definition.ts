@@ -9,7 +9,7 @@ export interface ShareCodeOptions {
 
 export const options: OptionsSchema<ShareCodeOptions> = {
   tails: { type: 'boolean', default: true, description: 'Merge what blocks that go on alike do last' },
-  heads: { type: 'boolean', default: true, description: 'Hoist what both arms of a branch do first' },
+  heads: { type: 'boolean', default: true, description: 'Hoist what several arms of a branch do first' },
   minimumSaving: { type: 'integer', default: 1, description: 'The fewest bytes for which tails are merged' },
   speculationLimit: {
     type: 'integer',
@@ -26,9 +26,14 @@ export const decisions = {
     readonly instrs: readonly Instr[];
     readonly saving: number;
   }>("Whether one block goes on into another's equal tail, in place of its own"),
-  'hoist-head': yesOrNo<{ readonly instr: Instr; readonly other: Instr; readonly to: Block }>(
-    'Whether an instruction that both arms of a branch have runs once, above the branch',
+  'merge-pad': yesOrNo<{ readonly from: Block; readonly to: Block }>(
+    'Whether calls unwind to another landing pad that does the same as their own',
   ),
+  'hoist-head': yesOrNo<{
+    readonly instrs: readonly Instr[];
+    readonly to: Block;
+    readonly isOnEveryPath: boolean;
+  }>('Whether an instruction that several arms start with runs once, above their branches'),
   speculate: yesOrNo<{ readonly from: Block; readonly to: Block; readonly instrs: readonly Instr[] }>(
     "Whether all of an arm's code runs above the branch, which then goes straight to where the arm went",
   ),
@@ -36,7 +41,8 @@ export const decisions = {
 
 export const statistics = {
   NumTails: 'tails merged',
-  NumHoisted: 'instructions hoisted from both arms',
+  NumPads: 'landing pads merged',
+  NumHoisted: 'instructions saved by hoisting their twins',
   NumSpeculated: 'blocks emptied into their predecessors',
   NumBytesSaved: 'bytes saved, by estimate',
 };

@@ -1,4 +1,4 @@
-import { type Block, fitBranchesToLayout, retarget, setExit, Trait } from 'mirpipe';
+import { type Block, fitBranchesToLayout, normalSuccessors, retarget, setExit, Trait } from 'mirpipe';
 
 /** Where a block goes, with no target left implicit. */
 export interface Targets {
@@ -6,7 +6,7 @@ export interface Targets {
   readonly onward: Block;
 }
 
-/** Undefined if the block's branches cannot be rewritten, or are not all that leads out of it. */
+/** Undefined if the block's branches cannot be rewritten, or are not all that leads out of it but exceptions. */
 export function targetsOf(block: Block): Targets | undefined {
   const exit = block.fn.target.branches.analyze(block);
   if (!exit || block.terminators.some((instr) => !instr.isBranch)) return undefined;
@@ -14,7 +14,7 @@ export function targetsOf(block: Block): Targets | undefined {
   const explicit =
     exit.kind === 'jump' ? exit.target : exit.kind === 'conditional' ? exit.otherwise : undefined;
   const onward = explicit ?? block.next;
-  const { successors } = block;
+  const successors = normalSuccessors(block);
   const isWhole =
     onward && successors.includes(onward) && taken !== onward && successors.length === (taken ? 2 : 1);
   return isWhole ? { taken, onward } : undefined;
@@ -22,12 +22,12 @@ export function targetsOf(block: Block): Targets | undefined {
 
 /** Whether control reaches the block only along the edges from its predecessors. */
 export function isOrdinary(block: Block): boolean {
-  return block !== block.fn.entry && !block.isAddressTaken && !block.isInlineAsmTarget;
+  return block !== block.fn.entry && !block.isLandingPad && !block.isAddressTaken && !block.isInlineAsmTarget;
 }
 
 /** Ends the block with a way to `target` alone, whatever it ended with. */
 export function leadTo(block: Block, target: Block): void {
-  for (const successor of [...block.successors]) block.removeSuccessor(successor);
+  for (const successor of normalSuccessors(block)) block.removeSuccessor(successor);
   block.addSuccessor(target, 1);
   setExit(block, target === block.next ? { kind: 'fallthrough' } : { kind: 'jump', target });
 }

@@ -1,7 +1,9 @@
 import { definePass, definePlugin, type MachineFunction, whyBlocksAreFixed } from 'mirpipe';
 import { decisions, options, type ShareCodeContext, statistics } from './definition';
-import { Hoister } from './hoister';
+import { HeadHoister } from './heads';
 import { Merger } from './merger';
+import { mergePads } from './pads';
+import { speculate } from './speculation';
 
 export type { ShareCodeOptions } from './definition';
 
@@ -11,22 +13,30 @@ const ROUNDS = 16;
 function run(fn: MachineFunction, context: ShareCodeContext): void {
   if (fn.blocks.length < 3) return;
   const merger = new Merger(fn, context);
-  const hoister = new Hoister(fn, context);
-  const settle = (step: () => void) => {
-    for (let round = 0, version = -1; round < ROUNDS && version !== fn.version; round++) {
+  const mergeTails = () => {
+    for (
+      let round = 0, version = -1;
+      context.options.tails && round < ROUNDS && version !== fn.version;
+      round++
+    ) {
       version = fn.version;
-      step();
+      merger.run();
+      mergePads(fn, context);
     }
   };
-  if (context.options.tails) settle(() => merger.run());
-  if (context.options.heads) hoister.hoistHeads();
-  hoister.speculate();
+  // What is hoisted may have kept tails apart.
+  for (let sweep = 0, version = -1; sweep < 2 && version !== fn.version; sweep++) {
+    version = fn.version;
+    mergeTails();
+    if (context.options.heads) new HeadHoister(fn, context).run();
+    speculate(fn, context);
+  }
 }
 
 const shareCode = definePass({
   name: 'share-code',
   description: 'Merges equal tails and heads of blocks, and empties small blocks into their predecessors',
-  stages: { framed: 'fentry-insert' },
+  stages: { framed: 'machine-cp,1' },
   options,
   decisions,
   statistics,

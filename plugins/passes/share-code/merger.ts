@@ -9,6 +9,7 @@ import {
   LiveUnits,
   type MachineFunction,
   mergeDetails,
+  normalSuccessors,
   recomputeLiveIns,
   recomputeLivenessFlags,
   shapesFrame,
@@ -83,7 +84,8 @@ export class Merger {
     const stateOf = (block: Block) => `${ending} ${block.version}`;
     const isFresh = (block: Block) => this.seen.get(block) !== stateOf(block);
     if (!blocks.some(isFresh)) return;
-    const liveOut = new LiveUnits(this.fn).addLiveOuts(blocks[0]).addPristines();
+    const liveOut = new LiveUnits(this.fn).addPristines();
+    for (const block of blocks) liveOut.addLiveOuts(block);
     const buckets = new Map<string, Tail[]>();
     const candidates: Candidate[] = [];
     for (const tail of blocks.map(tailOf)) {
@@ -122,7 +124,7 @@ export class Merger {
     const isEmptied = ({ isWhole, instrs, block }: Tail) =>
       isWhole && instrs.length === match.length && !(block.previous && fallsThrough(block.previous));
     const hasJumpToSpare =
-      other.block.successors.length === 1 ||
+      normalSuccessors(other.block).length === 1 ||
       [kept, other].some((tail) => endsInJump(tail) || isEmptied(tail));
     return hasJumpToSpare ? bytes : bytes - this.jumpBytes;
   }
@@ -158,8 +160,8 @@ export class Merger {
       twin.erase();
     }
     for (const instr of terminators) shared.append(instr);
-    for (const [index, successor] of kept.successors.entries())
-      shared.addSuccessor(successor, (kept.probabilityAt(index) + other.probabilityOf(successor)) / 2);
+    for (const successor of normalSuccessors(kept))
+      shared.addSuccessor(successor, (kept.probabilityOf(successor) + other.probabilityOf(successor)) / 2);
     for (const block of [kept, other]) leadTo(block, shared);
     recomputeLiveIns([shared]);
     for (const block of [shared, kept, other]) recomputeLivenessFlags(block);

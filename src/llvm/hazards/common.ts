@@ -1,10 +1,12 @@
 import { beforeFrame, calls, type Hazard, mentions, signatureOf, textOf } from './hazard';
 
+export const LANDING_PADS: Hazard = {
+  reason: 'it has landing pads, and exception tables are not in MIR',
+  inIr: (fn) => fn.has('personality') && /= (landingpad|catchswitch|cleanuppad) /.test(textOf(fn)),
+};
+
 export const COMMON_HAZARDS: readonly Hazard[] = [
-  {
-    reason: 'it has landing pads, and exception tables are not in MIR',
-    inIr: (fn) => fn.has('personality') && /= (landingpad|catchswitch|cleanuppad) /.test(textOf(fn)),
-  },
+  LANDING_PADS,
   {
     reason: 'it has an `asm goto`, and MIR does not say that the labels must be kept',
     inIr: (fn) => mentions(fn, 'callbr '),

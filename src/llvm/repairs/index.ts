@@ -1,6 +1,7 @@
 import type { MachineFunction } from '../../mir/function';
 import type { Instr } from '../../mir/instr';
 import { AARCH64, X86 } from '../hazards/targets';
+import type { ExceptionTables } from './exception-tables';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';
 import { spellOutPushes } from './pushes';
 import { SharedSlots } from './shared-slots';
@@ -17,7 +18,11 @@ export interface NextLeg {
 export class Repairs {
   private readonly sharedSlots = new SharedSlots();
 
+  /** `exceptionTables` is given if functions with landing pads go through MIR. */
+  constructor(private readonly exceptionTables?: ExceptionTables) {}
+
   afterLeg(fn: MachineFunction): void {
+    this.exceptionTables?.nameLabels(fn);
     unpinLocalBlock(fn);
     this.sharedSlots.takeOut(fn);
   }
@@ -25,6 +30,7 @@ export class Repairs {
   beforeLeg(fn: MachineFunction, { laysOutFrame, isLast }: NextLeg): void {
     const { triple } = fn.target.subtarget;
     if (isLast) this.sharedSlots.giveBack(fn);
+    if (isLast) this.exceptionTables?.record(fn);
     if (laysOutFrame) pinLocalBlock(fn);
     if (laysOutFrame && X86.test(triple) && !fn.header.flag('isSSA')) spellOutPushes(fn);
     dropMarkersOfUnnamedSlots(fn);
