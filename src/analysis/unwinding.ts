@@ -26,7 +26,8 @@ export function whyNoBlockIsAdded(fn: MachineFunction): string | undefined {
     if (block.attributes.some((attribute) => /^(bbsections|bb_id)\b/.test(attribute)))
       return 'its blocks are assigned to sections';
     // llc adds these last of all, to carry the frame's description across its own layout.
-    const { first } = block;
+    let { first } = block;
+    while (first?.isDebug) first = first.next;
     if (block !== fn.entry && first?.opcode.name === 'CFI_INSTRUCTION' && first.flags.length === 0)
       return 'its unwind directives are fitted to the layout';
   }
