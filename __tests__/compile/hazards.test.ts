@@ -196,4 +196,10 @@ describe('repairs', () => {
     const { blocks } = await repair({ fields: 'debugInstrRef: true', body: 'DBG_PHI $edi, 7\nRET 0' }, {});
     expect(blocks[0][1]).toBe('RET 0, debug-instr-number 8');
   });
+
+  test('no number stays on an instruction that makes no code', async () => {
+    const body = 'DBG_PHI $edi, 7\n$edi = KILL $edi, debug-instr-number 8\nRET 0';
+    const { blocks } = await repair({ fields: 'debugInstrRef: true', body }, {});
+    expect(blocks[0].slice(1)).toEqual(['$edi = KILL $edi', 'RET 0, debug-instr-number 8']);
+  });
 });

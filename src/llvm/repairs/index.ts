@@ -1,5 +1,6 @@
 import type { MachineFunction } from '../../mir/function';
 import type { Instr } from '../../mir/instr';
+import { Trait } from '../../target/opcode';
 import { AARCH64, X86 } from '../hazards/targets';
 import type { ExceptionTables } from './exception-tables';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';
@@ -34,6 +35,7 @@ export class Repairs {
     if (laysOutFrame) pinLocalBlock(fn);
     if (laysOutFrame && X86.test(triple) && !fn.header.flag('isSSA')) spellOutPushes(fn);
     dropMarkersOfUnnamedSlots(fn);
+    dropNumbersOfMetaInstrs(fn);
     reserveDebugNumbers(fn);
     if (fn.frame.isLaidOut && X86.test(triple)) protectRedZone(fn);
     if (fn.frame.isLaidOut && AARCH64.test(triple)) findVariablesFromStackPointer(fn);
@@ -53,6 +55,15 @@ function dropMarkersOfUnnamedSlots(fn: MachineFunction): void {
   }
 }
 
+/** llc refuses a number on an instruction that makes no code, yet leaves it on a copy that it turns into a `KILL`. */
+function dropNumbersOfMetaInstrs(fn: MachineFunction): void {
+  if (!fn.header.flag('debugInstrRef')) return;
+  for (const instr of instrsOf(fn)) {
+    if (!instr.has(Trait.meta) || !instr.annotations?.has(NUMBER)) continue;
+    instr.update({ annotations: new Map([...instr.annotations].filter(([name]) => name !== NUMBER)) });
+  }
+}
+
 /**
  * llc goes on numbering instructions from the highest number that one still has. It would hand out
  * again the number of a deleted instruction or of a `DBG_PHI`, and a variable would show a stranger's value.
@@ -67,7 +78,9 @@ function reserveDebugNumbers(fn: MachineFunction): void {
   if (highest === 0) return;
   const instrs = instrsOf(fn);
   if (instrs.some((instr) => Number(instr.annotations?.get(NUMBER)) >= highest)) return;
-  const holder = instrs.find((instr) => !instr.isDebug && !instr.annotations?.has(NUMBER));
+  const holder = instrs.find(
+    (instr) => !instr.has(Trait.debug | Trait.meta) && !instr.annotations?.has(NUMBER),
+  );
   holder?.update({ annotations: new Map(holder.annotations).set(NUMBER, String(highest + 1)) });
 }
 
