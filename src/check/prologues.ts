@@ -96,6 +96,14 @@ class Bracketing {
   /** What a prologue or epilogue overwrites in passing is left undefined. */
   strip(): MachineFunction {
     const { fn } = this;
+    // These keep one prologue's directives from applying to the next block.
+    for (const instr of fn.blocks.flatMap((block) => block.instrs))
+      if (
+        instr.operands.some(
+          (operand) => operand.kind === 'cfi' && /^(remember|restore)_state/.test(operand.value),
+        )
+      )
+        instr.erase();
     for (const instr of this.runOf.keys()) {
       for (const { reg } of instr.defs) {
         if (reg.isVirtual || reg.isConstant || this.isManaged(reg)) continue;

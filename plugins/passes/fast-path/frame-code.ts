@@ -1,4 +1,4 @@
-import { type Block, type Instr, type MachineFunction, Trait } from 'mirpipe';
+import { type Block, getOrCreate, type Instr, type MachineFunction, Trait } from 'mirpipe';
 
 /** The instructions that frame lowering added, with their unwind directives. */
 export interface FrameCode {
@@ -36,6 +36,28 @@ export function findFrameCode(fn: MachineFunction): FrameCode | undefined {
   if (!root || epilogues.has(root) || ![...prologue, ...[...epilogues.values()].flat()].every(isPlain))
     return undefined;
   return { root, prologue, epilogues: isNested(root, epilogues) ? epilogues : new Map() };
+}
+
+/**
+ * The blocks that can hold a prologue of their own, where llc would describe only one. Such a block ends in a
+ * call that never returns, so its directives can be undone at its end, and no other block's depend on it. It must
+ * stay in one piece: so no other block ends in the same call, and it is reached by one conditional branch.
+ */
+export function findDeadEnds(fn: MachineFunction, { prologue }: FrameCode): Set<Block> {
+  // A pseudo-instruction may become further directives.
+  if (prologue.some((instr) => instr.has(Trait.pseudo) && !isDirective(instr))) return new Set();
+  const byCallee = new Map<string, Block[]>();
+  for (const block of fn.blocks) {
+    const last = block.lastReal;
+    if (block.successors.length > 0 || !last?.isCall || last.isReturn) continue;
+    const callee = last.operands.find(({ kind }) => kind === 'global' || kind === 'external-symbol');
+    if (callee?.kind !== 'register') getOrCreate(byCallee, `${callee?.value}`, () => []).push(block);
+  }
+  const isForked = ({ predecessors }: Block) =>
+    predecessors.length === 1 && predecessors[0].successors.length > 1;
+  return new Set(
+    [...byCallee.values()].flatMap((blocks) => (blocks.length === 1 ? blocks.filter(isForked) : [])),
+  );
 }
 
 /** Some directives lack the flag. */

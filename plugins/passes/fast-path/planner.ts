@@ -18,6 +18,7 @@ export interface Plan extends FastPath {
   readonly moves: ReadonlyMap<Block, readonly Move[]>;
   /** The blocks that also run after an exit, so that the region needs copies of them. */
   readonly shared: ReadonlySet<Block>;
+  readonly sealed: ReadonlySet<Block>;
 }
 
 interface Refusal {
@@ -85,10 +86,8 @@ function findPlan(frameless: Frameless, { options }: FastPathContext): Plan | Re
 }
 
 function describe(frameless: Frameless, region: Region, values: Values, colours: Colours): Plan | undefined {
-  const { blocks, exits } = region;
+  const { blocks, exits, framed, sealed } = region;
   const { root, prologue, epilogues } = frameless.code;
-  const framed = new Set(exits);
-  for (const block of framed) for (const next of region.onward(block)) framed.add(next);
   const shared = new Set(blocks.filter((block) => framed.has(block)));
   const prologueSize = prologue.filter((instr) => !isDirective(instr)).length;
   const epilogueSize = (block: Block) =>
@@ -117,5 +116,17 @@ function describe(frameless: Frameless, region: Region, values: Values, colours:
     sum(ends, (block) => region.visitsOf(block) * (prologueSize + epilogueSize(block))) +
     sum(idle, ({ instr }) => region.visitsOf(instr.block));
   const share = region.chanceOf(root);
-  return { blocks, exits, share, saving, cost, growth: growth - idle.length, values, colours, moves, shared };
+  return {
+    blocks,
+    exits,
+    share,
+    saving,
+    cost,
+    growth: growth - idle.length,
+    values,
+    colours,
+    moves,
+    shared,
+    sealed: new Set(sealed),
+  };
 }

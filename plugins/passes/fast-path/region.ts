@@ -1,4 +1,5 @@
 import { type Block, dominators, reversePostorder } from 'mirpipe';
+import { findDeadEnds } from './frame-code';
 import type { Frameless } from './registers';
 
 /** Keeps the work for one function bounded. The blocks nearest the root are the ones taken. */
@@ -11,6 +12,11 @@ export class Region {
   blocks: Block[];
   /** The blocks outside that it leads to, other than by way of an epilogue. */
   exits: Block[] = [];
+  /** The blocks that run with the frame: the exits, and all after them as far as an epilogue. */
+  framed = new Set<Block>();
+  /** The exits that keep their unwind directives to themselves; see `findDeadEnds`. */
+  sealed = new Set<Block>();
+  private deadEnds: ReadonlySet<Block> | undefined = undefined;
   /** How often each block runs, and each exit is taken, for one run of the root. */
   private visits = new Map<Block, number>();
   /** The chance of getting from each block to an epilogue without an exit. */
@@ -61,6 +67,8 @@ export class Region {
     this.blocks = this.blocks.filter((block) => useful.has(block));
     const targets = new Set(this.blocks.flatMap((block) => this.onward(block)));
     this.exits = [...targets].filter((block) => !useful.has(block));
+    this.framed = new Set(this.exits);
+    for (const block of this.framed) for (const next of this.onward(block)) this.framed.add(next);
   }
 
   /** The blocks that must go for the exits to be legal. */
@@ -68,11 +76,19 @@ export class Region {
     const { fn } = this.frameless.code.root;
     const leadingTo = (exits: Block[]) =>
       this.blocks.filter((block) => this.onward(block).some((next) => exits.includes(next)));
-    if (this.exits.length < 2 || fn.target.frames.allowsSeveralPrologues(fn))
-      return leadingTo(this.exits.filter((exit) => !this.frameless.canEnterWithPrologue(exit)));
+    const blocked = this.exits.filter((exit) => !this.frameless.canEnterWithPrologue(exit));
+    this.sealed.clear();
+    if (blocked.length > 0 || this.exits.length < 2 || fn.target.frames.allowsSeveralPrologues(fn))
+      return leadingTo(blocked);
+
+    this.deadEnds ??= findDeadEnds(fn, this.frameless.code);
+    for (const exit of this.exits)
+      if (this.deadEnds.has(exit) && !this.framed.has(exit.predecessors[0])) this.sealed.add(exit);
+    const others = this.exits.filter((exit) => !this.sealed.has(exit));
+    if (others.length < 2) return [];
     const tree = fn.get(dominators);
-    const fork = this.exits.reduce((first, second) => tree.commonDominator(first, second) as Block);
-    return this.blocks.includes(fork) ? [fork] : leadingTo(this.exits.filter((exit) => exit !== fork));
+    const fork = others.reduce((first, second) => tree.commonDominator(first, second) as Block);
+    return this.blocks.includes(fork) ? [fork] : leadingTo(others.filter((exit) => exit !== fork));
   }
 
   private estimate(): void {

@@ -11,8 +11,10 @@ import {
   setExit,
   setWays,
   useOf,
+  valueOperand,
   waysOut,
 } from 'mirpipe';
+import { isDirective } from './frame-code';
 import type { Plan } from './planner';
 import type { Frameless } from './registers';
 
@@ -34,6 +36,7 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
   let end = root;
   const standIns = new Map<Block, Block>();
   for (const block of [...plan.shared, ...plan.exits]) {
+    if (plan.sealed.has(block)) continue;
     end = fn.createBlock(end);
     standIns.set(block, end);
   }
@@ -41,9 +44,13 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
 
   for (const exit of plan.exits) {
     const stub = standInOf(exit);
-    for (const instr of prologue) stub.append(instr.clone());
-    for (const [to, from] of plan.moves.get(exit) ?? [])
-      stub.append(frameless.rules.createMove(fn, to, from));
+    const moves = (plan.moves.get(exit) ?? []).map(([to, from]) => frameless.rules.createMove(fn, to, from));
+    const { first } = stub;
+    for (const instr of [...prologue.map((instr) => instr.clone()), ...moves]) stub.insert(instr, first);
+    if (stub === exit) {
+      seal(exit);
+      continue;
+    }
     stub.addSuccessor(exit, 1);
     if (stub.next !== exit) setExit(stub, { kind: 'jump', target: exit });
   }
@@ -80,6 +87,16 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
   const blocks = fn.blocks.filter((block) => changed.has(block));
   recomputeLiveIns(blocks);
   for (const block of blocks) recomputeLivenessFlags(block);
+}
+
+/** llc finds the one prologue by the flags of its directives. Without them, it takes the block to have no frame. */
+function seal(block: Block): void {
+  const directives = block.instrs.filter(isDirective);
+  if (directives.length === 0) return;
+  for (const directive of directives) directive.update({ flags: [] });
+  const create = (text: string) => block.fn.createInstr('CFI_INSTRUCTION', [valueOperand('cfi', text)]);
+  block.insert(create('remember_state'), block.first);
+  block.append(create('restore_state'));
 }
 
 function newRegisters({ values, colours }: Plan): Map<RegisterOperand, PhysicalRegister | undefined> {
