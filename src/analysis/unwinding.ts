@@ -28,7 +28,8 @@ export function whyNoBlockIsAdded(fn: MachineFunction): string | undefined {
     // llc adds these last of all, to carry the frame's description across its own layout.
     let { first } = block;
     while (first?.isDebug) first = first.next;
-    if (block !== fn.entry && first?.opcode.name === 'CFI_INSTRUCTION' && first.flags.length === 0)
+    const [directive] = block !== fn.entry && first?.flags.length === 0 ? first.operands : [];
+    if (directive?.kind === 'cfi' && directive.value !== 'remember_state')
       return 'its unwind directives are fitted to the layout';
   }
   return undefined;

@@ -78,15 +78,20 @@ export class Build {
   }
 
   linkAndRun(object: string, seconds = RUN_SECONDS): Promise<string> {
-    const { linkFlags = [], emulator, runtime } = this.platform;
+    const { emulator } = this.platform;
     return withTemporaryFolder(async (folder) => {
       const executable = path.join(folder, 'program');
-      const link = runtime
-        ? ['ld.lld-22', object, await this.runtimeObject(runtime)]
-        : [this.driver, object, ...(await this.unrestartableObjects()), '-lm'];
-      await sh([...link, ...linkFlags, '-o', executable]);
+      await this.link(object, executable);
       return sh(emulator ? [emulator, executable] : [executable], seconds);
     });
+  }
+
+  async link(object: string, executable: string, ...extras: string[]): Promise<void> {
+    const { linkFlags = [], runtime } = this.platform;
+    const link = runtime
+      ? ['ld.lld-22', object, await this.runtimeObject(runtime)]
+      : [this.driver, object, ...(await this.unrestartableObjects()), '-lm'];
+    await sh([...link, ...extras, ...linkFlags, '-o', executable]);
   }
 
   toString(): string {
@@ -124,7 +129,8 @@ export class Build {
     return [await this.file('unrestartable.o', (output) => this.llc('-filetype=obj', ir, '-o', output))];
   }
 
-  private runtimeObject(name: string): Promise<string> {
+  /** A file of runtime/, compiled. */
+  runtimeObject(name: string): Promise<string> {
     const source = path.join(__dirname, 'runtime', name);
     const hash = createHash('sha1').update(readFileSync(source)).digest('hex').slice(0, 8);
     return cached(`runtime/${name}-${hash}.o`, (output) =>
