@@ -13,6 +13,7 @@ export default definePlugin({
       name: 'speed',
       description: "Code that executes fewer instructions than llc's, and is larger",
       passes: { allocated, framed },
+      spares: { ssa: ['early-tailduplication', 'machine-sink'] },
       // A merged copy may run on a path that had none.
       options: { 'postra-machine-sink': { computations: true }, 'rdf-copy': { mergeFrequencyLimit: 0 } },
       onlyOn: Object.fromEntries([...allocated, ...framed].map((name) => [name, isServed])),

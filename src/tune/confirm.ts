@@ -56,7 +56,7 @@ export class Confirmer {
     return built;
   }
 
-  /** The best of the search's result, what the file had before, and no tuning. */
+  /** The best of no tuning, what the file had before, and the search's result. */
   private async chooseFor(units: readonly Unit[]): Promise<Confirmed> {
     const gainsOf = (choose: (unit: Unit) => Entries | undefined) =>
       Promise.all(units.map((unit) => this.keepGains(unit, choose(unit))));
@@ -67,13 +67,21 @@ export class Confirmer {
     ]);
     const before = await this.weigh(units, none);
     let best = { modules: none, after: before };
-    for (const modules of [earlier, found]) {
+    const consider = async (modules: TunedModule[]) => {
       const isLike = (others: TunedModule[]) =>
         modules.every((module, at) => keyOf(module) === keyOf(others[at]));
-      if (isLike(none) || isLike(best.modules)) continue;
+      if (isLike(none) || isLike(best.modules)) return;
       const after = (await this.tolerate(() => this.weigh(units, modules))) ?? Infinity;
       if (after <= best.after) best = { modules, after };
-    }
+    };
+    await consider(earlier);
+    await consider(found);
+
+    // The spares' stops make some functions larger, and a short search may not have won that back.
+    const plainer = new Map(units.map((unit, index) => [unit, withoutSpares(found[index])]));
+    const entries = [...plainer.values()].flatMap(({ functions }) => functions);
+    const hope = entries.reduce((total, fn) => total + (fn.after ?? 0) - (fn.before ?? 0), before);
+    if (hope <= best.after) await consider(await gainsOf((unit) => plainer.get(unit)));
     return { units, before, ...best };
   }
 
@@ -127,4 +135,8 @@ export class Confirmer {
 /** The same for two modules that compile alike. */
 function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
   return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
+}
+
+function withoutSpares({ spares = [], functions }: Entries): Entries {
+  return { functions: functions.filter(({ steps }) => spares.every((label) => !(label in steps))) };
 }

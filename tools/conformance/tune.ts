@@ -27,7 +27,11 @@ const flags = new Command('tune')
 
 async function tuneWords(build: Build, tuning: string): Promise<string[]> {
   const [, ...words] = compileWords(build, await build.ir(), tuning);
-  return ['tune', ...words, '--preset', flags.preset, '--json'];
+  return ['tune', ...words, '--preset', flags.preset, '--json', '--export', `${tuning}.jsonl`];
+}
+
+function countLines(file: string): number {
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').length : 0;
 }
 
 /** Compiles with a tuning file, and checks that all its entries hold and that the program runs right. */
@@ -49,20 +53,15 @@ async function replay(build: Build, tuning: string, { files: [promised] }: TuneR
   return readFileSync(object);
 }
 
-/** Sends Ctrl-C as a terminal does, to llc too, as soon as the search has found a gain. */
-async function interrupt(build: Build, tuning: string): Promise<TuneReport> {
-  const log = `${tuning}.jsonl`;
-  const words = [...(await tuneWords(build, tuning)), '--no-config', '--time', '5m', '--export', log];
+/** Sends Ctrl-C as a terminal does, to llc too, once the search has tried this many changes. */
+async function interrupt(build: Build, tuning: string, lines: number): Promise<TuneReport> {
+  const words = [...(await tuneWords(build, tuning)), '--no-config', '--trials', '1000000'];
   const child = spawn(process.execPath, [MIRPIPE, ...words], {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const [printed, exit] = [child.stdout.toArray(), once(child, 'exit')];
-  const hasGain = () =>
-    [...readFileSync(log, 'utf8').matchAll(/"before":(\d+),"after":(\d+),/g)].some(
-      ([, before, after]) => +after < +before,
-    );
-  while (child.exitCode === null && !(existsSync(log) && hasGain())) await sleep(20);
+  while (child.exitCode === null && countLines(`${tuning}.jsonl`) < lines) await sleep(50);
   process.kill(-(child.pid as number), 'SIGINT');
   assert.equal((await exit)[0], 130);
   return JSON.parse((await printed).join(''));
@@ -82,7 +81,7 @@ async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Prom
   );
   await replay(withDebugInfo, tuning, report);
 
-  const cutShort = await interrupt(withDebugInfo, interrupted);
+  const cutShort = await interrupt(withDebugInfo, interrupted, countLines(`${tuning}.jsonl`));
   assert.ok((cutShort.after ?? before) < before, 'the interrupted search kept nothing');
   await replay(withDebugInfo, interrupted, cutShort);
   return `${files[0].tuned} functions tuned, from ${before} to ${after} bytes; ${cutShort.after} when interrupted`;
