@@ -194,7 +194,10 @@ class Campaign {
     }
   }
 
-  /** A function that cannot survive a spare's stop would lose what the presets do for it. Then there are no spares. */
+  /**
+   * A function that cannot survive a spare's stop would lose what the presets do for it. Then only the
+   * spares on IR are kept, as they need no stop.
+   */
   private async compileWithSpares(file: Input, task: Omit<Experiment, 'spares'>): Promise<ExperimentResult> {
     const { crew, confirmer, session, stopper } = this;
     const spares = sparesOf(session);
@@ -204,7 +207,7 @@ class Campaign {
     ]);
     stopper.signal.throwIfAborted();
     if (result && (result.setAside?.length ?? 0) <= (plain.setAside?.length ?? 0)) return result;
-    return crew.perform({ ...task, spares: [] });
+    return crew.perform({ ...task, spares: result ? spares.filter((label) => label.endsWith('@ir')) : [] });
   }
 
   /** `reserve` is the time to leave for confirming, up to half of what there is. */
