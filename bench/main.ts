@@ -2,6 +2,7 @@
 
 import { Argument, Command } from 'commander';
 import { list } from '../tools/conformance/command-line';
+import { benchCodeSize } from './code-size';
 import { benchCompile } from './compile';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
@@ -27,7 +28,12 @@ const SPEED: Benchmarks = {
   threads: benchThreads,
 };
 
-const BENCHMARKS: Benchmarks = { ...SPEED, targets: benchTargets, tune: benchTune };
+const BENCHMARKS: Benchmarks = {
+  ...SPEED,
+  targets: benchTargets,
+  'code-size': benchCodeSize,
+  tune: benchTune,
+};
 
 new Command('bench')
   .addArgument(

@@ -28,3 +28,6 @@ export const DEBUG_IR = `
   !2 = !DILocalVariable(name: "b", scope: !3)
   !3 = distinct !DISubprogram(name: "f")
 `;
+
+/** The header of a function whose frame is laid out. */
+export const FRAMED = 'frameInfo:\n  isCalleeSavedInfoValid: true\n';

@@ -54,17 +54,7 @@ export function part(whole: Term, named: SubRegisterIndex, shape: Shape): Term {
   let value = whole;
   // Insertions into other parts do not matter, and there can be any number of them.
   while (value.kind === Kind.insert && isApart(value.index as SubRegisterIndex, index)) value = value.args[1];
-  const own = twinIn(value.reg && !value.reg.isVirtual ? value.reg : value.shape, index, shape);
-  return lookThrough(value, own) ?? indexed(Kind.part, [value], index, shape);
-}
-
-/** Registers of one class may name the same bits differently, as `$rax` and `$rsi` do their second byte. */
-function twinIn(actual: Shape, index: SubRegisterIndex, expected: Shape): SubRegisterIndex {
-  if (!actual || !expected?.parts.has(index) || actual.parts.has(index)) return index;
-  const twins = [...actual.parts.keys()].filter(
-    (other) => other.offset === index.offset && other.bits === index.bits && !expected.parts.has(other),
-  );
-  return twins.length === 1 && actual.units.length === expected.units.length ? twins[0] : index;
+  return lookThrough(value, index) ?? indexed(Kind.part, [value], index, shape);
 }
 
 function isApart(first: SubRegisterIndex, second: SubRegisterIndex): boolean {

@@ -14,12 +14,14 @@ export interface CompileTrialOptions extends MirpipeSettings {
   readonly preset?: readonly string[];
   readonly cflags: readonly string[];
   readonly jobs: number;
+  /** Check each pass, and that `-g` changes nothing. */
+  readonly thorough?: boolean;
   /** Only show what llc makes of each program when it is stopped and restarted here with no help. */
   readonly unguarded?: string;
 }
 
-/** How much larger than stock llc's the `llvm` preset's code may be. */
-const SIZE_TOLERANCE = 0.005;
+/** How much larger than stock llc's a preset's code may be. */
+const MOST_GROWTH: Record<string, number> = { llvm: 0.005, size: 0 };
 
 /** Returns how many checks passed and failed. */
 export async function tryCompile(platform: Platform, programs: Program[], options: CompileTrialOptions) {
@@ -35,7 +37,14 @@ export async function tryCompile(platform: Platform, programs: Program[], option
         const { unguarded } = options;
         const counts = await (unguarded
           ? restartLlc(build, unguarded, object)
-          : compile(build, object, choice, options));
+          : compile(
+              build,
+              object,
+              options.thorough || options.answers ? [...choice, '--check'] : choice,
+              options,
+            ));
+        if (options.thorough && !options.answers && !unguarded)
+          await checkWithDebugInfo(build, object, choice, options);
         const hasRun = await build.checkOutput(object);
         if ([...program.flags, ...options.cflags].includes('-g'))
           await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
@@ -60,9 +69,8 @@ export async function tryCompile(platform: Platform, programs: Program[], option
   });
 
   const growth = total.ours / total.theirs - 1;
-  const decidesAsLlvm =
-    !options.answers && !options.set && !options.passes && `${options.preset ?? 'llvm'}` === 'llvm';
-  const isTooLarge = decidesAsLlvm && growth > SIZE_TOLERANCE;
+  const isAsShipped = !options.answers && !options.set && !options.passes;
+  const isTooLarge = isAsShipped && growth > (MOST_GROWTH[`${options.preset ?? 'llvm'}`] ?? Infinity);
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${platform.name} compile: ${total.runs} programs ran right; ` +
       `${total.ours} bytes of code to llc's ${total.theirs} (${growth < 0 ? '' : '+'}${(100 * growth).toFixed(2)}%); ` +
@@ -108,7 +116,34 @@ async function restartLlc(build: Build, point: string, object: string) {
   return { functions: 0, setAside: 0 };
 }
 
-export async function codeSize(object: string): Promise<number> {
-  const sections = (await sh(['llvm-size-22', '-A', object])).matchAll(/^\.text\S*\s+(\d+)/gm);
-  return Array.from(sections).reduce((sum, [, size]) => sum + Number(size), 0);
+export function codeSize(object: string): Promise<number> {
+  return sectionBytes(object, /^\.text/);
+}
+
+/** The total size of the sections whose names match. */
+export async function sectionBytes(object: string, names: RegExp): Promise<number> {
+  const sections = (await sh(['llvm-size-22', '-A', object])).matchAll(/^(\.\S+)\s+(\d+)/gm);
+  return Array.from(sections).reduce((sum, [, name, size]) => sum + (names.test(name) ? Number(size) : 0), 0);
+}
+
+/** The bytes of every instruction, without the names and labels that `-g` adds to a disassembly. */
+async function machineCode(object: string): Promise<string> {
+  return `${(await sh(['llvm-objdump-22', '-d', object])).match(/^ *[\da-f]+: [\da-f ]+/gm)}`;
+}
+
+/** Debug information must change no byte of the code, unless it changes stock llc's. */
+async function checkWithDebugInfo(
+  build: Build,
+  object: string,
+  flags: readonly string[],
+  settings: MirpipeSettings,
+) {
+  const debugBuild = new Build(build.program, build.platform, [...build.flags, '-g']);
+  const debugObject = `${object}.g.o`;
+  await compile(debugBuild, debugObject, flags, settings);
+  await sh(['llvm-dwarfdump-22', '--verify', '--quiet', debugObject]);
+  if ((await machineCode(debugObject)) === (await machineCode(object))) return;
+  if ((await machineCode(await debugBuild.object())) === (await machineCode(await build.object())))
+    throw new Error('-g changes the code');
+  console.log(`-g changes stock llc's code for ${build}`);
 }

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import type { Build } from '../tools/conformance/build';
+import { codeSize, compileWords, sectionBytes, wholeBuild } from '../tools/conformance/compile';
+import { chosenPrograms } from '../tools/conformance/corpus';
+import { chosenPlatforms } from '../tools/conformance/platforms';
+import { sh, withTemporaryFolder } from '../tools/conformance/shell';
+import { mirpipe, table } from './measure';
+import type { Selection } from './selection';
+
+const PLATFORMS = ['x86-64', 'aarch64', 'riscv64'];
+/** The parts of the preset, each with the decisions that turn it off. */
+const PARTS = {
+  Tails: 'share-code/merge-tail,share-code/merge-pad',
+  Hoisting: 'share-code/hoist-head,share-code/speculate',
+  '`rdf-copy`': 'rdf-copy',
+  '`recolor`': 'recolor',
+  Layout: 'compact-layout',
+};
+const UNWIND_TABLES = /^\.(eh_frame|gcc_except_table)/;
+
+const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
+const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
+
+/** Code size at `-Os`: stock llc's, the `size` preset's, and what is lost without each part. Each program is run. */
+export async function benchCodeSize({
+  platforms = PLATFORMS,
+  programs = ['held-out'],
+}: Selection): Promise<void> {
+  const row = table('Code size with `--preset size`, and the points lost without each part', [
+    'Target',
+    'Program',
+    "llc's bytes",
+    'Saved',
+    'With unwind tables',
+    ...Object.keys(PARTS),
+  ]);
+  for (const platform of chosenPlatforms(platforms)) {
+    const print = (name: string, [llc, ours, llcTables, ourTables, ...without]: readonly number[]) =>
+      row(
+        platform.name,
+        name,
+        String(llc),
+        percent(1 - ours / llc),
+        percent(1 - (ours + ourTables) / (llc + llcTables)),
+        ...without.map((size) => ((100 * (size - ours)) / llc).toFixed(2)),
+      );
+    const rows: number[][] = [];
+    for (const program of chosenPrograms(programs)) {
+      const sizes = await measure(wholeBuild(program, platform, ['-Os']));
+      print(program.name, sizes);
+      rows.push(sizes);
+    }
+    print(
+      'all',
+      rows[0].map((_, column) => sum(rows.map((sizes) => sizes[column]))),
+    );
+  }
+}
+
+/** The code of llc and of the preset, their unwind tables, and the code without each part. */
+function measure(build: Build): Promise<number[]> {
+  return withTemporaryFolder(async (folder) => {
+    const [stock, object] = [await build.object(), path.join(folder, 'program.o')];
+    const command = mirpipe(
+      ...compileWords(build, await build.ir(), object),
+      '--no-config',
+      '--preset',
+      'size',
+    );
+    await sh(command);
+    await build.checkOutput(object);
+    const sizes = [await codeSize(stock), await codeSize(object)];
+    for (const file of [stock, object]) sizes.push(await sectionBytes(file, UNWIND_TABLES));
+    for (const decisions of Object.values(PARTS)) {
+      await sh([
+        'env',
+        `MIRPIPE_REFUSE=${decisions}`,
+        ...command,
+        '--plugin',
+        path.join(__dirname, 'refuse.cjs'),
+      ]);
+      sizes.push(await codeSize(object));
+    }
+    return sizes;
+  });
+}
