@@ -110,3 +110,27 @@ describe('on x86', () => {
     expect((await run([body], { mtriple: 'i386' })).isChanged).toBe(false);
   });
 });
+
+describe('a constant that is made again', () => {
+  const page = (reg) => `~${reg} = ADRP target-flags(aarch64-page) &g`;
+  const read = (to, base) => `~${to} = LDRXui ~${base}, 0`;
+  const blocks = (between) => [
+    `${page('x8')}; ${read('x8', 'x8')}; STRXui ~x8, $sp, 0`,
+    between,
+    `${page('x9')}; ${read('x0', 'x9')}; RET_ReallyLR implicit $x0`,
+  ];
+  const AARCH64 = { mtriple: 'aarch64' };
+
+  test('is kept in a register that nothing on the way writes', async () => {
+    const { code, liveIns } = await run(blocks('$x9 = MOVi64imm 1; STRXui $x9, $sp, 1'), AARCH64);
+    const [, reg] = /^~(\w+) = ADRP/.exec(code[0]);
+    expect(['x8', 'x9']).not.toContain(reg);
+    expect([code[2], liveIns[1]]).toEqual([`${read('x0', reg)}; RET_ReallyLR implicit $x0`, `$${reg}`]);
+  });
+
+  test('is not kept across a call, or if that is turned off', async () => {
+    const copies = async (between, config) => (await run(blocks(between), config)).text.match(/ADRP/g).length;
+    expect(await copies('BL &g, csr_aarch64_aapcs, implicit-def $lr', AARCH64)).toBe(2);
+    expect(await copies('NOP', { ...AARCH64, options: { [PASS]: { reuseConstants: false } } })).toBe(2);
+  });
+});

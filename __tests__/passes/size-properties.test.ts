@@ -163,6 +163,7 @@ test.each([
       'NumSpeculated',
       'NumRecolored',
       'NumCopies',
+      'NumReused',
       'NumReordered',
       ...more,
     ];

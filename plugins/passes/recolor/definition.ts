@@ -1,4 +1,5 @@
 import {
+  type Instr,
   type OptionsSchema,
   type PassContext,
   type PhysicalRegister,
@@ -9,6 +10,7 @@ import {
 export interface RecolorOptions {
   effort: number;
   seed: number;
+  reuseConstants: boolean;
 }
 
 export const options: OptionsSchema<RecolorOptions> = {
@@ -25,6 +27,11 @@ export const options: OptionsSchema<RecolorOptions> = {
     default: 0,
     description: 'Where the search starts its random choices',
   },
+  reuseConstants: {
+    type: 'boolean',
+    default: true,
+    description: 'Keep a constant in a free register, in place of making it again',
+  },
 };
 
 /** A change of register for all the definitions and uses of one value. */
@@ -35,6 +42,9 @@ export interface Recoloring {
 }
 
 export const decisions = {
+  reuse: yesOrNo<{ readonly instr: Instr; readonly earlier: Instr }>(
+    'Whether to erase an instruction that makes a constant, and keep the one made earlier',
+  ),
   recolor: yesOrNo<{ readonly changes: readonly Recoloring[]; readonly saving: number }>(
     'Whether to give values the registers that the search found',
   ),
@@ -42,6 +52,7 @@ export const decisions = {
 
 export const statistics = {
   NumRecolored: 'values given another register',
+  NumReused: 'constants kept, and not made again',
   NumCopies: 'copies removed',
   NumBytesSaved: 'bytes saved, by estimate',
 };

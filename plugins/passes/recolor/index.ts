@@ -8,6 +8,7 @@ import {
   recomputeLiveIns,
   recomputeLivenessFlags,
 } from 'mirpipe';
+import { ConstantKeeper } from './constants';
 import { decisions, options, type RecolorContext, statistics } from './definition';
 import { Graph } from './graph';
 import { Search } from './search';
@@ -18,6 +19,19 @@ export type { Recoloring, RecolorOptions } from './definition';
 function run(fn: MachineFunction, context: RecolorContext): void {
   recomputeLiveIns(fn.blocks);
   const graph = new Graph(fn);
+  const keeper = new ConstantKeeper(fn, graph, context);
+  const hasReused = keeper.run();
+  if (hasReused) repair(fn, graph, keeper.changed);
+  search(fn, hasReused ? new Graph(fn) : graph, context);
+}
+
+function repair(fn: MachineFunction, graph: Graph, changed: LiveUnits): void {
+  graph.webs.forgetDeadValuesIn(changed);
+  recomputeLiveIns(fn.blocks);
+  for (const block of fn.blocks) recomputeLivenessFlags(block, changed);
+}
+
+function search(fn: MachineFunction, graph: Graph, context: RecolorContext): void {
   const terms = termsOf(graph.values);
   const saving = new Search(terms, context.options).run();
   if (saving <= 0) return;
@@ -43,10 +57,8 @@ function run(fn: MachineFunction, context: RecolorContext): void {
     changed.add(from);
     changed.add(to);
   }
-  graph.webs.forgetDeadValuesIn(changed);
   for (const { instr } of terms) if (removeIfIdle(instr)) context.count('NumCopies');
-  recomputeLiveIns(fn.blocks);
-  for (const block of fn.blocks) recomputeLivenessFlags(block, changed);
+  repair(fn, graph, changed);
   context.count('NumRecolored', changes.length);
   context.count('NumBytesSaved', saving);
 }

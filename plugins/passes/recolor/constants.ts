@@ -1,0 +1,180 @@
+import {
+  allocated,
+  type Block,
+  bytesOf,
+  depthFirst,
+  dominators,
+  getOrCreate,
+  type Instr,
+  isPinned,
+  isStableUse,
+  LiveUnits,
+  type MachineFunction,
+  operationOf,
+  Trait,
+  whyNeverMerged,
+} from 'mirpipe';
+import type { RecolorContext } from './definition';
+import { type Graph, partsLike, type Value } from './graph';
+
+/** The most instructions that a constant is kept alive across, and that are walked to learn what else is live. */
+const LONGEST_RANGE = 300;
+/** How many earlier instructions that make a constant are considered. */
+const RECENT_MAKERS = 4;
+const NOT_PLAIN =
+  Trait.load | Trait.store | Trait.sideEffects | Trait.call | Trait.meta | Trait.floatException;
+
+/** An instruction that makes a constant, and the values that get theirs from it. */
+interface Maker {
+  readonly instr: Instr;
+  readonly values: Value[];
+}
+
+/** Where a constant would be live. */
+interface Range {
+  readonly liveInto: Set<Block>;
+  /** What the code there writes. */
+  readonly written: LiveUnits;
+  readonly calls: Instr[];
+}
+
+/**
+ * Erases an instruction that makes a constant or an address again, if a register can keep it from an
+ * earlier one. llc repeats them to spare registers, before it knows how many it has to spare.
+ */
+export class ConstantKeeper {
+  /** The registers that now hold something else than they did. */
+  readonly changed: LiveUnits;
+  private readonly made = new Map<Instr, Value>();
+
+  constructor(
+    private readonly fn: MachineFunction,
+    graph: Graph,
+    private readonly context: RecolorContext,
+  ) {
+    this.changed = new LiveUnits(fn);
+    for (const value of graph.values) {
+      const defs = value.web.operands.filter((operand) => operand.isDef);
+      const instr = defs[0]?.instr;
+      if (instr && defs.every((def) => def.instr === instr) && makesConstant(instr, value))
+        this.made.set(instr, value);
+    }
+  }
+
+  /** Returns whether it erased anything. The graph is then out of date. */
+  run(): boolean {
+    const { fn } = this;
+    const { version } = fn;
+    const makers = new Map<string, Maker[]>();
+    for (const block of fn.get(depthFirst).postorder.toReversed()) {
+      for (const instr of block.instrs) {
+        const value = this.made.get(instr);
+        if (!value) continue;
+        const earlier = getOrCreate(makers, operationOf(instr, isPinned), () => []);
+        const maker = earlier
+          .slice(-RECENT_MAKERS)
+          .findLast((other) => fn.get(dominators).dominates(other.instr.block, block));
+        if (!maker || !this.reuse(maker, instr, value)) earlier.push({ instr, values: [value] });
+      }
+    }
+    return fn.version !== version;
+  }
+
+  private reuse(maker: Maker, instr: Instr, value: Value): boolean {
+    const { context } = this;
+    const values = [...maker.values, value];
+    const range = values[0].bank === value.bank ? this.rangeOf(maker.instr, values, instr) : undefined;
+    const color = range ? this.colorFor(maker.instr, values, range) : -1;
+    if (!range || color < 0) return false;
+    const isApproved = context.decide('reuse', context.options.reuseConstants, {
+      instr,
+      earlier: maker.instr,
+    });
+    context.remark?.({
+      kind: isApproved ? 'applied' : 'refused',
+      name: isApproved ? 'Reused' : 'NotReused',
+      message: `${value.bank[color]} can keep it from ${maker.instr.block}`,
+      instr,
+      decision: 'reuse',
+    });
+    if (!isApproved) return false;
+    context.count('NumReused');
+    context.count('NumBytesSaved', bytesOf(instr));
+    instr.erase();
+    maker.values.push(value);
+    const whole = value.bank[color];
+    for (const moved of values) {
+      this.changed.add(value.bank[moved.color]);
+      moved.web.move(value.bank[moved.color], whole);
+      moved.color = color;
+    }
+    this.changed.add(whole);
+    for (const block of range.liveInto)
+      block.setLiveIns([...block.liveIns, { reg: whole, laneMask: undefined }]);
+    return true;
+  }
+
+  /** Walks up from every use to the maker. Undefined if that is too far, or leads through an unusual edge. */
+  private rangeOf(maker: Instr, values: readonly Value[], erased: Instr): Range | undefined {
+    const range: Range = { liveInto: new Set(), written: new LiveUnits(this.fn), calls: [] };
+    const passed = new Set<Instr>();
+    const pending: [Block, Instr | undefined][] = [];
+    for (const { instr, isUse } of values.flatMap(({ web }) => web.operands)) {
+      if (!isUse) continue;
+      pending.push([instr.block, instr.previous]);
+      for (const def of instr.defs) if (def.isEarlyClobber) range.written.add(allocated(def));
+    }
+    for (const [block, last] of pending) {
+      let instr = last;
+      for (; instr && instr !== maker && !passed.has(instr); instr = instr.previous) {
+        if (instr.isDebug) continue;
+        if (passed.add(instr).size + pending.length > LONGEST_RANGE) return undefined;
+        if (instr !== erased) range.written.addWrites(instr);
+        if (instr.operands.some(({ kind }) => kind === 'register-mask')) range.calls.push(instr);
+      }
+      if (instr || range.liveInto.has(block)) continue;
+      if (block === this.fn.entry || block.isLandingPad || block.isInlineAsmTarget) return undefined;
+      range.liveInto.add(block);
+      for (const from of block.predecessors) pending.push([from, from.last]);
+    }
+    return range;
+  }
+
+  /** The maker's own colour if that will do; -1 if none will. */
+  private colorFor(maker: Instr, values: readonly Value[], { written, calls }: Range): number {
+    const [{ bank, color: own }] = values;
+    const allowed = values.reduce((colors, value) => colors & value.allowed, -1);
+    const survives = (color: number) =>
+      maker.defs.every((def) => {
+        const part = bank[own].contains(allocated(def))
+          ? partsLike(allocated(def), bank, own)[color]
+          : undefined;
+        return !part || !calls.some((call) => call.writes(part));
+      });
+    const isClear = (color: number) =>
+      allowed & (1 << color) && !written.overlaps(bank[color]) && survives(color);
+    if (isClear(own)) return own;
+    const live = liveAfter(maker);
+    return bank.findIndex((whole, color) => live && isClear(color) && !live.overlaps(whole));
+  }
+}
+
+function makesConstant(instr: Instr, { web }: Value): boolean {
+  return (
+    !instr.has(NOT_PLAIN) &&
+    instr.uses.every(isStableUse) &&
+    instr.defs.every((def) => def.isDead || web.operands.includes(def)) &&
+    !instr.fn.target.meaning.hasHiddenState(instr) &&
+    !whyNeverMerged(instr)
+  );
+}
+
+/** Undefined if the end of the block is too far off. */
+function liveAfter(instr: Instr): LiveUnits | undefined {
+  const live = new LiveUnits(instr.fn).addLiveOuts(instr.block);
+  for (let other = instr.block.last as Instr, count = 0; other !== instr; other = other.previous as Instr) {
+    if (!other.isDebug && ++count > 8 * LONGEST_RANGE) return undefined;
+    live.stepBackward(other);
+  }
+  return live;
+}
