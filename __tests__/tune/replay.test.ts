@@ -211,6 +211,11 @@ test("run takes the configuration's file, counts in the summary, and lists it in
   });
 });
 
+test('commands that run no pass do not need the file yet', () => {
+  const { mirpipe } = project({ 'a.mir': TWO, 'mirpipe.config.json': '{ "tuning": "none.json" }' });
+  expect([mirpipe(['list', 'presets']).status, mirpipe(['check', 'a.mir', 'a.mir']).status]).toEqual([0, 0]);
+});
+
 test('watch follows edits to the file, and outlives a broken one', async () => {
   const { folder, read, write } = project({ 'a.mir': TWO, 't.json': await tuningOf(STAYS) });
   const watch = await startWatch(folder, ['a.mir', '-o', 'out.mir', '--tuning', 't.json', '--no-config']);

@@ -45,7 +45,7 @@ export async function listCommand(
   flags: PipelineFlags & { json?: boolean },
 ): Promise<number> {
   const { json, ...configFlags } = flags;
-  const { pipeline } = await openSession((await resolveConfig([], configFlags)).config);
+  const { pipeline } = await openSession((await resolveConfig([], { ...configFlags, tuning: false })).config);
   const all = Object.entries(SECTIONS).map(([title, list]) => [title, list(pipeline)] as const);
   const belongs = (title: string, { name }: Item) =>
     subject === undefined || subject === title || `${name}.`.startsWith(`${subject}.`);

@@ -98,7 +98,7 @@ export class Compilation {
       if (this.isMeasured('size') || this.isMeasured('cost')) this.figures = await this.measure(compiled);
       if (!this.session.driver.settings.details.has('measurements')) return compiled;
       const baseline = await measureLlc(this.prepared, this.workspace);
-      return { ...compiled, measurements: compareWithLlc(baseline, this.figures) };
+      return { ...compiled, measurements: compareWithLlc(this.ir.module, baseline, this.figures) };
     } finally {
       this.workspace.close();
     }

@@ -1,4 +1,5 @@
 import { estimateCost } from '../analysis/cost';
+import type { IrModule } from '../ir/module';
 import { MirFile } from '../mir/file';
 import { readFunction } from '../mir/read/function';
 import type { Comparison, Measurements } from '../pipeline/report';
@@ -45,11 +46,13 @@ export async function measureLlc(prepared: Prepared, workspace: Workspace): Prom
   return { costs, size: await measureObject(llc, object) };
 }
 
-export function compareWithLlc(baseline: Figures, result: Figures): Measurements {
+export function compareWithLlc(module: IrModule, baseline: Figures, result: Figures): Measurements {
   const compare = (before: number | undefined, after: number | undefined): Comparison | undefined =>
     before === undefined || after === undefined ? undefined : { baseline: before, result: after };
   const sizes = [baseline, result].map(({ size }) => size?.functions);
   const names = new Set([result.costs, sizes[1], sizes[0]].flatMap((map) => [...(map?.keys() ?? [])]));
+  // An alias has a symbol of its function's size.
+  for (const name of names) if (module.global(name) !== undefined) names.delete(name);
   const functions = Array.from(names, (name) => ({
     name,
     // The outliner makes functions, so one may be on one side alone.

@@ -8,7 +8,13 @@ import { openSession } from './session';
 
 /** Of the configuration, only the target and the plugins that add targets matter. */
 export async function checkSources(before: Source, after: Source, config: Config): Promise<FunctionCheck[]> {
-  const session = await openSession({ ...config, passes: [], presets: undefined, reporters: [] });
+  const session = await openSession({
+    ...config,
+    passes: [],
+    presets: undefined,
+    tuning: undefined,
+    reporters: [],
+  });
   const open = async (source: Source) => {
     const file = new MirFile(source);
     const { read } = await openReader(session, file, {
