@@ -56,9 +56,12 @@ export function labelOf(trial: Trial, others: readonly Trial[]): string {
 }
 
 export function mirOf(input: Input, trial: Trial): Promise<string> {
-  return gather(input, (build) =>
-    build.mirBefore(trial.point ?? trial.pass, trial.llcFlags?.(build.platform)),
-  );
+  return gather(input, (build) => {
+    // llc cannot read what it prints for variables that share a stack slot.
+    const forDebugInfo = build.flags.includes('-g') ? ['-no-stack-coloring'] : [];
+    const flags = new Set([...(trial.llcFlags?.(build.platform) ?? []), ...forDebugInfo]);
+    return build.mirBefore(trial.point ?? trial.pass, [...flags]);
+  });
 }
 
 /** The words after `mirpipe run` or `mirpipe watch`. */
