@@ -4,6 +4,7 @@ import { Argument, Command } from 'commander';
 import { list } from '../tools/conformance/command-line';
 import { benchCodeSize } from './code-size';
 import { benchCompile } from './compile';
+import { CONFORMANCE_BENCHMARKS } from './conformance';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
 import { benchPasses, benchTargets } from './passes';
@@ -32,6 +33,7 @@ const BENCHMARKS: Benchmarks = {
   ...SPEED,
   targets: benchTargets,
   'code-size': benchCodeSize,
+  ...CONFORMANCE_BENCHMARKS,
   tune: benchTune,
 };
 
