@@ -7,6 +7,7 @@ export function bytesOf(instr: Instr, registerOf: Assignment = allocated): numbe
   if (instr.isDebug) return 0;
   const { sizes } = instr.fn.target;
   let bytes = instr.opcode.name === 'BUNDLE' ? 0 : sizes.bytesOf(instr, registerOf);
-  for (const member of instr.bundled) bytes += sizes.bytesOf(member, registerOf);
+  for (let index = 0; index < instr.bundled.length; index++)
+    bytes += sizes.bytesOf(instr.bundled[index], registerOf);
   return bytes;
 }

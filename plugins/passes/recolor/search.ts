@@ -23,6 +23,9 @@ export class Search {
   private readonly formerColors: number[] = [];
   private readonly touched: Term[] = [];
   private readonly newBytes: number[] = [];
+  /** How much of those lists the present move uses. Emptying a list would give up its storage. */
+  private movedCount = 0;
+  private touchedCount = 0;
   private stamp = 0;
   private work = 0;
 
@@ -44,13 +47,13 @@ export class Search {
       this.stamp++;
       const isLegal = this.propose(terms[this.below(terms.length)]);
       if (isLegal && this.price() <= -temperature * Math.log(1 - this.random())) {
-        for (let index = 0; index < this.touched.length; index++)
+        for (let index = 0; index < this.touchedCount; index++)
           this.touched[index].bytes = this.newBytes[index];
       } else {
-        for (let index = 0; index < this.moved.length; index++)
+        for (let index = 0; index < this.movedCount; index++)
           this.moved[index].color = this.formerColors[index];
       }
-      this.moved.length = this.formerColors.length = 0;
+      this.movedCount = 0;
     }
     return before - total();
   }
@@ -68,7 +71,7 @@ export class Search {
     const vacated = value.color;
     if (color === vacated || !this.assign(value, color)) return false;
     const evicts = this.random() < 0.5;
-    for (let index = 0; index < this.moved.length; index++) {
+    for (let index = 0; index < this.movedCount; index++) {
       const current = this.moved[index];
       this.work += current.neighbours.length / NEIGHBOURS_PER_TERM;
       for (const rival of current.neighbours) {
@@ -82,11 +85,11 @@ export class Search {
   }
 
   private assign(value: Value, color: number): boolean {
-    if (value.stamp === this.stamp || !(value.allowed & (1 << color)) || this.moved.length === LARGEST_MOVE)
+    if (value.stamp === this.stamp || !(value.allowed & (1 << color)) || this.movedCount === LARGEST_MOVE)
       return false;
     value.stamp = this.stamp;
-    this.moved.push(value);
-    this.formerColors.push(value.color);
+    this.moved[this.movedCount] = value;
+    this.formerColors[this.movedCount++] = value.color;
     value.color = color;
     return true;
   }
@@ -101,21 +104,21 @@ export class Search {
   /** The bytes that the move adds. */
   private price(): number {
     const { touched, newBytes, stamp } = this;
-    touched.length = newBytes.length = 0;
+    this.touchedCount = 0;
     let cost = 0;
-    for (let index = 0; index < this.moved.length; index++) {
+    for (let index = 0; index < this.movedCount; index++) {
       const { color, original, terms } = this.moved[index];
       cost += CHANGE_WEIGHT * (Number(color !== original) - Number(this.formerColors[index] !== original));
       for (const term of terms) {
         if (term.stamp === stamp) continue;
         term.stamp = stamp;
         const bytes = term.measure();
-        touched.push(term);
-        newBytes.push(bytes);
+        touched[this.touchedCount] = term;
+        newBytes[this.touchedCount++] = bytes;
         cost += bytes - term.bytes;
       }
     }
-    this.work += touched.length;
+    this.work += this.touchedCount;
     return cost;
   }
 

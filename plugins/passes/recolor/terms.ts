@@ -1,5 +1,19 @@
-import { type Assignment, allocated, bytesOf, getOrCreate, type Instr, type RegisterOperand } from 'mirpipe';
+import {
+  allocated,
+  bytesOf,
+  getOrCreate,
+  type Instr,
+  type PhysicalRegister,
+  type RegisterOperand,
+} from 'mirpipe';
 import { partsLike, type Value } from './graph';
+
+interface Use {
+  readonly operand: RegisterOperand;
+  readonly value: Value;
+  /** By the value's colour, the register that the operand would name. */
+  readonly parts: readonly (PhysicalRegister | undefined)[];
+}
 
 /** One instruction's share of the function's size, as a function of the colours of its values. */
 export class Term {
@@ -8,15 +22,13 @@ export class Term {
   /** Under the colours that were last accepted. */
   bytes = 0;
   stamp = 0;
-  private readonly operands: RegisterOperand[] = [];
-  private readonly owners: Value[] = [];
+  private readonly uses: Use[] = [];
   private readonly known = new Map<number, number>();
 
   constructor(readonly instr: Instr) {}
 
   add(operand: RegisterOperand, value: Value): void {
-    this.operands.push(operand);
-    this.owners.push(value);
+    this.uses.push({ operand, value, parts: partsLike(allocated(operand), value.bank, value.original) });
     if (this.values.includes(value)) return;
     this.values.push(value);
     value.terms.push(this);
@@ -26,28 +38,29 @@ export class Term {
   measure(): number {
     let key = 0;
     for (let index = 0; index < this.values.length; index++) key = key * 32 + this.values[index].color;
-    let bytes = this.known.get(key);
-    if (bytes === undefined) {
-      bytes = bytesOf(this.instr, this.assignment());
-      this.known.set(key, bytes);
-    }
-    return bytes;
+    return this.known.get(key) ?? this.measureAfresh(key);
   }
 
   /** The colour that one of the instruction's registers has in a value's bank, or -1. */
   colorAt(index: number, { bank }: Value): number {
     const operand = this.instr.operands[index];
     if (operand.kind !== 'register') return -1;
-    const reg = this.assignment()(operand);
+    const reg = this.registerOf(operand);
     return bank.findIndex((whole) => whole.overlaps(reg));
   }
 
-  private assignment(): Assignment {
-    return (operand) => {
-      const value = this.owners[this.operands.indexOf(operand)];
-      if (!value) return allocated(operand);
-      return partsLike(allocated(operand), value.bank, value.original)[value.color] ?? allocated(operand);
-    };
+  private measureAfresh(key: number): number {
+    const bytes = bytesOf(this.instr, (operand) => this.registerOf(operand));
+    this.known.set(key, bytes);
+    return bytes;
+  }
+
+  private registerOf(operand: RegisterOperand): PhysicalRegister {
+    for (let index = 0; index < this.uses.length; index++) {
+      const use = this.uses[index];
+      if (use.operand === operand) return use.parts[use.value.color] ?? allocated(operand);
+    }
+    return allocated(operand);
   }
 }
 
