@@ -61,22 +61,25 @@ function isPredicated(instr: Instr): boolean {
   return instr.fn.target.instrs.isPredicated(instr);
 }
 
-/**
- * What each block needs, by id, starting from nothing: otherwise a dead register would keep itself
- * live round a loop.
- */
-function solveLiveIns(blocks: readonly Block[]): (readonly PhysicalRegister[])[] {
-  const { fn } = blocks[0];
-  const live = new NamedUnits(fn);
-  const needs = new Array<readonly PhysicalRegister[]>(fn.blockIdBound);
-  const isPending = new Array<boolean>(fn.blockIdBound).fill(true);
-  for (const block of blocks) needs[block.id] = NONE;
-  const queue = blocks.toReversed();
-  for (const block of queue) {
-    isPending[block.id] = false;
+interface Need {
+  readonly block: Block;
+  regs: readonly PhysicalRegister[];
+  isPending: boolean;
+}
+
+/** What each block needs, starting from nothing: otherwise a dead register would keep itself live round a loop. */
+function solveLiveIns(blocks: readonly Block[]): Iterable<Need> {
+  const live = new NamedUnits(blocks[0].fn);
+  // Not an array by id: a pass may ask about a few blocks of a huge function, many times.
+  const needs = new Map<Block, Need>();
+  for (const block of blocks) needs.set(block, { block, regs: NONE, isPending: true });
+  const queue = [...needs.values()].reverse();
+  for (const need of queue) {
+    const { block } = need;
+    need.isPending = false;
     live.clear();
     for (const successor of block.successors) {
-      const needed = needs[successor.id];
+      const needed = needs.get(successor)?.regs;
       if (needed) for (let index = 0; index < needed.length; index++) live.add(needed[index]);
       else live.addLiveIns(successor);
     }
@@ -87,16 +90,17 @@ function solveLiveIns(blocks: readonly Block[]): (readonly PhysicalRegister[])[]
       for (let index = 0; index < survivors.length; index++) live.add(survivors[index]);
     }
     const needed = live.registers();
-    const known = needs[block.id];
+    const known = need.regs;
     if (needed.length === known.length && needed.every((reg) => known.includes(reg))) continue;
-    needs[block.id] = needed;
+    need.regs = needed;
     for (const predecessor of block.predecessors) {
-      if (isPending[predecessor.id]) continue;
-      isPending[predecessor.id] = true;
-      queue.push(predecessor);
+      const earlier = needs.get(predecessor);
+      if (!earlier || earlier.isPending) continue;
+      earlier.isPending = true;
+      queue.push(earlier);
     }
   }
-  return needs;
+  return needs.values();
 }
 
 function listsExactly(liveIns: readonly LiveIn[], regs: readonly PhysicalRegister[]): boolean {
@@ -121,10 +125,8 @@ export function recomputeLiveIns(blocks: readonly Block[]): void {
     inner.every(
       (reg) => outer.includes(reg) || physical.isReserved(reg) || outer.some((other) => other.contains(reg)),
     );
-  const needs = solveLiveIns(blocks);
-  for (const block of blocks) {
+  for (const { block, regs: needed } of solveLiveIns(blocks)) {
     const { liveIns } = block;
-    const needed = needs[block.id];
     if (listsExactly(liveIns, needed)) continue;
     const listed = liveIns.flatMap(liveParts);
     if (!contains(listed, needed) || !contains(needed, listed))
