@@ -41,7 +41,7 @@ interface Candidate {
 export class Merger {
   private readonly framed: Set<Block>;
   /** What each block was like when it was last compared. */
-  private readonly seen = new Map<Block, string>();
+  private readonly seen = new Map<Block, { ending: string; version: number }>();
   private readonly jumpBytes: number;
 
   constructor(
@@ -63,6 +63,7 @@ export class Merger {
       if (ending !== undefined) getOrCreate(groups, ending, () => []).push(block);
     }
     for (const [ending, blocks] of groups) {
+      if (blocks.length < 2 || !blocks.some((block) => this.isFresh(block, ending))) continue;
       const current = blocks.filter((block) => block.first && this.endingOf(block) === ending);
       if (current.length > 1) this.mergeAmong(current, ending);
     }
@@ -77,12 +78,17 @@ export class Merger {
     }
     const targets = targetsOf(block);
     if (!targets) return undefined;
-    return [targets.onward.id, targets.taken?.id].sort().join();
+    const { onward, taken = onward } = targets;
+    return `${Math.min(onward.id, taken.id)} ${Math.max(onward.id, taken.id)}`;
+  }
+
+  private isFresh(block: Block, ending: string): boolean {
+    const seen = this.seen.get(block);
+    return seen?.ending !== ending || seen.version !== block.version;
   }
 
   private mergeAmong(blocks: readonly Block[], ending: string): void {
-    const stateOf = (block: Block) => `${ending} ${block.version}`;
-    const isFresh = (block: Block) => this.seen.get(block) !== stateOf(block);
+    const isFresh = (block: Block) => this.isFresh(block, ending);
     if (!blocks.some(isFresh)) return;
     const liveOut = new LiveUnits(this.fn).addPristines();
     for (const block of blocks) liveOut.addLiveOuts(block);
@@ -106,7 +112,7 @@ export class Merger {
           candidates.push({ kept, other, match, saving: this.savingOf(kept, other, match) });
       }
     }
-    for (const block of blocks) this.seen.set(block, stateOf(block));
+    for (const block of blocks) this.seen.set(block, { ending, version: block.version });
     const merged = new Set<Tail>();
     for (const candidate of candidates.sort((first, second) => second.saving - first.saving)) {
       const { kept, other, saving } = candidate;
