@@ -1,7 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { CLI } from '../support/cli';
+import { CLI, ROOT } from '../support/cli';
 import { pluginSource, sunk } from '../support/sinkable';
 import { toyModule, toyProject } from '../support/toy-llvm';
 import { eventually } from '../support/watch';
@@ -101,6 +101,25 @@ test("a command's number can be the objective, and names stay text", () => {
   );
   expect(JSON.parse(stdout)).toMatchObject({ objective: 'command', before: 4, after: 0 });
   expect(existsSync(at('made'))).toBe(false);
+});
+
+test('a number that is low only once is no gain', () => {
+  const { mirpipe, read } = toyProject();
+  const lucky = 'echo "$1" >> runs; if [ $(wc -l < runs) = 2 ]; then echo 1; else echo 5; fi';
+  const report = JSON.parse(mirpipe('tune a.ll --trials 5 -j 1 --json --command', lucky).stdout);
+  expect([report.after, tunedIn(read(FILE))]).toEqual([5, { 'a.ll': [] }]);
+  expect(read('runs').split('\n').length).toBeGreaterThan(4);
+});
+
+test('a program can call tune, follow its progress and stop it', () => {
+  const script = `const controller = new AbortController();
+require(${JSON.stringify(ROOT)}).tune({
+  input: 'a.ll', passes: ['machine-sink'], llc: 'bin/llc', seconds: 3600, signal: controller.signal,
+  onProgress: ({ before, after }) => after < before && controller.abort(),
+}).then((report) => console.log(JSON.stringify(report)));`;
+  const { stdout, stderr } = spawnSync(process.execPath, ['-e', script], toyProject().options);
+  const { endedBy, before, after } = JSON.parse(stdout);
+  expect([endedBy, after < before, stderr]).toEqual(['signal', true, '']);
 });
 
 test.each([

@@ -7,6 +7,10 @@ import type { Attempt } from './contender';
 import type { ExperimentResult } from './tasks';
 import type { Trial, Unit } from './unit';
 
+/** A command's number has no known unit, so any gain counts as this many instructions. */
+const WORTH = 4;
+const LARGEST_GROUP = 64;
+
 /** The objective without an attempt's moves, and with them. */
 export interface Ruling {
   readonly attempt: Attempt;
@@ -54,6 +58,7 @@ export class FunctionJudge implements Judge {
 /** For a number that only the whole program has. A trial's attempts stand or fall together. */
 export class ProgramJudge implements Judge {
   readonly standing: { before: number; after: number };
+  /** It grows while changes do no harm, and shrinks when they do. */
   private groupSize = 4;
 
   constructor(
@@ -91,13 +96,13 @@ export class ProgramJudge implements Judge {
       const { contender } = attempt;
       const seen = functions.get(contender.name);
       const isEffective = !isSame && effective.includes(attempt);
-      contender.learn(attempt, isEffective ? (4 * Math.sign(before - after)) / effective.length : 0);
+      contender.learn(attempt, isEffective ? (WORTH * Math.sign(before - after)) / effective.length : 0);
       // A function whose code changes while the number does not is one that the command hardly runs.
       if (isEffective) contender.interest = after === before ? contender.interest / 4 : 1;
       if (seen && isEffective && after < before) contender.adopt(attempt, start, seen);
       else if (seen) contender.lookInto(attempt, seen);
     }
-    this.groupSize = Math.max(1, Math.min(64, this.groupSize * (after > before ? 0.7 : 1.2)));
+    this.groupSize = Math.max(1, Math.min(LARGEST_GROUP, this.groupSize * (after > before ? 0.7 : 1.2)));
     discard(after < before ? (unit.object ?? '') : object);
     if (after < before) [unit.object, this.standing.after] = [object, after];
     return attempts.map((attempt) => ({

@@ -7,8 +7,8 @@ export class Scratch extends Workspace {
     super('tune', undefined);
   }
 
-  /** A path that nothing has. */
-  name(): string {
+  /** A new path at each call. */
+  folderForSnapshots(): string {
     return this.file('snapshots');
   }
 

@@ -72,7 +72,7 @@ export class Search {
     while (this.planned < trials) {
       const unit = this.units.reduce((best, other) => (other.promise > best.promise ? other : best));
       if (unit.promise === 0) break;
-      if (unit.needsSnapshots) return unit.planSnapshots(scratch.name());
+      if (unit.needsSnapshots) return unit.planSnapshots(scratch.folderForSnapshots());
       const trial = unit.plan(random, judge.mostFunctions, wantsFeatures);
       if (!trial) continue;
       this.planned++;

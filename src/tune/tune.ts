@@ -5,6 +5,7 @@ import { identity, planJobs, STANDARD_STREAM } from '../run/jobs';
 import { describeFailure } from '../run/run';
 import { openSession, type Session } from '../run/session';
 import { UsageError } from '../support/errors';
+import { seededRandom } from '../support/random';
 import type { Objective } from '../tuning/format';
 import { withPassesOf } from '../tuning/load';
 import { Command } from './command';
@@ -22,7 +23,6 @@ import {
   type TuneProgress,
   type TuneReport,
 } from './options';
-import { seeded } from './random';
 import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
@@ -149,7 +149,7 @@ class Campaign {
       judge,
       scratch,
       signal,
-      random: seeded(options.seed ?? 1),
+      random: seededRandom(options.seed ?? 1),
       trials: options.trials,
       wantsFeatures: log !== undefined,
       afterTrial: async (...outcome) => {
@@ -177,7 +177,7 @@ class Campaign {
     try {
       const file = { input, copy: scratch.write('input', await readBytes(input)) };
       signal.throwIfAborted();
-      const [snapshots, object] = [scratch.name(), this.command && scratch.objectFor(input)];
+      const [snapshots, object] = [scratch.folderForSnapshots(), this.command && scratch.objectFor(input)];
       const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
       const { functions, ...survey } = await this.compileWithSpares(file, task);
       const setAside = new Set(survey.setAside?.map(({ name }) => name));
