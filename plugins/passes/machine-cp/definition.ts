@@ -17,7 +17,6 @@ export const options: OptionsSchema<CopyPropagationOptions> = {
   useTargetMoves: {
     type: 'boolean',
     default: false,
-    tune: [true, false],
     description: "Treat the target's own register moves as copies (-mcp-use-is-copy-instr)",
   },
   foldSpillChains: {
