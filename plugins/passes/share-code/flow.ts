@@ -22,7 +22,7 @@ export function targetsOf(block: Block): Targets | undefined {
 
 /** Whether control reaches the block only along the edges from its predecessors. */
 export function isOrdinary(block: Block): boolean {
-  return block !== block.fn.entry && !block.isLandingPad && !block.isAddressTaken && !block.isInlineAsmTarget;
+  return block !== block.fn.entry && !block.isSideEntry && !block.isAddressTaken;
 }
 
 /** Ends the block with a way to `target` alone, whatever it ended with. */

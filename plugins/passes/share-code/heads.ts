@@ -122,7 +122,7 @@ function isFork({ successors, terminators }: Block): boolean {
     successors.length > 1 &&
     terminators.length > 0 &&
     terminators.every((instr) => instr.isBranch && !instr.isCall) &&
-    !successors.some((successor) => successor.isLandingPad || successor.isInlineAsmTarget)
+    !successors.some((successor) => successor.isSideEntry)
   );
 }
 
