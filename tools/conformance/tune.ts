@@ -17,13 +17,16 @@ import { canBuild, chosenPlatforms } from './platforms';
 import { MIRPIPE, withTemporaryFolder } from './shell';
 
 const flags = new Command('tune')
-  .option('--platforms <names>', 'those to try', list, ['x86-64'])
+  .option('--platforms <names>', 'those to try', list, ['riscv64'])
   .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
   .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .option('--preset <names>', 'where the search starts', 'size')
   .option('--trials <count>', 'for each program', '20')
   .parse()
   .opts<{ platforms: string[]; programs: string[]; csmith: number; preset: string; trials: string }>();
+
+/** The bytes saved in all programs. */
+let gain = 0;
 
 async function tuneWords(build: Build, tuning: string): Promise<string[]> {
   const [, ...words] = compileWords(build, await build.ir(), tuning);
@@ -62,9 +65,12 @@ async function interrupt(build: Build, tuning: string, lines: number): Promise<T
   });
   const [printed, exit] = [child.stdout.toArray(), once(child, 'exit')];
   while (child.exitCode === null && countLines(`${tuning}.jsonl`) < lines) await sleep(50);
-  process.kill(-(child.pid as number), 'SIGINT');
-  assert.equal((await exit)[0], 130);
-  return JSON.parse((await printed).join(''));
+  const isRunning = child.exitCode === null;
+  if (isRunning) process.kill(-(child.pid as number), 'SIGINT');
+  // A small program's search may run out of changes first.
+  const report: TuneReport = JSON.parse((await printed).join(''));
+  assert.equal((await exit)[0], isRunning ? 130 : 0);
+  return report;
 }
 
 async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Promise<string> {
@@ -74,17 +80,20 @@ async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Prom
   );
   const { before = 0, after = 0, failures, files } = report;
   assert.deepEqual(failures, []);
-  assert.ok(after < before, 'the search found nothing');
+  assert.ok(after <= before, 'the code has grown');
+  gain += before - after;
   assert.ok(
     (await replay(plain, tuning, report)).equals(await replay(plain, tuning, report)),
     'two replays differ',
   );
   await replay(withDebugInfo, tuning, report);
 
+  const outcome = `${files[0].tuned} functions tuned, from ${before} to ${after} bytes`;
+  if (after === before || report.endedBy !== 'trials') return outcome;
   const cutShort = await interrupt(withDebugInfo, interrupted, countLines(`${tuning}.jsonl`));
   assert.ok((cutShort.after ?? before) < before, 'the interrupted search kept nothing');
   await replay(withDebugInfo, interrupted, cutShort);
-  return `${files[0].tuned} functions tuned, from ${before} to ${after} bytes; ${cutShort.after} when interrupted`;
+  return `${outcome}; ${cutShort.after} when interrupted`;
 }
 
 async function main(): Promise<void> {
@@ -99,6 +108,7 @@ async function main(): Promise<void> {
       );
     }
   }
+  if (gain === 0) fail('tune', 'no search found anything');
 }
 
 main();
