@@ -89,3 +89,96 @@ test("it takes AMDGPU's functions, whose headers list the saved registers before
   );
   expect(code[2]).toBe('~sgpr5 = COPY $sgpr4; S_ENDPGM 0, implicit $sgpr5');
 });
+
+describe('with `computations`', () => {
+  const options = { [PASS]: { computations: true } };
+  const ADD = '$rbx = ADD64ri32 $rbx, 7, implicit-def dead $eflags';
+  const LOAD = '$rbx = MOV64rm $rdi, 1, $noreg, 0, $noreg :: (load (s64))';
+  const store = (base) => `MOV64mr ${base}, 1, $noreg, 0, $noreg, $rsi :: (store (s64))`;
+
+  test.each([
+    ['a constant', '$rbx = MOV64ri 1'],
+    ['a load', LOAD],
+    ['a chain', `${LOAD}; ${ADD}`],
+  ])('%s moves, and otherwise stays', async (_, lines) => {
+    expect((await sink(lines, { options, check: true })).code).toEqual([
+      BRANCH,
+      'RET 0',
+      `${lines}; RET 0, $rbx`,
+    ]);
+    expect((await sink(lines)).isChanged).toBe(false);
+  });
+
+  test.each([
+    ['a store that may alias follows a load', `${LOAD}; ${store('$rsi')}`, {}],
+    ['a load is volatile', LOAD.replace('(load', '(volatile load'), {}],
+    [
+      'it would overwrite flags that are live',
+      `${LOAD}; ${ADD}`,
+      { target: 'liveins: $rbx, $eflags; RET 0, $rbx' },
+    ],
+    ['it writes a reserved register', '$rbx = POP64r implicit-def $rsp, implicit $rsp :: (load (s64))', {}],
+    ['an asm goto enters the successor', LOAD, { target: `(inlineasm-br-indirect-target) ${NEEDS}` }],
+  ])('nothing moves if %s', async (_, lines, settings) => {
+    expect((await sink(lines, { ...settings, options })).isChanged).toBe(false);
+  });
+
+  test('two of three successors each get a copy', async () => {
+    const branches = BRANCH.replace('; ', '; JCC_1 %bb.3, 8, implicit $eflags; ');
+    const { code } = await runOnBlocks(
+      PASS,
+      [`liveins: $rdi, $rsi; ${LOAD}; ${branches}`, 'RET 0', NEEDS, NEEDS],
+      { options },
+    );
+    expect(code).toEqual([branches, 'RET 0', `${LOAD}; RET 0, $rbx`, `${LOAD}; RET 0, $rbx`]);
+  });
+});
+
+describe('stack-store-sink', () => {
+  const header = 'stack:\n  - { id: 0, size: 8 }\n  - { id: 1, type: spill-slot, size: 8 }';
+  const store = (id, opcode = 'MOV64mr', value = '$rdi', bits = 64) =>
+    `${opcode} %stack.${id}, 1, $noreg, 0, $noreg, ${value} :: (store (s${bits}) into %stack.${id})`;
+  const load = (id) => `$rax = MOV64rm %stack.${id}, 1, $noreg, 0, $noreg :: (load (s64) from %stack.${id})`;
+  const CALL = 'CALL64pcrel32 &g, csr_64, implicit $rsp';
+  const run = (id, other, { below = '', ...config } = {}) =>
+    runOnBlocks(
+      'stack-store-sink',
+      [
+        `liveins: $rdi, $rsi; ${store(id)}; ${below}${BRANCH}`,
+        `liveins: $rsi; ${other}RET 0`,
+        `${load(id)}; RET 0, $rax`,
+      ],
+      { header, ...config },
+    );
+
+  test.each([
+    ['a local leaves a path that returns', 0, ''],
+    ['a local leaves a path that reads only a spill slot', 0, `${load(1)}; `],
+    ['a spill leaves a path that calls', 1, `${CALL}; `],
+    ['a spill leaves a path that fills the slot anew', 1, `${store(1, 'MOV64mr', '$rsi')}; ${load(1)}; `],
+  ])('the store of %s', async (_, id, other) => {
+    const { code, liveIns } = await run(id, other);
+    expect([code[0], code[2], liveIns[2]]).toEqual([
+      BRANCH,
+      `${store(id)}; ${load(id)}; RET 0, $rax`,
+      '$rdi',
+    ]);
+  });
+
+  test.each([
+    ['the other path calls, and the address may have escaped', 0, `${CALL}; `, {}],
+    [
+      'the other path loads through a pointer',
+      0,
+      '$rax = MOV64rm $rsi, 1, $noreg, 0, $noreg :: (load (s64)); ',
+      {},
+    ],
+    ['the other path overwrites only half', 1, `${store(1, 'MOV32mr', '$esi', 32)}; ${load(1)}; `, {}],
+    ['the block itself reads it', 1, '', { below: `${load(1)}; ` }],
+    ['its value is overwritten', 1, '', { below: '$rdi = MOV64ri 1; ' }],
+    ['the function calls setjmp', 0, '', { header: `${header}\nexposesReturnsTwice: true` }],
+    ['a plugin says so', 0, '', { plugins: [answering('stack-store-sink', 'sink', () => false)] }],
+  ])('a store stays if %s', async (_, id, other, settings) => {
+    expect((await run(id, other, settings)).isChanged).toBe(false);
+  });
+});

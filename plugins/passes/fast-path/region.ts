@@ -1,9 +1,10 @@
-import { type Block, dominators, reversePostorder } from 'mirpipe';
+import { type Block, dominators, reversePostorder, sizeOf } from 'mirpipe';
 import { findDeadEnds } from './frame-code';
 import type { Frameless } from './registers';
 
-/** Keeps the work for one function bounded. The blocks nearest the root are the ones taken. */
+/** These keep the work for one function bounded. The blocks nearest the root are the ones taken. */
 const MOST_BLOCKS = 96;
+const MOST_INSTRS = 1000;
 const ROUNDS = 64;
 
 /** Blocks that can run with no frame, each on a frameless way from the root to an epilogue. */
@@ -24,10 +25,17 @@ export class Region {
 
   constructor(private readonly frameless: Frameless) {
     const { root } = frameless.code;
-    const found = new Set(frameless.canRun(root) ? [root] : []);
-    for (const block of found)
-      for (const next of this.onward(block))
-        if (found.size < MOST_BLOCKS && frameless.canRun(next)) found.add(next);
+    const found = new Set<Block>();
+    let room = MOST_INSTRS;
+    const offer = (block: Block) => {
+      if (found.size === MOST_BLOCKS || found.has(block)) return;
+      const size = sizeOf(block, room);
+      if (size > room || !frameless.canRun(block)) return;
+      found.add(block);
+      room -= size;
+    };
+    offer(root);
+    for (const block of found) for (const next of this.onward(block)) offer(next);
     const { rank } = root.fn.get(reversePostorder);
     this.blocks = [...found].sort((first, second) => rank[first.id] - rank[second.id]);
     this.drop([]);

@@ -12,6 +12,9 @@ import {
 import type { JumpRemovalContext, Trace } from './definition';
 import { jumpTarget, lastWay, tracesFrom } from './traces';
 
+/** Copying a switch of `n` cases to the end of each would make `n * n` edges. No plugin can lift this. */
+const MOST_NEW_EDGES = 65_536;
+
 /** Takes each jump once, the most frequent first, so that it ends whatever plugins answer. */
 export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): void {
   const jumpers = fn.blocks.filter(jumpTarget);
@@ -23,6 +26,7 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     .sort((first, second) => second.frequency - first.frequency);
   let room = size + (growthPercent / 100) * fn.blocks.reduce((sum, block) => sum + sizeOf(block), 0);
   const worthOf = ({ saving, growth }: Trace) => saving * sizePerJump - growth;
+  let edgesLeft = MOST_NEW_EDGES;
   const erased = new Set<Block>();
 
   for (const { from, frequency } of jumps) {
@@ -32,6 +36,8 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     );
     if (!trace) continue;
     const { blocks, growth, saving } = trace;
+    const edges = blocks[blocks.length - 1].successors.length;
+    if (edges > 2 && edges > edgesLeft) continue;
     const isWanted = growth <= 0 || (!fn.optimizesForSize && growth <= room && worthOf(trace) > 0);
     const isApproved = context.decide('replace', isWanted, trace);
     context.remark?.({
@@ -46,6 +52,7 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     replaceJump(trace);
     for (const block of eraseUnreachable(blocks[0])) erased.add(block);
     room -= growth;
+    if (edges > 2) edgesLeft -= edges;
     context.count('NumJumpsReplaced');
     context.count('NumInstrsAdded', Math.max(0, growth));
   }

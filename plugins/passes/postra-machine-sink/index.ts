@@ -36,9 +36,10 @@ const stackStoreSink = definePass({
   needsLiveness: true,
   // `check` takes every store for an effect.
   changes: 'opcodes',
-  skip: (fn) =>
-    skip(fn) ??
-    (fn.header.flag('exposesReturnsTwice') ? 'it calls a function that returns twice' : undefined),
+  skip(fn) {
+    const isReentered = fn.header.flag('exposesReturnsTwice') || fn.blocks.some((block) => block.isSideEntry);
+    return isReentered ? 'control can leave or enter it in the middle of a block' : skip(fn);
+  },
   run: (fn, context) => sink(fn, context, stackStores(fn)),
 });
 

@@ -180,7 +180,7 @@ function highestCandidate(block: Block, { isCandidate }: Cargo): Instr | undefin
   return highest;
 }
 
-/** Whether `to` runs only after all of `from` has. A landing pad is entered from the middle. */
+/** Whether `to` runs only after all of `from` has. A side entry is reached from the middle. */
 function canReceive(to: Block, from: Block): boolean {
-  return to.predecessors.length === 1 && to !== from && to !== to.fn.entry && !to.isLandingPad;
+  return to.predecessors.length === 1 && to !== from && to !== to.fn.entry && !to.isSideEntry;
 }
