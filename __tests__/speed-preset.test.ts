@@ -28,16 +28,21 @@ test('a chain of moves that duplication leaves becomes one move', async () => {
   ]);
 });
 
-test("a local's store, and the sum that it stores, leave the path that returns at once", async () => {
+test("a local's store, the sum that it stores and the frame all leave the path that returns at once", async () => {
   const { text } = await speed(
     [
-      `liveins: $rdi, $rsi; ~rsi = ADD64ri32 ~rsi, 7, implicit-def dead $eflags; MOV64mr %stack.0, 1, $noreg, 0, $noreg, ~rsi :: (store (s64) into %stack.0); ${X86.fork('$rdi', 2)}`,
-      `$rdi = LEA64r %stack.0, 1, $noreg, 0, $noreg; ${X86.call('trace')}, implicit $rdi`,
-      'RET 0',
+      `liveins: $rdi, $rsi, $rbx; ${X86.prologue}; ~rsi = ADD64ri32 ~rsi, 7, implicit-def dead $eflags;
+        MOV64mr $rsp, 1, $noreg, -8, $noreg, ~rsi :: (store (s64) into %stack.0); ${X86.fork('$rdi', 2)}`,
+      X86.call('trace'),
+      `${X86.epilogue}; RET 0`,
     ],
-    { header: 'frameInfo: { isCalleeSavedInfoValid: false }\nstack:\n  - { id: 0, size: 8 }' },
+    { header: `${X86.header}\nstack:\n  - { id: 0, size: 8 }` },
   );
-  expect(outlineOf(text)).toEqual(['TEST64rr JCC_1', 'ADD64ri32 MOV64mr LEA64r CALL64pcrel32', 'RET']);
+  expect(outlineOf(text)).toEqual([
+    'TEST64rr JCC_1',
+    'RET',
+    'PUSH64r ADD64ri32 MOV64mr CALL64pcrel32 POP64r RET',
+  ]);
 });
 
 test('it leaves other targets alone', async () => {

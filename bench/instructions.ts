@@ -9,12 +9,12 @@ import { sh, withTemporaryFolder } from '../tools/conformance/shell';
 import { table } from './measure';
 import type { Selection } from './selection';
 
-/** The parts of the `speed` preset, in the order in which they are added, with what takes each away. */
+/** The parts of the `speed` preset, in the order in which they are added, with their passes. */
 const PARTS = [
   { name: '`jump-removal`', pass: 'jump-removal' },
   { name: '`fast-path`', pass: 'fast-path' },
   { name: '`rdf-copy`', pass: 'rdf-copy' },
-  { name: 'Sinking', pass: 'stack-store-sink', setting: 'postra-machine-sink.computations=false' },
+  { name: 'Sinking', pass: 'stack-store-sink+postra-machine-sink' },
 ];
 
 /** Instructions executed on x86-64: by stock llc's build, and with more and more of the `speed` preset. */
@@ -33,10 +33,7 @@ export async function benchInstructions({ programs = ['held-out'], cflags }: Sel
         const dropped = PARTS.slice(kept);
         const words = compileWords(build, await build.ir(), object);
         await mirpipe([...words, '--preset', 'speed', '--plugin', path.join(__dirname, 'without.cjs')], {
-          set: [
-            `without.passes=+${dropped.map(({ pass }) => pass).join('+')}`,
-            ...dropped.flatMap(({ setting }) => setting ?? []),
-          ],
+          set: [`without.passes=+${dropped.map(({ pass }) => pass).join('+')}`],
         });
         counts.push(await countInstructions(build, object, folder));
       }
@@ -59,7 +56,13 @@ export async function benchInstructions({ programs = ['held-out'], cflags }: Sel
  */
 async function countInstructions(build: Build, object: string, folder: string): Promise<number> {
   const [executable, profile] = [path.join(folder, 'program'), path.join(folder, 'profile')];
-  await build.link(object, executable, await build.runtimeObject('clock.c'), '-Wl,-Tdata=0x1000000');
+  await build.link(
+    object,
+    executable,
+    await build.runtimeObject('clock.c'),
+    `-Wl,-T,${path.join(__dirname, 'fixed-data.ld')}`,
+    '-Wl,-Tdata=0x1000000',
+  );
   const callgrind = ['valgrind', '--tool=callgrind', `--callgrind-out-file=${profile}`];
   const printed = await sh(['env', '-i', 'PATH=/usr/bin:/bin', ...callgrind, executable]);
   if (printed !== (await build.expectedOutput())) throw new Error(`${build} prints something else`);

@@ -1,7 +1,7 @@
 import { definePlugin, type Target } from 'mirpipe';
 
-const allocated = ['rdf-copy', 'stack-store-sink', 'postra-machine-sink'];
-const framed = ['fast-path', 'jump-removal', 'rdf-copy'];
+/** All run once the frame is laid out: an earlier stop would leave to llc every function with a cleanup. */
+const framed = ['stack-store-sink', 'postra-machine-sink', 'fast-path', 'jump-removal', 'rdf-copy'];
 
 /** The other targets bundle, predicate or place constants after these passes, and have not been measured. */
 const isServed = (target: Target) => target.frames.generalRegisters(target) !== undefined;
@@ -12,11 +12,13 @@ export default definePlugin({
     pipeline.addPreset({
       name: 'speed',
       description: "Code that executes fewer instructions than llc's, and is larger",
-      passes: { allocated, framed },
-      spares: { ssa: ['early-tailduplication', 'machine-sink'] },
-      // A merged copy may run on a path that had none.
-      options: { 'postra-machine-sink': { computations: true }, 'rdf-copy': { mergeFrequencyLimit: 0 } },
-      onlyOn: Object.fromEntries([...allocated, ...framed].map((name) => [name, isServed])),
+      passes: { framed },
+      options: {
+        'postra-machine-sink': { computations: true },
+        // A merged copy may run on a path that had none.
+        'rdf-copy': { mergeFrequencyLimit: 0 },
+      },
+      onlyOn: Object.fromEntries(framed.map((name) => [name, isServed])),
     });
   },
 });

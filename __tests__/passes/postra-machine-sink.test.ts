@@ -1,4 +1,5 @@
 import { DEBUG_IR, debugValue, runOnBlocks } from '../support/allocated';
+import { X86 } from '../support/framed';
 import { answering } from '../support/mir';
 
 const PASS = 'postra-machine-sink';
@@ -134,51 +135,62 @@ describe('with `computations`', () => {
   });
 });
 
+describe('once the frame is laid out', () => {
+  const { header, prologue, epilogue } = X86;
+  const config = { header, options: { [PASS]: { computations: true } } };
+  const CONSTANT = '$rax = MOV64ri 1';
+  const target = (lines) => `liveins: $rax, $rbx; ${lines}; RET 0, $rax`;
+
+  test('an instruction lands above all of an epilogue', async () => {
+    const lines = `frame-destroy CFI_INSTRUCTION def_cfa $rsp, 16; ${epilogue}`;
+    expect((await sink(CONSTANT, { ...config, target: target(lines) })).code[2]).toBe(
+      `${CONSTANT}; ${lines}; RET 0, $rax`,
+    );
+  });
+
+  test.each([
+    ['past an epilogue', `${CONSTANT}; ${epilogue}`, 'NOOP'],
+    ['in front of a prologue', CONSTANT, `${prologue}; ${epilogue}`],
+  ])('nothing moves %s', async (_, lines, below) => {
+    expect((await sink(lines, { ...config, target: target(below) })).isChanged).toBe(false);
+  });
+});
+
 describe('stack-store-sink', () => {
   const header = 'stack:\n  - { id: 0, size: 8 }\n  - { id: 1, type: spill-slot, size: 8 }';
-  const store = (id, opcode = 'MOV64mr', value = '$rdi', bits = 64) =>
-    `${opcode} %stack.${id}, 1, $noreg, 0, $noreg, ${value} :: (store (s${bits}) into %stack.${id})`;
-  const load = (id) => `$rax = MOV64rm %stack.${id}, 1, $noreg, 0, $noreg :: (load (s64) from %stack.${id})`;
-  const CALL = 'CALL64pcrel32 &g, csr_64, implicit $rsp';
-  const run = (id, other, { below = '', ...config } = {}) =>
+  const ir = 'define void @f(ptr noalias %given) {\n  %own = alloca i64\n  ret void\n}';
+  const ADDRESS = '$rsp, 1, $noreg, 0, $noreg';
+  const store = (place) => `MOV64mr ${ADDRESS}, $rdi :: (store (s64) into ${place})`;
+  const load = (place) => `$rax = MOV64rm ${ADDRESS} :: (load (s64)${place && ` from ${place}`})`;
+  const run = (place, other, { below = '', ...config } = {}) =>
     runOnBlocks(
       'stack-store-sink',
-      [
-        `liveins: $rdi, $rsi; ${store(id)}; ${below}${BRANCH}`,
-        `liveins: $rsi; ${other}RET 0`,
-        `${load(id)}; RET 0, $rax`,
-      ],
-      { header, ...config },
+      [`liveins: $rdi, $rsi; ${store(place)}; ${below}${BRANCH}`, `${other}RET 0`, `${X86.call('g')}; RET 0`],
+      { header, ir, ...config },
     );
 
   test.each([
-    ['a local leaves a path that returns', 0, ''],
-    ['a local leaves a path that reads only a spill slot', 0, `${load(1)}; `],
-    ['a spill leaves a path that calls', 1, `${CALL}; `],
-    ['a spill leaves a path that fills the slot anew', 1, `${store(1, 'MOV64mr', '$rsi')}; ${load(1)}; `],
-  ])('the store of %s', async (_, id, other) => {
-    const { code, liveIns } = await run(id, other);
+    ['%stack.0', 'returns', ''],
+    ['%ir.own', 'takes the frame down', `${X86.epilogue}; `],
+    ['%ir.own', 'reads only a spill slot and a parameter', `${load('%stack.1')}; ${load('%ir.given')}; `],
+  ])('a store to %s leaves a path that %s', async (place, _, other) => {
+    const { code, liveIns } = await run(place, other);
     expect([code[0], code[2], liveIns[2]]).toEqual([
       BRANCH,
-      `${store(id)}; ${load(id)}; RET 0, $rax`,
+      `${store(place)}; ${X86.call('g')}; RET 0`,
       '$rdi',
     ]);
   });
 
   test.each([
-    ['the other path calls, and the address may have escaped', 0, `${CALL}; `, {}],
-    [
-      'the other path loads through a pointer',
-      0,
-      '$rax = MOV64rm $rsi, 1, $noreg, 0, $noreg :: (load (s64)); ',
-      {},
-    ],
-    ['the other path overwrites only half', 1, `${store(1, 'MOV32mr', '$esi', 32)}; ${load(1)}; `, {}],
-    ['the block itself reads it', 1, '', { below: `${load(1)}; ` }],
-    ['its value is overwritten', 1, '', { below: '$rdi = MOV64ri 1; ' }],
-    ['the function calls setjmp', 0, '', { header: `${header}\nexposesReturnsTwice: true` }],
-    ['a plugin says so', 0, '', { plugins: [answering('stack-store-sink', 'sink', () => false)] }],
-  ])('a store stays if %s', async (_, id, other, settings) => {
-    expect((await run(id, other, settings)).isChanged).toBe(false);
+    ['the other path calls', '%ir.own', `${X86.call('g')}; `, {}],
+    ['the other path loads through a pointer', '%ir.own', `${load('')}; `, {}],
+    ["it is to the caller's memory", '%ir.given', '', {}],
+    ['it is to a spill slot', '%stack.1', '', {}],
+    ['the block itself reads it', '%ir.own', '', { below: `${load('%ir.own')}; ` }],
+    ['its value is overwritten', '%ir.own', '', { below: '$rdi = MOV64ri 1; ' }],
+    ['a plugin says so', '%ir.own', '', { plugins: [answering('stack-store-sink', 'sink', () => false)] }],
+  ])('a store stays if %s', async (_, place, other, settings) => {
+    expect((await run(place, other, settings)).isChanged).toBe(false);
   });
 });

@@ -60,6 +60,12 @@ export class Aliasing {
     return this.pointers?.isFromOutside(irValueOf(access)) ?? false;
   }
 
+  /** Whether the access is to a variable in the function's frame, which no one can read once it has returned. */
+  isToVariable(access: MemoryOperand): boolean {
+    if (access.addressKind === 'ir') return this.pointers?.isToAlloca(irValueOf(access)) ?? false;
+    return access.addressKind === 'stack-object' && !this.isHiddenFromIr(access);
+  }
+
   private isConstant(access: MemoryOperand): boolean {
     if (access.addressKind !== 'fixed-stack-object') return CONSTANT_AREAS.has(access.addressKind);
     // A tail call overwrites the incoming arguments.
@@ -71,7 +77,7 @@ export class Aliasing {
   }
 
   /** Whether the access is to memory that no IR pointer can reach. */
-  private isHiddenFromIr(access: MemoryOperand): boolean {
+  isHiddenFromIr(access: MemoryOperand): boolean {
     const kind = access.addressKind;
     if (kind !== 'stack-object' && kind !== 'fixed-stack-object')
       return CONSTANT_AREAS.has(kind) || kind === 'call-entry';

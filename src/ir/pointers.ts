@@ -99,6 +99,11 @@ export class Pointers {
     return false;
   }
 
+  /** Whether `pointer` can only point into the function's own `alloca`s. */
+  isToAlloca(pointer: string): boolean {
+    return this.originsOf(pointer).every(({ value }) => this.definitionOf(value).startsWith('alloca '));
+  }
+
   /** Whether a local object's address may be stored or handed to code that keeps it. */
   mayEscape(object: string): boolean {
     return getOrCreate(this.escapes, object, () => {

@@ -6,6 +6,8 @@ import { stackStores } from './stack-stores';
 
 export type { CopyMove, CopySinkOptions } from './definition';
 
+const stages = { allocated: 'postra-machine-sink', framed: 'machine-latecleanup' };
+
 function sink(fn: MachineFunction, context: SinkContext, cargo: Cargo): void {
   const sinker = new Sinker(fn, context, cargo);
   for (const block of fn.blocks) sinker.run(block);
@@ -18,7 +20,7 @@ function skip(fn: MachineFunction): string | undefined {
 const postraMachineSink = definePass({
   name: 'postra-machine-sink',
   description: 'Moves a copy into the one successor that needs its result',
-  stages: { allocated: 'postra-machine-sink' },
+  stages,
   options,
   decisions,
   statistics,
@@ -29,17 +31,14 @@ const postraMachineSink = definePass({
 
 const stackStoreSink = definePass({
   name: 'stack-store-sink',
-  description: 'Moves a store to the stack off the paths that never read it',
-  stages: { allocated: 'postra-machine-sink' },
+  description: 'Moves a store to a local variable off the paths that never read it',
+  stages,
   decisions,
   statistics,
   needsLiveness: true,
   // `check` takes every store for an effect.
   changes: 'opcodes',
-  skip(fn) {
-    const isReentered = fn.header.flag('exposesReturnsTwice') || fn.blocks.some((block) => block.isSideEntry);
-    return isReentered ? 'control can leave or enter it in the middle of a block' : skip(fn);
-  },
+  skip,
   run: (fn, context) => sink(fn, context, stackStores(fn)),
 });
 

@@ -9,6 +9,7 @@ import {
   type PhysicalRegister,
   physicalRegisters,
   type RegisterOperand,
+  shapesFrame,
   sinkInstr,
   Trait,
 } from 'mirpipe';
@@ -150,7 +151,7 @@ export class Sinker {
       const moved = isLast ? instr : instr.clone();
       // Another path may go on using what this one is done with.
       if (!instr.isCopy || destinations.length > 1) for (const use of moved.uses) use.isKill = false;
-      const position = to.insertionPoint;
+      const position = landingPlaceIn(to);
       sinkInstr(moved, to, position);
       for (const debugValue of debugValues) to.insert(isLast ? debugValue : debugValue.clone(), position);
       updateLiveIns(to, results, needed);
@@ -173,14 +174,32 @@ export class Sinker {
   }
 }
 
+/** Unwind directives are none, since `-g` may add them. */
+function isBarrier(instr: Instr, isFramed: boolean): boolean {
+  return instr.isCall || (isFramed && !instr.has(Trait.position) && shapesFrame(instr));
+}
+
 function highestCandidate(block: Block, { isCandidate }: Cargo): Instr | undefined {
+  const isFramed = block.fn.frame.isLaidOut === true;
   let highest: Instr | undefined;
-  for (let instr = block.last; instr && !instr.isCall; instr = instr.previous)
+  for (let instr = block.last; instr && !isBarrier(instr, isFramed); instr = instr.previous)
     if (isCandidate(instr)) highest = instr;
   return highest;
 }
 
 /** Whether `to` runs only after all of `from` has. A side entry is reached from the middle. */
 function canReceive(to: Block, from: Block): boolean {
+  let first = to.first;
+  while (first?.has(Trait.debug | Trait.position)) first = first.next;
+  // The prologue stays first in its block.
+  if (first?.flags.includes('frame-setup')) return false;
   return to.predecessors.length === 1 && to !== from && to !== to.fn.entry && !to.isSideEntry;
+}
+
+/** An epilogue may open with a directive, which must stay with the rest of it. */
+function landingPlaceIn(block: Block): Instr | undefined {
+  const point = block.insertionPoint;
+  for (let instr = block.first; instr && instr !== point; instr = instr.next)
+    if (instr.flags.includes('frame-destroy')) return instr;
+  return point;
 }

@@ -50,6 +50,18 @@ APART long maybeLog(long level, long time) {
   return level < 5 ? level : log(&entry, level) + 1;
 }
 
+struct Tally {
+  Buffer *buffer;
+  ~Tally() { buffer->total += 3; }
+};
+
+APART long putAndTally(Buffer *buffer, long value) {
+  if (value == -1) negative(value);
+  Tally tally = {buffer};
+  if (buffer->next == buffer->end) drain(buffer);
+  return *buffer->next++ = value + 1;
+}
+
 static const long SQUARES[] = {0, 1, 4, 9, 16, 25};
 
 APART long step(Buffer *buffer, long kind, long value) {
@@ -58,6 +70,7 @@ APART long step(Buffer *buffer, long kind, long value) {
   case 1: return put(buffer, value), 1;
   case 2: return putTwo(buffer, value, value ^ 5) - kind;
   case 3: return putChecked(buffer, value) + 2;
+  case 4: return putAndTally(buffer, value) ^ 1;
   default: return maybeLog(value, buffer->total);
   }
 }
@@ -66,7 +79,7 @@ int main() {
   Buffer buffer = {storage, storage + 4, 1};
   unsigned long sum = 0, mixed = 1, caught = 0, odd = 0;
   for (long value = -4; value < 13; value++) {
-    for (long kind : {0, 1, 2, 3, 4}) {
+    for (long kind : {0, 1, 2, 3, 4, 5}) {
       try {
         sum += step(&buffer, kind, value);
       } catch (long thrown) {
