@@ -40,8 +40,8 @@ test("a local's store, the sum that it stores and the frame all leave the path t
   );
   expect(outlineOf(text)).toEqual([
     'TEST64rr JCC_1',
-    'RET',
     'PUSH64r ADD64ri32 MOV64mr CALL64pcrel32 POP64r RET',
+    'RET',
   ]);
 });
 

@@ -5,6 +5,7 @@ import { list } from '../tools/conformance/command-line';
 import { benchCodeSize } from './code-size';
 import { benchCompile } from './compile';
 import { CONFORMANCE_BENCHMARKS } from './conformance';
+import { benchInstructions } from './instructions';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
 import { benchPasses, benchTargets } from './passes';
@@ -34,6 +35,7 @@ const BENCHMARKS: Benchmarks = {
   targets: benchTargets,
   'code-size': benchCodeSize,
   ...CONFORMANCE_BENCHMARKS,
+  instructions: benchInstructions,
   tune: benchTune,
 };
 
