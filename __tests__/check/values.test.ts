@@ -365,3 +365,26 @@ describe('Thumb2', () => {
     );
   }
 });
+
+describe('a KILL that widens a value', () => {
+  testEdits(
+    `bb.0:
+      liveins: $rdi, $rsi
+      $eax = MOV32rm $rsi, 1, $noreg, 0, $noreg
+      MOV32mr $rsi, 1, $noreg, 4, $noreg, $eax
+      $al = MOV8rm $rdi, 1, $noreg, 0, $noreg
+      $al = KILL $al, implicit-def $eax
+      MOV32mr $rdi, 1, $noreg, 8, $noreg, $eax
+      RET 0`,
+    {},
+    [
+      [
+        'the undefined rest holds something else',
+        'same',
+        ['$eax = MOV32rm', '$ecx = MOV32rm'],
+        ['4, $noreg, $eax', '4, $noreg, $ecx'],
+      ],
+      ['the low part is another value', 'differs', ['$al = MOV8rm $rdi', '$al = MOV8rm $rsi']],
+    ],
+  );
+});

@@ -54,7 +54,16 @@ export class Machine {
     const value = movedValue(instr, this.registers);
     if (value && !vanishes(instr))
       this.define(instr, UNDEFINED, value, !instr.registerAt(0).reg.isVirtual && isLoose(instr));
+    else if (value && !this.setting.target.meaning.buildsRegistersInParts) this.forgetUnread(instr);
     return value !== undefined;
+  }
+
+  /** `$al = KILL $al, implicit-def $eax` changes no bit, but says that nothing depends on the other parts. */
+  private forgetUnread(move: Instr): void {
+    for (const { reg, isImplicit } of move.defs) {
+      if (reg.isVirtual || !isImplicit) continue;
+      for (const part of reg.parts.values()) if (!move.reads(part)) this.registers.write(part, UNDEFINED);
+    }
   }
 
   private perform(instr: Instr, fork: Fork | undefined, transfer: Transfer | undefined): void {
