@@ -134,3 +134,9 @@ describe('a constant that is made again', () => {
     expect(await copies('NOP', { ...AARCH64, options: { [PASS]: { reuseConstants: false } } })).toBe(2);
   });
 });
+
+test('the rounding mode is no constant', async () => {
+  const read = (reg) => `~${reg} = ReadFRM implicit $frm; SB ~${reg}, $x10, 0`;
+  const { isChanged } = await run([`liveins: $x10; ${read('x11')}; ${read('x12')}; PseudoRET`], RISCV);
+  expect(isChanged).toBe(false);
+});

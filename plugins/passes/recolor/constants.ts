@@ -162,7 +162,8 @@ export class ConstantKeeper {
 function makesConstant(instr: Instr, { web }: Value): boolean {
   return (
     !instr.has(NOT_PLAIN) &&
-    instr.uses.every(isStableUse) &&
+    // An implicit operand may be a mode, such as the rounding, that a call can change.
+    instr.uses.every((use) => !use.isImplicit && isStableUse(use)) &&
     instr.defs.every((def) => def.isDead || web.operands.includes(def)) &&
     !instr.fn.target.meaning.hasHiddenState(instr) &&
     !whyNeverMerged(instr)
