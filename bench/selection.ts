@@ -56,9 +56,11 @@ export interface Case {
 /** Each chosen pass, on each platform and input. Only `--full` takes a pass at more than its first place. */
 export async function casesOf(selection: Selection, ...usual: Rows[]): Promise<Case[]> {
   const cases = [];
+  const offered = [];
   for (const { platforms, programs, passes } of rowsOf(selection, usual)) {
     for (const platform of chosenPlatforms(platforms)) {
       const trials = await trialsOn(platform);
+      offered.push(...trials);
       const inputs = inputsNamed(programs, platform, selection.cflags);
       for (const trial of trials.filter(({ pass }) => passes?.includes(pass) ?? true)) {
         if (!selection.full && trial !== trials.find(({ pass }) => pass === trial.pass)) continue;
@@ -66,6 +68,6 @@ export async function casesOf(selection: Selection, ...usual: Rows[]): Promise<C
       }
     }
   }
-  choose('pass for these platforms', cases, selection.passes, ({ trial }) => trial.pass);
+  choose('pass', offered, selection.passes, ({ pass }) => pass);
   return cases;
 }
