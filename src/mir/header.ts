@@ -37,6 +37,7 @@ export class Header {
   ) {}
 
   get keys(): string[] {
+    if (this.edits.size === 0) return [...this.fields.keys()];
     return [...new Set([...this.fields.keys(), ...this.edits.keys()])].filter((key) => this.has(key));
   }
 
