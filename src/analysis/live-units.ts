@@ -169,10 +169,7 @@ export function clobberedUnits(mask: RegisterMask, tables: Tables): BitSet {
   let units = unitsByMask.get(mask);
   if (!units) {
     units = new BitSet(tables.unitCount, new Array(tables.unitCount).keys());
-    for (let id = 1; id < tables.registerCount; id++) {
-      const reg = tables.registerAt(id);
-      if (!mask.clobbers(reg)) for (const unit of reg.units) units.delete(unit);
-    }
+    for (const id of mask.preserved) for (const unit of tables.registerAt(id).units) units.delete(unit);
     unitsByMask.set(mask, units);
   }
   return units;

@@ -167,7 +167,8 @@ export class RegisterMask {
   constructor(
     /** As MIR spells it. */
     readonly name: string,
-    private readonly preserved: BitSet,
+    /** @internal By id. */
+    readonly preserved: BitSet,
   ) {}
 
   clobbers(reg: PhysicalRegister): boolean {

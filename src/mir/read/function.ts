@@ -27,6 +27,8 @@ import { Scanner } from './scanner';
 import { Scope } from './scope';
 
 const COMMENT_LINE = /\/\*(?:(?!\*\/).)*\*\/[ \t\r]*\n/y;
+/** Longer lists are seldom repeated. */
+const MOST_SHARED_LIVE_INS = 16;
 
 export function readFunction(
   document: FunctionDocument,
@@ -160,7 +162,7 @@ class BodyReader {
     this.countList();
     const liveIns = readLiveIns(this.scanner, this.scope);
     block.liveIns = block.liveIns.concat(liveIns);
-    if (this.endHeaderLine(block as Block) && !isMidLine)
+    if (this.endHeaderLine(block as Block) && !isMidLine && liveIns.length <= MOST_SHARED_LIVE_INS)
       this.learn(lineStart, () => (this.shapes.holeCount === 0 ? { kind: 'live-ins', liveIns } : undefined));
   }
 
