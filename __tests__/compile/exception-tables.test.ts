@@ -1,3 +1,5 @@
+import { asPrinted } from '../../src/llvm/hazards';
+import { COMMON_HAZARDS } from '../../src/llvm/hazards/common';
 import { LlcPipeline } from '../../src/llvm/plan';
 import { ExceptionTables, TYPED_LANDING_PADS } from '../../src/llvm/repairs/exception-tables';
 import { MirFile } from '../../src/mir/file';
@@ -97,4 +99,14 @@ test.each([
   );
   const stops = points.map((point) => ({ at: passes.indexOf(point) }));
   expect(ExceptionTables.canBeRebuilt(triple, new LlcPipeline(passes), stops)).toBe(expected);
+});
+
+test('a function is set aside if llc could not print the size of its pushed arguments', () => {
+  const reasonFor = (directive) => {
+    const text = mirFile(`bb.0:\n  CFI_INSTRUCTION ${directive}`, { ir: irWith('cleanup') });
+    const { ir, functions } = new MirFile(new Source('a.mir', Buffer.from(text)));
+    return COMMON_HAZARDS.find(({ inMir }) => inMir?.(asPrinted(functions[0], ir.findFunction('f'))))?.reason;
+  };
+  expect(reasonFor('<unserializable cfi directive>')).toMatch(/pushes arguments/);
+  expect(reasonFor('def_cfa_offset 16')).toBeUndefined();
 });

@@ -8,6 +8,12 @@ export const LANDING_PADS: Hazard = {
 export const COMMON_HAZARDS: readonly Hazard[] = [
   LANDING_PADS,
   {
+    reason:
+      'it pushes arguments for a call that has a landing pad, and llc cannot print their unwind directive',
+    inMir: ({ ir, body }) =>
+      ir?.has('personality') === true && body.includes('<unserializable cfi directive>'),
+  },
+  {
     reason: 'it has an `asm goto`, and MIR does not say that the labels must be kept',
     inIr: (fn) => mentions(fn, 'callbr '),
   },
