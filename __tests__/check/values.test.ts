@@ -280,6 +280,36 @@ describe('AArch64', () => {
   );
 });
 
+describe.each(['W', 'X'])('an ORR%srs of a zero from another block, on AArch64', (width) => {
+  const [zero, result, first, second] = ['zr', 0, 1, 2].map((name) => `$${width.toLowerCase()}${name}`);
+  const or = (left) => `${result} = ORR${width}rs ${left}, ${second}, 0`;
+  testEdits(
+    `
+    bb.0:
+      ${first} = ORR${width}rs ${zero}, ${zero}, 0
+      CBZX $x3, %bb.2
+    bb.1:
+      STRXui $x5, $x4, 1
+      ${second} = LDR${width}ui $x4, 0
+      ${or(first)}
+    bb.2:
+      RET undef $lr, implicit ${result}`,
+    { mtriple: 'aarch64' },
+    [
+      ['it names the zero register', 'same', [or(first), or(zero)]],
+      ['it moves the wrong input', 'differs', [or(first), or(zero).replace(second, first)]],
+    ],
+  );
+});
+
+test('an ORR is no move if its input from another block is not zero', async () => {
+  const body = (left) =>
+    `bb.0:\n  $x1 = MOVZXi 1, 0\n  CBZX $x3, %bb.2\nbb.1:\n  $x0 = ORRXrs ${left}, $x2, 0\nbb.2:\n  RET undef $lr, implicit $x0`;
+  expect(await compareBodies(body('$x1'), body('$xzr'), { mtriple: 'aarch64' })).toMatchObject({
+    verdict: 'differs',
+  });
+});
+
 describe('implicit operands on AArch64', () => {
   testEdits(
     `

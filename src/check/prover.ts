@@ -192,7 +192,19 @@ export class Prover {
         this.require(goal, part(before, index, joined.shape), joined.args[at]);
       return undefined;
     }
+    if (before.label !== after.label && before.operation?.whenZero) return this.tryZeroInput(goal, 0);
     return this.compareAlike(goal);
+  }
+
+  /** An input from further up may be a zero that only the second function has in sight. */
+  private tryZeroInput(goal: Goal, at: number): Refutation | undefined {
+    const { before, after } = goal;
+    if (at === 2) return { goal };
+    const simple = before.args[at]?.isVariable && shortcutOf(before.with(before.args.with(at, ZERO)));
+    if (!simple) return this.tryZeroInput(goal, at + 1);
+    this.offer(goal, () => this.tryZeroInput(goal, at + 1));
+    this.require(goal, before.args[at], ZERO);
+    return this.require(goal, simple, after);
   }
 
   private goBack(goal: Goal): undefined {

@@ -20,6 +20,9 @@ enum Extension {
 }
 
 const SUM = { name: 'sum', commutes: true };
+const other = (input: Formula) => input;
+/** With zero for an input, it is how a move is spelt. */
+const OR = { name: 'or', commutes: true, whenZero: [other, other] };
 const lowWord = ({ fn }: Instr) => fn.target.tables.findSubRegister('sub_32');
 const shifted = (value: Formula, count: number) => (count === 0 ? value : applied(`<< ${count}`, value));
 
@@ -54,7 +57,11 @@ function formula(opcode: string, [first, second]: readonly Operand[], instr: Ins
       const isOfWord = index && instr.immediateAt(2) === 0 && modifier === 31;
       return isOfWord ? extended({ kind: 'part', of: first, index }, true, instr) : undefined;
     }
+    case 'ORRXrs':
+      return modifier === 0 ? applied(OR, first, second) : undefined;
     case 'ORRWrs':
+      // Once registers are allocated, every write of a word clears the rest.
+      if (modifier === 0 && !instr.registerAt(0).reg.isVirtual) return applied(OR, first, second);
       return modifier === 0 && first.kind === 'register' && first.reg.name === 'wzr' && !first.reg.isVirtual
         ? applied('word move', second)
         : undefined;
