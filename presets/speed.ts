@@ -13,6 +13,7 @@ export default definePlugin({
       name: 'speed',
       description: "Code that executes fewer instructions than llc's, and is larger",
       passes: { framed },
+      spares: { ssa: ['early-tailduplication', 'machine-sink'] },
       options: {
         'postra-machine-sink': { computations: true },
         // A merged copy may run on a path that had none.
