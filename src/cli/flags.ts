@@ -55,7 +55,7 @@ export function addTargetFlags(command: Command): Command {
 }
 
 /** The flags that choose passes and say how they run. */
-export function addPassFlags(command: Command): Command {
+function addPassFlags(command: Command): Command {
   return addTargetFlags(command)
     .addOption(
       new Option('--passes <names>', "passes to run, in order, or 'none'")

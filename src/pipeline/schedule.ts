@@ -20,7 +20,7 @@ export interface Step {
   readonly isSpare?: boolean;
 }
 
-export const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
+const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
 
 export function scheduleNamed(pipeline: Pipeline, names: readonly string[]): Step[] {
   return addPlaced(

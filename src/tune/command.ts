@@ -8,7 +8,7 @@ const GRACE_MILLISECONDS = 10_000;
 const KEPT_CHARACTERS = 4000;
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 
-export class CommandError extends MirpipeError {}
+class CommandError extends MirpipeError {}
 
 /** The user's objective: a shell command that is given object files, and prints a number. */
 export class Command {

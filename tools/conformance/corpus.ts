@@ -39,9 +39,9 @@ export function bundledPrograms(subfolder = ''): Program[] {
 }
 
 /** The programs that the `size` and `speed` presets were developed on. */
-export const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates', 'picojson'];
+const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates', 'picojson'];
 /** The programs that their figures are reported on. No heuristic may be tuned to these. */
-export const HELD_OUT = ['enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
+const HELD_OUT = ['enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
 
 /**
  * By default, the files in programs/. Those in its subfolders are chosen only by name, or by their
@@ -78,7 +78,7 @@ export function programsOf(flags: {
   ];
 }
 
-export function csmithProgram(seed: number): Program {
+function csmithProgram(seed: number): Program {
   const name = `csmith-${seed}`;
   return {
     name,

@@ -13,7 +13,7 @@ import {
 export const X86 = /^(x86_64h?|amd64|i[3-9]86)\b/;
 export const AARCH64 = /^(aarch64|arm64)/;
 export const RISCV = /^riscv/;
-export const ARM = /^(arm(?!64)|thumb)/;
+const ARM = /^(arm(?!64)|thumb)/;
 export const HEXAGON = /^hexagon/;
 export const AMDGPU = /^amdgcn/;
 

@@ -30,7 +30,7 @@ export enum Char {
   closeBrace = 125,
 }
 
-export function characterSet(pattern: RegExp): Uint8Array {
+function characterSet(pattern: RegExp): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, code) => (pattern.test(String.fromCharCode(code)) ? 1 : 0));
 }
 
