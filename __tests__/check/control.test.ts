@@ -148,3 +148,15 @@ describe('save and restore points', () => {
     expect(await verdictOf(body, body, { header, afterHeader })).toBe('unchecked');
   });
 });
+
+describe('a branch that keeps a wider register alive', () => {
+  const branch = 'CBZW $w0, %bb.2, implicit killed $x0';
+  testEdits(
+    `bb.0:\n  liveins: $x0, $w1\n  ${branch}\nbb.1:\n  BRK 1\nbb.2:\n  RET_ReallyLR`,
+    { mtriple: 'aarch64' },
+    [
+      ['is rebuilt without saying so', 'same', [branch, 'CBZW $w0, %bb.2']],
+      ['tests another register', 'differs', [branch, 'CBZW $w1, %bb.2']],
+    ],
+  );
+});

@@ -132,7 +132,10 @@ export function applyBranch(
   if (!test) {
     let label = opcode;
     const args = [];
-    for (const operand of [...operands, ...branch.uses.filter((use) => use.isImplicit)]) {
+    for (const operand of [
+      ...operands,
+      ...branch.uses.filter((use) => use.isImplicit && !onlyKeepsAlive(use)),
+    ]) {
       if (operand.kind === 'register') args.push(registers.valueOf(operand));
       else if (operand.kind !== 'block') label += gap(args.length) + names.of(operand);
     }
