@@ -75,6 +75,15 @@ describe('inputs and outputs', () => {
     expect(readdirSync(folder)).toEqual(['in.mir', 'out.mir']);
   });
 
+  test('a preset with nothing for the stage of a file says so', () => {
+    const { mirpipe } = project({ 'in.mir': EXAMPLE });
+    expect(mirpipe(['run', 'in.mir', '--preset', 'size']).stderr).toContain(
+      'in.mir: warning: no pass of the presets',
+    );
+    expect(mirpipe(['run', 'in.mir', '--preset', 'llvm']).stderr).not.toContain('warning');
+    expect(mirpipe(['run', 'in.mir', '--passes', 'none']).stderr).not.toContain('warning');
+  });
+
   test('an input is overwritten when it is named as the output', () => {
     const { mirpipe, read } = project({ 'in.mir': F });
     mirpipe(['run', 'in.mir', '-o', 'in.mir']);

@@ -1,7 +1,7 @@
 import type { Compiled } from '../llvm/compilation';
 import { describeDamage } from '../llvm/hazards';
 import { PluginError } from '../pipeline/plugin-error';
-import type { FileReport, RunReport } from '../pipeline/report';
+import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { MirpipeError, messageOf, SourceError } from '../support/errors';
 import type { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
@@ -75,7 +75,17 @@ export async function runJob(
       : await transformSource(session, source, strategy);
   if (job.output !== undefined) await writeOutput(job.output, chunks);
   const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
+  if (isPassedOver(session, outcome.functions))
+    allWarnings.push(
+      `${job.input}: warning: no pass of the presets is for this file's stage and target; see 'mirpipe list presets'`,
+    );
   return { ...job, error: undefined, ...outcome, ...(allWarnings.length > 0 && { warnings: allWarnings }) };
+}
+
+function isPassedOver({ driver }: Session, functions: readonly FunctionReport[]): boolean {
+  const { steps } = driver.settings;
+  const hasPresets = steps.length > 0 && !steps.some(({ isNamed }) => isNamed);
+  return hasPresets && functions.length > 0 && functions.every(({ passes }) => passes.length === 0);
 }
 
 /** Standard input and text in memory have no extension, so they are IR unless they look like MIR. */
