@@ -9,13 +9,11 @@ import { table } from './measure';
 import type { Selection } from './selection';
 
 const PLATFORMS = ['x86-64', 'aarch64', 'riscv64'];
-/** The smaller of the programs that no heuristic was developed on. */
-const PROGRAMS = ['enough', 'stb-text', 'truetype', 'rapidjson'];
 
 /** Code size at `-Os`: stock llc's, the `size` preset's, and after `tune`. Each tuned program is run. */
 export async function benchTune({
   platforms = PLATFORMS,
-  programs = PROGRAMS,
+  programs = ['held-out'],
   trials,
 }: Selection): Promise<void> {
   const row = table(`Tuning, with ${trials} trials a program`, [
