@@ -6,7 +6,7 @@ import type { Platform } from './platforms';
 import { makeReadable } from './readable';
 import { cached, sh, withTemporaryFolder } from './shell';
 
-/** Some Csmith programs never end, and a few crash, when stock llc builds them. */
+/** Some Csmith programs never end, and a few fail, when stock llc builds them. */
 const CSMITH_SECONDS = 3;
 const RUN_SECONDS = 120;
 
@@ -61,9 +61,10 @@ export class Build {
     const isRandom = this.program.name.startsWith('csmith');
     const file = await this.file('expected.txt', async (output) => {
       const printed = this.linkAndRun(await this.object(), isRandom ? CSMITH_SECONDS : RUN_SECONDS);
+      const isExcused = ({ cmd = 'clang' }) => isRandom && !/^(clang|ld\.lld)/.test(cmd);
       writeFileSync(
         output,
-        await printed.catch<string>((error) => (isRandom && error.signal ? '' : Promise.reject(error))),
+        await printed.catch<string>((error) => (isExcused(error) ? '' : Promise.reject(error))),
       );
     });
     return readFileSync(file, 'utf8') || undefined;
