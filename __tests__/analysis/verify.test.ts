@@ -79,3 +79,30 @@ test('pressure is the most that a block holds at once, against a limit without r
   });
   expect(value).toEqual([3, 16]);
 });
+
+describe('an exit that the target cannot analyse', () => {
+  const pair = (successors) => `
+    bb.0:
+      successors: ${successors}
+      liveins: $eflags
+      JCC_1 %bb.2, 5, implicit $eflags
+      JCC_1 %bb.3, 11, implicit $eflags
+    bb.1:
+      RET 0
+    bb.2:
+      RET 0
+    bb.3:
+      RET 0
+    bb.4:
+      RET 0`;
+  const astray = 'it falls through to a block that is not its successor';
+
+  test.each([
+    ['%bb.1, %bb.2, %bb.3', []],
+    ['%bb.2, %bb.3', [astray]],
+    ['%bb.2, %bb.3, %bb.4', [astray]],
+    ['%bb.1, %bb.2, %bb.3, %bb.4', ['no branch leads to its successor %bb.4']],
+  ])('with the successors %s', async (successors, problems) => {
+    expect(await problemsOf(pair(successors))).toEqual(problems);
+  });
+});

@@ -5,6 +5,7 @@ import type { RegisterOperand } from '../mir/operand';
 import type { VirtualRegister } from '../mir/register';
 import { possibleStages } from '../mir/stage';
 import { findOperandShortage } from '../mir/validate/operand-count';
+import { Trait } from '../target/opcode';
 import { dominators } from './dominators';
 import { LiveUnits } from './live-units';
 import { physicalRegisters } from './physical-registers';
@@ -79,6 +80,8 @@ function checkOperands(instr: Instr, report: Report): void {
   }
 }
 
+const FALLS_ASTRAY = 'it falls through to a block that is not its successor';
+
 function checkEdges(block: Block, report: Report): void {
   const successors = new Set(block.successors);
   if (successors.size < block.successors.length) report(block, 'it lists a successor twice');
@@ -90,18 +93,41 @@ function checkEdges(block: Block, report: Report): void {
     }
   }
   const exit = block.fn.target.branches.analyze(block);
-  if (!exit) return;
+  if (!exit) {
+    checkOpaqueExit(block, report);
+    return;
+  }
   const reached = new Set<Block | undefined>();
   if (exit.kind !== 'fallthrough') reached.add(exit.target);
   if (exit.kind !== 'jump') reached.add((exit.kind === 'conditional' && exit.otherwise) || block.next);
   if (exit.kind === 'conditional' && !exit.otherwise && !(block.next && successors.has(block.next))) {
-    report(block, 'it falls through to a block that is not its successor');
+    report(block, FALLS_ASTRAY);
   }
   for (const successor of successors) {
     if (!reached.has(successor) && !successor.isSideEntry) {
       report(block, `no branch leads to its successor ${successor}`);
     }
   }
+}
+
+/** Where the target cannot analyse an exit, such as x86's `JNE` with `JNP`, the opcodes still say whether it falls through. */
+function checkOpaqueExit(block: Block, report: Report): void {
+  const { lastReal: last, next, successors } = block;
+  const isPredicated = last !== undefined && block.fn.target.instrs.isPredicated(last);
+  if (last?.has(Trait.barrier | Trait.indirectBranch | Trait.return) && !isPredicated) return;
+  const members = block.instrs.flatMap((instr) => [instr, ...instr.bundled]);
+  const named = new Set(
+    members.flatMap(({ operands }) => operands.flatMap((to) => (to.kind === 'block' ? to.value : []))),
+  );
+  const unnamed = members.some((instr) => instr.has(Trait.indirectBranch))
+    ? []
+    : successors.filter((successor) => !named.has(successor) && !successor.isSideEntry);
+  // With no branch and no edge left over, it ends in a trap or in a call that does not return.
+  const goesOn = unnamed.length > 0 || last?.has(Trait.branch | Trait.return);
+  if (goesOn && !(next && successors.includes(next))) report(block, FALLS_ASTRAY);
+  else
+    for (const successor of unnamed)
+      if (successor !== next) report(block, `no branch leads to its successor ${successor}`);
 }
 
 function checkPhis(block: Block, report: Report): void {
