@@ -6,14 +6,18 @@ import { defineConfig, type Plugin } from 'rolldown';
 import configSchema from './config-schema.json' with { type: 'json' };
 import manifest from './package.json' with { type: 'json' };
 import { createAjv } from './src/config/ajv';
-import { CACHE_SUFFIX, compileChunk } from './src/support/code-cache';
+import { CACHE_SUFFIX, createCache } from './src/support/code-cache';
 
 /** Every run loads these, and Node takes several times longer over their many files than over a bundle. */
 const BUNDLED = ['commander', 'cosmiconfig', 'tapable', 'picocolors', 'ajv'];
 /** Many runs need these. Each is a chunk of its own, which `require` loads when it is first called. */
 const ON_DEMAND = ['js-yaml'];
+/** Published only as ES modules, which Node 22 cannot `require` before 22.12. */
+const ES_MODULES = ['chokidar'];
 const external = [
-  ...Object.keys(manifest.dependencies).filter((name) => ![...BUNDLED, ...ON_DEMAND].includes(name)),
+  ...Object.keys(manifest.dependencies).filter(
+    (name) => ![...BUNDLED, ...ON_DEMAND, ...ES_MODULES].includes(name),
+  ),
   'typescript',
 ];
 
@@ -50,9 +54,8 @@ const storeBytecode: Plugin = {
       const file = path.resolve('dist', name);
       // V8 would otherwise leave each function to be compiled when it is first called.
       setFlagsFromString('--no-lazy');
-      const script = compileChunk(file);
-      setFlagsFromString('--lazy');
-      writeFileSync(file + CACHE_SUFFIX, script.createCachedData());
+      const cache = createCache(file, () => setFlagsFromString('--lazy'));
+      writeFileSync(file + CACHE_SUFFIX, cache);
     }
   },
 };

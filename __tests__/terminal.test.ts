@@ -60,6 +60,18 @@ onTerminal('Ctrl-C ends a run that is stuck, and gives the cursor back', async (
   expect(terminal.hasCursor()).toBe(true);
 });
 
+onTerminal('SIGTERM ends a run that is stuck, and gives the cursor back', async () => {
+  const stuck = `export default { name: 'p', apply({ hooks }) {
+    hooks.beforeFunction.tap('p', () => { require('fs').writeFileSync('stuck', String(process.pid)); for (;;); });
+  } };`;
+  const { folder, read } = project({ 'a.mir': sinkable('f'), 'plugin.ts': stuck });
+  const terminal = open(folder, 'run a.mir --plugin plugin.ts');
+  await eventually(() => expect(read('stuck')).not.toBe(''));
+  process.kill(Number(read('stuck')), 'SIGTERM');
+  await terminal.shows('status 143');
+  await eventually(() => expect(terminal.hasCursor()).toBe(true));
+});
+
 onTerminal('watch shows a task for each rebuild, and Ctrl-C ends it', async () => {
   const { folder, write } = project({ 'a.mir': sinkable('f') + sinkable('g') });
   const terminal = open(folder, 'watch a.mir -o out.mir');

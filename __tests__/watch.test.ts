@@ -241,3 +241,11 @@ test.each([
   const { status, stderr } = project({ 'in.mir': TWO }).mirpipe(['watch', ...args]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test('a rebuild writes again every output that has been deleted', async () => {
+  const { folder, at, write, becomes } = setUp({ 'mir/a.mir': sinkable('f'), 'mir/b.mir': sinkable('g') });
+  await startWatch(folder, ['mir', '--out-dir', 'out', '--passes', 'machine-sink']);
+  rmSync(at('out'), { recursive: true });
+  write('mir/a.mir', sinkable('f', 5));
+  await becomes([true], 'out/b.mir');
+});

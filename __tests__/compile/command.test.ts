@@ -70,21 +70,49 @@ test("a failure shows llc's error and keeps the earlier object", () => {
   expect([read('a.o'), leftovers()]).toEqual(['earlier', []]);
 });
 
-test.each([
-  ['SIGINT', 130],
-  ['SIGTERM', 143],
-])(
+test.each(['SIGINT', 'SIGTERM', 'SIGKILL'])(
   '%s keeps the earlier object and leaves nothing behind',
-  async (signal, status) => {
+  async (signal) => {
     const { at, options, read, leftovers } = setUp({ 'a.o': 'earlier', behaviour: 'hang' });
     const child = spawn(process.execPath, [CLI, 'compile', 'a.ll', '--passes', 'machine-sink'], options);
-    const exit = once(child, 'exit');
+    const exit = once(child, 'close');
+    child.stderr.resume();
     while (!existsSync(at('hanging')) && child.exitCode === null) await setTimeout(20);
     child.kill(signal);
-    expect([(await exit)[0], read('a.o'), leftovers()]).toEqual([status, 'earlier', []]);
+    expect([(await exit)[1], read('a.o'), leftovers()]).toEqual([signal, 'earlier', []]);
   },
   30_000,
 );
+
+test('SIGTERM ends a plugin that is stuck, and leaves nothing behind', async () => {
+  const stuck = `module.exports = { name: 'p', apply: ({ hooks }) =>
+    hooks.beforeFunction.tap('p', () => { require('fs').writeFileSync('stuck', ''); for (;;); }) };`;
+  const { at, options, leftovers } = setUp({ 'p.cjs': stuck });
+  const child = spawn(
+    process.execPath,
+    [CLI, 'compile', 'a.ll', '--passes', 'machine-sink', '--plugin', 'p.cjs'],
+    options,
+  );
+  const exit = once(child, 'close');
+  child.stderr.resume();
+  while (!existsSync(at('stuck')) && child.exitCode === null) await setTimeout(20);
+  child.kill('SIGTERM');
+  expect([(await exit)[1], leftovers()]).toEqual(['SIGTERM', []]);
+});
+
+test('a missing temporary folder is named in the error', () => {
+  const { at, options } = setUp({});
+  const env = { ...options.env, TMPDIR: at('absent') };
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [CLI, 'compile', 'a.ll', '--passes', 'machine-sink'],
+    { ...options, env },
+  );
+  expect([status, String(stderr)]).toEqual([
+    1,
+    expect.stringMatching(/error: cannot write to the temporary folder '.*absent'/),
+  ]);
+});
 
 test('temporary files can be kept, and an unchanged object is marked as up to date', () => {
   const { mirpipe, at } = setUp({ 'a.o': IR });

@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import { compileInSession } from '../llvm/compile';
 import { openSession } from '../run/session';
 import { UsageError } from '../support/errors';
@@ -12,9 +11,6 @@ export async function compileCommand(
 ): Promise<number> {
   if (llcFlags[0] !== undefined && !llcFlags[0].startsWith('-'))
     throw new UsageError(`compile takes one file, and '${llcFlags[0]}' would be a second`);
-  // Exiting ends llc and removes the temporary files. The output is written in one step, at the very end.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-    process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
   const { S: isAssembly, filetype, output, depfile, ...shared } = flags;
   const llcFlag = [...(shared.llcFlag ?? []), ...llcFlags];

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
 import { allowOptimizerTuning } from '../support/optimizer';
+import { settled } from '../support/settle';
 import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags, addTuneFlags } from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
@@ -81,7 +82,5 @@ export async function main(): Promise<void> {
   const finish = (status: number) => {
     process.exitCode = status;
   };
-  await createProgram(finish)
-    .parseAsync()
-    .catch((error) => finish(reportFailure(error)));
+  await settled(createProgram(finish).parseAsync()).catch((error) => finish(reportFailure(error)));
 }

@@ -1,4 +1,4 @@
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+const SHOW_CURSOR = '\x1b[?25h';
 
 /** A line with a spinner on standard error. Whatever else is written there waits until it ends. */
 export interface Task {
@@ -15,8 +15,11 @@ export async function startTask(firstTitle: string, { outlivesSignals = false } 
   const logger = new ListrLogger({ processOutput });
   // A signal ends the process before listr2 has shown the cursor, or what it held back.
   const release = () => processOutput.release();
-  const endings = outlivesSignals ? (['exit'] as const) : SIGNALS;
-  for (const ending of endings) process.prependOnceListener(ending as 'exit', release);
+  const ending = outlivesSignals ? 'exit' : 'SIGINT';
+  process.prependOnceListener(ending as 'exit', release);
+  const { runAfterExit } = await import('../support/cleanup');
+  const cancelShowCursor = runAfterExit('printf', SHOW_CURSOR);
+  if (!outlivesSignals) process.on('newListener', keepFatal);
   const list = new Listr([], {
     rendererOptions: { logger, showErrorMessage: false },
     exitOnError: false,
@@ -39,13 +42,19 @@ export async function startTask(firstTitle: string, { outlivesSignals = false } 
               if (hasFailed) reject(new Error(title));
               else resolve();
               await running;
-              for (const ending of endings) process.off(ending, release);
+              process.off(ending, release).off('newListener', keepFatal);
+              cancelShowCursor();
             },
           });
         }),
     });
     const running = list.run();
   });
+}
+
+/** listr2 listens for signals so as to show the cursor, and a plugin in a loop would then outlive them. */
+function keepFatal(event: string | symbol, listener: () => void): void {
+  if (event === 'SIGTERM' || event === 'SIGHUP') queueMicrotask(() => process.off(event, listener));
 }
 
 export function hasLiveTerminal(): boolean {

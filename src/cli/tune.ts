@@ -30,11 +30,18 @@ export async function tuneCommand(files: string[], flags: TuneFlags): Promise<nu
     ...shared
   } = flags;
   const { config } = await resolveConfig(files, { ...shared, tuning: output ?? shared.tuning });
-  const interruption = listenForSignals();
+  const interruption = new AbortController();
+  const listen = listenerFor(interruption);
+  listen('SIGINT');
   const display = await startDisplay(interruption.signal, trials);
   const { signal } = interruption;
   const options = { ...config, objective, command, seconds, trials, seed, export: exported, signal };
-  const report = await tune({ ...options, onProgress: display.show }).catch(async (error) => {
+  const onProgress = (progress: TuneProgress) => {
+    // Until there is something to save, these kill the process, even in a plugin that is stuck.
+    if (progress.phase !== 'starting') for (const name of ['SIGTERM', 'SIGHUP'] as const) listen(name);
+    display.show(progress);
+  };
+  const report = await tune({ ...options, onProgress }).catch(async (error) => {
     await display.finish(undefined);
     throw error;
   });
@@ -45,18 +52,17 @@ export async function tuneCommand(files: string[], flags: TuneFlags): Promise<nu
 }
 
 /** The first signal aborts, with the exit status as the reason. A second ends the process. */
-function listenForSignals(): AbortController {
-  const controller = new AbortController();
+function listenerFor(controller: AbortController): (name: NodeJS.Signals) => void {
   let firstHeard = 0;
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(name, () => {
-      const status = 128 + constants.signals[name];
-      firstHeard ||= Date.now();
-      if (Date.now() - firstHeard > ECHO_MILLISECONDS) process.exit(status);
-      controller.abort(status);
-    });
-  }
-  return controller;
+  const hear = (name: NodeJS.Signals) => {
+    const status = 128 + constants.signals[name];
+    firstHeard ||= Date.now();
+    if (Date.now() - firstHeard > ECHO_MILLISECONDS) process.exit(status);
+    controller.abort(status);
+  };
+  return (name) => {
+    if (!process.listeners(name).includes(hear)) process.on(name, hear);
+  };
 }
 
 async function startDisplay(signal: AbortSignal, mostTrials: number | undefined) {

@@ -11,7 +11,7 @@ import { hasLiveTerminal, startTask, type Task } from './task';
 /** Only a signal ends it. */
 export async function watchCommand(files: string[], flags: RunFlags): Promise<never> {
   // Outputs are written synchronously, so none is half done when a signal is heard.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(0));
+  process.on('SIGINT', () => process.exit(0));
   const watch = new Watch(async (origin) => {
     const { config, file } = await resolveConfig(files, flags, origin);
     // A configuration that does not exist yet takes effect when it is saved.

@@ -6,11 +6,16 @@ import { compileFunction } from 'node:vm';
 import type { Jiti } from 'jiti';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
+import { NeverSettled, settled } from '../support/settle';
 import { whereThrown } from '../support/stack';
 import { createCompiler, SCRIPT_EXTENSIONS, transpile } from './transpile';
 
 interface Module {
   exports: unknown;
+  /** The files that it has asked for. */
+  readonly imports: Set<string>;
+  /** Present until its code has run to the end, and for good if that threw. */
+  evaluation?: Promise<unknown>;
 }
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
@@ -65,10 +70,10 @@ export class Scripts {
   async importDefault(file: string): Promise<unknown> {
     this.api = await import('../index');
     try {
-      const exported = (await this.evaluate(file, true)) as { default?: unknown } | undefined;
-      return await (exported?.default ?? exported);
+      const exported = (await settled(this.evaluate(file, true))) as { default?: unknown } | undefined;
+      return await settled(exported?.default ?? exported);
     } catch (error) {
-      if (error instanceof MirpipeError) throw error;
+      if (error instanceof MirpipeError && !(error instanceof NeverSettled)) throw error;
       throw new UsageError(
         `cannot load ${path.relative('', file)}: ${messageOf(error)}${whereThrown(error)}`,
       );
@@ -84,16 +89,32 @@ export class Scripts {
     if (specifier === 'mirpipe') return this.api;
     if (specifier.startsWith('node:') || builtinModules.includes(specifier)) return require(specifier);
     const file = this.resolve(specifier, importer);
-    if (!isLibrary(file)) return this.evaluate(file, isAsync);
-    return isAsync ? this.compiler.import(file) : this.compiler(file);
+    if (isLibrary(file)) return isAsync ? this.compiler.import(file) : this.compiler(file);
+    this.modules.get(importer)?.imports.add(file);
+    // In a cycle, one module has to make do with what the other has exported so far.
+    return this.waitsFor(file, importer) ? this.modules.get(file)?.exports : this.evaluate(file, isAsync);
+  }
+
+  private waitsFor(file: string, other: string): boolean {
+    const reached = new Set([file]);
+    for (const next of reached) {
+      const module = this.modules.get(next);
+      if (module?.evaluation) for (const imported of module.imports) reached.add(imported);
+    }
+    return reached.has(other);
   }
 
   private evaluate(file: string, isAsync: boolean): unknown {
     const known = this.modules.get(file);
-    if (known) return known.exports;
+    if (known?.evaluation && !isAsync)
+      throw new Error(`${path.relative('', file)} has not finished loading; use 'import', not 'require'`);
+    if (known) return known.evaluation ?? known.exports;
     const source = this.read(file)?.replace(/^\uFEFF/, '');
     if (source === undefined) throw new UsageError(`cannot read ${path.relative('', file)}`);
-    const module: Module = { exports: file.endsWith('.json') ? parseJson(file, source) : {} };
+    const module: Module = {
+      exports: file.endsWith('.json') ? parseJson(file, source) : {},
+      imports: new Set(),
+    };
     this.modules.set(file, module);
     if (file.endsWith('.json')) return module.exports;
 
@@ -111,7 +132,12 @@ export class Scripts {
     const code = transpile(this.compiler, file, source, isAsync);
     const body = `return (${isAsync ? 'async ' : ''}function () {${code}\n}).call(exports)`;
     const finished = compileFunction(body, Object.keys(scope), { filename: file })(...Object.values(scope));
-    return isAsync ? finished.then(() => module.exports) : module.exports;
+    if (!isAsync) return module.exports;
+    module.evaluation = finished.then(() => {
+      module.evaluation = undefined;
+      return module.exports;
+    });
+    return module.evaluation;
   }
 }
 

@@ -1,17 +1,33 @@
 import path from 'node:path';
 import type { Jiti } from 'jiti';
+import { cacheFolder } from '../support/cache-folder';
 import { LocatedUsageError, SourceError } from '../support/errors';
 import { Source } from '../support/source';
 
 export const SCRIPT_EXTENSIONS = ['.ts', '.mts', '.cts', '.js', '.mjs', '.cjs'];
 
-/** In place of code that does not parse, jiti gives an assignment of the reason. */
+/**
+ * In place of code that does not parse, jiti gives an assignment of the reason. It documents neither
+ * that nor the names in the code that it writes, so package.json pins its exact version.
+ */
 const FAILURE = /^exports\.__JITI_ERROR__ = (.*)$/s;
 
 /** It keeps transpiled code on disk, and loads Babel only for a file that has changed. */
 export function createCompiler(): Jiti {
   const { createJiti } = require('jiti') as typeof import('jiti');
-  return createJiti(path.resolve('mirpipe.config.ts'), { extensions: [...SCRIPT_EXTENSIONS, '.json'] });
+  return createJiti(path.resolve('mirpipe.config.ts'), {
+    extensions: [...SCRIPT_EXTENSIONS, '.json'],
+    fsCache: findCache(),
+  });
+}
+
+/** Without a safe place for it, loading is only slower. */
+function findCache(): string | false {
+  try {
+    return cacheFolder('scripts');
+  } catch {
+    return false;
+  }
 }
 
 /** TypeScript or an ES module as the body of a CommonJS module, with every line where it was. */

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
+import { runAfterExit } from '../support/cleanup';
 import { MirpipeError } from '../support/errors';
 
 export interface ToolOutput {
@@ -33,8 +34,7 @@ export function spawnTool(
   return new Promise((resolve, reject) => {
     // Symbolizing a crash takes LLVM seconds, and tells the user nothing.
     const child = spawn(tool, args, { signal, env: { LLVM_DISABLE_SYMBOLIZATION: '1', ...process.env } });
-    const kill = () => child.kill();
-    process.once('exit', kill);
+    const cancelKill = child.pid === undefined ? undefined : runAfterExit('kill', String(child.pid));
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let failure: Error | undefined;
@@ -46,7 +46,7 @@ export function spawnTool(
       failure = signal?.aborted ? signal.reason : new MirpipeError(`cannot run '${tool}': ${error.message}`);
     });
     child.on('close', (status, killedBy) => {
-      process.off('exit', kill);
+      cancelKill?.();
       const errors = Buffer.concat(stderr).toString();
       if (failure) reject(failure);
       else if (status === 0) resolve({ stdout: Buffer.concat(stdout), stderr: errors });

@@ -1,8 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
+import { makeTemporaryFolder } from '../support/temporary-folder';
 import { spawnTool, ToolError, type ToolOutput } from './spawn';
 
 export interface GeneratorRequest {
@@ -28,8 +27,8 @@ export async function withTableGenerator<Result>(
   const source = packagePath('tools/generate-tables.cpp');
   const flags = async (...queries: string[]) =>
     (await query(llvmConfig, ...queries)).split(/\s+/).filter(Boolean);
-  const folder = mkdtempSync(path.join(tmpdir(), 'mirpipe-'));
-  const generator = path.join(folder, 'generate-tables');
+  const folder = makeTemporaryFolder();
+  const generator = path.join(folder.path, 'generate-tables');
   try {
     await spawnTool(compiler, [
       ...(await flags('--cxxflags')),
@@ -48,7 +47,7 @@ export async function withTableGenerator<Result>(
     });
     return await work((modes) => spawnTool(generator, modes));
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }
 

@@ -1,11 +1,13 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { MirpipeError, reasonOf } from '../support/errors';
 import { Source } from '../support/source';
+import { makeTemporaryFolder } from '../support/temporary-folder';
 
 /** The folder for the files that pass between the legs of one compile. */
 export class Workspace {
   readonly folder: string;
+  readonly close: () => void = () => {};
   private count = 0;
 
   /** With `keepIn`, the files go in a new folder there, and stay. */
@@ -13,10 +15,11 @@ export class Workspace {
     input: string,
     private readonly keepIn: string | undefined,
   ) {
-    if (keepIn !== undefined) mkdirSync(keepIn, { recursive: true });
-    const prefix = keepIn === undefined ? 'mirpipe' : path.parse(input).name;
-    this.folder = mkdtempSync(path.resolve(keepIn ?? tmpdir(), `${prefix}-`));
-    process.once('exit', this.close);
+    if (keepIn === undefined) ({ path: this.folder, remove: this.close } = makeTemporaryFolder());
+    else {
+      mkdirSync(keepIn, { recursive: true });
+      this.folder = mkdtempSync(path.resolve(keepIn, `${path.parse(input).name}-`));
+    }
   }
 
   /** Names start with a number, so that a listing shows the files in the order they were made. */
@@ -26,7 +29,11 @@ export class Workspace {
 
   write(name: string, content: Buffer | string): string {
     const file = this.file(name);
-    writeFileSync(file, content, 'latin1');
+    try {
+      writeFileSync(file, content, 'latin1');
+    } catch (error) {
+      throw new MirpipeError(`cannot write the temporary file '${file}': ${reasonOf(error)}`);
+    }
     return file;
   }
 
@@ -40,9 +47,4 @@ export class Workspace {
   discard(file: string): void {
     if (this.keepIn === undefined) rmSync(file, { force: true });
   }
-
-  readonly close = (): void => {
-    process.off('exit', this.close);
-    if (this.keepIn === undefined) rmSync(this.folder, { recursive: true, force: true });
-  };
 }

@@ -1,8 +1,10 @@
+import { promisify } from 'node:util';
 import type { FullTap } from 'tapable';
 import type { Analysis } from '../mir/analysis';
 import type { MachineFunction } from '../mir/function';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
+import { settled } from '../support/settle';
 import { suggest } from '../support/suggest';
 import type { TargetDefinition } from '../target/target';
 import type { AnalysisDefinition, ConfigurableTarget } from './additions';
@@ -173,17 +175,19 @@ export class Pipeline {
   private guard(hook: string, tap: FullTap): FullTap {
     const plugin = this.applying?.name ?? tap.name;
     const fail = (error: unknown) => blame(plugin, `hook '${hook}'`, error);
+    const isAsync = tap.type !== 'sync';
+    const call = tap.type === 'async' ? promisify(tap.fn) : tap.fn;
     const fn = (...values: unknown[]) => {
       try {
         const subject = (values[0] as { fn?: MachineFunction }).fn;
         const version = subject?.version ?? 0;
-        const result = tap.fn(...values);
+        const result = call(...values);
         if (subject) checkEdits(subject, version, hook);
-        return tap.type === 'promise' ? result.catch(fail) : refusePromise(result);
+        return isAsync ? settled(result).catch(fail) : refusePromise(result);
       } catch (error) {
         return fail(error);
       }
     };
-    return { ...tap, fn };
+    return { ...tap, type: isAsync ? 'promise' : 'sync', fn };
   }
 }

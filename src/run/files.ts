@@ -3,11 +3,11 @@ import {
   createReadStream,
   fchmodSync,
   fchownSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readFileSync,
   readSync,
-  realpathSync,
   renameSync,
   rmSync,
   type Stats,
@@ -17,7 +17,8 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../mir/limits';
-import { MirpipeError, messageOf } from '../support/errors';
+import { MirpipeError, reasonOf } from '../support/errors';
+import { followLinks } from '../support/links';
 import { Source } from '../support/source';
 import { STANDARD_STREAM } from './jobs';
 
@@ -54,13 +55,14 @@ function checkSize(bytes: number): void {
 export async function writeOutput(file: string, content: Buffer | readonly Buffer[]): Promise<void> {
   const chunks = Buffer.isBuffer(content) ? [content] : content;
   try {
-    if (file === STANDARD_STREAM) return await writeStandardOutput(Buffer.concat(chunks));
+    const place = file === STANDARD_STREAM ? 1 : followLinks(file);
+    if (typeof place === 'number') return await writeDescriptor(place, file, Buffer.concat(chunks));
     const existing = statSync(file, { throwIfNoEntry: false });
     // Renaming over a device or a pipe would replace it.
     if (existing && !existing.isFile()) return writeFileSync(file, Buffer.concat(chunks));
     if (existing?.size === sizeOf(chunks) && startsWith(file, chunks)) return;
-    if (!existing) mkdirSync(path.dirname(file), { recursive: true });
-    replace(existing ? realpathSync.native(file) : file, chunks, existing);
+    if (!existing) mkdirSync(path.dirname(place), { recursive: true });
+    replace(place, chunks, existing);
   } catch (error) {
     throw new MirpipeError(`cannot write '${file}': ${reasonOf(error)}`);
   }
@@ -112,16 +114,18 @@ function startsWith(file: string, chunks: readonly Buffer[]): boolean {
   }
 }
 
-function writeStandardOutput(bytes: Buffer): Promise<void> {
+/** Whoever opened it may have written before, and may write after. Opening a file again would lose their position. */
+async function writeDescriptor(descriptor: number, name: string, bytes: Buffer): Promise<void> {
+  if (descriptor === 1) return writeStream(process.stdout, bytes);
+  if (descriptor === 2) return writeStream(process.stderr, bytes);
+  writeFileSync(fstatSync(descriptor).isFile() ? descriptor : name, bytes);
+}
+
+function writeStream(stream: NodeJS.WriteStream, bytes: Buffer): Promise<void> {
   return new Promise((resolve, reject) => {
     // A reader such as `head` may stop early, which is no failure.
     const finish = (error?: NodeJS.ErrnoException | null) =>
       error && error.code !== 'EPIPE' ? reject(error) : resolve();
-    process.stdout.once('error', finish).write(bytes, finish);
+    stream.once('error', finish).write(bytes, finish);
   });
-}
-
-/** Node's message, without the error code and the system call around it. */
-function reasonOf(error: unknown): string {
-  return messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, '$1');
 }

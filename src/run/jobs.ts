@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Config } from '../config/config';
 import { UsageError } from '../support/errors';
 import { baseOfGlob, isGlob } from '../support/globs';
+import { followLinks } from '../support/links';
 import type { Session } from './session';
 
 /** Stands for standard input or output. */
@@ -134,5 +135,7 @@ export function isWithin(folder: string, file: string): boolean {
 
 /** The same for two paths to one file. */
 export function identity(file: string): string {
-  return existsSync(file) ? realpathSync(file) : path.resolve(file);
+  const place = file === STANDARD_STREAM ? file : followLinks(file);
+  if (typeof place === 'string') return place;
+  return existsSync(file) && statSync(file).isFile() ? realpathSync(file) : `/dev/fd/${place}`;
 }

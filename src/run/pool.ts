@@ -74,9 +74,11 @@ export class Pool {
         return true;
       });
       while (!this.hasLostWorker && deliveries.reduce((sum, { taken }) => sum + taken, 0) < remaining) {
+        for (const worker of this.workers) worker.ref();
         await new Promise<void>((resolve) => {
           this.wake = resolve;
         });
+        for (const worker of this.workers) worker.unref();
       }
       for (const { index, report, bytes } of deliveries.flatMap((delivery) => delivery.results)) {
         const { start, end } = functions[index];
@@ -91,7 +93,7 @@ export class Pool {
   }
 
   private startWorker(workerData: Setup): Worker {
-    return new Worker(packagePath('dist/worker.js'), { workerData })
+    const worker = new Worker(packagePath('dist/worker.js'), { workerData })
       .on('message', (delivery: Delivery) => {
         this.offered.get(delivery.id)?.deliveries.push(delivery);
         for (const file of delivery.scripts) this.session.config.origin?.scripts.read(file);
@@ -104,6 +106,9 @@ export class Pool {
         this.hasLostWorker = true;
         this.wake();
       });
+    // An idle worker must not hide that a plugin's promise will never settle.
+    worker.unref();
+    return worker;
   }
 
   private async offer(id: number): Promise<void> {

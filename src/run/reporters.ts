@@ -2,6 +2,7 @@ import { withDefaults } from '../pipeline/options';
 import { blame } from '../pipeline/plugin-error';
 import type { RunReport } from '../pipeline/report';
 import { UsageError } from '../support/errors';
+import { settled } from '../support/settle';
 import { writeOutput } from './files';
 import { identity, STANDARD_STREAM } from './jobs';
 import type { Session } from './session';
@@ -12,12 +13,13 @@ export async function callReporters(
 ): Promise<void> {
   for (const reporter of reporters) {
     try {
-      await reporter.report(report, {
+      const reported = reporter.report(report, {
         options: withDefaults(reporter, options[reporter.name]),
         log: (text) => process.stderr.write(`${text}\n`),
         write: (file, text) => writeReport(report, file, text),
         hasColors: process.stderr.isTTY === true && process.stderr.hasColors(),
       });
+      await settled(reported);
     } catch (error) {
       blame(pipeline.ownerOf(reporter)?.name ?? reporter.name, `reporter '${reporter.name}'`, error);
     }

@@ -2,12 +2,13 @@ import type { Compiled } from '../llvm/compilation';
 import { describeDamage } from '../llvm/hazards';
 import { PluginError } from '../pipeline/plugin-error';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
-import { MirpipeError, messageOf, SourceError } from '../support/errors';
+import { describeError, SourceError } from '../support/errors';
 import type { Source } from '../support/source';
 import { readSource, writeOutput } from './files';
-import { isIr, type Job, planJobs, staysIr } from './jobs';
+import { identity, isIr, type Job, planJobs, STANDARD_STREAM, staysIr } from './jobs';
 import { callReporters } from './reporters';
 import type { Session } from './session';
+import { isTest, withoutComments } from './test-comments';
 import { countWorkers } from './threads';
 import { type FunctionResult, type Strategy, transformSource } from './transform';
 
@@ -73,13 +74,20 @@ export async function runJob(
     : isIr(job.input)
       ? await (await import('../llvm/compile')).compileToMir(session, source, strategy)
       : await transformSource(session, source, strategy);
-  if (job.output !== undefined) await writeOutput(job.output, chunks);
+  if (job.output !== undefined) {
+    const dropsComments = !isInPlace(job) && isTest(source.text);
+    await writeOutput(job.output, dropsComments ? withoutComments(chunks) : chunks);
+  }
   const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
   if (isPassedOver(session, outcome.functions))
     allWarnings.push(
       `${job.input}: warning: no pass of the presets is for this file's stage and target; see 'mirpipe list presets'`,
     );
   return { ...job, error: undefined, ...outcome, ...(allWarnings.length > 0 && { warnings: allWarnings }) };
+}
+
+function isInPlace({ input, output = input }: Job): boolean {
+  return output !== STANDARD_STREAM && identity(input) === identity(output);
 }
 
 function isPassedOver({ driver }: Session, functions: readonly FunctionReport[]): boolean {
@@ -110,5 +118,5 @@ export async function finishRun(session: Session, report: RunReport): Promise<vo
 
 export function describeFailure(input: string, error: unknown): string {
   if (error instanceof SourceError || (error instanceof PluginError && error.subject)) return error.format();
-  return `${input}: error: ${error instanceof MirpipeError ? '' : 'internal error: '}${messageOf(error)}`;
+  return `${input}: error: ${describeError(error)}`;
 }

@@ -7,6 +7,7 @@ import type { Plugin } from '../pipeline/plugin';
 import { blame } from '../pipeline/plugin-error';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
+import { settled } from '../support/settle';
 import { standInTarget } from '../target/stand-in';
 import { architectureOf } from '../target/subtarget';
 import { type Target, type TargetDefinition, TargetFamily } from '../target/target';
@@ -72,7 +73,7 @@ export class Targets {
 
   private async load(definition: TargetDefinition): Promise<TargetFamily> {
     try {
-      return new TargetFamily(definition.name, await definition.load());
+      return new TargetFamily(definition.name, await settled(definition.load()));
     } catch (error) {
       return blame(
         this.pipeline.ownerOf(definition)?.name ?? definition.name,

@@ -51,7 +51,18 @@ function excerpt({ lineText, column }: SourceLocation): string {
 
 /** The text that the command line prints for any failure. */
 export function formatError(error: unknown): string {
-  return error instanceof MirpipeError ? error.format() : `error: internal error: ${messageOf(error)}`;
+  return error instanceof MirpipeError ? error.format() : `error: ${describeError(error)}`;
+}
+
+/** What the system refuses, such as space on a disk, is no fault of mirpipe's. */
+export function describeError(error: unknown): string {
+  const isExpected = error instanceof MirpipeError || (error as NodeJS.ErrnoException | undefined)?.syscall;
+  return `${isExpected ? '' : 'internal error: '}${messageOf(error)}`;
+}
+
+/** Node's message, without the error code and the system call around it. */
+export function reasonOf(error: unknown): string {
+  return messageOf(error).replace(/^E[A-Z]+: ([^,]*),.*/s, '$1');
 }
 
 export function messageOf(error: unknown): string {

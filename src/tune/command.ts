@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { runAfterExit } from '../support/cleanup';
 import { MirpipeError } from '../support/errors';
 
 /** A command that takes this many times as long as its first run, and some seconds more, is taken to hang. */
@@ -56,7 +57,7 @@ export class Command {
         kill();
       };
       const timer = this.limit === undefined ? undefined : setTimeout(giveUp, this.limit);
-      process.once('exit', kill);
+      const cancelKill = child.pid === undefined ? undefined : runAfterExit('kill', '-9', `-${child.pid}`);
       signal?.addEventListener('abort', kill);
       for (const stream of ['stdout', 'stderr'] as const) {
         child[stream].setEncoding('utf8').on('data', (text) => {
@@ -68,7 +69,7 @@ export class Command {
       });
       child.on('close', (status, killedBy) => {
         clearTimeout(timer);
-        process.off('exit', kill);
+        cancelKill?.();
         signal?.removeEventListener('abort', kill);
         if (status === 0) return resolve(output.stdout);
         problem ??= killedBy ? `was ended by ${killedBy}` : `failed with status ${status}`;

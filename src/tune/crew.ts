@@ -43,8 +43,8 @@ export class Crew {
   ) {
     this.freeSeats = Array.from({ length: jobs }, (_, index) => jobs - 1 - index);
     this.usesThreads = jobs > 1 && canSpread(session);
-    // Each compile listens for the process's end, and so does its llc.
-    process.setMaxListeners(process.getMaxListeners() + 2 * jobs);
+    // Each compile listens for the process's end.
+    process.setMaxListeners(process.getMaxListeners() + jobs);
   }
 
   async perform<Task extends AnyTask>(task: Task): Promise<ResultOf<Task>> {
@@ -73,7 +73,7 @@ export class Crew {
     this.cancel();
     await Promise.all(this.running);
     await Promise.all(this.hands.map((hand) => hand.close()));
-    process.setMaxListeners(process.getMaxListeners() - 2 * this.jobs);
+    process.setMaxListeners(process.getMaxListeners() - this.jobs);
   }
 
   private handAt(seat: number): Hand {

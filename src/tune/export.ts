@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync, fstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf, UsageError } from '../support/errors';
+import { followLinks } from '../support/links';
 import { decisionOf, passOf } from '../tuning/format';
 import type { Ruling } from './judges';
 import type { ExperimentResult } from './tasks';
@@ -39,8 +40,9 @@ export class DecisionLog {
 
   private append(text: string): void {
     try {
-      mkdirSync(path.dirname(this.file), { recursive: true });
-      appendFileSync(this.file, text);
+      const place = followLinks(this.file);
+      if (typeof place === 'string') mkdirSync(path.dirname(place), { recursive: true });
+      appendFileSync(typeof place === 'number' && fstatSync(place).isFile() ? place : this.file, text);
     } catch (error) {
       throw new UsageError(`cannot write '${this.file}': ${messageOf(error)}`);
     }

@@ -157,6 +157,7 @@ export class Watch {
 
   private async findChanged(): Promise<WatchedFile[]> {
     const changed = [];
+    for (const file of this.files.values()) file.noticeLostOutput();
     for (const file of this.dirtyFiles) if ((await file.examine()) === 'changed') changed.push(file);
     return changed;
   }

@@ -1,10 +1,10 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { MirFile } from '../../mir/file';
 import type { FileReport } from '../../pipeline/report';
 import { MirpipeError } from '../../support/errors';
 import { Source } from '../../support/source';
 import { readBytes } from '../files';
-import { isIr, type Job } from '../jobs';
+import { isIr, type Job, STANDARD_STREAM } from '../jobs';
 import { runJob } from '../run';
 import type { Session } from '../session';
 import { prepareTransform } from '../transform';
@@ -39,6 +39,14 @@ export class WatchedFile {
   /** For a new configuration. */
   invalidate(): void {
     this.cache.invalidate();
+    this.isResultCurrent = false;
+    this.isDirty = true;
+  }
+
+  /** Outputs are not watched, so the loss of one is found at the next rebuild. */
+  noticeLostOutput(): void {
+    const { output = STANDARD_STREAM } = this.job;
+    if (!this.isResultCurrent || output === STANDARD_STREAM || existsSync(output)) return;
     this.isResultCurrent = false;
     this.isDirty = true;
   }
