@@ -1,7 +1,13 @@
 import path from 'node:path';
 import fc from 'fast-check';
+import { MirFile } from '../src/mir/file';
+import { printInstr } from '../src/mir/print/instr';
+import { KnownInstrs } from '../src/mir/read/known-instrs';
+import { LineShapes } from '../src/mir/read/line-shapes';
+import { openReader } from '../src/run/reader';
 import { openSession } from '../src/run/session';
 import { transformSource } from '../src/run/transform';
+import { SourceError } from '../src/support/errors';
 import { Source } from '../src/support/source';
 import { mutate } from '../tools/fuzz/mutate';
 import { prepareTrial, readSamples } from '../tools/fuzz/trial';
@@ -104,4 +110,67 @@ test('mutated files are read or refused with a location', async () => {
   const counts = { read: 0, refused: 0 };
   for (let seed = 0; seed < 600; seed++) counts[await attempt(mutate(samples, seed), seed)]++;
   expect(Math.min(counts.read, counts.refused)).toBeGreaterThan(100);
+});
+
+describe('lines made from a template are read as the parser reads them', () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  /** Everything that was read, or the error and its place. */
+  async function modelOf(session, bytes) {
+    try {
+      const file = new MirFile(new Source('a.mir', bytes));
+      const { read } = await openReader(session, file, { runsPasses: true, needsTarget: false });
+      return file.functions.map((document) => read(document).blocks.map(describeBlock));
+    } catch (error) {
+      if (!(error instanceof SourceError)) throw error;
+      return error.format();
+    }
+  }
+
+  const describeBlock = (block) => [
+    [block.number, block.irName, block.attributes, block.sourceStart, block.headerEnd, block.linesBelow],
+    [block.successors.join(), block.weights, block.liveIns.map(({ reg, laneMask }) => `${reg}:${laneMask}`)],
+    block.instrs.map((instr) => [
+      [printInstr(instr), instr.comment, instr.linesAbove, instr.sourceStart, instr.sourceEnd],
+      instr.operands.map(({ kind, flags, value }) => `${kind} ${flags} ${typeof value}`),
+    ]),
+  ];
+
+  /** Reads `bytes` with the templates that `teacher` leaves, and then with none. */
+  async function compare(session, teacher, bytes) {
+    await modelOf(session, teacher);
+    const made = jest.spyOn(KnownInstrs.prototype, 'make');
+    const fast = await modelOf(session, bytes);
+    const count = made.mock.calls.length;
+    jest.spyOn(LineShapes.prototype, 'find').mockReturnValue(0);
+    jest.spyOn(LineShapes.prototype, 'add').mockReturnValue(0);
+    const parsed = await modelOf(session, bytes);
+    expect(made).toHaveBeenCalledTimes(count);
+    jest.restoreAllMocks();
+    expect(fast).toEqual(parsed);
+    return count;
+  }
+
+  test('in random files whose numbers change', async () => {
+    const session = await openSession({ passes: [] });
+    const number = oneof(nat(2), nat(300), constantFrom('007', 999999999, 2 ** 31, 2 ** 32, 2n ** 64n));
+    const changes = array(tuple(nat(), number), { minLength: 1, maxLength: 4 });
+    let made = 0;
+    const property = fc.asyncProperty(file, changes, async (text, edits) => {
+      const parts = text.split(/((?<![\w$])\d+\b)/);
+      for (const [at, value] of edits) parts[1 + 2 * (at % (parts.length >> 1))] = String(value);
+      made += await compare(session, Buffer.from(text), Buffer.from(parts.join('')));
+    });
+    await fc.assert(property, { seed: 3, numRuns: 200 });
+    expect(made).toBeGreaterThan(500);
+  });
+
+  test("in mutations of llc's files", async () => {
+    const session = await openSession({ passes: [] });
+    let made = 0;
+    for (const sample of readSamples(path.join(__dirname, 'fixtures/reader')))
+      for (let seed = 0; seed < 200; seed++)
+        made += await compare(session, Buffer.from(sample, 'latin1'), mutate([sample], seed));
+    expect(made).toBeGreaterThan(500);
+  });
 });

@@ -218,6 +218,34 @@ describe('what llc prints but cannot read', () => {
     ['NOOP deactivation-symbol @g, debug-location !1', 'NOOP deactivation-symbol @g debug-location !1'],
     ['%0:_(s32) = KILL %0(tied-def 0)(s32)', '%0:_(s32) = KILL %0(tied-def 0)'],
     ['KILL :: (load (s8) from %ir.<badref> + 1)', 'KILL :: (load (s8) from unknown-address + 1)'],
+    ['KILL :: (load (s8), align 8, !range <0x55b8c8b4e0c0>)', 'KILL :: (load (s8), align 8)'],
+    [
+      'KILL :: (load (s8), !tbaa <0x5a>, !noalias !0, addrspace 1)',
+      'KILL :: (load (s8), !noalias !0, addrspace 1)',
+    ],
+    ['KILL :: (load (s524288) from %ir.p, align 8)', 'KILL :: (load unknown-size from %ir.p, align 8)'],
+    ['NOOP heap-alloc-marker <0x5a>, debug-location !1', 'NOOP debug-location !1'],
+    ['NOOP debug-location !DILocation(line: 0, scope: <0x5a>)', 'NOOP'],
+    ['KILL <mcsymbol L__ehtable$?f@@YAXXZ>, 1', 'KILL <mcsymbol "L__ehtable$?f@@YAXXZ">, 1'],
+    [
+      'NOOP pre-instr-symbol <mcsymbol ?f@<lambda>@"@Z>',
+      'NOOP pre-instr-symbol <mcsymbol "?f@<lambda>@\\22@Z">',
+    ],
+    ['KILL %subreg.0', 'KILL 0'],
+    [
+      'frame-setup CFI_INSTRUCTION def_cfa_offset 4294967304',
+      [10, 2147483647, 2147483647]
+        .map((bytes, at) => `frame-setup CFI_INSTRUCTION ${at ? 'adjust' : 'def'}_cfa_offset ${bytes}`)
+        .join('\n  '),
+    ],
+    [
+      'CFI_INSTRUCTION def_cfa $rsp, 2147483648',
+      'CFI_INSTRUCTION def_cfa $rsp, 1\n  CFI_INSTRUCTION adjust_cfa_offset 2147483647',
+    ],
+    [
+      'CFI_INSTRUCTION adjust_cfa_offset -2147483650',
+      'CFI_INSTRUCTION adjust_cfa_offset -3\n  CFI_INSTRUCTION adjust_cfa_offset -2147483647',
+    ],
     ['KILL :: (load (s8)) {\n    NOOP\n  }', 'KILL {\n    NOOP\n  }'],
   ])('%s is rewritten with no pass and no --reprint', async (printed, readable) => {
     const twice = (line) => withLine(`${line}\n  ${line}`);
@@ -229,6 +257,16 @@ describe('what llc prints but cannot read', () => {
     expect(await copy(file('implicit $r0'), { mtriple: 'hexagon' })).toBe(
       file('implicit $r0, implicit-def $pc'),
     );
+  });
+
+  test.each([
+    ['UCOM_Fr $st1, implicit-def $fpsw, implicit $fpcw', 'implicit $st0'],
+    ['$rax = POP64r implicit-def dead $esp, implicit $rsp', 'implicit-def $rsp'],
+  ])('%s gets its %s, if llc wrote the function', async (line, operand) => {
+    const file = (text, header) => mirFile(`bb.0:\n  ${text}\n  ${text}`, { header });
+    const full = 'hasWinCFI: false\ncallsUnwindInit: false';
+    await expect(copy(file(line, ''))).rejects.toThrow(`lacks its operand '${operand}'`);
+    expect(await copy(file(line, full))).toBe(file(`${line}, ${operand}`, full));
   });
 
   test('a bare global in the constant pool becomes an expression', async () => {
@@ -259,5 +297,76 @@ describe('what llc prints but cannot read', () => {
         file('bb.0.drop<T> i (align 4):\n  KILL %stack.0.größe, 1 :: (load (s8) from %stack.0.größe)'),
       ),
     ).toBe(file('bb.0 (%ir-block."drop<T> i", align 4):\n  KILL %stack.0, 1 :: (load (s8) from %stack.0)'));
+  });
+
+  test.each([
+    'KILL target-flags(<unknown target flag>) @g',
+    'KILL target-flags(<unknown>) @g + 4',
+    'KILL target-flags(x86-plt, <unknown bitmask target flag>) @g',
+    'KILL target-index(<unknown>), liveout(), blockaddress(@f, %ir-block.<badref>)',
+    'NOOP pcsections <0x5a>',
+    'DBG_VALUE $eax, $noreg, <0x5a>, !DIExpression(), debug-location <0x5b>',
+    'CFI_INSTRUCTION <unserializable cfi directive>',
+    'CFI_INSTRUCTION offset <badreg>, -16',
+    'CFI_INSTRUCTION offset $rbx, -4294967312',
+    'CFI_INSTRUCTION def_cfa_offset 9223372036854775807',
+  ])('%s has no other spelling, and is kept', async (line) => {
+    const text = withLine(`${line}\n  ${line}`);
+    expect(await reprint(text)).toBe(text);
+  });
+
+  test.each([
+    ['a,b', "'a,b'"],
+    ['x, 1', "'x, 1'"],
+    ['a b', 'a b'],
+    ['a\tb', "'a\tb'"],
+    ["'f(x)'", "'f(x)'"],
+    ["'a::b; c'", "'a::b; c'"],
+    ["'<T>'", "'<T>'"],
+  ])('a stack object named %s', async (printed, readable) => {
+    const name = printed.replaceAll("'", '');
+    const file = (entry, object) =>
+      mirFile(`bb.0:\n  KILL ${object}, 1 :: (load (s8) from ${object})`, {
+        ir: `define void @f() {\n  %"${name}" = alloca i8\n  ret void\n}`,
+        header: `stack:\n  - { id: 0, name: ${entry}, \n      type: default, size: 1 }`,
+      });
+    expect(await copy(file(printed, `%stack.0.${name}`))).toBe(file(readable, '%stack.0'));
+  });
+
+  test.each(['a:b', 'a (b)', 'f(x, y)', 'end:', '<T>'])('a block named %s', async (name) => {
+    const file = (label) =>
+      mirFile(`${label}\n  NOOP`, { ir: `define void @f() {\n"${name}":\n  ret void\n}` });
+    const quoted = `%ir-block."${name}"`;
+    expect(await copy(file(`bb.0.${name}:`))).toBe(file(`bb.0 (${quoted}):`));
+    expect(await copy(file(`bb.0.${name} (ir-block-address-taken %ir-block.${name}, align 4):`))).toBe(
+      file(`bb.0 (${quoted}, ir-block-address-taken ${quoted}, align 4):`),
+    );
+  });
+
+  test('a block that is no longer in the IR loses its origin', async () => {
+    const file = (attributes) => mirFile(`bb.0 (${attributes}):\n  NOOP`);
+    expect(await copy(file('<ir-block badref>, align 4'))).toBe(file('align 4'));
+  });
+
+  test('functions with no name go by their numbers in the IR', async () => {
+    const module = ['define available_externally void @0()', 'define void @1()', 'define void @2()']
+      .map((head) => `  ${head} {\n    ret void\n  }\n`)
+      .join('');
+    const text = `--- |\n${module}...\n${"---\nname: ''\nbody: |\n  bb.0:\n    RET 0\n...\n".repeat(2)}`;
+    const result = await transform(text, { passes: [] });
+    expect(result.functions.map(({ name }) => name)).toEqual(['1', '2']);
+    expect(result.text).toBe(text);
+  });
+
+  test.each([
+    ['# *** IR Dump After Machine code sinking (machine-sink) ***:\n', '-stop-after=machine-sink'],
+    [
+      'warning: x\n# *** IR Dump Before Machine code sinking (machine-sink) ***:\n',
+      '-stop-before=machine-sink',
+    ],
+    ['', '-stop-after=PASS'],
+  ])('a dump that starts with %j is named as one', async (banner, flag) => {
+    const dump = `${banner}# Machine code for function f: IsSSA\n\nbb.0 (%ir-block.0):\n  RET 0\n`;
+    await expect(copy(dump)).rejects.toThrow(new RegExp(`dump, as from 'llc -print-.*'llc ${flag} `));
   });
 });

@@ -1,4 +1,4 @@
-// Faults of a file as a whole: too large, not text, or cut off.
+// Faults of a file as a whole: not text, not MIR, or cut off.
 
 import type { IrModule } from '../ir/module';
 import { SourceError } from '../support/errors';
@@ -16,6 +16,23 @@ export function checkIsText(source: Source): void {
   if (head.includes('\0')) refuse(head.indexOf('\0'), 'this is a binary file, not MIR');
   if (!head.includes('\n') && /\r./.test(head))
     refuse(head.indexOf('\r'), 'lines end in a carriage return alone; save the file with LF or CRLF endings');
+}
+
+const DUMP_BANNER = /^(?:[#;] )?\*\*\* IR Dump |^# Machine code for function /m;
+
+/** llc's dumps look much like MIR, but leave out the IR and most of the header. */
+export function checkIsNoDump(source: Source): void {
+  // Warnings may come first, since a dump is written to standard error.
+  const head = source.text.slice(source.start, 4096);
+  const banner = DUMP_BANNER.exec(head);
+  if (!banner || /^(?:---|name:)/m.test(head)) return;
+  const [, side = 'After', pass = 'PASS'] = /IR Dump (Before|After)(?: .*\(([\w-]+)\))?/.exec(head) ?? [];
+  const when = side.toLowerCase();
+  throw new SourceError(
+    source,
+    source.start + banner.index,
+    `this is a debugging dump, as from 'llc -print-${when}', not MIR; 'llc -stop-${when}=${pass} -o FILE.mir' writes MIR`,
+  );
 }
 
 /** A file may lack its last `...`, but not what comes before it. */

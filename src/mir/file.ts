@@ -1,7 +1,7 @@
 import { IrModule } from '../ir/module';
 import { SourceError } from '../support/errors';
 import type { Source, Span } from '../support/source';
-import { checkIsText, checkIsWhole } from './damage';
+import { checkIsNoDump, checkIsText, checkIsWhole } from './damage';
 import { type Field, Header } from './header';
 
 /** One function's YAML document, found by a scan and not yet parsed. */
@@ -16,15 +16,18 @@ export class FunctionDocument implements Span {
     readonly start: number,
     readonly end: number,
     fields: Field[],
+    /** Stands in for an empty name, which is what llc prints for a function such as `@0`. */
+    nextUnnamed: () => string | undefined,
   ) {
     for (const field of fields) {
       if (this.fields.has(field.key))
         throw new SourceError(source, field.start, `duplicate field '${field.key}'`);
       this.fields.set(field.key, field);
     }
-    const header = this.openHeader();
+    const header: Header = this.openHeader();
     const name = header.value('name');
-    this.name = typeof name === 'string' ? name : header.fail('name', "a machine function needs a 'name'");
+    if (typeof name !== 'string') header.fail('name', "a machine function needs a 'name'");
+    this.name = name || (nextUnnamed() ?? '');
     this.body = this.findBody(header);
   }
 
@@ -67,7 +70,13 @@ export class MirFile {
 
   constructor(readonly source: Source) {
     checkIsText(source);
+    checkIsNoDump(source);
     const names = new Set<string>();
+    let unnamed: Iterator<string, undefined> | undefined;
+    const nextUnnamed = () => {
+      unnamed ??= findUnnamed(this.ir).values();
+      return unnamed.next().value;
+    };
     let isFirst = true;
     for (const raw of splitDocuments(source)) {
       const { end } = raw;
@@ -83,7 +92,8 @@ export class MirFile {
       }
       if (content < end) {
         const lines = start === raw.start ? raw.lines : raw.lines.filter((line) => line >= start);
-        const document = new FunctionDocument(source, start, end, scanFields(source, content, end, lines));
+        const fields = scanFields(source, content, end, lines);
+        const document = new FunctionDocument(source, start, end, fields, nextUnnamed);
         if (names.has(document.name)) {
           document.openHeader().fail('name', `machine function '${document.name}' is defined twice`);
         }
@@ -94,6 +104,15 @@ export class MirFile {
     }
     checkIsWhole(this);
   }
+}
+
+/** The numbers of the functions that have no name and get machine code, in order. */
+function findUnnamed(ir: IrModule | undefined): string[] {
+  const text = ir?.source.text.slice(ir.span.start, ir.span.end) ?? '';
+  return Array.from(
+    text.matchAll(/^ *define (?!available_externally)[^@\n]*@(\d+)\(/gm),
+    ([, number]) => number,
+  );
 }
 
 /** A document, without its markers, and where its unindented lines start. */

@@ -212,7 +212,8 @@ const BLOCK_LIST_IN_BRACES = /(?<=\bfwdArgRegs:)(?:\s*-\s*\{[^{}]*\})+(?=\s*[,}]
  */
 function toStandardYaml(text: string): string {
   const toFlow = (list: string) => `${list.replace('-', '[').replace(/(?<=\})(\s*)-/g, ',$1')}]`;
-  return text.replace(BLOCK_LIST_IN_BRACES, toFlow).replaceAll('\t', ' ').replaceAll('\n', '\n ');
+  const untabbed = text.replace(/('[^'\n]*')|\t/g, (_, quoted) => quoted ?? ' ');
+  return untabbed.replace(BLOCK_LIST_IN_BRACES, toFlow).replaceAll('\n', '\n ');
 }
 
 export function asFlag(value: YamlValue | undefined): boolean | undefined {

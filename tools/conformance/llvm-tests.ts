@@ -1,11 +1,13 @@
 // Reads and reprints a folder of LLVM's own MIR tests, and checks that llc reads each result as it
 // reads the original. A file that llc rejects must get a located error or pass, but never crash.
+// With --make-mir, the folder holds tests in IR, and what llc prints for them must all be read.
 
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
+import { firstRunLine, llcFlags, makeMir, parseTargetFlags, type TargetFlags } from './mir-from-tests';
 import { cached, ROOT } from './shell';
 
 const { SourceError, transform } = require(path.join(ROOT, 'dist')) as typeof import('mirpipe');
@@ -14,18 +16,34 @@ const command = new Command('llvm-tests')
   .argument('<folder>', "llvm/test, or a part of it; an index.tsv in it may give each file's flags")
   .option('--only <pattern>', 'a regular expression for the paths to try', (text) => new RegExp(text))
   .option('--every <count>', 'try one file in so many', Number, 1)
+  .option('--make-mir <folder>', 'compile the .ll files to MIR in this folder, and try that')
+  .option('--sample <count>', 'compile only so many .ll files, the same ones each time', Number)
+  .option('--from-llc', 'the files are what llc printed, so each must be read; implied by --make-mir')
+  .option('--presets <names...>', 'also run these presets on each file, with the verifier')
   .option('--simplify-mir', 'print with --simplify-mir')
   .option('--read-only', 'run llc only on files that mirpipe refuses')
   .parse();
-const [folder] = command.args;
-const flags = command.opts<{ only?: RegExp; every: number; simplifyMir?: boolean; readOnly?: boolean }>();
+const flags = command.opts<{
+  only?: RegExp;
+  every: number;
+  makeMir?: string;
+  sample?: number;
+  fromLlc?: boolean;
+  presets?: string[];
+  simplifyMir?: boolean;
+  readOnly?: boolean;
+}>();
+const folder = flags.makeMir ?? command.args[0];
+const isWanted = (name: string) => flags.only?.test(name) ?? true;
+const hashOf = (text: string) => createHash('sha1').update(text).digest('hex');
 
-type TargetFlags = Partial<Record<'mtriple' | 'mcpu' | 'mattr', string>>;
-
-function parseTargetFlags(line: string): TargetFlags {
-  const found = Array.from(line.matchAll(/-(mtriple|march|mcpu|mattr)[= ]["']?([^\s"']+)/g));
-  const { march, ...others } = Object.fromEntries(found.map(([, name, value]) => [name, value]));
-  return march ? { mtriple: march.replace('x86-64', 'x86_64').replace(/^x86$/, 'i686'), ...others } : others;
+function compileTests(source: string): void {
+  const sample = readdirSync(source, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ll') && isWanted(name))
+    .map((name) => ({ name, hash: hashOf(name) }))
+    .sort((a, b) => a.hash.localeCompare(b.hash))
+    .slice(0, flags.sample);
+  for (const { name } of sample) makeMir(source, name, folder);
 }
 
 function listTests(): [name: string, flags: string | undefined][] {
@@ -42,13 +60,9 @@ function listTests(): [name: string, flags: string | undefined][] {
 
 /** What llc prints after reading `text`; empty if it rejects it. */
 async function readByLlc(text: string, target: TargetFlags): Promise<string> {
-  const options = [
-    '-x=mir',
-    '-run-pass=none',
-    ...Object.entries(target).map(([name, value]) => `-${name}=${value}`),
-  ];
+  const options = ['-x=mir', '-run-pass=none', ...llcFlags(target)];
   if (/^callSites:\s*-/m.test(text)) options.push('-emit-call-site-info');
-  const key = createHash('sha1').update(`${options}\n${text}`).digest('hex');
+  const key = hashOf(`${options}\n${text}`);
   const file = await cached(`llvm-tests/${key}`, async (output) => {
     const { status, stdout, error } = spawnSync('llc-22', options, { input: text, maxBuffer: 2 ** 28 });
     if (error) throw error;
@@ -60,7 +74,8 @@ async function readByLlc(text: string, target: TargetFlags): Promise<string> {
 
 const FAILURES = {
   crashed: 'crashed, or got an error with no location',
-  refused: 'accepted by llc, but refused',
+  refused: 'printed or accepted by llc, but refused',
+  failed: 'read, but a pass failed',
   differs: 'read differently by llc after reprinting',
 };
 const SUCCESSES = {
@@ -74,14 +89,23 @@ type Outcome = keyof typeof FAILURES | keyof typeof SUCCESSES;
 
 async function tryTest(name: string, targetFlags: string | undefined): Promise<[Outcome, detail?: string]> {
   const text = readFileSync(path.join(folder, name), 'utf8');
-  const target = parseTargetFlags(targetFlags ?? /RUN:.*\bllc\b(?:.*\\\n)*.*/.exec(text)?.[0] ?? '');
+  const target = parseTargetFlags(targetFlags ?? firstRunLine(text));
   let printed: string;
   try {
     const config = { ...target, passes: [], reprint: true, simplifyMir: flags.simplifyMir };
     printed = (await transform(text, config, name)).text;
   } catch (error) {
     if (!(error instanceof SourceError)) return ['crashed', String(error)];
-    return (await readByLlc(text, target)) ? ['refused', error.format()] : ['located'];
+    const isValid = flags.makeMir || flags.fromLlc || (await readByLlc(text, target));
+    return isValid ? ['refused', error.format()] : ['located'];
+  }
+  for (const preset of flags.presets ?? []) {
+    try {
+      await transform(text, { ...target, presets: [preset], verify: true }, name);
+    } catch (error) {
+      // Not every target has a plugin.
+      if (!String(error).includes('target extract')) return ['failed', `${preset}: ${error}`];
+    }
   }
   if (flags.readOnly) return ['read'];
   const expected = await readByLlc(text, target);
@@ -93,8 +117,9 @@ async function tryTest(name: string, targetFlags: string | undefined): Promise<[
 }
 
 async function main(): Promise<void> {
+  if (flags.makeMir) compileTests(command.args[0]);
   const tests = listTests()
-    .filter(([name]) => name.endsWith('.mir') && (flags.only?.test(name) ?? true))
+    .filter(([name]) => name.endsWith('.mir') && isWanted(name))
     .filter((_, index) => index % flags.every === 0);
   if (tests.length === 0) command.error(`no MIR file in ${folder}`);
   const counts = new Map<string, number>();

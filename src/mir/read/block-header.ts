@@ -1,14 +1,34 @@
 import type { Block, LiveIn } from '../block';
+import type { MachineFunction } from '../function';
+import { LIMITS } from '../limits';
 import type { Writable } from '../operand';
 import { Char } from './characters';
 import { readBlockOperand } from './operand';
 import { readPhysicalRegister } from './register-operand';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
-import { readAlignment, readIrName } from './tokens';
+import { quote, readAlignment } from './tokens';
 
 const PLAIN_ATTRIBUTE =
   /(?:machine-block-address-taken|landing-pad|inlineasm-br-indirect-target|ehfunclet-entry|ehscope-entry|bbsections +(?:\d+|Exception|Cold)|bb_id +\d+(?: +\d+)?|call-frame-size +\d+)(?![\w-])/y;
+const IR_BLOCK = '%ir-block.';
+const LOST_BLOCK = '<ir-block badref>';
+const ATTRIBUTE_START = `(?:align \\d|ir-block-address-taken |${PLAIN_ATTRIBUTE.source})`;
+
+/** `usual` is a word and what nearly always follows it, which saves reading the IR. `end` may follow any name. */
+interface NamePlace {
+  readonly usual: RegExp;
+  readonly end: RegExp;
+}
+
+const IN_LABEL: NamePlace = {
+  usual: new RegExp(`[\\w.$-]+(?::\\r?\\n| \\(${ATTRIBUTE_START})`, 'y'),
+  end: / \(|:/g,
+};
+const IN_ATTRIBUTE: NamePlace = {
+  usual: new RegExp(`[\\w.$-]+(?:\\):\\r?\\n|, ${ATTRIBUTE_START})`, 'y'),
+  end: /[,)]/g,
+};
 const ALL_LANES = 2n ** 64n - 1n;
 const NUMBER = /0[xX][\da-fA-F]{1,32}\b|\d{1,20}\b/y;
 
@@ -20,10 +40,8 @@ export function readLabel(scanner: Scanner, scope: Scope): Block {
   const details = block as Writable<Block>;
   readBlockName(scanner, details);
   if (scanner.accept(Char.openParen)) {
-    if (scanner.next() !== Char.closeParen)
-      details.attributes = [...block.attributes, readAttribute(scanner)];
-    while (scanner.accept(Char.comma))
-      details.attributes = scanner.extend(block.attributes, readAttribute(scanner));
+    if (scanner.next() !== Char.closeParen) readAttribute(scanner, details);
+    while (scanner.accept(Char.comma)) readAttribute(scanner, details);
     scanner.expect(Char.closeParen);
   }
   scanner.expect(Char.colon);
@@ -32,35 +50,56 @@ export function readLabel(scanner: Scanner, scope: Scope): Block {
 
 /** llc prints any name bare, but reads one that needs quotes only as an attribute. */
 function readBlockName(scanner: Scanner, block: Writable<Block>): void {
-  const start = scanner.position + 1;
-  block.irName = readIrName(scanner);
-  if (scanner.position < start || scanner.peek() === Char.colon || scanner.lookingAt(' (')) return;
-  const { source } = scanner;
-  const name = source
-    .decode(start, source.endOfLine(start))
-    .trimEnd()
-    .replace(/(?: \([^()]*\))?:$/, '');
-  if (name === block.irName || !block.fn.ir?.body.blocks.has(name)) return;
-  scanner.position = start + Buffer.byteLength(name);
-  scanner.repairs++;
-  block.irName = undefined;
-  block.attributes = [`%ir-block."${name.replaceAll('\\', '\\5C').replaceAll('"', '\\22')}"`];
+  if (scanner.peek() !== Char.dot) return;
+  scanner.position++;
+  const name = readAwkwardName(scanner, block.fn, IN_LABEL);
+  if (name === undefined) block.irName = scanner.word() || undefined;
+  else block.attributes = [`%ir-block.${name}`];
 }
 
-function readAttribute(scanner: Scanner): string {
-  scanner.next();
-  const start = scanner.position;
-  if (scanner.acceptText('%ir-block.')) {
-    scanner.skipName('the name of an IR block');
-    return scanner.decodeSince(start);
+/**
+ * Reads the name of an IR block that is printed without the quotes it needs, and adds them. Such a
+ * name may hold anything, so it is the longest that the IR has.
+ */
+function readAwkwardName(scanner: Scanner, fn: MachineFunction, place: NamePlace): string | undefined {
+  if (scanner.sees(place.usual)) return undefined;
+  const { source, position: start } = scanner;
+  const line = source.text.slice(start, source.endOfLine(start));
+  const ends = Array.from(line.matchAll(place.end), ({ index }) => start + index).slice(-LIMITS.attributes);
+  for (const end of ends.reverse()) {
+    const name = source.decode(start, end);
+    if (!/[^\w.$-]/.test(name) || !fn.ir?.body.blocks.has(name)) continue;
+    scanner.position = end;
+    scanner.repairs++;
+    return quote(name);
   }
+  return undefined;
+}
+
+function readAttribute(scanner: Scanner, block: Writable<Block>): void {
+  scanner.next();
+  // What llc prints for a block that is no longer in the IR.
+  if (scanner.acceptText(LOST_BLOCK)) scanner.repairs++;
+  else block.attributes = scanner.extend(block.attributes, readAttributeText(scanner, block.fn));
+}
+
+function readAttributeText(scanner: Scanner, fn: MachineFunction): string {
+  if (scanner.lookingAt(IR_BLOCK)) return readIrBlock(scanner, fn);
   if (scanner.acceptWord('align')) return `align ${readAlignment(scanner)}`;
   if (scanner.acceptWord('ir-block-address-taken')) {
     scanner.next();
-    if (!scanner.lookingAt('%ir-block.')) scanner.fail('expected an IR block');
-    return `ir-block-address-taken ${readAttribute(scanner)}`;
+    return `ir-block-address-taken ${scanner.acceptText(LOST_BLOCK) ? LOST_BLOCK : readIrBlock(scanner, fn)}`;
   }
   return scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute');
+}
+
+function readIrBlock(scanner: Scanner, fn: MachineFunction): string {
+  const start = scanner.position;
+  if (!scanner.acceptText(IR_BLOCK)) scanner.fail('expected an IR block');
+  const name = readAwkwardName(scanner, fn, IN_ATTRIBUTE);
+  if (name !== undefined) return IR_BLOCK + name;
+  scanner.skipName('the name of an IR block');
+  return scanner.decodeSince(start);
 }
 
 /** Reads from just after `successors`. */

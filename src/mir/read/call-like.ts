@@ -26,9 +26,13 @@ const FORMS = new Map([
   ['dbg-instr-ref', form('debug-instr-ref', `\\d+${COMMA}\\d+`, 'two numbers')],
   [
     'blockaddress',
-    form('block-address', `@${NAME}${COMMA}%ir-block\\.${NAME}`, "'@function, %ir-block.name'"),
+    form(
+      'block-address',
+      `@${NAME}${COMMA}%ir-block\\.(?:${NAME}|<badref>|<unknown>)`,
+      "'@function, %ir-block.name'",
+    ),
   ],
-  ['target-index', form('target-index', '[A-Za-z_][\\w.-]*', 'the name of a target index')],
+  ['target-index', form('target-index', '[A-Za-z_][\\w.-]*|<unknown>', 'the name of a target index')],
   ['intrinsic', form('intrinsic', '@llvm\\.[\\w.$-]+|@"llvm\\.[^"\\n]+"', "a name such as '@llvm.trap'")],
   ['intpred', form('predicate', 'eq|ne|[su][gl][te]', "an integer predicate, such as 'eq'")],
   [
@@ -52,8 +56,8 @@ export function readCallLike(
 ): AnyValueOperand | undefined {
   if (keyword === 'liveout') {
     scanner.expect(Char.openParen);
-    do readPhysicalRegister(scanner, scope);
-    while (scanner.accept(Char.comma));
+    if (scanner.next() !== Char.closeParen) readPhysicalRegister(scanner, scope);
+    while (scanner.accept(Char.comma)) readPhysicalRegister(scanner, scope);
     scanner.expect(Char.closeParen);
     return valueOperand('live-out', scanner.since(start));
   }
@@ -63,7 +67,8 @@ export function readCallLike(
   let count = 0;
   do {
     const text = scanner.match(argument) ?? scanner.fail(`expected ${expected}`);
-    if (kind === 'target-index') scope.requireName('targetIndices', text, scanner.position - text.length);
+    if (kind === 'target-index' && text !== '<unknown>')
+      scope.requireName('targetIndices', text, scanner.position - text.length);
     count++;
   } while (isList && scanner.accept(Char.comma));
   if (isList && count < 2) scanner.fail(`'${keyword}' needs at least two elements`);

@@ -27,27 +27,32 @@ const DIRECTIVES = new Map<string, Argument[]>([
 ]);
 
 const BYTES = /0[xX][\da-fA-F]+(?:[ \t]*,[ \t]*0[xX][\da-fA-F]+)*/y;
+const UNNAMED_REGISTER = /<badreg>/y;
 
 /** The whole directive that starts with `keyword`, or undefined if none does. */
 export function readCfi(scanner: Scanner, scope: Scope, keyword: string): string | undefined {
   const expected = DIRECTIVES.get(keyword);
   if (!expected) return undefined;
-  if (scanner.next() === Char.less) {
+  if (scanner.next() === Char.less && !scanner.sees(UNNAMED_REGISTER)) {
     readMcSymbol(scanner);
     scanner.repairs++;
   }
   const values = expected.map((argument, index) => {
     if (index > 0) scanner.expect(Char.comma);
     scanner.next();
-    if (argument === 'register') return readPhysicalRegister(scanner, scope);
-    if (argument === 'integer') return readOffset(scanner);
+    if (argument === 'register')
+      return scanner.match(UNNAMED_REGISTER) ?? readPhysicalRegister(scanner, scope);
+    if (argument === 'integer') return readOffset(scanner, scope);
     return scanner.match(BYTES) ?? scanner.fail('expected hexadecimal bytes');
   });
   return `${keyword} ${values.join(', ')}`.trimEnd();
 }
 
-function readOffset(scanner: Scanner): number {
-  const start = scanner.position;
-  const offset = Number(scanner.integer('an offset'));
-  return offset === (offset | 0) ? offset : scanner.fail('an offset must fit in 32 bits', start);
+function readOffset(scanner: Scanner, scope: Scope): number | bigint {
+  const offset = scanner.integer('an offset');
+  if (offset !== (Number(offset) | 0)) {
+    scope.hasWideOffsets = true;
+    scanner.repairs++;
+  }
+  return offset;
 }

@@ -22,7 +22,7 @@ import {
   type Template,
 } from './known-lines';
 import type { LineShapes } from './line-shapes';
-import { repairHeader, repairInstrs } from './repairs';
+import { completeOperands, quoteNames, repairHeader, repairInstrs, splitWideOffsets } from './repairs';
 import { Scanner } from './scanner';
 import { Scope } from './scope';
 
@@ -36,18 +36,22 @@ export function readFunction(
   ir: IrFunction | undefined,
 ): MachineFunction {
   const fn = new MachineFunction(document, target, ir);
-  if (document.body) new BodyReader(fn, new Scanner(document.source, document.body)).read();
+  quoteNames(fn);
+  const reader = document.body && new BodyReader(fn, new Scanner(document.source, document.body));
+  reader?.read();
   attachCallRecords(fn);
+  if (reader?.scope.hasWideOffsets) splitWideOffsets(fn);
   repairHeader(fn);
   repairInstrs(fn);
+  reader?.instrs.incomplete.forEach(completeOperands);
   fn.markUnchanged();
   return fn;
 }
 
 /** Reads a body line by line, noting where each piece of text lies so that the writer can reuse it. */
 class BodyReader {
-  private readonly scope: Scope;
-  private readonly instrs: InstrReader;
+  readonly scope: Scope;
+  readonly instrs: InstrReader;
   private readonly shapes: LineShapes<Template>;
   private readonly knownInstrs: KnownInstrs;
   /** The block being read. */
@@ -82,7 +86,7 @@ class BodyReader {
     }
     this.closeBlock();
     this.scope.close();
-    fn.isRepaired = scanner.repairs > 0;
+    fn.isRepaired ||= scanner.repairs > 0;
     addInferredEdges(fn);
   }
 
@@ -207,7 +211,8 @@ class BodyReader {
     const linesAbove = this.takeGapAboveInstr(block);
     const instr = this.readInstrOrBundle();
     instr.linesAbove = linesAbove;
-    if (instr.isAsRead && instr.comment === '' && instr.bundled.length === 0 && this.instrs.isInOrder)
+    const { isInOrder, isComplete } = this.instrs;
+    if (instr.isAsRead && instr.comment === '' && instr.bundled.length === 0 && isInOrder && isComplete)
       this.learn(instr.sourceStart, () => this.knownInstrs.describe(instr));
     block.appendAsRead(instr);
   }

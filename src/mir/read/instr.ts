@@ -6,10 +6,10 @@ import { Char, IDENTIFIER } from './characters';
 import { readMemoryOperands } from './memory-operand';
 import { readOperand } from './operand';
 import { readRegisterOperand } from './register-operand';
-import { isLoweredTailCall, missingImplicitOperands } from './repairs';
+import { missingImplicitOperands } from './repairs';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
-import { readMcSymbol, readMetadata, readSymbolName } from './tokens';
+import { holdsAddress, readMcSymbol, readMetadata, readSymbolName } from './tokens';
 
 const OPERAND_COMMENT = /\/\*.*?\*\//y;
 
@@ -22,6 +22,10 @@ export class InstrReader {
   memoryStart = -1;
   /** Whether its operands are in the order of the text. */
   isInOrder = true;
+  /** Whether it has all of its opcode's implicit operands. */
+  isComplete = true;
+  /** Every instruction so far that does not. */
+  readonly incomplete: Instr[] = [];
   /** Comments in it that no operand can carry. */
   private comments = '';
   /** Reused, so that each instruction's own array is allocated once and at its exact size. */
@@ -43,7 +47,6 @@ export class InstrReader {
     const opcode = this.readThroughOpcode();
     const trailer = this.readOperands();
     this.trailersStart = trailer === undefined ? -1 : this.operandsEnd;
-    if (this.operandCount > 0 && isLoweredTailCall(opcode, this.operands[0])) this.completeOperands(opcode);
     const instr = new Instr(opcode, this.arrangeOperands(opcode));
     (instr as Writable<Instr>).flags = this.flags;
     this.readTrailers(trailer, instr);
@@ -52,6 +55,8 @@ export class InstrReader {
     this.skipComment();
     if (this.comments !== '') instr.comment = `;${this.comments}`;
     this.checkTies(instr, start);
+    this.isComplete = missingImplicitOperands(opcode, instr.operands).length === 0;
+    if (!this.isComplete) this.incomplete.push(instr);
     return instr;
   }
 
@@ -68,9 +73,16 @@ export class InstrReader {
 
   private readTrailers(first: string | undefined, instr: Writable<Instr>): void {
     for (let trailer = first; trailer !== undefined; trailer = this.nextTrailer()) {
-      if (trailer === 'debug-location') instr.debugLocation = readMetadata(this.scanner);
+      if (trailer === 'debug-location') this.locate(instr);
       else this.annotate(instr, trailer);
     }
+  }
+
+  private locate(instr: Writable<Instr>): void {
+    const location = readMetadata(this.scanner);
+    // A debug instruction means nothing without its location.
+    if (holdsAddress(location) && !instr.isDebug) this.scanner.repairs++;
+    else instr.debugLocation = location;
   }
 
   private withComment(operand: Operand): Operand {
@@ -187,20 +199,13 @@ export class InstrReader {
       : scanner.fail("expected '::' or the end of the line", start);
   }
 
-  private completeOperands(opcode: Opcode): void {
-    for (const operand of missingImplicitOperands(opcode, this.operands.slice(0, this.operandCount))) {
-      this.operands[this.operandCount++] = operand;
-      this.scanner.repairs++;
-    }
-  }
-
   private annotate(instr: Writable<Instr>, keyword: string): void {
     const { scanner } = this;
     const value = this.readAnnotation(keyword);
     // llc reads no `mmra`, which only relaxes the memory model, and no comma after a deactivation symbol.
-    if (keyword === 'mmra' || (keyword === 'deactivation-symbol' && scanner.next() === Char.comma))
-      scanner.repairs++;
-    if (keyword !== 'mmra') instr.annotations = new Map(instr.annotations).set(keyword as Annotation, value);
+    const isDropped = keyword === 'mmra' || (keyword === 'heap-alloc-marker' && holdsAddress(value));
+    if (isDropped || (keyword === 'deactivation-symbol' && scanner.next() === Char.comma)) scanner.repairs++;
+    if (!isDropped) instr.annotations = new Map(instr.annotations).set(keyword as Annotation, value);
   }
 
   private readAnnotation(keyword: string): string {

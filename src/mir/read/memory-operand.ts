@@ -1,5 +1,4 @@
 import { NONE } from '../../support/collections';
-import type { MachineFunction } from '../function';
 import {
   type AddressKind,
   type DeferredAccesses,
@@ -12,7 +11,16 @@ import { Char, IDENTIFIER, isDigit } from './characters';
 import { NameTable } from './name-table';
 import { Scanner } from './scanner';
 import type { Scope } from './scope';
-import { readAlignment, readMetadata, readObjectName, readOffset, readSymbolName, readType } from './tokens';
+import {
+  holdsAddress,
+  isOutOfRange,
+  readAlignment,
+  readMetadata,
+  readObjectName,
+  readOffset,
+  readSymbolName,
+  readType,
+} from './tokens';
 
 const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
 
@@ -72,14 +80,19 @@ function readMemoryOperand(scanner: Scanner, scope: Scope): MemoryOperand {
     scanner.next();
     const start = scanner.position;
     const { repairs } = scanner;
-    kind = skipAddress(scanner, scope.fn);
+    kind = skipAddress(scanner, scope);
     address = scanner.decodeSince(start);
     if (scanner.repairs > repairs) address = /^%stack\.\d+/.exec(address)?.[0] ?? 'unknown-address';
     offset = readOffset(scanner);
   }
 
   let attributes: readonly string[] = NONE;
-  while (scanner.accept(Char.comma)) attributes = scanner.extend(attributes, readAttribute(scanner));
+  while (scanner.accept(Char.comma)) {
+    const attribute = readAttribute(scanner);
+    // Metadata only adds to what is known of an access, so it is safe to lose.
+    if (holdsAddress(attribute)) scanner.repairs++;
+    else attributes = scanner.extend(attributes, attribute);
+  }
   scanner.expect(Char.closeParen);
   return new MemoryOperand(flags, targetFlags, atomicity, type, kind, address, offset, attributes);
 }
@@ -95,14 +108,17 @@ function readAccessType(scanner: Scanner): string | undefined {
   if (scanner.accept(Char.openParen)) {
     const type = readType(scanner);
     scanner.expect(Char.closeParen);
-    return type;
+    if (!isOutOfRange(type)) return type;
+    // llc prints the size of a large copy as a type that it cannot read.
+    scanner.repairs++;
+    return undefined;
   }
   if (isDigit(scanner.peek())) return `s${scanner.unsigned('a size') * 8}`;
   if (!scanner.acceptWord('unknown-size')) scanner.fail("expected the type of the access, as in '(s32)'");
   return undefined;
 }
 
-function skipAddress(scanner: Scanner, fn: MachineFunction): AddressKind {
+function skipAddress(scanner: Scanner, scope: Scope): AddressKind {
   // What llc prints for a value that is no longer in the IR.
   if (scanner.acceptText('%ir.<badref>')) {
     scanner.repairs++;
@@ -115,7 +131,7 @@ function skipAddress(scanner: Scanner, fn: MachineFunction): AddressKind {
   const isFixed = scanner.acceptText('%fixed-stack.');
   if (isFixed || scanner.acceptText('%stack.')) {
     const id = scanner.unsigned('the number of a stack object');
-    if (!isFixed) readObjectName(scanner, fn, id);
+    if (!isFixed) readObjectName(scanner, scope, id);
     return isFixed ? 'fixed-stack-object' : 'stack-object';
   }
   if (scanner.peek() === Char.at || scanner.peek() === Char.backtick) {

@@ -55,7 +55,12 @@ function readReference(scanner: Scanner, scope: Scope): Operand {
   if (scanner.lookingAt('%bb.')) return readBlockOperand(scanner, scope);
   if (acceptNumbered(scanner, '%stack.')) {
     const id = readId(scanner);
-    return valueOperand('stack-object', id, 0, readObjectName(scanner, scope.fn, id));
+    return valueOperand('stack-object', id, 0, readObjectName(scanner, scope, id));
+  }
+  if (acceptNumbered(scanner, '%subreg.')) {
+    // An index that has no name. llc reads it as a plain number.
+    scanner.repairs++;
+    return immediate(readId(scanner));
   }
   if (scanner.acceptText('%subreg.'))
     return valueOperand('sub-register', readSubRegisterIndex(scanner, scope));
@@ -89,6 +94,9 @@ const FLOAT_TYPES = new Map(
 );
 const FLOAT_VALUE = /0[xX][HKLMR]?[\da-fA-F]+|-?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const INTEGER_VALUE = /-?\d+|true|false/y;
+const UNPRINTABLE_DIRECTIVE = '<unserializable cfi directive>';
+/** It stays as it is: without it the operand would mean something else, and llc would not say so. */
+const UNNAMED_FLAG = /<unknown(?: (?:bitmask )?target flag)?>/y;
 
 function readRareOperand(scanner: Scanner, scope: Scope): Operand {
   const start = scanner.position;
@@ -100,6 +108,8 @@ function readRareOperand(scanner: Scanner, scope: Scope): Operand {
     case Char.exclamation:
       return valueOperand('metadata', readMetadata(scanner));
     case Char.less:
+      if (scanner.lookingAt('<0x')) return valueOperand('metadata', readMetadata(scanner));
+      if (scanner.acceptText(UNPRINTABLE_DIRECTIVE)) return valueOperand('cfi', UNPRINTABLE_DIRECTIVE);
       return valueOperand('mc-symbol', readMcSymbol(scanner), readOffset(scanner));
     case Char.dot:
       return valueOperand('mnemonic', scanner.word());
@@ -138,9 +148,10 @@ function readFlaggedOperand(scanner: Scanner, scope: Scope): Operand {
   do {
     scanner.next();
     const start = scanner.position;
-    const flag = scanner.word();
+    const unnamed = scanner.match(UNNAMED_FLAG);
+    const flag = unnamed ?? scanner.word();
     if (flag === '') scanner.fail('expected the name of a target flag');
-    scope.requireName('operandFlags', flag, start);
+    if (!unnamed) scope.requireName('operandFlags', flag, start);
     flags.push(flag);
   } while (scanner.accept(Char.comma));
   scanner.expect(Char.closeParen);

@@ -4,7 +4,7 @@ import type { Register, VirtualRegister } from '../register';
 import { Char, IDENTIFIER, isDigit, REGISTER_NAME } from './characters';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
-import { readType } from './tokens';
+import { isOutOfRange, readType } from './tokens';
 
 /** Reads from just after `knownFlags` were seen: any further flags, the register and its suffixes. */
 export function readRegisterOperand(scanner: Scanner, scope: Scope, knownFlags: number): RegisterOperand {
@@ -100,6 +100,7 @@ function readClass(scanner: Scanner, scope: Scope, reg: VirtualRegister): void {
 function readRegisterType(scanner: Scanner, reg: VirtualRegister): void {
   const start = scanner.position;
   const type = readType(scanner);
+  if (isOutOfRange(type)) scanner.fail(`a size in '${type}' is out of range`, start);
   if (reg.type !== undefined && reg.type !== type)
     scanner.fail(`${reg} already has the type '${reg.type}'`, start);
   reg.type = type;

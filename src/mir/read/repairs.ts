@@ -4,11 +4,48 @@
 import { type Opcode, Trait } from '../../target/opcode';
 import type { PhysicalRegister } from '../../target/registers';
 import type { MachineFunction } from '../function';
-import { defOf, type Operand, RegisterFlag, useOf } from '../operand';
+import type { Instr } from '../instr';
+import { defOf, type Operand, RegisterFlag, useOf, valueOperand } from '../operand';
 
 const BARE_GLOBAL = /(?<=\bvalue:\s*')(ptr(?: addrspace\(\d+\))?) (@(?:[-\w$.]+|"[^"\n]*"))(?=')/g;
 const ZERO_VECTOR = /(?<=\bvalue:\s*')<(\d{1,3}) x (\w+)> zeroinitializer(?=')/g;
 const SCAVENGING_SLOT = /^[ \t]*scavengeFI:\s*'%(fixed-)?stack\.(\d+)'.*\r?\n/m;
+
+/** A name with no quotes, up to the next key. It cannot hold a colon. */
+const BARE_NAME = /(?<=, (?:name|callee): )[\w^.,\t -]+?(?=,\s+[\w-]+: | \})/g;
+const CFA_OFFSET = /^((?:def_cfa_offset|adjust_cfa_offset|def_cfa \S+) )(-?\d+)$/;
+const LARGEST_OFFSET = 2 ** 31 - 1;
+/** Enough for a frame of 512 GiB. */
+const MOST_STEPS = 256;
+
+/** llc puts no quotes around a name with a comma or a tab, though within braces a comma ends it. */
+export function quoteNames(fn: MachineFunction): void {
+  for (const key of ['stack', 'calledGlobals']) {
+    const text = fn.header.text(key);
+    const quoted = text.replace(BARE_NAME, (name) => (/[,\t]/.test(name) ? `'${name}'` : name));
+    if (quoted.length === text.length) continue;
+    fn.header.setText(key, quoted);
+    fn.isRepaired = true;
+  }
+}
+
+/** llc reads CFI offsets of 32 bits, so a larger frame is described in steps. All are at one address. */
+export function splitWideOffsets(fn: MachineFunction): void {
+  for (const instr of fn.blocks.flatMap((block) => block.instrs)) {
+    const [directive] = instr.operands;
+    const [, start, digits] = (directive?.kind === 'cfi' && CFA_OFFSET.exec(directive.value)) || [];
+    const offset = Number(digits ?? 0);
+    const steps = Math.ceil(Math.abs(offset) / LARGEST_OFFSET) - 1;
+    if (offset === (offset | 0) || steps > MOST_STEPS) continue;
+    const step = Math.sign(offset) * LARGEST_OFFSET;
+    instr.setOperand(0, valueOperand('cfi', start + (offset - steps * step)));
+    for (let count = 0; count < steps; count++) {
+      const adjustment = instr.clone();
+      adjustment.setOperand(0, valueOperand('cfi', `adjust_cfa_offset ${step}`));
+      instr.block.insert(adjustment, instr.next);
+    }
+  }
+}
 
 export function repairHeader(fn: MachineFunction): void {
   const { header, version } = fn;
@@ -57,9 +94,16 @@ export function missingImplicitOperands(opcode: Opcode, operands: readonly Opera
   ];
 }
 
-/** A tail call that was lowered by changing its opcode to a jump's keeps the operands of a call. */
-export function isLoweredTailCall(opcode: Opcode, target: Operand): boolean {
-  return (
-    (opcode.traits & Trait.branch) !== 0 && (target.kind === 'global' || target.kind === 'external-symbol')
-  );
+/**
+ * Where llc changes an instruction's opcode, as for x87 code and lowered tail calls, it keeps the old
+ * one's implicit operands. In a function that a person wrote, any other gap is left to be reported.
+ */
+export function completeOperands(instr: Instr): void {
+  const { opcode, operands, fn } = instr;
+  const kind = operands[0]?.kind;
+  const isTailCall = opcode.traits & Trait.branch && (kind === 'global' || kind === 'external-symbol');
+  // With no end marker, the line may have been cut off.
+  if (!isTailCall && !(fn.document.hasFullHeader && fn.document.hasEndMarker)) return;
+  instr.spliceOperands(operands.length, 0, ...missingImplicitOperands(opcode, operands));
+  fn.isRepaired = true;
 }

@@ -7,11 +7,16 @@ import type { VirtualRegister } from '../register';
 import type { Scanner } from './scanner';
 import { Vocabulary } from './vocabulary';
 
+/** Finds any name of a stack object that is not one word, and a few that are. */
+const AWKWARD_NAME = /\bname: +(?!(?:''|[\w.-]+)[,\r\n])/;
+
 const NOUNS = { operandFlags: 'target flag', memoryFlags: 'memory flag', targetIndices: 'target index' };
 
 /** The blocks and virtual registers that a body names. Either may be used before it is defined. */
 export class Scope {
   readonly vocabulary: Vocabulary;
+  /** Whether a CFI directive has an offset that needs more than 32 bits. */
+  hasWideOffsets = false;
   /** Numbers below this index an array. Hand-written files may use any, so larger ones go in a map. */
   private readonly denseLimit: number;
   private readonly blocks: Block[] = [];
@@ -21,6 +26,7 @@ export class Scope {
   /** By id, for errors: where each block and register was first named. */
   private readonly blockMentions: number[] = [];
   private readonly registerMentions: number[] = [];
+  private hasAwkwardNames: boolean | undefined = undefined;
 
   constructor(
     readonly fn: MachineFunction,
@@ -35,6 +41,15 @@ export class Scope {
     const names = target.tables.data[list];
     if (!names.includes(name) && !isStandIn(target))
       this.scanner.fail(`unknown ${NOUNS[list]} '${name}'`, offset);
+  }
+
+  /** The bytes of a stack object's name, a character for each, if llc cannot read it after `%stack.ID.`. */
+  awkwardObjectName(id: number): string | undefined {
+    const { header, frame } = this.fn;
+    // Searching first spares most functions the parsing of their list.
+    this.hasAwkwardNames ??= AWKWARD_NAME.test(header.text('stack'));
+    const name = this.hasAwkwardNames ? String(frame.object('stack-object', id)?.name ?? '') : '';
+    return /[^\w.$-]/.test(name) ? Buffer.from(name).toString('latin1') : undefined;
   }
 
   block(number: number, offset: number): Block {

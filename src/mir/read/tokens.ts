@@ -1,20 +1,20 @@
 // Pieces of syntax that instructions, operands and memory operands share.
 
-import type { MachineFunction } from '../function';
 import { Char, isDigit } from './characters';
 import type { Scanner } from './scanner';
+import type { Scope } from './scope';
 
 const TYPE = /(?:[sp]\d+|<[ \t]*(?:vscale[ \t]+x[ \t]+)?\d+[ \t]+x[ \t]+[sp]\d+[ \t]*>)(?![\w.$-])/y;
 
-/** A GlobalISel type. */
+/** A GlobalISel type, of any size. */
 export function readType(scanner: Scanner): string {
   const type = scanner.match(TYPE) ?? scanner.fail('expected a type such as s32, p0 or <4 x s32>');
-  if (type.length <= 4) return type;
-  if (isOutOfRange(type)) scanner.fail(`a size in '${type}' is out of range`, scanner.position - type.length);
-  return type.replace(/\s+/g, ' ').replace(/(?<=<) | (?=>)/g, '');
+  return type.length <= 4 ? type : type.replace(/\s+/g, ' ').replace(/(?<=<) | (?=>)/g, '');
 }
 
-function isOutOfRange(type: string): boolean {
+/** Whether a size in the type is one that llc does not read. */
+export function isOutOfRange(type: string): boolean {
+  if (type.length <= 4) return false;
   const [, count = 1, kind, size] = /(?:\b(\d+)\s+x\s+)?([sp])(\d+)/.exec(type) ?? [];
   const fits = (value: unknown) => Number(value) > 0 && Number(value) < 2 ** 16;
   return !fits(count) || (kind === 'p' ? Number(size) >= 2 ** 24 : !fits(size));
@@ -37,24 +37,30 @@ export function readIrName(scanner: Scanner): string | undefined {
   return scanner.word() || undefined;
 }
 
-const AFTER_NAME = /[,)\n]|[ \t\r]*(?:[-+] |::|[;{\n]|$)/y;
-
 /** The name after a stack object's number. llc prints any name bare; one that needs quotes is dropped. */
-export function readObjectName(scanner: Scanner, fn: MachineFunction, id: number): string | undefined {
-  const start = scanner.position + 1;
-  const name = readIrName(scanner);
-  if (scanner.position < start || scanner.sees(AFTER_NAME)) return name;
-  const fullName = Buffer.from(String(fn.frame.object('stack-object', id)?.name ?? ''));
-  const end = start + fullName.length;
-  if (end <= scanner.position || !fullName.equals(scanner.source.bytes.subarray(start, end))) return name;
-  scanner.position = end;
+export function readObjectName(scanner: Scanner, scope: Scope, id: number): string | undefined {
+  const awkward = scanner.peek() === Char.dot ? scope.awkwardObjectName(id) : undefined;
+  if (awkward === undefined || !scanner.acceptText(`.${awkward}`)) return readIrName(scanner);
   scanner.repairs++;
   return undefined;
 }
 
-/** `!12`, or an inline `!DIExpression(...)` or `!DILocation(...)`. */
+/** A name as LLVM reads it in quotes. */
+export function quote(name: string): string {
+  return `"${name.replaceAll('\\', '\\5C').replaceAll('"', '\\22')}"`;
+}
+
+const ADDRESS = /<0x[\da-f]+>/y;
+
+/** Whether metadata is or holds a node that llc gave no number, and printed as its address in memory. */
+export function holdsAddress(metadata: string): boolean {
+  return metadata.includes('<0x');
+}
+
+/** `!12`, an inline `!DIExpression(...)` or `!DILocation(...)`, or an address. */
 export function readMetadata(scanner: Scanner): string {
-  if (scanner.next() !== Char.exclamation) scanner.fail('expected a metadata node');
+  if (scanner.next() !== Char.exclamation)
+    return scanner.match(ADDRESS) ?? scanner.fail('expected a metadata node');
   const start = scanner.position++;
   if (isDigit(scanner.peek())) scanner.unsigned('a metadata number');
   else if (scanner.acceptText('DIExpression') || scanner.acceptText('DILocation'))
@@ -70,14 +76,22 @@ export function readSymbolName(scanner: Scanner): string {
   return scanner.decodeSince(start);
 }
 
+const PLAIN_SYMBOL = /(?:"[^"\n]*"|[\w.$-]*)>/y;
+const AWKWARD_SYMBOL = /[^\n]+?>(?=, | [-+] \d| ::| \{|[ \t\r]*(?:\n|$))/y;
+
+/** llc prints any name bare, so one that needs quotes gets them. */
 export function readMcSymbol(scanner: Scanner): string {
   scanner.next();
   const start = scanner.position;
   if (!scanner.acceptText('<mcsymbol ')) scanner.fail("expected '<mcsymbol ...>'");
-  if (scanner.peek() === Char.quote) scanner.skipQuoted();
-  else scanner.skipWord();
-  if (!scanner.acceptText('>')) scanner.fail("expected '>' to close the symbol");
-  return scanner.decodeSince(start);
+  const nameStart = scanner.position;
+  if (scanner.match(PLAIN_SYMBOL)) return scanner.decodeSince(start);
+  if (!scanner.match(AWKWARD_SYMBOL)) {
+    scanner.skipWord();
+    scanner.fail("expected '>' to close the symbol");
+  }
+  scanner.repairs++;
+  return `<mcsymbol ${quote(scanner.decodeRange(nameStart, scanner.position - 1))}>`;
 }
 
 export function readAlignment(scanner: Scanner): number {

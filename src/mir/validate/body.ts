@@ -5,6 +5,7 @@ import type { Instr } from '../instr';
 import { printBlockHeader } from '../print/block-header';
 import { printOperand } from '../print/operand';
 import { missingImplicitOperands } from '../read/repairs';
+import { holdsAddress } from '../read/tokens';
 import { isInSsaForm } from '../stage';
 import { findOperandShortage } from './operand-count';
 import type { Fault, References } from './references';
@@ -58,7 +59,7 @@ function findReferenceFault(instr: Instr, references: References): Fault | undef
 }
 
 function findLocationFault({ debugLocation: spelling, fn }: Instr): Fault | undefined {
-  if (spelling === undefined) return undefined;
+  if (spelling === undefined || holdsAddress(spelling)) return undefined;
   const isInline = spelling.startsWith('!DI');
   const node = isInline ? spelling : fn.ir?.module.metadata(spelling.slice(1));
   if (node && !node.includes('!DILocation'))
