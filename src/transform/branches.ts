@@ -1,5 +1,6 @@
 import type { Block } from '../mir/block';
 import { annotated, blockOperand } from '../mir/operand';
+import { Trait } from '../target/opcode';
 import type { Exit } from '../target/rules/branches';
 
 /** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
@@ -38,17 +39,26 @@ export function retarget(block: Block, old: Block, replacement: Block): void {
  */
 export function fitBranchesToLayout(block: Block, fallthrough: Block | undefined): void {
   const { branches } = block.fn.target;
-  const exit = branches.analyze(block);
-  if (!exit || block.successors.length === 0) return;
+  if (block.successors.length === 0) return;
+  const exit = branches.analyze(block, fallthrough);
   const goTo = (target: Block): Exit =>
     target === block.next ? { kind: 'fallthrough' } : { kind: 'jump', target };
+  // A block that ends in a call that does not return has no edge to the next one.
+  const isCutOff =
+    fallthrough &&
+    fallthrough !== block.next &&
+    block.successors.includes(fallthrough) &&
+    !fallthrough.isLandingPad;
 
-  if (exit.kind === 'jump') {
+  if (!exit) {
+    // Its branches must stay as they are, but a jump can follow them.
+    const last = block.lastReal;
+    const canFall = !last?.has(Trait.barrier) || block.fn.target.instrs.isPredicated(last);
+    if (isCutOff && canFall) for (const jump of branches.build(block, goTo(fallthrough))) block.append(jump);
+  } else if (exit.kind === 'jump') {
     if (exit.target === block.next) setExit(block, goTo(exit.target));
   } else if (exit.kind === 'fallthrough') {
-    // A block that ends in a call that does not return has no edge to the next one.
-    const isReal = fallthrough && block.successors.includes(fallthrough) && !fallthrough.isLandingPad;
-    if (isReal && fallthrough !== block.next) setExit(block, goTo(fallthrough));
+    if (isCutOff) setExit(block, goTo(fallthrough));
   } else {
     const { condition, target, otherwise = fallthrough } = exit;
     if (!otherwise) return;

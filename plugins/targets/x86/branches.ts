@@ -30,7 +30,7 @@ function targetOf({ operands: [target] }: Instr): Block | undefined {
   return target?.kind === 'block' ? target.value : undefined;
 }
 
-function analyze(block: Block): Exit | undefined {
+function analyze(block: Block, fallthrough = block.next): Exit | undefined {
   const terminators = block.terminators;
   const jump = terminators.at(-1)?.opcode.name === 'JMP_1' ? terminators.pop() : undefined;
   const otherwise = jump && targetOf(jump);
@@ -44,7 +44,7 @@ function analyze(block: Block): Exit | undefined {
   const code =
     terminators.length === 1
       ? terminators[0].immediateAt(1)
-      : combinedCode(terminators, otherwise ?? block.next);
+      : combinedCode(terminators, otherwise ?? fallthrough);
   return code === undefined
     ? undefined
     : { kind: 'conditional', condition: conditionOf(code), target, otherwise };

@@ -16,8 +16,11 @@ export type Exit =
   | { kind: 'conditional'; condition: Condition; target: Block; otherwise: Block | undefined };
 
 export interface BranchRules {
-  /** Undefined if the terminators are beyond rewriting: a return or an indirect branch, say. */
-  analyze(block: Block): Exit | undefined;
+  /**
+   * Undefined if the terminators are beyond rewriting: a return or an indirect branch, say. What several
+   * branches mean together may depend on where the block falls, so give `fallthrough` if that is not the next block.
+   */
+  analyze(block: Block, fallthrough?: Block): Exit | undefined;
   /** Erases the branches that `analyze` described. */
   remove(block: Block): void;
   /** The instructions that end `block` with `exit`. */
