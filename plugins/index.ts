@@ -2,6 +2,7 @@ import type { Plugin } from 'mirpipe';
 import llvm from '../presets/llvm';
 import size from '../presets/size';
 import speed from '../presets/speed';
+import cfiReset from './passes/cfi-reset';
 import compactLayout from './passes/compact-layout';
 import fastPath from './passes/fast-path';
 import gvnSink from './passes/gvn-sink';
@@ -46,6 +47,7 @@ const passes = [
   recolor,
   shareCode,
   compactLayout,
+  cfiReset,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks, html, measure];

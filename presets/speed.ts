@@ -12,14 +12,17 @@ export default definePlugin({
     pipeline.addPreset({
       name: 'speed',
       description: "Code that executes fewer instructions than llc's, and is larger",
-      passes: { framed },
+      passes: { framed: [...framed, 'cfi-reset'] },
       spares: { ssa: ['early-tailduplication', 'machine-sink'] },
       options: {
         'postra-machine-sink': { computations: true },
         // A merged copy may run on a path that had none.
         'rdf-copy': { mergeFrequencyLimit: 0 },
       },
-      onlyOn: Object.fromEntries(framed.map((name) => [name, isServed])),
+      onlyOn: {
+        ...Object.fromEntries(framed.map((name) => [name, isServed])),
+        'cfi-reset': (target) => target.frames.leaksUnwindRow !== undefined,
+      },
     });
   },
 });

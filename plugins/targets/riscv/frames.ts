@@ -32,11 +32,20 @@ function canHoldEpilogue({ fn, successors }: BlockEnd): boolean {
   );
 }
 
+/** Only an epilogue's own directives end the frame, and they are dropped when a pop and a return become one. */
+function leaksUnwindRow({ instrs }: Block): boolean {
+  const epilogue = instrs
+    .filter(({ flags }) => flags.includes('frame-destroy'))
+    .map(({ opcode }) => opcode.name);
+  return !epilogue.includes('CFI_INSTRUCTION') || epilogue.some((name) => name.endsWith('CM_POP'));
+}
+
 export const frames: Partial<FrameRules> = {
   stackPointer: ({ tables }) => tables.register('x2'),
   prefersShrinkWrapping: () => true,
   canHoldPrologue,
   canHoldEpilogue,
+  leaksUnwindRow,
   generalRegisters: ({ tables }) => ({
     regClass: tables.regClass('gpr'),
     createMove: (fn, to, from) => fn.createInstr('ADDI', [defOf(to), useOf(from), immediate(0)]),

@@ -29,6 +29,11 @@ export interface FrameRules {
   canHoldEpilogue(end: BlockEnd): boolean;
   /** Whether llc still writes true unwind tables if the function has a prologue on each of several paths. */
   allowsSeveralPrologues(fn: MachineFunction): boolean;
+  /**
+   * Whether llc lets the unwind row of this block, which has a frame, run on into a next block that has none.
+   * Absent if it never does. `cfi-reset` then takes the frame address on entry to be the stack pointer.
+   */
+  leaksUnwindRow?(block: Block): boolean;
   /** The registers that `fast-path` may exchange for one another. Undefined if it is not for this target. */
   generalRegisters(target: Target): GeneralRegisters | undefined;
 }
