@@ -88,6 +88,7 @@ export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analys
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
 export { type FrameBlocks, findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';
+export { type Edit, whyHardeningForbids } from './analysis/hardening';
 export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
 export { conflictsWithPrologue, isStableUse } from './analysis/motion';
 export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';

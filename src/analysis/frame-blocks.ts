@@ -1,6 +1,8 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import { conventionOf } from '../target/conventions';
+import { whyHardeningForbids } from './hardening';
 
 /** The blocks that frame lowering adds code to. */
 export interface FrameBlocks {
@@ -28,8 +30,19 @@ export const frameBlocks = defineAnalysis<FrameBlocks>({
   },
 });
 
-/** They read the stack wherever the program stops. */
-const SANITIZERS = ['address', 'thread', 'memory', 'type', 'hwaddress'].map((kind) => `sanitize_${kind}`);
+/**
+ * Whether it may leave the stack pointer elsewhere than it found it, for the sake of tail calls. Every
+ * way out then counts on an adjustment that the prologue or the epilogue makes.
+ */
+function resizesArguments(fn: MachineFunction): boolean {
+  if (conventionOf(fn).endsWith('tailcc')) return true;
+  // With `-tailcallopt` other conventions do so too, which shows only in a tail call's last explicit operand.
+  return fn.blocks.some(({ lastReal }) => {
+    if (!lastReal?.opcode.name.startsWith('TCRETURN')) return false;
+    const adjustment = lastReal.operands.findLast(({ kind }) => kind === 'immediate');
+    return adjustment?.kind === 'immediate' && Number(adjustment.value) !== 0;
+  });
+}
 
 /** Why the prologue should stay where it is, as a remark would say it. `isForced` overrules mere preferences. */
 export function findWrapRefusal(
@@ -39,7 +52,12 @@ export function findWrapRefusal(
   const { frames } = fn.target;
   if (frames.isInterruptHandler(fn))
     return { name: 'InterruptHandler', message: 'every path through a handler needs its prologue' };
-  if (!isForced && (!frames.prefersShrinkWrapping(fn) || SANITIZERS.some((name) => fn.ir?.has(name))))
+  if (resizesArguments(fn))
+    return {
+      name: 'GuaranteedTailCalls',
+      message: 'every way out needs the frame code to resize the arguments',
+    };
+  if (!isForced && (!frames.prefersShrinkWrapping(fn) || whyHardeningForbids(fn, 'shrink-wrap')))
     return { name: 'Disabled', message: 'the target or a sanitizer wants the prologue in the entry block' };
   return undefined;
 }

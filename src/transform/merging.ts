@@ -38,10 +38,12 @@ function describeAccess({ flags, targetFlags, atomicity, type, attributes }: Mem
 }
 
 /** llc prints the flag but cannot read it, so the model leaves it out, and only the source has it. */
-function isNoMerge({ isCall, sourceStart, fn }: Instr): boolean {
-  const { source } = fn.document;
+function isNoMerge(instr: Instr): boolean {
+  const { source } = instr.fn.document;
+  const { sourceStart } = instr.original ?? instr;
   return (
-    isCall &&
+    // Traps are marked as calls are.
+    instr.has(Trait.call | Trait.sideEffects) &&
     sourceStart >= 0 &&
     /\bnomerge /.test(source.text.slice(sourceStart, source.endOfLine(sourceStart)))
   );

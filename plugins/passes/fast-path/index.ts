@@ -1,4 +1,4 @@
-import { definePass, definePlugin, whyBlocksAreFixed } from 'mirpipe';
+import { definePass, definePlugin, whyBlocksAreFixed, whyHardeningForbids } from 'mirpipe';
 import { decisions, options, statistics } from './definition';
 import { makeFastPath } from './planner';
 
@@ -13,7 +13,7 @@ const pass = definePass({
   statistics,
   supports: (target) => target.frames.generalRegisters(target) !== undefined,
   needsLiveness: true,
-  skip: whyBlocksAreFixed,
+  skip: (fn) => whyHardeningForbids(fn, 'split-frame', 'rename') ?? whyBlocksAreFixed(fn),
   run: makeFastPath,
 });
 

@@ -1,4 +1,10 @@
-import { definePass, definePlugin, type MachineFunction, recomputeLivenessFlags } from 'mirpipe';
+import {
+  definePass,
+  definePlugin,
+  type MachineFunction,
+  recomputeLivenessFlags,
+  whyHardeningForbids,
+} from 'mirpipe';
 import { Breaker } from './breaker';
 import { decisions, options, type SchedulingContext, statistics } from './definition';
 import { GraphBuilder } from './graph-builder';
@@ -24,7 +30,9 @@ function run(fn: MachineFunction, context: SchedulingContext): void {
   const { schedule, breakAntiDependencies, maxRegion } = context.options;
   const graphs = new GraphBuilder(fn);
   const breaker =
-    breakAntiDependencies !== 'none' && knowsFreeRegisters(fn) ? new Breaker(fn, graphs, context) : undefined;
+    breakAntiDependencies !== 'none' && knowsFreeRegisters(fn) && !whyHardeningForbids(fn, 'rename')
+      ? new Breaker(fn, graphs, context)
+      : undefined;
   for (const block of fn.blocks) {
     const regions = regionsOf(block, maxRegion);
     if (regions.length === 0) continue;

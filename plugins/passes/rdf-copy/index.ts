@@ -1,4 +1,4 @@
-import { definePass, definePlugin } from 'mirpipe';
+import { definePass, definePlugin, whyHardeningForbids } from 'mirpipe';
 import { decisions, options, statistics } from './definition';
 import { Propagator } from './propagator';
 
@@ -13,6 +13,7 @@ const rdfCopy = definePass({
   decisions,
   statistics,
   needsLiveness: true,
+  skip: (fn) => whyHardeningForbids(fn, 'rename', 'drop-writes'),
   run: (fn, context) => new Propagator(fn, context).run(),
 });
 

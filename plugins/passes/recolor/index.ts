@@ -7,6 +7,7 @@ import {
   type MachineFunction,
   recomputeLiveIns,
   recomputeLivenessFlags,
+  whyHardeningForbids,
 } from 'mirpipe';
 import { ConstantKeeper } from './constants';
 import { decisions, options, type RecolorContext, statistics } from './definition';
@@ -73,8 +74,8 @@ function removeIfIdle(instr: Instr): boolean {
 }
 
 function skip(fn: MachineFunction): string | undefined {
-  const countsItsRegisters = fn.target.frames.isInterruptHandler(fn) || fn.ir?.has('zero-call-used-regs');
-  return countsItsRegisters ? 'its frame code depends on which registers it uses' : undefined;
+  if (fn.target.frames.isInterruptHandler(fn)) return 'its frame code depends on which registers it uses';
+  return whyHardeningForbids(fn, 'rename', 'drop-writes');
 }
 
 const recolor = definePass({

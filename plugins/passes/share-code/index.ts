@@ -1,4 +1,10 @@
-import { definePass, definePlugin, type MachineFunction, whyBlocksAreFixed } from 'mirpipe';
+import {
+  definePass,
+  definePlugin,
+  type MachineFunction,
+  whyBlocksAreFixed,
+  whyHardeningForbids,
+} from 'mirpipe';
 import { decisions, options, type ShareCodeContext, statistics } from './definition';
 import { HeadHoister } from './heads';
 import { Merger } from './merger';
@@ -42,7 +48,7 @@ const shareCode = definePass({
   statistics,
   supports: (target) => target.sizes.areKnown,
   needsLiveness: true,
-  skip: whyBlocksAreFixed,
+  skip: (fn) => whyHardeningForbids(fn, 'share', 'drop-writes') ?? whyBlocksAreFixed(fn),
   run,
 });
 
