@@ -8,6 +8,7 @@ import type { Program } from './corpus';
 import { type MirpipeSettings, mirpipe } from './mirpipe';
 import type { Platform } from './platforms';
 import { inParallel, sh, withTemporaryFolder } from './shell';
+import { checkUnwindRows } from './unwind-rows';
 
 export interface CompileTrialOptions extends MirpipeSettings {
   readonly passes?: readonly string[];
@@ -28,7 +29,7 @@ export async function tryCompile(platform: Platform, programs: Program[], option
   const tally = { passed: 0, failed: 0 };
   const { passes, preset = [] } = options;
   const choice = passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name]);
-  const total = { runs: 0, ours: 0, theirs: 0, functions: 0, setAside: 0 };
+  const total = { runs: 0, branches: 0, ours: 0, theirs: 0, functions: 0, setAside: 0 };
   await inParallel(programs, options.jobs, async (program) => {
     const build = wholeBuild(program, platform, options.cflags);
     try {
@@ -55,6 +56,7 @@ export async function tryCompile(platform: Platform, programs: Program[], option
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
         for (const [key, amount] of Object.entries({
           runs: Number(hasRun),
+          branches: await checkUnwindRows(object, await build.object()),
           ours,
           theirs,
           ...counts,
@@ -74,7 +76,7 @@ export async function tryCompile(platform: Platform, programs: Program[], option
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${platform.name} compile: ${total.runs} programs ran right; ` +
       `${total.ours} bytes of code to llc's ${total.theirs} (${growth < 0 ? '' : '+'}${(100 * growth).toFixed(2)}%); ` +
-      `${total.setAside} of ${total.functions} functions set aside`,
+      `${total.branches} branches kept their unwind rows; ${total.setAside} of ${total.functions} functions set aside`,
   );
   if (isTooLarge) tally.failed++;
   return tally;
