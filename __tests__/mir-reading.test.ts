@@ -21,6 +21,7 @@ const ir = `
   !0 = !{}
   !1 = !DILocation(line: 1, scope: !0)`;
 const header = `
+  tracksRegLiveness: false
   stack: [ { id: 0, size: 4 } ]
   fixedStack: [ { id: 0, size: 4 } ]
   constants: [ { id: 0, value: i32 1 } ]

@@ -10,7 +10,11 @@ const nameOf = ({ kind, instr, block }) =>
 
 async function inspect(blocks, action) {
   const probe = (fn) => action(fn.get(dataFlow), fn);
-  return (await withFunction(mirFile(bodyOf(blocks)), probe, { mtriple: 'hexagon' })).value;
+  return (
+    await withFunction(mirFile(bodyOf(blocks), { header: 'tracksRegLiveness: false' }), probe, {
+      mtriple: 'hexagon',
+    })
+  ).value;
 }
 
 /** What reaches each unit of the last operand of the last block's first instruction. */

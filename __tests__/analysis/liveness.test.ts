@@ -77,11 +77,15 @@ test('live-ins and flags are recomputed round a loop, by the names that the code
     bb.2:
       RET64 implicit $si, implicit $rsp
   `;
-  const { value, blocks } = await inspect(body, (fn) => {
-    recomputeLiveIns(fn.blocks.slice(1));
-    for (const block of fn.blocks) recomputeLivenessFlags(block);
-    return fn.blocks.map(liveIns);
-  });
+  const { value, blocks } = await inspect(
+    body,
+    (fn) => {
+      recomputeLiveIns(fn.blocks.slice(1));
+      for (const block of fn.blocks) recomputeLivenessFlags(block);
+      return fn.blocks.map(liveIns);
+    },
+    'failsVerification: true',
+  );
   expect(value).toEqual([['edi', 'rcx', 'rsi'], ['edi', 'edx', 'sih'], ['si']]);
   expect(blocks[0]).toEqual(['$edx = COPY $edi']);
   expect(blocks[1].slice(1)).toEqual([

@@ -3,7 +3,7 @@ import { mirFile, withFunction } from '../support/mir';
 
 const problemsOf = async (body) =>
   (
-    await withFunction(mirFile(body, { header: 'isSSA: true' }), (fn) =>
+    await withFunction(mirFile(body, { header: 'isSSA: true\nfailsVerification: true' }), (fn) =>
       verify(fn).map(({ message }) => message),
     )
   ).value;

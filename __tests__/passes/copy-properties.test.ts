@@ -1,9 +1,9 @@
 // Random Hexagon functions must do the same after each pass over copies, whatever plugins answer.
 // The interpreter forgets a register that a flag or a live-in list says is dead, so it checks those too.
 
-import { definePlugin, recomputeLiveIns, recomputeLivenessFlags } from 'mirpipe';
+import { definePlugin } from 'mirpipe';
 import { bodyOf, DEBUG_IR, debugValue } from '../support/allocated';
-import { mirFile, runPasses, withFunction } from '../support/mir';
+import { mirFile, runPasses, withLiveness } from '../support/mir';
 import { seeded } from '../support/random';
 
 const HEXAGON = { mtriple: 'hexagon' };
@@ -89,17 +89,8 @@ function trace(text, draw) {
   return events;
 }
 
-async function randomFunction(seed) {
-  const { text } = await withFunction(
-    mirFile(bodyOf(randomBlocks(seeded(seed))), { ir: DEBUG_IR }),
-    (fn) => {
-      recomputeLiveIns(fn.blocks.slice(1));
-      for (const block of fn.blocks) recomputeLivenessFlags(block);
-    },
-    HEXAGON,
-  );
-  return text;
-}
+const randomFunction = (seed) =>
+  withLiveness(mirFile(bodyOf(randomBlocks(seeded(seed))), { ir: DEBUG_IR }), HEXAGON);
 
 const answeringAtRandom = (pass, draw) =>
   definePlugin({

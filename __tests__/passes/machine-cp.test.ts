@@ -60,7 +60,8 @@ describe('redundant and dead copies', () => {
   test.each(['$rax = COPY $rdi', '$rdi = COPY $rax', '$edi = COPY $eax'])(
     '%s repeats a copy',
     async (copy) => {
-      expect(await propagate(`$rax = COPY killed $rdi; ${copy}; RET 0, $rax`)).toMatch(
+      const kill = copy.endsWith('$rdi') ? '' : 'killed ';
+      expect(await propagate(`$rax = COPY ${kill}$rdi; ${copy}; RET 0, $rax`)).toMatch(
         /^\$rax = COPY (killed )?\$rdi; RET 0, \$rax$/,
       );
     },

@@ -27,6 +27,7 @@ function skipping(lines, active = 4) {
     ]
       .map(indent)
       .join('\n'),
+    { header: 'tracksRegLiveness: false' },
   );
 }
 
@@ -68,6 +69,14 @@ describe('the cost model', () => {
     expect(await keeps(lines, ALWAYS_REMOVE)).toBe(false);
   });
 
+  test.each([
+    '$exec = S_AND_B64 $sgpr0_sgpr1, $exec, implicit-def $scc',
+    '$exec = S_ANDN2_B64 $exec, $sgpr0_sgpr1, implicit-def $scc',
+    '$sgpr0_sgpr1 = S_AND_SAVEEXEC_B64 $vcc, implicit-def $exec, implicit-def $scc, implicit $exec',
+  ])('runs through %s, which only turns lanes off', async (line) => {
+    expect(await keeps([line])).toBe(false);
+  });
+
   test('does not count instructions that emit nothing', async () => {
     expect(await keeps([...moves(9), '$vgpr1 = IMPLICIT_DEF', 'DBG_VALUE $vgpr0, $noreg'])).toBe(false);
   });
@@ -96,6 +105,13 @@ describe('a branch that correctness needs', () => {
     ['a message', ['S_SENDMSG 1, implicit $exec, implicit $m0']],
     ['a barrier', ['S_BARRIER']],
     ['a trap', ['S_TRAP 2']],
+    ['a write that turns lanes on', ['$exec = S_MOV_B64 -1']],
+    ['a write that turns half the lanes on', ['$exec_lo = COPY $sgpr0']],
+    ['lanes that are restored', ['$exec = S_OR_B64 $exec, $sgpr0_sgpr1, implicit-def $scc']],
+    [
+      'the start of whole-wave code',
+      ['$sgpr0_sgpr1 = S_OR_SAVEEXEC_B64 -1, implicit-def $exec, implicit-def $scc, implicit $exec'],
+    ],
     ['an export', ['EXP_DONE 0, $vgpr0, $vgpr0, $vgpr0, $vgpr0, 0, 0, 1, implicit $exec']],
     ['a scalar store', ['S_STORE_DWORD_IMM $sgpr2, $sgpr0_sgpr1, 0, 0']],
     ['a scalar load that may fault', [`${SCALAR_LOAD} :: (load (s32))`]],

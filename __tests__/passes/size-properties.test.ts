@@ -1,16 +1,9 @@
 // Random functions must compute the same after the passes of the `size` preset, whatever plugins answer.
 // `check` is the judge, and a walk of each block tests the flags and live-in lists that it does not read.
 
-import {
-  bytesOf,
-  definePlugin,
-  LiveUnits,
-  physicalRegisters,
-  recomputeLiveIns,
-  recomputeLivenessFlags,
-} from 'mirpipe';
+import { bytesOf, definePlugin, LiveUnits, physicalRegisters } from 'mirpipe';
 import { bodyOf, DEBUG_IR, debugValue, FRAMED } from '../support/allocated';
-import { mirFile, runPasses, withFunction } from '../support/mir';
+import { mirFile, runPasses, withFunction, withLiveness } from '../support/mir';
 import { range, seeded } from '../support/random';
 
 const PASSES = ['share-code', 'rdf-copy', 'recolor', 'share-code', 'compact-layout'];
@@ -89,11 +82,7 @@ function randomBlocks({ registers, constant, steps, call, branch, jump, exit }, 
 
 async function randomFunction(mtriple, seed) {
   const body = bodyOf(randomBlocks(MACHINES[mtriple], seeded(seed)));
-  const prepare = (fn) => {
-    recomputeLiveIns(fn.blocks.slice(1));
-    for (const block of fn.blocks) recomputeLivenessFlags(block);
-  };
-  return (await withFunction(mirFile(body, { ir: DEBUG_IR, header: FRAMED }), prepare, { mtriple })).text;
+  return withLiveness(mirFile(body, { ir: DEBUG_IR, header: FRAMED }), { mtriple });
 }
 
 /** The uses and live-ins of registers that flags and lists say are dead. */

@@ -1,4 +1,4 @@
-import { definePass, definePlugin, transform } from 'mirpipe';
+import { definePass, definePlugin, recomputeLiveIns, recomputeLivenessFlags, transform } from 'mirpipe';
 
 export { dedent, mirFile } from '../../src/testing/snippet';
 
@@ -37,6 +37,16 @@ export async function withFunction(text, action, config = {}) {
   const plugin = definePlugin({ name: 'probe', apply: (pipeline) => pipeline.addPass(probe) });
   const result = await runPasses('probe', text, { ...config, plugins: [plugin, ...(config.plugins ?? [])] });
   return { ...result, value };
+}
+
+/** Fills in the live-in lists below the entry block, and the kill and dead flags. */
+export async function withLiveness(text, config = {}) {
+  const excuse = 'failsVerification: true\n';
+  const fill = (fn) => {
+    recomputeLiveIns(fn.blocks.slice(1));
+    for (const block of fn.blocks) recomputeLivenessFlags(block);
+  };
+  return (await withFunction(text.replace(/^(?=body:)/m, excuse), fill, config)).text.replace(excuse, '');
 }
 
 /** A plugin that answers one decision. */

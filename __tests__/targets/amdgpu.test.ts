@@ -92,7 +92,9 @@ test.each([
   ['GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr1, 4, 0', false],
 ])('%s is apart from a global word at offset 8: %s', async (store, expected) => {
   const load = '$vgpr2 = GLOBAL_LOAD_DWORD_SADDR $sgpr0_sgpr1, $vgpr0, 8, 0, implicit $exec :: (load (s32))';
-  const text = mirFile(`bb.0:\n  ${store}, implicit $exec :: (store (s32))\n  ${load}`);
+  const text = mirFile(
+    `bb.0:\n  liveins: $vgpr0, $vgpr1, $sgpr0_sgpr1\n  ${store}, implicit $exec :: (store (s32))\n  ${load}`,
+  );
   expect(
     await inspect(text, ({ entry, target }) => target.instrs.areAccessesDisjoint(entry.first, entry.last)),
   ).toBe(expected);

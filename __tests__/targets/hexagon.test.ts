@@ -1,7 +1,10 @@
 import { physicalRegisters, splitEdge } from 'mirpipe';
 import { mirFile, withFunction } from '../support/mir';
 
-const on = (body, action, parts = {}) => withFunction(mirFile(body, parts), action, { mtriple: 'hexagon' });
+const on = (body, action, parts = {}) =>
+  withFunction(mirFile(body, { header: 'tracksRegLiveness: false', ...parts }), action, {
+    mtriple: 'hexagon',
+  });
 const inspect = async (lines, action, parts?) =>
   (await on(['bb.0:', ...lines].join('\n  '), action, parts)).value;
 

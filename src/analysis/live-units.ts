@@ -116,10 +116,13 @@ export class LiveUnits {
         this.add(operand.reg);
     }
     for (let index = 0; index < bundled.length; index++) this.addReads(bundled[index]);
+    this.addAll(instr.globalUses);
   }
 
   /** Adds what `instr` defines or clobbers. Writing to a hard-wired register changes nothing. */
-  addWrites({ operands, bundled }: Instr): void {
+  addWrites(instr: Instr): void {
+    const { operands, bundled } = instr;
+    this.addAll(instr.globalDefs);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') this.units.addAll(this.clobberedBy(operand.value));
@@ -144,6 +147,10 @@ export class LiveUnits {
   accumulate(instr: Instr): void {
     this.addReads(instr);
     this.addWrites(instr);
+  }
+
+  private addAll(regs: readonly PhysicalRegister[]): void {
+    for (let index = 0; index < regs.length; index++) this.add(regs[index]);
   }
 
   private clobberedBy(mask: RegisterMask): BitSet {

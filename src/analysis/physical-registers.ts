@@ -1,6 +1,7 @@
 import { defineAnalysis } from '../mir/analysis';
 import type { Block } from '../mir/block';
 import type { MachineFunction } from '../mir/function';
+import { globalRegisters } from '../mir/global-registers';
 import type { Instr } from '../mir/instr';
 import { BitSet } from '../support/bit-set';
 import type { PhysicalRegister, RegisterClass } from '../target/registers';
@@ -13,6 +14,7 @@ export class PhysicalRegisters {
   private readonly constants = new Map<PhysicalRegister, boolean>();
   /** The registers that the function writes, once all of it has been searched. */
   private allWritten: PhysicalRegister[] | undefined = undefined;
+  private mayWriteGlobals: boolean | undefined = undefined;
 
   /** @internal */
   constructor(private readonly fn: MachineFunction) {}
@@ -43,6 +45,16 @@ export class PhysicalRegisters {
 
   /** Whether the register has one value throughout: it is hard-wired, or nothing writes or will allocate it. */
   isConstant(reg: PhysicalRegister): boolean {
+    if (!this.isConstantBetweenCalls(reg)) return false;
+    if (!this.fn.get(globalRegisters).some((global) => global.overlaps(reg))) return true;
+    this.mayWriteGlobals ??= this.fn.blocks.some(({ instrs }) =>
+      instrs.some(({ globalDefs }) => globalDefs.length > 0),
+    );
+    return !this.mayWriteGlobals;
+  }
+
+  /** Whether nothing changes the register, unless it is among an instruction's `globalDefs`. */
+  isConstantBetweenCalls(reg: PhysicalRegister): boolean {
     if (reg.isConstant) return true;
     if (this.isAllocatable(reg)) return false;
     let isConstant = this.constants.get(reg);

@@ -7,8 +7,7 @@ import { possibleStages } from '../mir/stage';
 import { findOperandShortage } from '../mir/validate/operand-count';
 import { Trait } from '../target/opcode';
 import { dominators } from './dominators';
-import { LiveUnits } from './live-units';
-import { physicalRegisters } from './physical-registers';
+import { undefinedReads } from './undefined-reads';
 
 /** A way in which a function is not well formed. */
 export interface Problem {
@@ -36,8 +35,8 @@ export function verify(fn: MachineFunction): Problem[] {
   for (const block of fn.blocks) {
     checkEdges(block, report);
     checkPhis(block, report);
-    if (fn.tracksLiveness) checkPhysicalLiveness(block, report);
   }
+  for (const { instr, reg } of undefinedReads(fn)) report(instr, `${reg} is read, but is not live`);
   if (fn.get(possibleStages).includes('ssa')) checkSsa(fn, report);
   return problems;
 }
@@ -172,25 +171,5 @@ function checkSsa(fn: MachineFunction, report: Report): void {
         defined.add(reg);
       }
     }
-  }
-}
-
-/** Each physical register that is read must be live in or defined above, at least in part. */
-function checkPhysicalLiveness(block: Block, report: Report): void {
-  const { fn } = block;
-  const registers = fn.get(physicalRegisters);
-  const live = new LiveUnits(fn);
-  for (const { reg } of block.liveIns) live.add(reg);
-  // Callee-saved registers that the function leaves alone hold the caller's values throughout.
-  if (fn.frame.isLaidOut) live.addCalleeSaved();
-  for (const instr of block.instrs.filter((candidate) => !candidate.isDebug)) {
-    const operands = instr.registerOperands;
-    for (const { reg, readsRegister } of operands) {
-      if (reg.isVirtual || reg.isNone || !readsRegister || registers.isReserved(reg)) continue;
-      if (!live.overlaps(reg)) report(instr, `${reg} is read, but is not live`);
-    }
-    for (const { reg, isDead, isKill } of operands)
-      if (!reg.isVirtual && (isDead || isKill)) live.delete(reg);
-    for (const { reg, isDead, isDef } of operands) if (!reg.isVirtual && isDef && !isDead) live.add(reg);
   }
 }

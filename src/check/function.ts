@@ -6,6 +6,7 @@
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../mir/function';
+import { globalRegisters } from '../mir/global-registers';
 import type { VirtualRegister } from '../mir/register';
 import { isGeneric, possibleStages } from '../mir/stage';
 import type { PhysicalRegister } from '../target/registers';
@@ -56,10 +57,11 @@ interface Survey {
   hasPrologue: boolean;
   /** Each physical register that is written, and whether any such value may be read. */
   readonly written: Map<PhysicalRegister, boolean>;
+  readonly named: Set<PhysicalRegister>;
 }
 
 function survey(functions: readonly MachineFunction[]): Survey {
-  const found: Survey = { instrCount: 0, hasPrologue: false, written: new Map() };
+  const found: Survey = { instrCount: 0, hasPrologue: false, written: new Map(), named: new Set() };
   for (const block of functions.flatMap((fn) => fn.blocks)) {
     for (let instr = block.first; instr; instr = instr.next) {
       if (instr.isDebug) continue;
@@ -68,8 +70,9 @@ function survey(functions: readonly MachineFunction[]): Survey {
       for (const { operands, opcode } of membersOf(instr)) {
         for (const reg of opcode.implicitDefs) if (!found.written.has(reg)) found.written.set(reg, false);
         for (const operand of operands) {
-          if (operand.kind !== 'register' || !operand.isDef || operand.reg.isVirtual) continue;
-          if (!found.written.get(operand.reg))
+          if (operand.kind !== 'register' || operand.reg.isVirtual) continue;
+          found.named.add(operand.reg);
+          if (operand.isDef && !found.written.get(operand.reg))
             found.written.set(operand.reg, !operand.isDead || !operand.isImplicit);
         }
       }
@@ -97,7 +100,12 @@ class Comparison {
       throw new Unchecked('the frame is laid out in only one of the two');
     if (isGeneric(before) || isGeneric(after)) throw new Unchecked('its instructions are not selected yet');
 
-    const { instrCount, hasPrologue, written } = survey([before, after]);
+    const { instrCount, hasPrologue, written, named } = survey([before, after]);
+    const globals = before
+      .get(globalRegisters)
+      .filter((reg) => reg.aliases.some((alias) => named.has(alias)));
+    // Any call may write them, and what it runs may read them.
+    for (const reg of globals) written.set(reg, true);
     const reserved = new Set(target.registers.reserved(before));
     const changing = [...written.keys()].filter((reg) => !reg.isConstant && !reg.isNone);
     const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));
@@ -106,7 +114,7 @@ class Comparison {
     const saved =
       (before.frame.isLaidOut && !lacksFrameCode) || hasPrologue ? target.registers.calleeSaved(before) : [];
     const seenByCaller = [...new Set([...seenByCallees, ...saved.filter(isWritten)])];
-    const shared = { target, geometry: Geometry.of(target), reserved, seenByCallees, seenByCaller };
+    const shared = { target, geometry: Geometry.of(target), reserved, globals, seenByCallees, seenByCaller };
     this.settings = {
       before: {
         ...shared,

@@ -81,11 +81,16 @@ export class Machine {
         args.push(registers.read(reg));
         sources?.push(reg);
       }
+    } else if (instr.globalUses.length > 0) {
+      args.push(...setting.globals.map((reg) => registers.read(reg)));
+      sources?.push(...setting.globals);
     }
     const position = this.effects.length;
     this.effects.push({ label, args, sources, instr, position, bytes: transfer?.bytes });
     const outcome = new Term(Kind.outcome, '', undefined, instr);
     outcome.amount = position;
+    if (instr.globalDefs.length > 0)
+      for (const reg of setting.globals) registers.write(reg, outcome.variant(reg.name));
     this.define(instr, outcome);
   }
 

@@ -12,12 +12,14 @@ export interface Setting {
   readonly target: Target;
   readonly names: Names;
   readonly geometry: Geometry;
-  /** Calls leave these alone, whatever their masks say. */
+  /** Masks say nothing of these. Calls leave them alone, unless they hold global variables. */
   readonly reserved: ReadonlySet<PhysicalRegister>;
   /** Whether to follow just one lane, taken to be active, on a target that runs many at once. */
   readonly ignoresLaneMask: boolean;
   /** The input term of each virtual register, by id. */
   readonly inputs: readonly Term[];
+  /** The registers of global variables that either function names. */
+  readonly globals: readonly PhysicalRegister[];
   /** Registers that other code sees, though no operand says so. */
   readonly seenByCallees: readonly PhysicalRegister[];
   readonly seenByCaller: readonly PhysicalRegister[];

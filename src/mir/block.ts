@@ -149,6 +149,8 @@ export class Block {
 
   /** Puts `instr` before `position`, or last if there is none. An instruction already in a block moves. */
   insert(instr: Instr, position: Instr | undefined): void {
+    if (position && position.block !== this) throw new Error(`'${position}' is not in ${this}`);
+    if (instr.bundleHead || position?.bundleHead) throw new Error('a bundle is moved only as a whole');
     if (instr === position) return;
     instr.block?.detach(instr);
     instr.enter(this);

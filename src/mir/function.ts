@@ -10,7 +10,7 @@ import { Frame } from './frame';
 import type { Header } from './header';
 import { Instr } from './instr';
 import { JumpTables } from './jump-tables';
-import { defOf, type Operand, RegisterFlag, useOf, type Writable } from './operand';
+import { defOf, isSameOperand, type Operand, RegisterFlag, useOf, type Writable } from './operand';
 import { printBody } from './print/function';
 import { VirtualRegister } from './register';
 
@@ -120,6 +120,9 @@ export class MachineFunction {
 
   /** Lays the blocks out in this order, which has each once. Their branches are the caller's to change. */
   reorderBlocks(order: readonly Block[]): void {
+    const given = new Set(order);
+    if (order.length !== this.blocks.length || !this.blocks.every((block) => given.has(block)))
+      throw new Error('a new order must have each block of the function once');
     const last = this.lastBlock;
     if (last !== order.at(-1)) last.linesBelow += `${this.indent}\n`;
     for (let index = 0; index <= order.length; index++) this.join(order[index - 1], order[index]);
@@ -137,14 +140,21 @@ export class MachineFunction {
     return reg;
   }
 
-  /** An instruction in no block yet. The opcode's implicit operands are added to those given. */
+  /**
+   * An instruction in no block yet. The opcode's implicit operands are added, unless they are among
+   * those given. A register operand that is in use, here or elsewhere, is copied.
+   */
   createInstr(opcodeName: string, operands: readonly Operand[]): Instr {
     const opcode = this.target.tables.opcode(opcodeName);
-    return new Instr(opcode, [
-      ...operands,
+    const isMissing = (implicit: Operand) =>
+      !operands.some(
+        (given) => given.kind === 'register' && given.isImplicit && isSameOperand(given, implicit),
+      );
+    const implicit = [
       ...opcode.implicitDefs.map((reg) => defOf(reg, RegisterFlag.implicit)),
       ...opcode.implicitUses.map((reg) => useOf(reg, RegisterFlag.implicit)),
-    ]);
+    ];
+    return new Instr(opcode, [...operands, ...implicit.filter(isMissing)]);
   }
 
   /** An error that points at an instruction or block, or at the function if that has no source. */

@@ -1,8 +1,10 @@
 import { NONE } from '../support/collections';
 import { type Opcode, Trait } from '../target/opcode';
+import type { PhysicalRegister } from '../target/registers';
 import type { Copy } from '../target/rules/instrs';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
+import { globalRegisters } from './global-registers';
 import type { YamlRecord } from './header';
 import type { DeferredAccesses, MemoryOperand } from './memory-operand';
 import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from './operand';
@@ -67,13 +69,14 @@ export class Instr implements Readonly<InstrDetails> {
   accesses: readonly MemoryOperand[] | DeferredAccesses = NONE;
   private traits: number;
 
+  /** @internal It keeps the array. Passes use `fn.createInstr`. */
   constructor(
     readonly opcode: Opcode,
     readonly operands: readonly Operand[],
   ) {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.kind === 'register') operand.instr = this;
+      if (operand.kind === 'register') (operands as Operand[])[index] = this.adopt(operand, index);
     }
     this.traits = opcode.traits;
     if (this.traits & Trait.inlineAsm) this.updateTraits();
@@ -181,6 +184,20 @@ export class Instr implements Readonly<InstrDetails> {
     return this.registerOperandsWith(RegisterFlag.def, RegisterFlag.none);
   }
 
+  /**
+   * The registers of global variables that it may read, though no operand says so. The code that a call,
+   * a return or volatile inline assembly runs can see them all.
+   */
+  get globalUses(): readonly PhysicalRegister[] {
+    return this.isReturn && this.isAttached ? this.fn.get(globalRegisters) : this.globalDefs;
+  }
+
+  /** Those that it may write, whatever its register mask says. It may also leave them as they were. */
+  get globalDefs(): readonly PhysicalRegister[] {
+    const runsOtherCode = this.isCall || (this.has(Trait.inlineAsm) && this.hasSideEffects);
+    return runsOtherCode && this.isAttached ? this.fn.get(globalRegisters) : NONE;
+  }
+
   /** The operand at `index`, which the opcode says is a register. */
   registerAt(index: number): RegisterOperand {
     const operand = this.operands[index];
@@ -200,15 +217,17 @@ export class Instr implements Readonly<InstrDetails> {
     return { destination: this.registerAt(0), source: this.registerAt(1) };
   }
 
-  /** Whether a use names `reg` or a register that overlaps it. */
+  /** Whether a use names `reg` or a register that overlaps it, or one of `globalUses` does. */
   reads(reg: Register): boolean {
+    if (this.globalUses.some((global) => overlap(global, reg))) return true;
     return this.operands.some(
       (operand) => operand.kind === 'register' && operand.isUse && overlap(operand.reg, reg),
     );
   }
 
-  /** Whether a definition or a register mask may change any part of `reg`. */
+  /** Whether a definition, a register mask or one of `globalDefs` may change any part of `reg`. */
   writes(reg: Register): boolean {
+    if (this.globalDefs.some((global) => overlap(global, reg))) return true;
     return this.operands.some((operand) =>
       operand.kind === 'register'
         ? operand.isDef && overlap(operand.reg, reg)
@@ -227,25 +246,49 @@ export class Instr implements Readonly<InstrDetails> {
     if (isChanged) this.markEdited();
   }
 
-  /** Like `Array.prototype.splice`. Register operands must not belong to another instruction. */
+  /** Like `Array.prototype.splice`. A register operand that is in use, here or elsewhere, is copied. */
   spliceOperands(start: number, removeCount: number, ...added: Operand[]): void {
-    const removed = (this.operands as Operand[]).splice(start, removeCount, ...added);
-    for (const operand of added) if (operand.kind === 'register') operand.instr = this;
-    if (this.isAttached) {
-      unlinkAll(removed);
-      linkAll(added);
+    const operands = this.operands as Operand[];
+    const ties = operands.flatMap((use, index) =>
+      use.kind === 'register' && use.explicitTie >= 0
+        ? { use, index, def: operands[use.explicitTie], defIndex: use.explicitTie }
+        : [],
+    );
+    const { length } = operands;
+    const first = start < 0 ? Math.max(length + start, 0) : Math.min(start, length);
+    const removed = operands.splice(first, removeCount);
+    if (this.isAttached) unlinkAll(removed);
+    for (const operand of removed) if (operand.kind === 'register') operand.instr = undefined as never;
+    const adopted = added.map((operand, at) =>
+      operand.kind === 'register' ? this.adopt(operand, first + at) : operand,
+    );
+    operands.splice(first, 0, ...adopted);
+    if (this.isAttached) linkAll(adopted);
+    // A tie follows its operands, or passes to one that takes the place of either.
+    const follow = (operand: Operand, index: number) =>
+      operands.includes(operand) ? operand : operands.length === length ? operands[index] : undefined;
+    for (const tie of ties) {
+      const [use, def] = [follow(tie.use, tie.index), follow(tie.def, tie.defIndex)];
+      if (use?.kind === 'register' && use.isUse)
+        use.explicitTie = def?.kind === 'register' && def.isDef ? def.index : -1;
     }
+    this.updateTraits();
     this.markEdited();
   }
 
   setOperand(index: number, operand: Operand): void {
+    if (!(index >= 0 && index <= this.operands.length)) throw new Error(`'${this}' has no operand ${index}`);
     this.spliceOperands(index, 1, operand);
   }
 
   /** Changes what the instruction does. The caller makes its operands fit. */
   setOpcode(opcode: Opcode): void {
+    // Uses in debug instructions are in lists of their own.
+    const changesLists = this.isAttached && this.isDebug !== Boolean(opcode.traits & Trait.debug);
+    if (changesLists) unlinkAll(this.operands);
     (this as Writable<Instr>).opcode = opcode;
     this.updateTraits();
+    if (changesLists) linkAll(this.operands);
     this.markEdited();
   }
 
@@ -268,7 +311,10 @@ export class Instr implements Readonly<InstrDetails> {
     return copy;
   }
 
+  /** Does nothing to an instruction that is in no block. */
   erase(): void {
+    if (this.bundleHead) throw new Error(`'${this}' is inside a bundle, which is erased only as a whole`);
+    if (!this.isAttached) return;
     this.block.detach(this);
     this.enter(undefined);
   }
@@ -298,6 +344,17 @@ export class Instr implements Readonly<InstrDetails> {
     this.block?.markInstrsEdited();
   }
 
+  /** An operand is a link in its register's use list, so it can stand in only one place. */
+  private adopt(operand: RegisterOperand, index: number): RegisterOperand {
+    let own = operand;
+    if (operand.instr !== undefined) {
+      own = operand.clone();
+      if (operand.index !== index) own.explicitTie = -1;
+    }
+    own.instr = this;
+    return own;
+  }
+
   private registerOperandsWith(mask: number, flags: number): RegisterOperand[] {
     const { operands } = this;
     const chosen = [];
@@ -318,6 +375,7 @@ export class Instr implements Readonly<InstrDetails> {
     for (let index = 0; index < this.bundled.length; index++)
       traits |= this.bundled[index].traits & ~ownTraits;
     this.traits = traits;
+    this.bundleHead?.updateTraits();
   }
 }
 

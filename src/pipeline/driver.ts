@@ -1,3 +1,4 @@
+import { refuseUndefinedReads } from '../analysis/undefined-reads';
 import { verify } from '../analysis/verify';
 import type { prepareCheck } from '../check/pass';
 import type { MachineFunction } from '../mir/function';
@@ -46,6 +47,7 @@ export class Driver {
     if (hooks.afterAnalysis.taps.length > 0) {
       fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
     }
+    if (this.settings.steps.length > 0) refuseUndefinedReads(fn);
     return this.runSteps(new MachineSubject(fn), this.settings.steps);
   }
 

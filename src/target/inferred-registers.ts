@@ -26,6 +26,7 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
     isAllocated ? !overlapsAny(reg, ordinary) : overlapsAny(reg, named) && !fn.entry.hasLiveIn(reg);
   return [
     ...tables.registerList(tables.mode.reserved),
+    ...fn.target.registers.globals(fn).flatMap((reg) => reg.aliases),
     ...tables.registerList(tables.mode.mayBeReserved).filter(isSpecial),
   ];
 }

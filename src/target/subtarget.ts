@@ -14,6 +14,8 @@ export function architectureOf(triple: string): string {
 export class Subtarget {
   readonly triple: string;
   readonly cpu: string;
+  /** The registers that features set aside: `x18` for `reserve-x18`. */
+  readonly reservedNames: readonly string[];
   private readonly enabled = new Set<string>();
 
   constructor(
@@ -30,6 +32,7 @@ export class Subtarget {
       if (setting.startsWith('-')) this.disable(id);
       else this.enable(id);
     }
+    this.reservedNames = this.features.flatMap((name) => /^reserved?-(\w+)$/.exec(name)?.[1] ?? []);
   }
 
   get architecture(): string {

@@ -12,6 +12,8 @@ export interface Program {
   /** Written in OpenCL, for a GPU. */
   readonly isKernel: boolean;
   readonly flags: readonly string[];
+  /** The only platforms that it is for, from a `// PLATFORMS:` line. */
+  readonly platforms?: readonly string[];
   source(): Promise<string>;
 }
 
@@ -33,6 +35,7 @@ export function bundledPrograms(subfolder = ''): Program[] {
         isCpp: ext === '.cpp',
         isKernel: ext === '.cl',
         flags,
+        platforms: /^\/\/ PLATFORMS: (.*)/m.exec(text)?.[1].split(' '),
         source: async () => source,
       };
     });

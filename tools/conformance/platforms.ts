@@ -31,6 +31,7 @@ export function crossLinux(
 }
 
 export function canBuild(platform: Platform, program: Program): boolean {
+  if (program.platforms?.includes(platform.name) === false) return false;
   return platform.builds?.(program) ?? !program.isKernel;
 }
 

@@ -148,7 +148,8 @@ export class ForwardPropagation {
     const { instr } = use;
     if (!isRenamable(use) || !isIndependent(use)) return 'the operand is fixed, or tied to another';
     const physical = this.fn.get(physicalRegisters);
-    if (physical.isReserved(from) && !physical.isConstant(from)) return 'the register is reserved';
+    if (physical.isReserved(from) && !physical.isConstantBetweenCalls(from))
+      return 'the register is reserved';
     const isCopy = countsAsCopy(instr, this.context);
     const fits =
       isCopy && !requiredClass(use)
@@ -182,7 +183,8 @@ export class ForwardPropagation {
     for (let index = 0; index < bundled.length; index++) this.recordReads(bundled[index]);
   }
 
-  private recordWrites({ operands, bundled }: Instr): void {
+  private recordWrites({ operands, bundled, globalDefs }: Instr): void {
+    for (let index = 0; index < globalDefs.length; index++) this.known.spoil(globalDefs[index]);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') this.known.clobber(operand.value);

@@ -39,15 +39,27 @@ function hasBasePointer(fn: MachineFunction): boolean {
   );
 }
 
+/** The registers that the user, the platform or the convention keeps for the whole program. */
+function globalNumbers(fn: MachineFunction): number[] {
+  const { subtarget } = fn.target;
+  const { isDarwin, isWindows, triple } = subtarget;
+  const numbers = subtarget.numbersAfter('reserve-x');
+  if (isDarwin || isWindows || /-(android|fuchsia|ohos|liteos)/.test(triple)) numbers.push(18);
+  if (conventionOf(fn) === 'graalcc') numbers.push(27, 28);
+  return numbers;
+}
+
+function globals(fn: MachineFunction): PhysicalRegister[] {
+  return globalNumbers(fn).flatMap((number) => fn.target.tables.findRegister(`x${number}`) ?? []);
+}
+
 function reserved(fn: MachineFunction): PhysicalRegister[] {
   const { tables, subtarget } = fn.target;
-  const { isDarwin, isWindows, triple, architecture } = subtarget;
-  const numbers = subtarget.numbersAfter('reserve-x');
+  const { isDarwin, isWindows, architecture } = subtarget;
+  const numbers = globalNumbers(fn);
   if (isDarwin || isWindows || reservesFramePointer(fn) || hasFramePointer(fn)) numbers.push(29);
-  if (isDarwin || isWindows || /-(android|fuchsia|ohos|liteos)/.test(triple)) numbers.push(18);
   if (hasBasePointer(fn)) numbers.push(19);
   if (fn.ir?.has('speculative_load_hardening')) numbers.push(16);
-  if (conventionOf(fn) === 'graalcc') numbers.push(27, 28);
   if (architecture === 'arm64ec') numbers.push(13, 14, 23, 24, 28);
   if (architecture === 'aarch64_lfi') numbers.push(25, 26, 27, 28);
   if ((architecture === 'aarch64_lfi' || subtarget.has('reserve-lr-for-ra')) && !fn.header.flag('noVRegs'))
@@ -66,4 +78,4 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   ];
 }
 
-export const registers: Partial<RegisterRules> = { reserved, calleeSaved };
+export const registers: Partial<RegisterRules> = { reserved, globals, calleeSaved };

@@ -1,4 +1,4 @@
-import { type Instr, type LaneRules, MemoryFlag } from 'mirpipe';
+import { type Instr, type LaneRules, MemoryFlag, type Operand } from 'mirpipe';
 import { isKind, Kind } from './kinds';
 
 /** Messages, traps and barriers act for the whole wave. A single lane's value is undefined if none is active. */
@@ -23,8 +23,23 @@ function actsWithNoLane(instr: Instr): boolean {
   if (instr.isCall || instr.isReturn || isKind(instr, Kind.export) || WAVE_WIDE.test(name)) return true;
   // The mask does not stop a scalar access, and the branch may be what guards its address.
   if (isKind(instr, Kind.scalarMemory) && (instr.mayStore || (instr.mayLoad && mayFault(instr)))) return true;
+  if (mayTurnLanesOn(instr)) return true;
   // The mode register sets how every lane rounds.
   return implicitDefs.some((reg) => reg.name === 'mode') || instr.bundled.some(actsWithNoLane);
+}
+
+/** Whether it may write anything but zero to a lane mask that is zero. */
+function mayTurnLanesOn(instr: Instr): boolean {
+  const { name } = instr.opcode;
+  const isMask = (operand: Operand | undefined) =>
+    operand?.kind === 'register' && !operand.reg.isVirtual && operand.reg.name.startsWith('exec');
+  // The members of a bundle answer for themselves.
+  if (name === 'BUNDLE' || !instr.defs.some(isMask) || /^(V_CMPS?X_|S_AND(N1)?_SAVEEXEC_)/.test(name))
+    return false;
+  const [, first, second] = instr.operands;
+  if (/^S_AND_B/.test(name)) return !isMask(first) && !isMask(second);
+  if (/^S_(ANDN2|WQM)_B/.test(name)) return !isMask(first);
+  return !(/^S_MOV_B/.test(name) && instr.immediateAt(1) === 0);
 }
 
 function mayFault({ memoryOperands }: Instr): boolean {

@@ -26,5 +26,8 @@ function maskOf(fn: MachineFunction): string {
 }
 
 export function calleeSaved(fn: MachineFunction): readonly PhysicalRegister[] {
-  return preservedBy(fn, `csr_${maskOf(fn)}`, ['gpr', 'fpr32', 'fpr64', 'vr']);
+  const saved = preservedBy(fn, `csr_${maskOf(fn)}`, ['gpr', 'fpr32', 'fpr64', 'vr']);
+  // Restoring a register that the user has set aside would undo a write to the variable in it.
+  const { reservedNames } = fn.target.subtarget;
+  return reservedNames.length === 0 ? saved : saved.filter(({ name }) => !reservedNames.includes(name));
 }

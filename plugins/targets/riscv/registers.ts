@@ -25,6 +25,25 @@ function hasBasePointer(fn: MachineFunction): boolean {
   return fn.frame.hasVariableSizedObjects || movesForCalls;
 }
 
+function usesThreadLocals(fn: MachineFunction): boolean {
+  for (const block of fn.blocks) {
+    for (let instr = block.first; instr; instr = instr.next) {
+      if (/^Pseudo(LA_TLS|AddTPRel)/.test(instr.opcode.name)) return true;
+      for (const operand of instr.operands)
+        if (operand.kind === 'global' && /tls|tprel/.test(operand.targetFlags ?? '')) return true;
+    }
+  }
+  return false;
+}
+
+/** `gp` and `tp` can hold a variable with no flag given, unless `tp` is serving as the thread pointer. */
+function globals(fn: MachineFunction): PhysicalRegister[] {
+  const names = ['x3'];
+  if (!usesThreadLocals(fn)) names.push('x4');
+  if (conventionOf(fn) === 'graalcc') names.push('x23', 'x27');
+  return [...defaultRules.registers.globals(fn), ...names.map((name) => fn.target.tables.register(name))];
+}
+
 function reserved(fn: MachineFunction): PhysicalRegister[] {
   const { tables, subtarget } = fn.target;
   const numbers = subtarget.numbersAfter('reserve-x');
@@ -38,4 +57,4 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   ];
 }
 
-export const registers: Partial<RegisterRules> = { reserved, calleeSaved };
+export const registers: Partial<RegisterRules> = { reserved, globals, calleeSaved };

@@ -30,6 +30,10 @@ function hasBasePointer(fn: MachineFunction): boolean {
   return stackPointerMoves && realignsStack(fn, stackAlignment(fn));
 }
 
+function globals(fn: MachineFunction): PhysicalRegister[] {
+  return conventionOf(fn) === 'graalcc' ? ['r14', 'r15'].map((name) => fn.target.tables.register(name)) : [];
+}
+
 function reserved(fn: MachineFunction): PhysicalRegister[] {
   const { tables, subtarget } = fn.target;
   // The tables are for a CPU with neither AVX-512's nor APX's extra registers.
@@ -39,13 +43,13 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   const pointers = [];
   if (hasFramePointer(fn) || reservesFramePointer(fn)) pointers.push('rbp');
   if (hasBasePointer(fn)) pointers.push(is64Bit(fn) ? 'rbx' : 'rsi');
-  if (conventionOf(fn) === 'graalcc') pointers.push('r14', 'r15');
   return [
     ...(is64Bit(fn) && (subtarget.has('avx512f') || subtarget.has('egpr'))
       ? always.filter((reg) => !isUnlocked(reg))
       : always),
+    ...globals(fn).flatMap((reg) => reg.aliases),
     ...pointers.flatMap((name) => tables.register(name).aliases),
   ];
 }
 
-export const registers: Partial<RegisterRules> = { reserved, calleeSaved };
+export const registers: Partial<RegisterRules> = { reserved, globals, calleeSaved };

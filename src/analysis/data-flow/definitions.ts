@@ -79,6 +79,8 @@ export class DefinitionList {
       this.add('clobber', block, lost, instr, undefined, isUncertain);
       if (damaged.length > 0) this.add('clobber', block, damaged, instr, undefined, true);
     }
+    const globals = member.globalDefs.flatMap((reg) => reg.units.filter((unit) => this.units.includes(unit)));
+    if (globals.length > 0) this.add('clobber', block, globals, instr, undefined, true);
     for (let index = operands.length - 1; index >= 0; index--) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.isDef) continue;
