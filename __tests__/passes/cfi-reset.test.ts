@@ -31,6 +31,16 @@ test('so does a block that comes after an epilogue elsewhere', async () => {
   expect(code.map((text) => text.includes(RESET))).toEqual([false, false, false, true]);
 });
 
+test('so does a block below an epilogue that leaves its last part to a routine', async () => {
+  const partial = `$x2 = frame-destroy ADDI $x2, 16; ${directives('frame-destroy ', 'def_cfa_offset 16')}`;
+  const { code } = await run([
+    ENTRY,
+    `${SAVE}; ${partial}; frame-destroy PseudoTAIL &__riscv_restore_1`,
+    'PseudoRET',
+  ]);
+  expect(code[2]).toBe(`${RESET}; PseudoRET`);
+});
+
 test.each([
   ['an epilogue is above it', [ENTRY, `${SAVE}; ${RESTORE}; PseudoRET`, 'PseudoRET']],
   ['it has been reset', [ENTRY, `${SAVE}; PseudoBR %bb.1`, `${RESET}; PseudoRET`]],

@@ -32,12 +32,16 @@ function canHoldEpilogue({ fn, successors }: BlockEnd): boolean {
   );
 }
 
-/** Only an epilogue's own directives end the frame, and they are dropped when a pop and a return become one. */
+/**
+ * Only an epilogue's own directives end the frame. One that leaves the rest to `__riscv_restore_N` stops short,
+ * and those after a pop are dropped when it and the return become one instruction.
+ */
 function leaksUnwindRow({ instrs }: Block): boolean {
-  const epilogue = instrs
-    .filter(({ flags }) => flags.includes('frame-destroy'))
-    .map(({ opcode }) => opcode.name);
-  return !epilogue.includes('CFI_INSTRUCTION') || epilogue.some((name) => name.endsWith('CM_POP'));
+  const epilogue = instrs.filter(({ flags }) => flags.includes('frame-destroy'));
+  const endsFrame = epilogue.some(
+    ({ operands: [first] }) => first?.kind === 'cfi' && first.value === 'def_cfa_offset 0',
+  );
+  return !endsFrame || epilogue.some(({ opcode }) => opcode.name.endsWith('CM_POP'));
 }
 
 export const frames: Partial<FrameRules> = {
