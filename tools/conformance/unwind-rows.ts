@@ -41,7 +41,7 @@ export function findBrokenRows(object: string): Promise<{ branches: number; brok
       branches++;
       for (const side of JUMP.test(mnemonic) ? [target] : [target, lines[index + 1]]) {
         const other = rowAt(Number.parseInt(side, 16));
-        if (other?.rules && other.start === row.start && other.rules !== row.rules)
+        if (other?.rules && other.start === row.start && !agree(row.rules, other.rules))
           broken.set(name, `'${row.rules}' at ${address} leads to '${other.rules}'`);
       }
     }
@@ -55,6 +55,12 @@ export async function checkUnwindRows(object: string, stock: string): Promise<nu
   if (broken.size > 0) for (const name of (await findBrokenRows(stock)).broken.keys()) broken.delete(name);
   if (broken.size === 0) return branches;
   throw new Error([...broken].map(([name, what]) => `in ${name}, the unwind row ${what}`).join('\n'));
+}
+
+/** An epilogue may begin by giving the same frame address from the stack pointer, in place of the frame pointer. */
+function agree(first: string, second: string): boolean {
+  const [one, other] = [first, second].map((rules) => /^CFA=(\w+)\S* (.+)/.exec(rules));
+  return first === second || (one !== null && other !== null && one[1] !== other[1] && one[2] === other[2]);
 }
 
 function readRows(dump: string): Row[] {
