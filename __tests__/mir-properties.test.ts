@@ -1,7 +1,7 @@
 import path from 'node:path';
 import fc from 'fast-check';
+import { printInstr } from '../src/machine/print/instr';
 import { MirFile } from '../src/mir/file';
-import { printInstr } from '../src/mir/print/instr';
 import { KnownInstrs } from '../src/mir/read/known-instrs';
 import { LineShapes } from '../src/mir/read/line-shapes';
 import { openReader } from '../src/run/reader';

@@ -9,7 +9,7 @@ export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';
 export type { CompileOptions } from './llvm/compile';
 export { check, compile, loadConfig, run, type TransformResult, transform, tune } from './run/api';
-export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from './tune/options';
+export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from './search/options';
 
 // Plugins, passes, decisions and reports
 
@@ -50,12 +50,11 @@ export type {
 
 // The model of MIR
 
-export { type Analysis, defineAnalysis } from './mir/analysis';
-export type { Block, LiveIn } from './mir/block';
-export type { MachineFunction } from './mir/function';
-export type { YamlRecord } from './mir/header';
-export { Instr } from './mir/instr';
-export { MemoryFlag, MemoryOperand } from './mir/memory-operand';
+export { type Analysis, defineAnalysis } from './machine/analysis';
+export type { Block, LiveIn } from './machine/block';
+export type { MachineFunction } from './machine/function';
+export { Instr } from './machine/instr';
+export { MemoryFlag, MemoryOperand } from './machine/memory-operand';
 export {
   blockOperand,
   defOf,
@@ -67,9 +66,10 @@ export {
   type RegisterOperand,
   useOf,
   valueOperand,
-} from './mir/operand';
-export type { Register, VirtualRegister } from './mir/register';
-export type { Stage } from './mir/stage';
+} from './machine/operand';
+export type { Register, VirtualRegister } from './machine/register';
+export type { Stage } from './machine/stage';
+export type { YamlRecord } from './mir/header';
 
 // The model of IR
 
@@ -117,9 +117,9 @@ export {
   sizeOf,
   type Ways,
   waysOut,
-} from './transform/block-copies';
-export { fitBranchesToLayout, retarget, setExit } from './transform/branches';
-export { pooledConstant } from './transform/constant-pool';
+} from './edit/block-copies';
+export { fitBranchesToLayout, retarget, setExit } from './edit/branches';
+export { pooledConstant } from './edit/constant-pool';
 export {
   debugOperands,
   debugVariable,
@@ -128,10 +128,10 @@ export {
   isDebugValue,
   makeUndefined,
   sinkInstr,
-} from './transform/debug-values';
-export { recomputeLiveIns, recomputeLivenessFlags } from './transform/liveness';
-export { describeOperand, mergeDetails, operationOf, whyNeverMerged } from './transform/merging';
-export { laterUse, plainCopy } from './transform/operands';
+} from './edit/debug-values';
+export { recomputeLiveIns, recomputeLivenessFlags } from './edit/liveness';
+export { describeOperand, mergeDetails, operationOf, whyNeverMerged } from './edit/merging';
+export { laterUse, plainCopy } from './edit/operands';
 export {
   addIncoming,
   createPhi,
@@ -139,7 +139,7 @@ export {
   removeIncoming,
   replaceIncoming,
   valueFrom,
-} from './transform/phis';
+} from './edit/phis';
 export {
   allocated,
   canCopyDirectly,
@@ -153,30 +153,35 @@ export {
   mayClearWiderRegister,
   rename,
   requiredClass,
-} from './transform/renaming';
-export { repairSsa } from './transform/repair-ssa';
-export { splitEdge } from './transform/split-edge';
+} from './edit/renaming';
+export { repairSsa } from './edit/repair-ssa';
+export { splitEdge } from './edit/split-edge';
 
 // Describing a target
 
-export { type AccessRange, disjointRanges } from './target/accesses';
-export { conventionOf, hasSwiftError, preservedBy } from './target/conventions';
-export { needsFramePointer, realignsStack, reservesFramePointer } from './target/frame-pointer';
-export { inferredRegisterRules } from './target/inferred-registers';
-export { type Opcode, Trait } from './target/opcode';
-export { opposites, ordinaryBranches } from './target/ordinary-branches';
-export { readTables } from './target/read-tables';
-export type { PhysicalRegister, RegisterClass, RegisterMask, SubRegisterIndex } from './target/registers';
-export type { Subtarget, SubtargetSpec } from './target/subtarget';
-export type { Tables } from './target/tables';
-export type { Target, TargetDefinition, TargetDescription } from './target/target';
+export { type AccessRange, disjointRanges } from './machine/target/accesses';
+export { conventionOf, hasSwiftError, preservedBy } from './machine/target/conventions';
+export { needsFramePointer, realignsStack, reservesFramePointer } from './machine/target/frame-pointer';
+export { inferredRegisterRules } from './machine/target/inferred-registers';
+export { type Opcode, Trait } from './machine/target/opcode';
+export { opposites, ordinaryBranches } from './machine/target/ordinary-branches';
+export { readTables } from './machine/target/read-tables';
+export type {
+  PhysicalRegister,
+  RegisterClass,
+  RegisterMask,
+  SubRegisterIndex,
+} from './machine/target/registers';
+export type { Subtarget, SubtargetSpec } from './machine/target/subtarget';
+export type { Tables } from './machine/target/tables';
+export type { Target, TargetDefinition, TargetDescription } from './machine/target/target';
 
 // A target's rules
 
-export { defaultRules, type TargetRules } from './target/rules';
-export type { BranchRules, Condition, Exit } from './target/rules/branches';
-export type { CopiedPart, CopyRules, SimplerForm } from './target/rules/copies';
-export type { AddressFold, FoldingRules } from './target/rules/folding';
+export { defaultRules, type TargetRules } from './machine/target/rules';
+export type { BranchRules, Condition, Exit } from './machine/target/rules/branches';
+export type { CopiedPart, CopyRules, SimplerForm } from './machine/target/rules/copies';
+export type { AddressFold, FoldingRules } from './machine/target/rules/folding';
 export type {
   ExtraPush,
   FrameBuilder,
@@ -186,10 +191,10 @@ export type {
   SavedRegister,
   Scavenge,
   StackPlace,
-} from './target/rules/frame-lowering';
-export type { BlockEnd, FrameRules, GeneralRegisters } from './target/rules/frames';
-export type { Copy, InstrRules } from './target/rules/instrs';
-export type { LaneRules } from './target/rules/lanes';
+} from './machine/target/rules/frame-lowering';
+export type { BlockEnd, FrameRules, GeneralRegisters } from './machine/target/rules/frames';
+export type { Copy, InstrRules } from './machine/target/rules/instrs';
+export type { LaneRules } from './machine/target/rules/lanes';
 export {
   applied,
   type Formula,
@@ -198,11 +203,11 @@ export {
   plusImmediate,
   type Shortcut,
   type Transfer,
-} from './target/rules/meaning';
-export type { RegisterRules } from './target/rules/registers';
-export type { SchedulingRules } from './target/rules/scheduling';
-export type { SinkingRules } from './target/rules/sinking';
-export { ANY_DISTANCE, type Assignment, type BranchForm, type SizeRules } from './target/rules/sizes';
+} from './machine/target/rules/meaning';
+export type { RegisterRules } from './machine/target/rules/registers';
+export type { SchedulingRules } from './machine/target/rules/scheduling';
+export type { SinkingRules } from './machine/target/rules/sinking';
+export { ANY_DISTANCE, type Assignment, type BranchForm, type SizeRules } from './machine/target/rules/sizes';
 
 // Support
 

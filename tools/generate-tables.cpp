@@ -1,5 +1,5 @@
 // Prints one back end's opcodes, registers and subtargets as JSON, in the form that
-// src/target/table-format.ts describes.
+// src/machine/target/table-format.ts describes.
 //
 //   generate-tables NAME:TRIPLE:CPU:FEATURES...
 //

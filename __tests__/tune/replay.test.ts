@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { choice, definePass, definePlugin, ordering, quantity, transform } from 'mirpipe';
-import { fingerprintOf } from '../../src/tuning/fingerprint';
+import { fingerprintOf } from '../../src/tuning-file/fingerprint';
 import { project } from '../support/cli';
 import { answering, withFunction } from '../support/mir';
 import { sinkable, sunk } from '../support/sinkable';

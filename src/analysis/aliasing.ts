@@ -1,9 +1,9 @@
 import { type Address, type Origin, operandValue, Pointers } from '../ir/pointers';
-import { defineAnalysis } from '../mir/analysis';
-import type { MachineFunction } from '../mir/function';
+import { defineAnalysis } from '../machine/analysis';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
 import { asFlag } from '../mir/header';
-import type { Instr } from '../mir/instr';
-import { MemoryFlag, type MemoryOperand } from '../mir/memory-operand';
 import { getOrCreate } from '../support/collections';
 
 const MAX_PAIRS = 16;

@@ -1,6 +1,6 @@
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { Trait } from '../target/opcode';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { Trait } from '../machine/target/opcode';
 import { frequencies } from './frequencies';
 
 const FREE = Trait.meta | Trait.debug | Trait.position | Trait.phi;

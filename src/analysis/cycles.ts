@@ -1,6 +1,6 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
 import { type DepthFirstSearch, depthFirst } from './order';
 
 /** A strongly connected region: a loop, or an irreducible one that can be entered at several blocks. */

@@ -1,7 +1,7 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import { conventionOf } from '../target/conventions';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import { conventionOf } from '../machine/target/conventions';
 import { whyHardeningForbids } from './hardening';
 
 /** The blocks that frame lowering adds code to. */

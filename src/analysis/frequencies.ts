@@ -1,6 +1,6 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
 import { getOrCreate } from '../support/collections';
 import { type Cycle, cycles } from './cycles';
 import { depthFirst } from './order';

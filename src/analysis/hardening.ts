@@ -1,8 +1,8 @@
 // Hardening and instrumentation promise things that no operand shows, so an edit that keeps a
 // function's results can still undo them. docs/hardening.md has the reasons, flag by flag.
 
-import type { MachineFunction } from '../mir/function';
-import { possibleStages } from '../mir/stage';
+import type { MachineFunction } from '../machine/function';
+import { possibleStages } from '../machine/stage';
 
 export type Edit =
   /** Moves the prologue out of the entry block. */

@@ -1,10 +1,10 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block, LiveIn } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block, LiveIn } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { PhysicalRegister, RegisterMask } from '../machine/target/registers';
+import type { Tables } from '../machine/target/tables';
 import { BitSet } from '../support/bit-set';
-import type { PhysicalRegister, RegisterMask } from '../target/registers';
-import type { Tables } from '../target/tables';
 
 /**
  * A set of register units: those live at a point, or those that a stretch of code touches.

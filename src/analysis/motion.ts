@@ -1,8 +1,8 @@
 // What every pass that moves instructions between blocks must ask.
 
-import type { Block } from '../mir/block';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
+import type { Block } from '../machine/block';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
 import { physicalRegisters } from './physical-registers';
 
 /** Whether a physical register has the same value wherever the instruction goes. */

@@ -1,5 +1,5 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
 import { filled } from '../support/collections';
 
 /** A block, or a node of some other graph. Ids are dense. */

@@ -1,10 +1,10 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { globalRegisters } from '../mir/global-registers';
-import type { Instr } from '../mir/instr';
 import { BitSet } from '../support/bit-set';
-import type { PhysicalRegister, RegisterClass } from '../target/registers';
 
 /** What a function may do with each physical register. */
 export class PhysicalRegisters {

@@ -1,11 +1,11 @@
-import { defineAnalysis } from '../mir/analysis';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
-import type { VirtualRegister } from '../mir/register';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { VirtualRegister } from '../machine/register';
+import type { RegisterClass } from '../machine/target/registers';
 import { getOrCreate } from '../support/collections';
-import type { RegisterClass } from '../target/registers';
 import { physicalRegisters } from './physical-registers';
 
 /** A virtual register, or one unit of a physical register. */

@@ -1,6 +1,6 @@
-import type { Instr } from '../mir/instr';
-import type { Assignment } from '../target/rules/sizes';
-import { allocated } from '../transform/renaming';
+import { allocated } from '../edit/renaming';
+import type { Instr } from '../machine/instr';
+import type { Assignment } from '../machine/target/rules/sizes';
 
 /** The target's estimate of an allocated instruction's code, with its own registers or with others. */
 export function bytesOf(instr: Instr, registerOf: Assignment = allocated): number {

@@ -1,9 +1,9 @@
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { RegisterFlag, type RegisterOperand } from '../mir/operand';
-import type { PhysicalRegister } from '../target/registers';
-import { StandInTables } from '../target/stand-in';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { RegisterFlag, type RegisterOperand } from '../machine/operand';
+import type { PhysicalRegister } from '../machine/target/registers';
+import { StandInTables } from '../machine/target/stand-in';
 import { LiveUnits, liveParts } from './live-units';
 import { physicalRegisters } from './physical-registers';
 

@@ -1,10 +1,10 @@
 // What unwind tables ask of passes that move or share code once the frame is laid out.
 
 import { unquote } from '../ir/syntax';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { Trait } from '../target/opcode';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { Trait } from '../machine/target/opcode';
 import { depthFirst } from './order';
 
 /** The blocks that hold a part of the prologue. A pass goes by these and not by CFI, which `-g` may add. */

@@ -1,11 +1,11 @@
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
-import type { VirtualRegister } from '../mir/register';
-import { possibleStages } from '../mir/stage';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { VirtualRegister } from '../machine/register';
+import { possibleStages } from '../machine/stage';
+import { Trait } from '../machine/target/opcode';
 import { findOperandShortage } from '../mir/validate/operand-count';
-import { Trait } from '../target/opcode';
 import { dominators } from './dominators';
 import { undefinedReads } from './undefined-reads';
 

@@ -1,11 +1,11 @@
-import type { Block, LiveIn } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
+import { makeUndefined } from '../edit/debug-values';
+import { allocated, isPinned, matchingPart } from '../edit/renaming';
+import type { Block, LiveIn } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { PhysicalRegister, RegisterMask } from '../machine/target/registers';
 import { getOrCreate, NONE } from '../support/collections';
-import type { PhysicalRegister, RegisterMask } from '../target/registers';
-import { makeUndefined } from '../transform/debug-values';
-import { allocated, isPinned, matchingPart } from '../transform/renaming';
 import { LiveUnits, liveParts } from './live-units';
 import { physicalRegisters } from './physical-registers';
 

@@ -1,10 +1,10 @@
 // An instruction as an unknown function, named by everything in it but its choice of registers.
 
 import { clausesOf } from '../analysis/unwinding';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
-import type { Register } from '../mir/register';
-import type { Condition } from '../target/rules/branches';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { Register } from '../machine/register';
+import type { Condition } from '../machine/target/rules/branches';
 import { evaluate } from './formulas';
 import type { Registers } from './registers';
 import { isPinned, isUntied, JUMPS, membersOf, onlyKeepsAlive } from './roles';

@@ -1,10 +1,10 @@
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { isSameOperand, type Operand } from '../mir/operand';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { isSameOperand, type Operand } from '../machine/operand';
+import { Trait } from '../machine/target/opcode';
+import type { Condition } from '../machine/target/rules/branches';
 import { getOrCreate } from '../support/collections';
-import { Trait } from '../target/opcode';
-import type { Condition } from '../target/rules/branches';
 import { JUMPS } from './roles';
 import { Unchecked } from './verdict';
 

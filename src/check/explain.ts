@@ -1,4 +1,4 @@
-import type { Block } from '../mir/block';
+import type { Block } from '../machine/block';
 import type { Effect } from './machine';
 import type { Link, Misfit } from './product';
 import type { Goal, Refutation } from './prover';

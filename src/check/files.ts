@@ -1,5 +1,5 @@
+import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument, MirFile } from '../mir/file';
-import type { MachineFunction } from '../mir/function';
 import { checkFunction } from './function';
 import { type DifferenceSide, locateSides } from './report';
 import type { Pair } from './verdict';

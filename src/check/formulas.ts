@@ -1,6 +1,6 @@
-import type { Instr } from '../mir/instr';
-import type { Operand } from '../mir/operand';
-import type { Formula, Shortcut } from '../target/rules/meaning';
+import type { Instr } from '../machine/instr';
+import type { Operand } from '../machine/operand';
+import type { Formula, Shortcut } from '../machine/target/rules/meaning';
 import { part, widen } from './parts';
 import { Kind, offset, Term, ZERO } from './term';
 

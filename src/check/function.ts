@@ -5,12 +5,12 @@
 // (product.ts). What remains is to prove that paired effects get equal values (prover.ts).
 
 import { verify } from '../analysis/verify';
-import type { MachineFunction } from '../mir/function';
+import type { MachineFunction } from '../machine/function';
+import type { VirtualRegister } from '../machine/register';
+import { isGeneric, possibleStages } from '../machine/stage';
+import type { PhysicalRegister } from '../machine/target/registers';
+import { StandInTables } from '../machine/target/stand-in';
 import { globalRegisters } from '../mir/global-registers';
-import type { VirtualRegister } from '../mir/register';
-import { isGeneric, possibleStages } from '../mir/stage';
-import type { PhysicalRegister } from '../target/registers';
-import { StandInTables } from '../target/stand-in';
 import { explainMisfit, explainRefutation } from './explain';
 import { Geometry } from './geometry';
 import { isHarmless, Memory } from './memory';

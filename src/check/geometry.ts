@@ -1,7 +1,7 @@
-import type { Register, VirtualRegister } from '../mir/register';
+import type { Register, VirtualRegister } from '../machine/register';
+import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../machine/target/registers';
+import type { Target } from '../machine/target/target';
 import { getOrCreate } from '../support/collections';
-import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../target/registers';
-import type { Target } from '../target/target';
 import { declareTwins, UPPER } from './parts';
 import { Unchecked } from './verdict';
 

@@ -1,4 +1,4 @@
-import type { Instr } from '../mir/instr';
+import type { Instr } from '../machine/instr';
 import type { Memory } from './memory';
 import { rebuild } from './parts';
 import type { Stretch } from './stretch';

@@ -1,8 +1,8 @@
-import type { Block } from '../mir/block';
-import type { Instr } from '../mir/instr';
-import type { Operand } from '../mir/operand';
-import { Trait } from '../target/opcode';
-import type { Transfer } from '../target/rules/meaning';
+import type { Block } from '../machine/block';
+import type { Instr } from '../machine/instr';
+import type { Operand } from '../machine/operand';
+import { Trait } from '../machine/target/opcode';
+import type { Transfer } from '../machine/target/rules/meaning';
 import { type Application, apply, applyBranch } from './application';
 import { type Fork, inputFrom } from './control';
 import { evaluate, noteIfZero } from './formulas';

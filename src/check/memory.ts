@@ -2,11 +2,11 @@
 
 import { type Origin, operandValue, Pointers } from '../ir/pointers';
 import { unquote } from '../ir/syntax';
-import type { MachineFunction } from '../mir/function';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
+import { Trait } from '../machine/target/opcode';
 import { asFlag } from '../mir/header';
-import type { Instr } from '../mir/instr';
-import { MemoryFlag, type MemoryOperand } from '../mir/memory-operand';
-import { Trait } from '../target/opcode';
 import { argumentIndex } from './application';
 import { isFixed, isOrdered } from './roles';
 import { type Access, Kind, type Term } from './term';

@@ -1,8 +1,8 @@
 // The instructions that only move values, or parts of them.
 
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
-import type { SubRegisterIndex } from '../target/registers';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { SubRegisterIndex } from '../machine/target/registers';
 import { insert, part, widen } from './parts';
 import type { Registers } from './registers';
 import { readsThroughUndef } from './roles';

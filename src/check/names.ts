@@ -1,5 +1,5 @@
-import type { MachineFunction } from '../mir/function';
-import type { AnyValueOperand } from '../mir/operand';
+import type { MachineFunction } from '../machine/function';
+import type { AnyValueOperand } from '../machine/operand';
 import { getOrCreate } from '../support/collections';
 import { Unchecked } from './verdict';
 

@@ -1,7 +1,7 @@
 // Terms for sub-registers. Taking a part looks through the terms that put parts together.
 
-import type { Instr } from '../mir/instr';
-import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
+import type { Instr } from '../machine/instr';
+import type { PhysicalRegister, SubRegisterIndex } from '../machine/target/registers';
 import { inputOf, Kind, offset, Term, UNDEFINED, ZERO } from './term';
 
 type Shape = PhysicalRegister | undefined;

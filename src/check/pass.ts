@@ -1,4 +1,4 @@
-import type { MachineFunction } from '../mir/function';
+import type { MachineFunction } from '../machine/function';
 import type { Pass } from '../pipeline/pass';
 import type { PassReport } from '../pipeline/report';
 import { checkFunction } from './function';

@@ -1,11 +1,11 @@
 // A prologue and its epilogues may move, and paths that need no frame may go without them. Such
 // functions are compared with that code taken out, once each is shown to use its frame properly.
 
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { defOf } from '../mir/operand';
-import type { PhysicalRegister } from '../target/registers';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { defOf } from '../machine/operand';
+import type { PhysicalRegister } from '../machine/target/registers';
 import { Memory } from './memory';
 import { membersOf } from './roles';
 import { Frame } from './save-points';

@@ -2,8 +2,8 @@
 // along every link that leads here. A question that comes round a loop again is taken as answered,
 // which is induction on the number of trips.
 
-import type { Instr } from '../mir/instr';
-import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
+import type { Instr } from '../machine/instr';
+import type { PhysicalRegister, SubRegisterIndex } from '../machine/target/registers';
 import { shortcutOf } from './formulas';
 import { History } from './history';
 import type { Memory } from './memory';

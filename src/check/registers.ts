@@ -1,7 +1,7 @@
-import type { Operand, RegisterOperand } from '../mir/operand';
-import type { Register, VirtualRegister } from '../mir/register';
-import type { PhysicalRegister, RegisterMask } from '../target/registers';
-import type { Target } from '../target/target';
+import type { Operand, RegisterOperand } from '../machine/operand';
+import type { Register, VirtualRegister } from '../machine/register';
+import type { PhysicalRegister, RegisterMask } from '../machine/target/registers';
+import type { Target } from '../machine/target/target';
 import type { Geometry } from './geometry';
 import type { Names } from './names';
 import { insert, join, part, UPPER, widen } from './parts';

@@ -1,7 +1,7 @@
 // Verdicts as plain data, and as text.
 
-import type { Block } from '../mir/block';
-import { Instr } from '../mir/instr';
+import type { Block } from '../machine/block';
+import { Instr } from '../machine/instr';
 import type { Evidence, Pair } from './verdict';
 
 export interface CodePlace {

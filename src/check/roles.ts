@@ -1,8 +1,8 @@
 // What instructions and operands count as, going by the tables.
 
-import type { Instr } from '../mir/instr';
-import type { Operand, RegisterOperand } from '../mir/operand';
-import { Trait } from '../target/opcode';
+import type { Instr } from '../machine/instr';
+import type { Operand, RegisterOperand } from '../machine/operand';
+import { Trait } from '../machine/target/opcode';
 
 /** The blocks that these name are places to go to, not addresses to compute with. */
 export const JUMPS = Trait.branch | Trait.terminator | Trait.inlineAsm;

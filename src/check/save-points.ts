@@ -1,10 +1,10 @@
 // Shrink-wrapping changes no instruction, only where the prologue and epilogue will go.
 
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import type { RegisterOperand } from '../mir/operand';
-import type { PhysicalRegister } from '../target/registers';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { PhysicalRegister } from '../machine/target/registers';
 import type { Memory } from './memory';
 import { membersOf } from './roles';
 import type { Pair, Verdict } from './verdict';

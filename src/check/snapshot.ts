@@ -1,7 +1,7 @@
-import type { Block } from '../mir/block';
-import { MachineFunction } from '../mir/function';
-import { Instr } from '../mir/instr';
-import { blockOperand, type Operand, RegisterOperand, type Writable } from '../mir/operand';
+import type { Block } from '../machine/block';
+import { MachineFunction } from '../machine/function';
+import { Instr } from '../machine/instr';
+import { blockOperand, type Operand, RegisterOperand, type Writable } from '../machine/operand';
 
 /** The fields that the check reads and a pass may have edited. */
 const FIELDS = ['isSSA', 'noVRegs', 'frameInfo', 'stack', 'fixedStack', 'constants', 'jumpTable'];

@@ -1,6 +1,6 @@
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
 import { getOrCreate } from '../support/collections';
 import { type Arm, armAfter, armTo, Control, type Fork, fallthroughOf } from './control';
 import { type Effect, Machine } from './machine';

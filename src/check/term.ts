@@ -1,8 +1,8 @@
-import type { Instr } from '../mir/instr';
-import type { Register } from '../mir/register';
+import type { Instr } from '../machine/instr';
+import type { Register } from '../machine/register';
+import type { PhysicalRegister, SubRegisterIndex } from '../machine/target/registers';
+import type { Operation } from '../machine/target/rules/meaning';
 import { getOrCreate, NONE } from '../support/collections';
-import type { PhysicalRegister, SubRegisterIndex } from '../target/registers';
-import type { Operation } from '../target/rules/meaning';
 
 export enum Kind {
   /** What a register held where the stretch began. */

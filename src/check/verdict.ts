@@ -1,5 +1,5 @@
-import type { Block } from '../mir/block';
-import type { Instr } from '../mir/instr';
+import type { Block } from '../machine/block';
+import type { Instr } from '../machine/instr';
 
 /** One thing for each of the two functions. */
 export interface Pair<Item> {

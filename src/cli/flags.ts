@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
-import type { TuneOptions } from '../tune/options';
+import type { TuneOptions } from '../search/options';
 
 /** The flags of every command that runs passes. */
 export interface PipelineFlags

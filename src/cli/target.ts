@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { versionOf, withTableGenerator } from '../llvm/table-generator';
+import { architectureOf } from '../machine/target/subtarget';
+import type { TargetDefinition } from '../machine/target/target';
 import { writeOutput } from '../run/files';
 import { openSession } from '../run/session';
 import { UsageError } from '../support/errors';
-import { architectureOf } from '../target/subtarget';
-import type { TargetDefinition } from '../target/target';
 import { pluginSource } from './target-source';
 
 export interface ExtractFlags {

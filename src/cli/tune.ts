@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { plural } from '../../plugins/reporters/explain';
-import type { TunedFileReport, TuneProgress, TuneReport } from '../tune/options';
-import { tune } from '../tune/tune';
+import type { TunedFileReport, TuneProgress, TuneReport } from '../search/options';
+import { tune } from '../search/tune';
 import { resolveConfig, type TuneFlags } from './flags';
 import { hasLiveTerminal, startTask } from './task';
 

@@ -1,7 +1,7 @@
 // llc's runs from one stop to the next, and the passes between them.
 
 import { readFileSync } from 'node:fs';
-import type { MachineFunction } from '../mir/function';
+import type { MachineFunction } from '../machine/function';
 import type { FunctionReport } from '../pipeline/report';
 import type { Strategy, TransformedSource } from '../run/transform';
 import { MirpipeError } from '../support/errors';

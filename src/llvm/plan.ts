@@ -1,4 +1,4 @@
-import type { Stage } from '../mir/stage';
+import type { Stage } from '../machine/stage';
 import type { Pass } from '../pipeline/pass';
 import type { Step } from '../pipeline/schedule';
 import { MirpipeError } from '../support/errors';

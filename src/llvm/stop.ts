@@ -1,5 +1,5 @@
+import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument } from '../mir/file';
-import type { MachineFunction } from '../mir/function';
 import { Driver } from '../pipeline/driver';
 import type { PassReport } from '../pipeline/report';
 import type { Step } from '../pipeline/schedule';

@@ -1,8 +1,8 @@
-import { isStandIn } from '../target/stand-in';
-import type { Block } from './block';
-import type { MachineFunction } from './function';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { isStandIn } from '../machine/target/stand-in';
 import type { YamlRecord } from './header';
-import type { Instr } from './instr';
 
 // These header fields point at calls by position, so each entry is tied to its instruction when
 // the function is read, and given the instruction's new position when it is written.

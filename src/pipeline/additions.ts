@@ -1,6 +1,6 @@
-import type { Analysis } from '../mir/analysis';
-import type { MachineFunction } from '../mir/function';
-import type { TargetDefinition } from '../target/target';
+import type { Analysis } from '../machine/analysis';
+import type { MachineFunction } from '../machine/function';
+import type { TargetDefinition } from '../machine/target/target';
 import type { OptionsSchema } from './options';
 
 /** What `addAnalysis` takes: an analysis that users can see in `mirpipe list` and configure. */

@@ -2,10 +2,10 @@ import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
 import { pressure } from '../analysis/pressure';
 import type { IrRoutine } from '../ir/code/routine';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { RegisterClass } from '../target/registers';
-import type { Target } from '../target/target';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { RegisterClass } from '../machine/target/registers';
+import type { Target } from '../machine/target/target';
 
 /** What the context of every decision has. Each figure is computed when it is first asked for. */
 export interface Facts {

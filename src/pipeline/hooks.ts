@@ -1,6 +1,6 @@
 import { AsyncSeriesHook, SyncHook } from 'tapable';
 import type { IrRoutine } from '../ir/code/routine';
-import type { MachineFunction } from '../mir/function';
+import type { MachineFunction } from '../machine/function';
 import type { Facts } from './facts';
 import type { FileReport, RunReport } from './report';
 

@@ -1,6 +1,6 @@
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../mir/stage';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../machine/stage';
 import type { Pass, PassContext, Remark } from './pass';
 import { Recorder } from './recorder';
 import type { Listing, PassReport } from './report';

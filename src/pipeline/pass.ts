@@ -1,11 +1,11 @@
 import type { IrBlock } from '../ir/code/block';
 import type { IrInstr } from '../ir/code/instr';
 import type { IrRoutine } from '../ir/code/routine';
-import type { Block } from '../mir/block';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import type { Stage } from '../mir/stage';
-import type { Target } from '../target/target';
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { Stage } from '../machine/stage';
+import type { Target } from '../machine/target/target';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import type { OptionsSchema } from './options';
 

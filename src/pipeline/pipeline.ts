@@ -1,12 +1,12 @@
 import { promisify } from 'node:util';
 import type { FullTap } from 'tapable';
-import type { Analysis } from '../mir/analysis';
-import type { MachineFunction } from '../mir/function';
+import type { Analysis } from '../machine/analysis';
+import type { MachineFunction } from '../machine/function';
+import type { TargetDefinition } from '../machine/target/target';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
 import { settled } from '../support/settle';
 import { suggest } from '../support/suggest';
-import type { TargetDefinition } from '../target/target';
 import type { AnalysisDefinition, ConfigurableTarget } from './additions';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import { DecisionHook, type TappableDecision } from './decision-hook';

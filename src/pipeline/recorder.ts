@@ -1,8 +1,8 @@
 import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
-import type { MachineFunction } from '../mir/function';
-import type { Instr } from '../mir/instr';
-import { printInstrLines } from '../mir/print/instr';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { printInstrLines } from '../machine/print/instr';
 import { getOrCreate } from '../support/collections';
 import type { InstrListing, Listing, RemarkReport } from './report';
 

@@ -1,5 +1,5 @@
-import type { Stage } from '../mir/stage';
-import type { Target } from '../target/target';
+import type { Stage } from '../machine/stage';
+import type { Target } from '../machine/target/target';
 import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
 import type { Pipeline } from './pipeline';

@@ -1,6 +1,6 @@
 // How a tuning file, or a search for one, gets a say in the runs of passes.
 
-import { possibleStages } from '../mir/stage';
+import { possibleStages } from '../machine/stage';
 import type { AnyFunction } from './hooks';
 import type { OptionValues } from './options';
 import type { PassReport } from './report';

@@ -4,8 +4,8 @@ import type { FunctionCheck } from '../check/files';
 import type { Config } from '../config/config';
 import type { CompileOptions } from '../llvm/compile';
 import type { FunctionReport, RunReport } from '../pipeline/report';
+import type { TuneOptions, TuneReport } from '../search/options';
 import { Source } from '../support/source';
-import type { TuneOptions, TuneReport } from '../tune/options';
 import { isWorkOnIr, runSession, transformIr } from './run';
 import { openSession } from './session';
 import { transformSource } from './transform';
@@ -27,7 +27,7 @@ export async function compile(options: CompileOptions): Promise<RunReport> {
 
 /** Does what `mirpipe tune` does. A file that fails has an `error` in the report; the others are still tuned. */
 export async function tune(options: TuneOptions): Promise<TuneReport> {
-  return (await import('../tune/tune')).tune(options);
+  return (await import('../search/tune')).tune(options);
 }
 
 export interface TransformResult {

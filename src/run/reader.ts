@@ -1,6 +1,6 @@
 import type { IrModule } from '../ir/module';
+import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument, MirFile } from '../mir/file';
-import type { MachineFunction } from '../mir/function';
 import { readFunction } from '../mir/read/function';
 import { prepareValidation, type ValidationSettings } from '../mir/validate/policy';
 import type { Session } from './session';

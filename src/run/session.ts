@@ -31,7 +31,7 @@ export async function openSession(given: Config): Promise<Session> {
   const { config, createTuner } =
     loaded.tuning === undefined
       ? { config: loaded, createTuner: undefined }
-      : (await import('../tuning/load')).loadTuning(loaded, loaded.tuning);
+      : (await import('../tuning-file/load')).loadTuning(loaded, loaded.tuning);
   // Built-in plugins import the public API, which includes this file.
   const { builtInPlugins } = await import('../../plugins');
   const pipeline = new Pipeline();

@@ -1,5 +1,8 @@
 import type { Config } from '../config/config';
 import type { IrFunction } from '../ir/function';
+import { standInTarget } from '../machine/target/stand-in';
+import { architectureOf } from '../machine/target/subtarget';
+import { type Target, type TargetDefinition, TargetFamily } from '../machine/target/target';
 import type { MirFile } from '../mir/file';
 import type { Configurable } from '../pipeline/options';
 import type { Pipeline } from '../pipeline/pipeline';
@@ -8,9 +11,6 @@ import { blame } from '../pipeline/plugin-error';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
 import { settled } from '../support/settle';
-import { standInTarget } from '../target/stand-in';
-import { architectureOf } from '../target/subtarget';
-import { type Target, type TargetDefinition, TargetFamily } from '../target/target';
 
 export const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
 

@@ -3,6 +3,6 @@ import { useCodeCache } from '../support/code-cache';
 
 useCodeCache();
 // A thread serves either the pool of `run` or a search of `tune`.
-(workerData.isForTune ? import('../tune/worker') : import('./worker')).then(({ serve }) =>
+(workerData.isForTune ? import('../search/worker') : import('./worker')).then(({ serve }) =>
   serve(parentPort as MessagePort, workerData),
 );

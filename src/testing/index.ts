@@ -2,9 +2,9 @@
 
 import { verify } from '../analysis/verify';
 import type { Config } from '../config/config';
-import { Block } from '../mir/block';
+import { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
 import { MirFile } from '../mir/file';
-import type { MachineFunction } from '../mir/function';
 import { readFunction } from '../mir/read/function';
 import { factsOf } from '../pipeline/facts';
 import type { DecisionEvent } from '../pipeline/hooks';

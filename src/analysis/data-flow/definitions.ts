@@ -1,8 +1,8 @@
-import type { Block } from '../../mir/block';
-import type { MachineFunction } from '../../mir/function';
-import type { Instr } from '../../mir/instr';
-import type { RegisterOperand } from '../../mir/operand';
-import type { PhysicalRegister, RegisterMask } from '../../target/registers';
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import type { RegisterOperand } from '../../machine/operand';
+import type { PhysicalRegister, RegisterMask } from '../../machine/target/registers';
 import { clobberedUnits } from '../live-units';
 
 /** Something that gives register units their values. */

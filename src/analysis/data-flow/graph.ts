@@ -1,8 +1,8 @@
-import { defineAnalysis } from '../../mir/analysis';
-import type { Block } from '../../mir/block';
-import type { MachineFunction } from '../../mir/function';
-import type { Instr } from '../../mir/instr';
-import type { RegisterOperand } from '../../mir/operand';
+import { defineAnalysis } from '../../machine/analysis';
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import type { RegisterOperand } from '../../machine/operand';
 import { BitSet } from '../../support/bit-set';
 import { getOrCreate, NONE } from '../../support/collections';
 import { dominators } from '../dominators';

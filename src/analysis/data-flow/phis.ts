@@ -1,5 +1,5 @@
-import type { Block } from '../../mir/block';
-import type { MachineFunction } from '../../mir/function';
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
 import { BitSet } from '../../support/bit-set';
 import { dominators } from '../dominators';
 import { depthFirst } from '../order';

@@ -1,5 +1,5 @@
 import type { IrFunction } from '../../ir/function';
-import type { Frame } from '../../mir/frame';
+import type { Frame } from '../../machine/frame';
 import type { Header } from '../../mir/header';
 
 /** Where llc picks a function up again. */

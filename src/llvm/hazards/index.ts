@@ -1,9 +1,9 @@
 // docs/compile.md lists the hazards, with what goes wrong and what is done about each.
 
 import type { IrFunction } from '../../ir/function';
+import { Frame } from '../../machine/frame';
+import type { MachineFunction } from '../../machine/function';
 import type { FunctionDocument } from '../../mir/file';
-import { Frame } from '../../mir/frame';
-import type { MachineFunction } from '../../mir/function';
 import type { FunctionReport } from '../../pipeline/report';
 import { getOrCreate } from '../../support/collections';
 import { COMMON_HAZARDS } from './common';

@@ -1,6 +1,6 @@
-import type { MachineFunction } from '../../mir/function';
-import type { Instr } from '../../mir/instr';
-import { Trait } from '../../target/opcode';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import { Trait } from '../../machine/target/opcode';
 import { AARCH64, X86 } from '../hazards/targets';
 import type { ExceptionTables } from './exception-tables';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';

@@ -5,7 +5,7 @@
 // order, and fills no gaps in a frame that has a guard: so an empty object, as aligned as the block,
 // poses as the guard, and the others follow in the block's order.
 
-import type { MachineFunction } from '../../mir/function';
+import type { MachineFunction } from '../../machine/function';
 import type { YamlRecord } from '../../mir/header';
 import { AARCH64, RISCV } from '../hazards/targets';
 

@@ -9,9 +9,9 @@
 //                                       $rsp = ADD64ri32 $rsp, 16
 //     ADJCALLSTACKUP64 8, 0             ADJCALLSTACKUP64 0, 0
 
-import type { MachineFunction } from '../../mir/function';
-import type { Instr } from '../../mir/instr';
-import { defOf, immediate, useOf, valueOperand } from '../../mir/operand';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import { defOf, immediate, useOf, valueOperand } from '../../machine/operand';
 import { SetAside } from '../set-aside';
 
 const STACK_ALIGNMENT = 16;

@@ -1,7 +1,7 @@
 import { closingBracket } from '../../ir/syntax';
-import type { MachineFunction } from '../../mir/function';
+import type { MachineFunction } from '../../machine/function';
+import { immediate, valueOperand } from '../../machine/operand';
 import type { YamlRecord } from '../../mir/header';
-import { immediate, valueOperand } from '../../mir/operand';
 
 const FIELDS = ['debug-info-variable', 'debug-info-expression', 'debug-info-location'] as const;
 

@@ -1,10 +1,10 @@
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import { RegisterFlag, type RegisterOperand, type Writable } from '../../machine/operand';
+import { canInferSuccessors, printBlockHeader } from '../../machine/print/block-header';
+import { printInstrLines } from '../../machine/print/instr';
 import { Output } from '../../support/output';
-import type { Block } from '../block';
 import { storeCallRecords } from '../call-records';
-import type { MachineFunction } from '../function';
-import { RegisterFlag, type RegisterOperand, type Writable } from '../operand';
-import { canInferSuccessors, printBlockHeader } from './block-header';
-import { printInstrLines } from './instr';
 import { simplifyHeader } from './simplify';
 
 export interface PrintOptions {

@@ -1,7 +1,7 @@
-import type { Block, LiveIn } from '../block';
-import type { MachineFunction } from '../function';
+import type { Block, LiveIn } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import type { Writable } from '../../machine/operand';
 import { LIMITS } from '../limits';
-import type { Writable } from '../operand';
 import { Char } from './characters';
 import { readBlockOperand } from './operand';
 import { readPhysicalRegister } from './register-operand';

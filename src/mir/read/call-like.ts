@@ -1,7 +1,7 @@
 // Operands that read like a call, such as `intpred(eq)`. The model keeps each as text.
 
 import { NAME } from '../../ir/syntax';
-import { type AnyValueOperand, type OperandValues, valueOperand } from '../operand';
+import { type AnyValueOperand, type OperandValues, valueOperand } from '../../machine/operand';
 import { Char } from './characters';
 import { readPhysicalRegister } from './register-operand';
 import type { Scanner } from './scanner';

@@ -1,7 +1,13 @@
+import { type Annotation, Instr } from '../../machine/instr';
+import {
+  annotated,
+  type Operand,
+  RegisterFlag,
+  type RegisterOperand,
+  type Writable,
+} from '../../machine/operand';
+import { type Opcode, Trait } from '../../machine/target/opcode';
 import { NONE } from '../../support/collections';
-import { type Opcode, Trait } from '../../target/opcode';
-import { type Annotation, Instr } from '../instr';
-import { annotated, type Operand, RegisterFlag, type RegisterOperand, type Writable } from '../operand';
 import { Char, IDENTIFIER } from './characters';
 import { readMemoryOperands } from './memory-operand';
 import { readOperand } from './operand';

@@ -1,6 +1,4 @@
-import type { Opcode } from '../../target/opcode';
-import type { RegisterClass, SubRegisterIndex } from '../../target/registers';
-import { Instr } from '../instr';
+import { Instr } from '../../machine/instr';
 import {
   type AnyValueOperand,
   immediate,
@@ -8,8 +6,10 @@ import {
   RegisterOperand,
   valueOperand,
   type Writable,
-} from '../operand';
-import type { Register } from '../register';
+} from '../../machine/operand';
+import type { Register } from '../../machine/register';
+import type { Opcode } from '../../machine/target/opcode';
+import type { RegisterClass, SubRegisterIndex } from '../../machine/target/registers';
 import { Char, REGISTER_NAME } from './characters';
 import type { InstrReader } from './instr';
 import type { LineShapes } from './line-shapes';

@@ -1,8 +1,8 @@
 // A file of 150,000 instructions has about 1,500 shapes of line. Each shape is parsed once, and the
 // result is a template for the others.
 
-import type { Block, LiveIn } from '../block';
-import type { Writable } from '../operand';
+import type { Block, LiveIn } from '../../machine/block';
+import type { Writable } from '../../machine/operand';
 import type { InstrTemplate } from './known-instrs';
 import { LineShapes } from './line-shapes';
 import type { Scope } from './scope';

@@ -1,4 +1,3 @@
-import { NONE } from '../../support/collections';
 import {
   type AddressKind,
   type DeferredAccesses,
@@ -6,7 +5,8 @@ import {
   MemoryFlag,
   MemoryOperand,
   prepositionFor,
-} from '../memory-operand';
+} from '../../machine/memory-operand';
+import { NONE } from '../../support/collections';
 import { Char, IDENTIFIER, isDigit } from './characters';
 import { NameTable } from './name-table';
 import { Scanner } from './scanner';

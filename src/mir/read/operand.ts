@@ -1,6 +1,3 @@
-import { BitSet } from '../../support/bit-set';
-import { type PhysicalRegister, RegisterMask } from '../../target/registers';
-import { StandInTables } from '../../target/stand-in';
 import {
   annotated,
   immediate,
@@ -8,7 +5,10 @@ import {
   RegisterFlag,
   type ValueOperand,
   valueOperand,
-} from '../operand';
+} from '../../machine/operand';
+import { type PhysicalRegister, RegisterMask } from '../../machine/target/registers';
+import { StandInTables } from '../../machine/target/stand-in';
+import { BitSet } from '../../support/bit-set';
 import { readCallLike } from './call-like';
 import { readCfi } from './cfi';
 import { Char, IDENTIFIER, isDigit } from './characters';

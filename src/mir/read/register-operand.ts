@@ -1,6 +1,6 @@
-import type { PhysicalRegister, SubRegisterIndex } from '../../target/registers';
-import { RegisterFlag, RegisterOperand } from '../operand';
-import type { Register, VirtualRegister } from '../register';
+import { RegisterFlag, RegisterOperand } from '../../machine/operand';
+import type { Register, VirtualRegister } from '../../machine/register';
+import type { PhysicalRegister, SubRegisterIndex } from '../../machine/target/registers';
 import { Char, IDENTIFIER, isDigit, REGISTER_NAME } from './characters';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';

@@ -1,11 +1,11 @@
 // llc prints a few things that it cannot read back. The reader takes each and the writer gives a
 // form that llc accepts, even in a function that no pass changed. docs/mir.md lists them.
 
-import { type Opcode, Trait } from '../../target/opcode';
-import type { PhysicalRegister } from '../../target/registers';
-import type { MachineFunction } from '../function';
-import type { Instr } from '../instr';
-import { defOf, type Operand, RegisterFlag, useOf, valueOperand } from '../operand';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import { defOf, type Operand, RegisterFlag, useOf, valueOperand } from '../../machine/operand';
+import { type Opcode, Trait } from '../../machine/target/opcode';
+import type { PhysicalRegister } from '../../machine/target/registers';
 
 const BARE_GLOBAL = /(?<=\bvalue:\s*')(ptr(?: addrspace\(\d+\))?) (@(?:[-\w$.]+|"[^"\n]*"))(?=')/g;
 const ZERO_VECTOR = /(?<=\bvalue:\s*')<(\d{1,3}) x (\w+)> zeroinitializer(?=')/g;

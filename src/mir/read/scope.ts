@@ -1,9 +1,9 @@
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import type { VirtualRegister } from '../../machine/register';
+import type { RegisterClass } from '../../machine/target/registers';
+import { isStandIn } from '../../machine/target/stand-in';
 import { getOrCreate } from '../../support/collections';
-import type { RegisterClass } from '../../target/registers';
-import { isStandIn } from '../../target/stand-in';
-import type { Block } from '../block';
-import type { MachineFunction } from '../function';
-import type { VirtualRegister } from '../register';
 import type { Scanner } from './scanner';
 import { Vocabulary } from './vocabulary';
 

@@ -1,7 +1,12 @@
-import type { Opcode } from '../../target/opcode';
-import type { PhysicalRegister, RegisterClass, RegisterMask, SubRegisterIndex } from '../../target/registers';
-import type { Tables } from '../../target/tables';
-import { RegisterFlag } from '../operand';
+import { RegisterFlag } from '../../machine/operand';
+import type { Opcode } from '../../machine/target/opcode';
+import type {
+  PhysicalRegister,
+  RegisterClass,
+  RegisterMask,
+  SubRegisterIndex,
+} from '../../machine/target/registers';
+import type { Tables } from '../../machine/target/tables';
 import { NameTable } from './name-table';
 
 const REGISTER_FLAGS = new Map<string, number>([

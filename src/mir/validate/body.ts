@@ -1,12 +1,12 @@
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
+import type { Instr } from '../../machine/instr';
+import { printBlockHeader } from '../../machine/print/block-header';
+import { printOperand } from '../../machine/print/operand';
+import { isInSsaForm } from '../../machine/stage';
 import { SourceError } from '../../support/errors';
-import type { Block } from '../block';
-import type { MachineFunction } from '../function';
-import type { Instr } from '../instr';
-import { printBlockHeader } from '../print/block-header';
-import { printOperand } from '../print/operand';
 import { missingImplicitOperands } from '../read/repairs';
 import { holdsAddress } from '../read/tokens';
-import { isInSsaForm } from '../stage';
 import { findOperandShortage } from './operand-count';
 import type { Fault, References } from './references';
 

@@ -1,7 +1,7 @@
 // The terms in which fields.ts describes a header.
 
+import type { MachineFunction } from '../../machine/function';
 import { suggest } from '../../support/suggest';
-import type { MachineFunction } from '../function';
 import { isRecord, type YamlRecord, type YamlValue } from '../header';
 import type { References } from './references';
 

@@ -1,7 +1,7 @@
 // The reader checks syntax. This checks the rest of what llc's reader does, which costs several times more.
 
+import type { MachineFunction } from '../../machine/function';
 import type { MirFile } from '../file';
-import type { MachineFunction } from '../function';
 import { checkBody, checkDeclaredClasses } from './body';
 import { FieldWalk } from './field-rules';
 import { FIELDS } from './fields';

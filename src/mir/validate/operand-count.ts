@@ -1,4 +1,4 @@
-import type { Instr } from '../instr';
+import type { Instr } from '../../machine/instr';
 
 /** What is wrong, if the instruction has fewer operands than its opcode. */
 export function findOperandShortage({ opcode, operands }: Instr): string | undefined {

@@ -1,5 +1,5 @@
+import type { MachineFunction } from '../../machine/function';
 import type { FunctionDocument, MirFile } from '../file';
-import type { MachineFunction } from '../function';
 
 export interface ValidationSettings {
   readonly runsPasses: boolean;

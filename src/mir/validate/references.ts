@@ -1,9 +1,9 @@
 import type { IrFunction } from '../../ir/function';
 import { NAME, unquote } from '../../ir/syntax';
+import type { Block } from '../../machine/block';
+import type { MachineFunction } from '../../machine/function';
 import { getOrCreate } from '../../support/collections';
-import type { Block } from '../block';
 import type { MirFile } from '../file';
-import type { MachineFunction } from '../function';
 import { isRecord } from '../header';
 import { LocalNames, ModuleNames } from './ir-names';
 

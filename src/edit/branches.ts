@@ -1,0 +1,75 @@
+import type { Block } from '../machine/block';
+import { annotated, blockOperand } from '../machine/operand';
+import { Trait } from '../machine/target/opcode';
+import type { Exit } from '../machine/target/rules/branches';
+
+/** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
+export function setExit(block: Block, exit: Exit): void {
+  const { branches } = block.fn.target;
+  const locations = block.terminators.filter((instr) => instr.isBranch).map((instr) => instr.debugLocation);
+  const debugInfo = block.fn.ir?.module.debugInfo;
+  const debugLocation = locations.reduce(
+    (merged, location) => debugInfo?.merge(merged, location),
+    locations[0],
+  );
+  branches.remove(block);
+  for (const instr of branches.build(block, exit)) {
+    instr.update({ debugLocation });
+    block.append(instr);
+  }
+}
+
+/** Points the edge from `block` to `old`, and the branches that take it, at `replacement`. */
+export function retarget(block: Block, old: Block, replacement: Block): void {
+  for (const terminator of block.terminators) {
+    for (const instr of [terminator, ...terminator.bundled]) {
+      instr.operands.forEach((operand, index) => {
+        if (operand.kind !== 'block' || operand.value !== old) return;
+        instr.setOperand(index, annotated(blockOperand(replacement), operand.targetFlags));
+        block.fn.target.branches.followRedirect(instr, old, replacement);
+      });
+    }
+  }
+  block.replaceSuccessor(old, replacement);
+}
+
+/**
+ * Rewrites a block's branches to suit the block that now follows it, with as few as will do.
+ * `fallthrough` is where control is meant to go when no branch is taken.
+ */
+export function fitBranchesToLayout(block: Block, fallthrough: Block | undefined): void {
+  const { branches } = block.fn.target;
+  if (block.successors.length === 0) return;
+  const exit = branches.analyze(block, fallthrough);
+  const goTo = (target: Block): Exit =>
+    target === block.next ? { kind: 'fallthrough' } : { kind: 'jump', target };
+  // A block that ends in a call that does not return has no edge to the next one.
+  const isCutOff =
+    fallthrough &&
+    fallthrough !== block.next &&
+    block.successors.includes(fallthrough) &&
+    !fallthrough.isLandingPad;
+
+  if (!exit) {
+    // Its branches must stay as they are, but a jump can follow them.
+    const last = block.lastReal;
+    const canFall = !last?.has(Trait.barrier) || block.fn.target.instrs.isPredicated(last);
+    if (isCutOff && canFall) for (const jump of branches.build(block, goTo(fallthrough))) block.append(jump);
+  } else if (exit.kind === 'jump') {
+    if (exit.target === block.next) setExit(block, goTo(exit.target));
+  } else if (exit.kind === 'fallthrough') {
+    if (isCutOff) setExit(block, goTo(fallthrough));
+  } else {
+    const { condition, target, otherwise = fallthrough } = exit;
+    if (!otherwise) return;
+    const inverse = target === block.next ? branches.invert(condition) : undefined;
+    if (target === otherwise && !exit.otherwise) setExit(block, goTo(target));
+    else if (inverse)
+      setExit(block, { kind: 'conditional', condition: inverse, target: otherwise, otherwise: undefined });
+    else {
+      const explicit = otherwise === block.next ? undefined : otherwise;
+      if (explicit !== exit.otherwise)
+        setExit(block, { kind: 'conditional', condition, target, otherwise: explicit });
+    }
+  }
+}

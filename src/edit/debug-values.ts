@@ -1,0 +1,65 @@
+import type { Block } from '../machine/block';
+import type { Instr } from '../machine/instr';
+import type { RegisterOperand } from '../machine/operand';
+import type { Register } from '../machine/register';
+
+/** Whether the instruction says where a source variable's value is from here on. */
+export function isDebugValue(instr: Instr): boolean {
+  return instr.isDebug && (instr.opcode.name === 'DBG_VALUE' || instr.opcode.name === 'DBG_VALUE_LIST');
+}
+
+/** The registers that a debug value computes its variable from. */
+export function debugOperands(debugValue: Instr): RegisterOperand[] {
+  return debugValue.registerOperands.filter(({ reg }) => reg.isVirtual || !reg.isNone);
+}
+
+/** Equal for debug instructions that describe the same variable in the same inlined call. */
+export function debugVariable(instr: Instr): string {
+  const variable = instr.operands.find((operand) => operand.kind === 'metadata')?.value;
+  return `${variable} ${instr.fn.ir?.module.debugInfo.inlinedAt(instr.debugLocation)}`;
+}
+
+/** Tells the debugger that the variable's value is unavailable from here on. */
+export function makeUndefined(debugValue: Instr): void {
+  for (const operand of debugOperands(debugValue))
+    operand.setRegister(debugValue.fn.target.tables.noRegister);
+}
+
+/** Describes the variable by the source of `copy` in place of `reg`, if that is the same value. */
+export function forwardThroughCopy(debugValue: Instr, reg: Register, copy: Instr): boolean {
+  const { source, destination } = copy.asCopy() ?? {};
+  if (!source || destination?.reg !== reg || source.reg.isVirtual !== reg.isVirtual) return false;
+  const operands = debugOperands(debugValue).filter((operand) => operand.reg === reg);
+  if (destination.subReg || (source.subReg && operands.some((operand) => operand.subReg))) return false;
+  for (const operand of operands) operand.setRegister(source.reg, source.subReg ?? operand.subReg);
+  return true;
+}
+
+/**
+ * Moves an instruction down into `block`, before `position`. It keeps only as much of its debug
+ * location as it shares with the code there, or stepping would jump back to its old line.
+ */
+export function sinkInstr(instr: Instr, block: Block, position: Instr | undefined): void {
+  if (instr.debugLocation !== undefined) {
+    let neighbour = position;
+    while (neighbour?.isDebug) neighbour = neighbour.next;
+    instr.update({
+      debugLocation: block.fn.ir?.module.debugInfo.merge(instr.debugLocation, neighbour?.debugLocation),
+    });
+  }
+  block.insert(instr, position);
+}
+
+/**
+ * Call it before an instruction leaves its block upwards (`previous`) or downwards (`next`). The debug
+ * instructions that it will pass would find the wrong values in the registers that it writes.
+ */
+export function forgetValuesPassedBy(instr: Instr, direction: 'previous' | 'next'): void {
+  for (let other = instr[direction]; other; ) {
+    const passed = other;
+    other = other[direction];
+    if (!passed.isDebug || !debugOperands(passed).some(({ reg }) => instr.writes(reg))) continue;
+    if (isDebugValue(passed)) makeUndefined(passed);
+    else passed.erase();
+  }
+}

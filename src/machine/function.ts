@@ -1,0 +1,217 @@
+import type { IrFunction } from '../ir/function';
+import type { FunctionDocument } from '../mir/file';
+import type { Header } from '../mir/header';
+import { printBody } from '../mir/print/function';
+import { SourceError } from '../support/errors';
+import { withoutBlankLines } from '../support/output';
+import type { Analysis } from './analysis';
+import { Block } from './block';
+import { Frame } from './frame';
+import { Instr } from './instr';
+import { JumpTables } from './jump-tables';
+import { defOf, isSameOperand, type Operand, RegisterFlag, useOf, type Writable } from './operand';
+import { VirtualRegister } from './register';
+import type { RegisterClass } from './target/registers';
+import type { Target } from './target/target';
+
+/** One function of a MIR file. */
+export class MachineFunction {
+  /** Tells it from a function of an IR file, in the hooks that get both. */
+  readonly isIr = false;
+  readonly name: string;
+  /** The YAML fields around the body. */
+  readonly header: Header;
+  readonly frame: Frame;
+  readonly jumpTables: JumpTables;
+  /** The first and last blocks in the layout. Passes only see functions that have a block. */
+  readonly entry: Block = undefined as never;
+  readonly lastBlock: Block = undefined as never;
+  /** Indexed by id. */
+  readonly virtualRegisters: readonly VirtualRegister[] = [];
+  /** Every block's id is below this. */
+  readonly blockIdBound: number = 0;
+  /** Counts edits of any kind. */
+  readonly version: number = 0;
+  /** @internal Called with each newly computed analysis. */
+  onAnalysis: ((analysis: Analysis<unknown>, result: unknown) => void) | undefined = undefined;
+  /** @internal Comments in the body before the first block. */
+  linesAbove = '';
+  /** @internal Whether the source has a spelling that llc cannot read, so that it must be written anew. */
+  isRepaired = false;
+  /** @internal What block labels are indented by. */
+  indent = '  ';
+  private controlFlowVersion = 0;
+  private layout: Block[] | undefined = undefined;
+  private nextBlockNumber = 0;
+  private nextRegisterNumber: number | undefined = undefined;
+  private readonly analyses = new Map<Analysis<unknown>, { version: number; result: unknown }>();
+
+  /** @internal */
+  constructor(
+    readonly document: FunctionDocument,
+    readonly target: Target,
+    /** The IR function that this one was compiled from, if the file has it. */
+    readonly ir: IrFunction | undefined,
+  ) {
+    this.name = document.name;
+    this.header = document.openHeader(() => this.markEdited());
+    this.frame = new Frame(this);
+    this.jumpTables = new JumpTables(this);
+  }
+
+  /** In layout order. A snapshot, so blocks may be added and erased while it is iterated. */
+  get blocks(): readonly Block[] {
+    if (!this.layout) {
+      this.layout = [];
+      for (let block: Block | undefined = this.entry; block; block = block.next) this.layout.push(block);
+    }
+    return this.layout;
+  }
+
+  get isChanged(): boolean {
+    return this.version > 0;
+  }
+
+  get optimizesForSize(): boolean {
+    return this.ir !== undefined && (this.ir.has('optsize') || this.ir.has('minsize'));
+  }
+
+  /** Whether blocks list their live-in registers, and kill and dead flags can be trusted. */
+  get tracksLiveness(): boolean {
+    return this.header.flag('tracksRegLiveness') ?? false;
+  }
+
+  get<Result>(analysis: Analysis<Result>): Result {
+    const { dependsOn } = analysis;
+    const version =
+      dependsOn === 'control-flow'
+        ? this.controlFlowVersion
+        : dependsOn === 'instructions'
+          ? this.version
+          : 0;
+    const cached = this.analyses.get(analysis);
+    if (cached?.version === version) return cached.result as Result;
+    const result = analysis.compute(this);
+    this.analyses.set(analysis, { version, result });
+    this.onAnalysis?.(analysis, result);
+    return result;
+  }
+
+  /** An empty block with no edges, placed after `previous`. */
+  createBlock(previous: Block): Block {
+    const block = this.declareBlock(this.nextBlockNumber);
+    // A blank line parts each block from the next.
+    (previous.next ? block : previous).linesBelow += `${this.indent}\n`;
+    this.placeBlock(block, previous);
+    return block;
+  }
+
+  /** Erases a block that nothing branches to, with its instructions and outgoing edges. */
+  eraseBlock(block: Block): void {
+    this.jumpTables.forget(block);
+    for (const instr of block.instrs) instr.erase();
+    for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
+    const comments = withoutBlankLines(block.headerComments + block.linesBelow);
+    const { previous } = block;
+    if (previous && !block.next) previous.linesBelow = withoutBlankLines(previous.linesBelow);
+    if (previous) previous.linesBelow += comments;
+    this.join(previous, block.next);
+  }
+
+  /** Lays the blocks out in this order, which has each once. Their branches are the caller's to change. */
+  reorderBlocks(order: readonly Block[]): void {
+    const given = new Set(order);
+    if (order.length !== this.blocks.length || !this.blocks.every((block) => given.has(block)))
+      throw new Error('a new order must have each block of the function once');
+    const last = this.lastBlock;
+    if (last !== order.at(-1)) last.linesBelow += `${this.indent}\n`;
+    for (let index = 0; index <= order.length; index++) this.join(order[index - 1], order[index]);
+    this.lastBlock.linesBelow = withoutBlankLines(this.lastBlock.linesBelow);
+  }
+
+  createRegister(regClass: RegisterClass): VirtualRegister {
+    // The header may declare numbers that the body never mentions.
+    this.nextRegisterNumber ??= [
+      ...this.virtualRegisters.map((reg) => reg.name),
+      ...this.header.ids('registers'),
+    ].reduce<number>((next, name) => (typeof name === 'number' ? Math.max(next, name + 1) : next), 0);
+    const reg = this.declareRegister(this.nextRegisterNumber++);
+    reg.regClass = regClass;
+    return reg;
+  }
+
+  /**
+   * An instruction in no block yet. The opcode's implicit operands are added, unless they are among
+   * those given. A register operand that is in use, here or elsewhere, is copied.
+   */
+  createInstr(opcodeName: string, operands: readonly Operand[]): Instr {
+    const opcode = this.target.tables.opcode(opcodeName);
+    const isMissing = (implicit: Operand) =>
+      !operands.some(
+        (given) => given.kind === 'register' && given.isImplicit && isSameOperand(given, implicit),
+      );
+    const implicit = [
+      ...opcode.implicitDefs.map((reg) => defOf(reg, RegisterFlag.implicit)),
+      ...opcode.implicitUses.map((reg) => useOf(reg, RegisterFlag.implicit)),
+    ];
+    return new Instr(opcode, [...operands, ...implicit.filter(isMissing)]);
+  }
+
+  /** An error that points at an instruction or block, or at the function if that has no source. */
+  error(message: string, at?: Instr | Block): SourceError {
+    const { source } = this.document;
+    const starts = [at?.sourceStart, at instanceof Instr ? at.block?.sourceStart : undefined];
+    let offset = starts.find((start) => start !== undefined && start >= 0) ?? this.header.offsetOf('name');
+    while (source.text[offset] === ' ') offset++;
+    return new SourceError(source, offset, message);
+  }
+
+  /** The body as MIR text. */
+  toString(): string {
+    return printBody(this);
+  }
+
+  /** @internal */
+  declareBlock(number: number): Block {
+    this.nextBlockNumber = Math.max(this.nextBlockNumber, number + 1);
+    return new Block(this, (this as Writable<MachineFunction>).blockIdBound++, number);
+  }
+
+  /** @internal */
+  placeBlock(block: Block, previous: Block | undefined): void {
+    this.join(block, previous?.next);
+    this.join(previous, block);
+  }
+
+  /** @internal */
+  declareRegister(name: number | string): VirtualRegister {
+    const reg = new VirtualRegister(this.virtualRegisters.length, name);
+    (this.virtualRegisters as VirtualRegister[]).push(reg);
+    return reg;
+  }
+
+  /** @internal */
+  markEdited(): void {
+    (this as Writable<MachineFunction>).version++;
+  }
+
+  /** @internal */
+  markControlFlowEdited(): void {
+    this.controlFlowVersion++;
+    this.markEdited();
+  }
+
+  /** @internal Reading builds the function by the same edits that passes use. */
+  markUnchanged(): void {
+    (this as Writable<MachineFunction>).version = 0;
+  }
+
+  private join(before: Writable<Block> | undefined, after: Writable<Block> | undefined): void {
+    if (before) before.next = after as Block | undefined;
+    else (this as Writable<MachineFunction>).entry = after as Block;
+    if (after) after.previous = before as Block | undefined;
+    else (this as Writable<MachineFunction>).lastBlock = before as Block;
+    this.layout = undefined;
+    this.markControlFlowEdited();
+  }
+}

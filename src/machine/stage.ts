@@ -1,0 +1,50 @@
+import { defineAnalysis } from './analysis';
+import type { MachineFunction } from './function';
+import type { VirtualRegister } from './register';
+import { Trait } from './target/opcode';
+
+/** The points of llc's pipeline at which passes run. */
+export type Stage = 'ssa' | 'allocated' | 'framed';
+
+export const STAGE_DESCRIPTIONS: Record<Stage, string> = {
+  ssa: 'in SSA form',
+  allocated: 'register-allocated, with no frame yet',
+  framed: 'register-allocated, with its frame laid out',
+};
+
+/**
+ * The stages that a function could be at, likeliest first. llc's output states its stage; a
+ * hand-written function may fit several, and one between stages fits none.
+ */
+export const possibleStages = defineAnalysis<Stage[]>({
+  name: 'stages',
+  dependsOn: 'instructions',
+  compute(fn) {
+    const isSsa = fn.header.flag('isSSA') ?? fn.virtualRegisters.every(isInSsaForm);
+    const isAllocated =
+      fn.header.flag('noVRegs') ?? !fn.virtualRegisters.some((reg) => reg.operands.length > 0);
+    const stages: Stage[] = [];
+    if (isAllocated && fn.frame.isLaidOut !== true) stages.push('allocated');
+    if (isAllocated && fn.frame.isLaidOut !== false) stages.push('framed');
+    if (
+      isAllocated &&
+      fn.frame.isLaidOut &&
+      fn.target.frames.savesRegistersEarly &&
+      fn.frame.number('stackSize') === 0
+    )
+      stages.push('allocated');
+    if (isSsa && fn.frame.isLaidOut !== true) stages.push('ssa');
+    return stages;
+  },
+});
+
+export function isInSsaForm({ firstDef }: VirtualRegister): boolean {
+  return !firstDef || (!firstDef.nextInChain && !firstDef.subReg);
+}
+
+/** Whether GlobalISel has yet to select the function's instructions. */
+export function isGeneric(fn: MachineFunction): boolean {
+  return fn.virtualRegisters.some(
+    (reg) => !reg.regClass || (reg.type && reg.firstDef?.instr.has(Trait.generic)),
+  );
+}

@@ -1,0 +1,142 @@
+// A search takes shortcuts: it leaves out debug information and compiles functions apart from their
+// neighbours. So nothing is saved until a real compile has shown that it is a gain.
+
+import { getOrCreate } from '../support/collections';
+import { MirpipeError } from '../support/errors';
+import type { Objective, TunedModule } from '../tuning-file/format';
+import type { Command } from './command';
+import type { Crew } from './crew';
+import type { Scratch } from './scratch';
+import type { Store } from './store';
+import type { ReplayResult } from './tasks';
+import type { Input, Unit } from './unit';
+
+/** What to save for some modules, and the objective without it and with it. */
+export interface Confirmed {
+  readonly units: readonly Unit[];
+  readonly modules: readonly TunedModule[];
+  readonly before: number;
+  readonly after: number;
+}
+
+type Entries = Pick<TunedModule, 'spares' | 'functions'>;
+type Built = ReplayResult & { readonly object: string | undefined };
+
+export class Confirmer {
+  /** Why tunings were given up, as the command line prints it. */
+  readonly failures = new Set<string>();
+  /** For each input, by the tuning that it was compiled with. */
+  private readonly builds = new Map<Input, Map<string, Built>>();
+
+  constructor(
+    private readonly crew: Pick<Crew, 'perform'>,
+    private readonly store: Pick<Store, 'find' | 'nameOf'>,
+    private readonly scratch: Scratch,
+    private readonly objective: Objective,
+    private readonly command: Command | undefined,
+  ) {}
+
+  /** A command gives one number for all modules, so they are confirmed together. */
+  confirm(units: readonly Unit[]): Promise<Confirmed[]> {
+    const groups = this.command ? [units] : units.map((unit) => [unit]);
+    return Promise.all(groups.filter((group) => group.length > 0).map((group) => this.chooseFor(group)));
+  }
+
+  /** Compiles an input as `mirpipe compile` would with a tuning file that has this module. */
+  async build(file: Input, module?: TunedModule): Promise<Built> {
+    const { crew, scratch, objective } = this;
+    const known = getOrCreate(this.builds, file, () => new Map<string, Built>());
+    const key = keyOf(module);
+    const object = this.command && scratch.objectFor(file.input);
+    const built = known.get(key) ?? {
+      ...(await crew.perform({ kind: 'replay', ...file, objective, module, object })),
+      object,
+    };
+    known.set(key, built);
+    return built;
+  }
+
+  /** The best of no tuning, what the file had before, and the search's result. */
+  private async chooseFor(units: readonly Unit[]): Promise<Confirmed> {
+    const gainsOf = (choose: (unit: Unit) => Entries | undefined) =>
+      Promise.all(units.map((unit) => this.keepGains(unit, choose(unit))));
+    const [none, earlier, found] = await Promise.all([
+      gainsOf(() => undefined),
+      gainsOf(({ file, survey }) => this.store.find(file.input, survey.target)),
+      gainsOf(({ survey, tuned }) => ({ spares: survey.spares, functions: tuned })),
+    ]);
+    const before = await this.weigh(units, none);
+    let best = { modules: none, after: before };
+    const consider = async (modules: TunedModule[]) => {
+      const isLike = (others: TunedModule[]) =>
+        modules.every((module, at) => keyOf(module) === keyOf(others[at]));
+      if (isLike(none) || isLike(best.modules)) return;
+      const after = (await this.tolerate(() => this.weigh(units, modules))) ?? Infinity;
+      if (after <= best.after) best = { modules, after };
+    };
+    await consider(earlier);
+    await consider(found);
+
+    // The spares' stops make some functions larger, and a short search may not have won that back.
+    const plainer = new Map(units.map((unit, index) => [unit, withoutSpares(found[index])]));
+    const entries = [...plainer.values()].flatMap(({ functions }) => functions);
+    const hope = entries.reduce((total, fn) => total + (fn.after ?? 0) - (fn.before ?? 0), before);
+    if (hope <= best.after) await consider(await gainsOf((unit) => plainer.get(unit)));
+    return { units, before, ...best };
+  }
+
+  /** The module with only the entries that a real compile replays, and that make their functions better there. */
+  private async keepGains(
+    { file, survey, contenders }: Unit,
+    entries: Entries | undefined,
+  ): Promise<TunedModule> {
+    const moduleOf = (functions: Entries['functions']) => ({
+      input: this.store.nameOf(file.input),
+      source: survey.source,
+      target: survey.target,
+      spares: functions.length > 0 && entries?.spares?.length ? entries.spares : undefined,
+      functions,
+    });
+    if (!entries?.functions.length) return moduleOf([]);
+    const plain = await this.build(file);
+    const tuned = await this.tolerate(() => this.build(file, moduleOf(entries.functions)));
+    if (!tuned) return moduleOf([]);
+    const outdated = new Set(tuned.outdated);
+    const spared = new Map(
+      entries.spares?.length ? contenders.map(({ name, baseline }) => [name, baseline]) : [],
+    );
+    const gains = entries.functions.flatMap(({ name, steps }) => {
+      const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
+      // An entry may only win back what its function loses by the stops of the spares.
+      const isGain =
+        before !== undefined && after !== undefined && after < Math.max(before, spared.get(name) ?? 0);
+      return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
+    });
+    return moduleOf(gains);
+  }
+
+  /** One tuning that fails must not cost the others. It is tried twice, as a terminal's Ctrl-C ends llc too. */
+  private tolerate<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+    return work()
+      .catch(work)
+      .catch((error) => {
+        if (!(error instanceof MirpipeError)) throw error;
+        this.failures.add(error.format());
+        return undefined;
+      });
+  }
+
+  private async weigh(units: readonly Unit[], modules: readonly TunedModule[]): Promise<number> {
+    const builds = await Promise.all(units.map(({ file }, index) => this.build(file, modules[index])));
+    return this.command?.run(builds.map(({ object }) => object ?? '')) ?? builds[0].total;
+  }
+}
+
+/** The same for two modules that compile alike. */
+function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
+  return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
+}
+
+function withoutSpares({ spares = [], functions }: Entries): Entries {
+  return { functions: functions.filter(({ steps }) => spares.every((label) => !(label in steps))) };
+}

@@ -1,0 +1,216 @@
+import type { Session } from '../run/session';
+import { getOrCreate } from '../support/collections';
+import type { TunedSteps } from '../tuning-file/format';
+import { type Move, movesOf } from './moves';
+import { clip, type Odds, scopeOf } from './odds';
+import { type Random, takeAny } from './random';
+import type { Observation, PassTrace } from './tasks';
+
+/** How many instructions a function must have been expected to save before its own record counts as much. */
+const TRUST = 2;
+/** How much of that record is left after each attempt. A function runs out of gains. */
+const MEMORY = 0.95;
+const MOST_BUNDLED = 6;
+/** An attempt has one move for every so many that are left to try at its stop. */
+const LEFT_FOR_EACH = 25;
+
+/** One way of compiling a function, and all that was seen of it. */
+export interface Version {
+  readonly score: number;
+  readonly steps: TunedSteps;
+  readonly states: Observation['states'];
+  readonly runs: readonly PassTrace[];
+  /** How many versions were the best before it. */
+  readonly number: number;
+}
+
+/** Moves that one function tries together. */
+export interface Attempt {
+  readonly contender: Contender;
+  readonly parent: Version;
+  readonly moves: readonly Move[];
+  readonly steps: TunedSteps;
+  /** What the moves were expected to save. Absent if they have been tried before, and say nothing new of their kind. */
+  readonly expected?: number;
+}
+
+/** What a function would try next at one stop. */
+export interface Offer {
+  readonly contender: Contender;
+  /** The latest stop that a trial of it can start from. */
+  readonly start: number;
+  readonly expected: number;
+  take(): Pick<Attempt, 'moves' | 'expected'>;
+}
+
+/** The search's state for one function: the best version so far, and what is left to try. */
+export class Contender {
+  best: Version;
+  readonly baseline: number;
+  readonly weight: number;
+  /** The version that the module's snapshots were made from. */
+  snapshotVersion = 0;
+  /** Scales what is expected of it. With a command, it tells whether the function matters. */
+  interest = 1;
+  /** For each version after the first: the moves that made it, and the first stop at which it differs. */
+  private readonly history: { moves: readonly Move[]; stop: number }[] = [];
+  private readonly tried = new Set<string>();
+  /** The best version when `tried` was last emptied. */
+  private sweepStart = 0;
+  /** The moves not yet tried, by kind. */
+  private piles: Move[][] = [];
+  /** Moves that paid on an earlier version. */
+  private readonly retries: (readonly Move[])[] = [];
+  private saved = 0;
+  private hopedFor = 0;
+
+  constructor(
+    readonly name: string,
+    { score = 0, weight, states, runs }: Observation,
+    private readonly session: Session,
+    private readonly odds: Odds,
+  ) {
+    this.baseline = score;
+    this.weight = weight;
+    this.best = { score, steps: {}, states, runs, number: 0 };
+    this.listMoves();
+  }
+
+  /** The last stop at which the snapshots still hold for the best version. */
+  get lastValidStop(): number {
+    return Math.min(...this.history.slice(this.snapshotVersion).map(({ stop }) => stop));
+  }
+
+  offers(random: Random): Offer[] {
+    const { retries, lastValidStop } = this;
+    const offer = (stop: number, expected: number, take: Offer['take']) => ({
+      contender: this,
+      start: Math.min(stop, lastValidStop),
+      expected: expected * this.interest,
+      take,
+    });
+    if (retries.length > 0)
+      return [offer(firstStopOf(retries[0]), 1, () => ({ moves: retries.shift() ?? [] }))];
+
+    this.piles = this.piles.filter((pile) => pile.length > 0);
+    // What did not pay on an earlier version may on this one.
+    if (this.piles.length === 0 && this.sweepStart < this.best.number) {
+      this.sweepStart = this.best.number;
+      this.tried.clear();
+      this.listMoves();
+    }
+    const scope = scopeOf(this.weight);
+    const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
+    const byStop = new Map<number, { pile: Move[]; rank: number }[]>();
+    for (const pile of this.piles) {
+      const [{ stop, odds }] = pile;
+      getOrCreate(byStop, stop, () => []).push({ pile, rank: odds.yield * (0.5 + random()) });
+    }
+    return Array.from(byStop, ([stop, ranked]) => {
+      ranked.sort((first, second) => second.rank - first.rank);
+      const { piles, promise } = bundle(ranked);
+      return offer(stop, promise * scope * record, () => {
+        const moves = piles.map((pile) => takeAny(pile, random));
+        for (const { id } of moves) this.tried.add(id);
+        return { moves, expected: scope * moves.reduce((sum, { odds }) => sum + odds.yield, 0) };
+      });
+    });
+  }
+
+  /** `gain` is what the attempt saved, in instructions. */
+  learn({ moves, expected }: Attempt, gain: number): void {
+    if (expected === undefined) return;
+    const risks = moves.map(({ odds }) => odds.risk);
+    const totalRisk = risks.reduce((sum, risk) => sum + risk, 0);
+    for (const [index, { odds }] of moves.entries())
+      odds.learn(scopeOf(this.weight), clip(gain) / moves.length, gain < 0 ? risks[index] / totalRisk : 0);
+    this.saved = MEMORY * this.saved + clip(gain);
+    this.hopedFor = MEMORY * this.hopedFor + expected;
+  }
+
+  /**
+   * Looks into a spare pass that did not pay as a whole. Some of its decisions still may; and if it
+   * asked none, its options will not help either.
+   */
+  lookInto({ parent, moves, steps }: Attempt, { runs }: Observation): void {
+    for (const { label, change } of moves) {
+      const run = runs.find((other) => other.label === label);
+      const wasDormant = parent.runs.some((other) => other.label === label && other.spare === 'dormant');
+      if (!run || !wasDormant || this.tried.size === this.tried.add(label).size) continue;
+      if (run.questions.length === 0 && !run.changed) {
+        for (const move of this.piles.flat()) if (move.label === label) this.tried.add(move.id);
+        this.piles = this.piles.filter((pile) => pile[0]?.label !== label);
+      }
+      const flips = movesOf(this.session, run, steps[label], this.odds).filter(
+        (move) => move.change.decisions,
+      );
+      this.addMoves(flips.map((move) => ({ ...move, change: { ...change, ...move.change } })));
+    }
+  }
+
+  retry(moves: readonly Move[]): void {
+    if (moves.length > 0) this.retries.push(moves);
+  }
+
+  /** Makes the attempt, which was compiled from the stop `start`, the best version. */
+  adopt({ parent, moves }: Attempt, start: number, { score = 0, steps, states, runs }: Observation): void {
+    const earlierRuns = parent.runs.filter(({ stop }) => stop < start);
+    const earlierSteps = earlierRuns.flatMap(({ label }) =>
+      parent.steps[label] ? [[label, parent.steps[label]]] : [],
+    );
+    // Trials overlap, so other versions may have come from the same parent. Their moves get another chance.
+    const displaced = this.history.slice(parent.number);
+    for (const other of displaced) this.retry(other.moves);
+    const stop = Math.min(
+      moves.length > 0 ? firstStopOf(moves) : start,
+      ...displaced.map((other) => other.stop),
+    );
+    this.best = {
+      score,
+      steps: { ...Object.fromEntries(earlierSteps), ...steps },
+      states: Array.from(states, (state, index) => state ?? parent.states[index]),
+      runs: [...earlierRuns, ...runs],
+      number: this.history.push({ moves, stop }),
+    };
+    this.listMoves();
+  }
+
+  private listMoves(): void {
+    const { runs, steps } = this.best;
+    this.piles = [];
+    this.addMoves(runs.flatMap((run) => movesOf(this.session, run, steps[run.label], this.odds)));
+  }
+
+  private addMoves(moves: readonly Move[]): void {
+    const piles = new Map(
+      this.piles.flatMap((pile) => (pile.length > 0 ? [[pile[0].odds, pile] as const] : [])),
+    );
+    for (const move of moves)
+      if (!this.tried.has(move.id)) getOrCreate(piles, move.odds, () => []).push(move);
+    this.piles = [...piles.values()];
+  }
+}
+
+function firstStopOf(moves: readonly Move[]): number {
+  return Math.min(...moves.map(({ stop }) => stop));
+}
+
+/**
+ * The piles to take one move each from, best first. Most changes to a decision come to nothing, so a
+ * function with many tries several at once, for as long as that adds more hope than risk.
+ */
+function bundle(ranked: readonly { pile: Move[]; rank: number }[]): { piles: Move[][]; promise: number } {
+  const [first, ...others] = ranked;
+  const piles = [first.pile];
+  let [promise, safety] = [first.rank, 1 - first.pile[0].odds.risk];
+  const left = ranked.reduce((sum, { pile }) => sum + pile.length, 0);
+  for (const { pile, rank } of first.pile[0].change.decisions ? others : []) {
+    const [{ change, odds }] = pile;
+    const together = promise * (1 - odds.risk) + rank * safety;
+    if (piles.length >= Math.min(MOST_BUNDLED, left / LEFT_FOR_EACH)) break;
+    if (!change.decisions || together < promise * 1.1) continue;
+    piles.push(pile);
+    [promise, safety] = [together, safety * (1 - odds.risk)];
+  }
+  return { piles, promise };
+}

@@ -1,0 +1,50 @@
+import { appendFileSync, fstatSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { messageOf, UsageError } from '../support/errors';
+import { followLinks } from '../support/links';
+import { decisionOf, passOf } from '../tuning-file/format';
+import type { Ruling } from './judges';
+import type { ExperimentResult } from './tasks';
+import type { Trial } from './unit';
+
+/** Adds a line of JSON to a file for each change that a search tries. docs/tune.md lists the fields. */
+export class DecisionLog {
+  constructor(private readonly file: string) {
+    this.append('');
+  }
+
+  add({ unit, task }: Trial, { functions }: ExperimentResult, rulings: readonly Ruling[]): void {
+    const lines = rulings.flatMap(({ attempt: { contender, moves }, before, after }) => {
+      const records = functions.get(contender.name)?.features;
+      const changes = moves.flatMap(({ label, change: { skip, options = {}, decisions = {} } }): object[] => {
+        const step = { pass: passOf(label), step: label };
+        return [
+          ...(skip === undefined ? [] : [{ ...step, kind: 'skip', answer: skip }]),
+          ...Object.entries(options).map(([option, answer]) => ({ ...step, kind: 'option', option, answer })),
+          ...Object.entries(decisions).flatMap(([key, answer]) => {
+            // Another change of the attempt may have kept the question from being asked.
+            const record = records?.get(`${label} ${key}`);
+            return record
+              ? { ...step, kind: 'decision', decision: decisionOf(key), key, ...record, answer }
+              : [];
+          }),
+        ];
+      });
+      const place = { input: task.input, target: unit.survey.target, function: contender.name };
+      const together = task.objective === 'command' ? { functionsChanged: rulings.length } : {};
+      const outcome = { objective: task.objective, before, after, changes: changes.length, ...together };
+      return changes.map((change) => ({ ...place, instructions: contender.weight, ...change, outcome }));
+    });
+    this.append(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  }
+
+  private append(text: string): void {
+    try {
+      const place = followLinks(this.file);
+      if (typeof place === 'string') mkdirSync(path.dirname(place), { recursive: true });
+      appendFileSync(typeof place === 'number' && fstatSync(place).isFile() ? place : this.file, text);
+    } catch (error) {
+      throw new UsageError(`cannot write '${this.file}': ${messageOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type OptionsSchema, type OptionValues, withDefaults } from '../pipeline/options';
+import type { Session } from '../run/session';
+import { getOrCreate } from '../support/collections';
+import { type Answer, decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
+import type { Odds } from './odds';
+import type { PassTrace, Question } from './tasks';
+
+/** How many of a choice's other candidates are tried. */
+const MOST_ALTERNATIVES = 3;
+
+/** A change to one step of one function. */
+export interface Move {
+  /** The same whenever the function is offered this change. */
+  readonly id: string;
+  readonly label: string;
+  readonly stop: number;
+  readonly change: TunedStep;
+  readonly odds: Odds;
+}
+
+export function applyMoves(steps: TunedSteps, moves: readonly Move[]): TunedSteps {
+  const result = { ...steps };
+  for (const { label, change } of moves) {
+    const { skip, options, decisions } = result[label] ?? {};
+    result[label] = {
+      skip: change.skip ?? skip,
+      options: { ...options, ...change.options },
+      decisions: { ...decisions, ...change.decisions },
+    };
+  }
+  return result;
+}
+
+/** Every single change to one run of a pass, whose tuning so far is `tuned`. */
+export function movesOf(
+  session: Session,
+  run: PassTrace,
+  tuned: TunedStep | undefined,
+  allOdds: Odds,
+): Move[] {
+  const { label, stop, questions } = run;
+  const pass = session.pipeline.passes.get(passOf(label));
+  const isDormant = run.spare === 'dormant';
+  const moves: Move[] = [];
+  const add = (change: TunedStep, kind: string, trait: string, id = JSON.stringify(change)) =>
+    moves.push({ id: `${label} ${id}`, label, stop, change, odds: allOdds.of(label).of(kind).of(trait) });
+
+  if (tuned?.skip || isDormant) add({ skip: false }, 'run', '');
+  else if (run.changed && !pass.isRequired) add({ skip: true }, 'skip', '');
+  if (!run.changed && !isDormant && questions.length === 0) return moves;
+
+  const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
+  for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {
+    for (const value of schema.tune ?? [])
+      if (!isDeepStrictEqual(value, values[name]))
+        add({ options: { [name]: value } }, name, JSON.stringify(value));
+  }
+
+  const alike = new Map<string, Question[]>();
+  for (const question of questions) {
+    const { key, trait, verdict } = question;
+    for (const [direction, answer] of alternativesTo(question))
+      add({ decisions: { [key]: answer } }, `${decisionOf(key)} ${direction}`, trait);
+    if (question.kind !== 'yes-or-no') continue;
+    const kind = `${decisionOf(key)} ${!verdict}`;
+    const blocks = key.match(/bb\.\d+(?![\d[])/g) ?? [];
+    const groups = [
+      `alike ${kind}\n${trait}`,
+      ...blocks.slice(0, 2).map((block, at) => `near ${kind}\n${at}\n${block}`),
+    ];
+    for (const group of groups) getOrCreate(alike, group, () => []).push(question);
+  }
+  // Some changes pay only together: those to one opcode, or to all that leaves or enters one block.
+  const listed = new Set<string>();
+  for (const [group, members] of alike) {
+    if (members.length < 2 || listed.size === listed.add(members.map(({ key }) => key).join()).size) continue;
+    const [kind, trait] = group.split('\n');
+    const decisions = Object.fromEntries(members.map(({ key, verdict }) => [key, !verdict]));
+    add({ decisions }, kind, trait, group);
+  }
+  return moves;
+}
+
+/** Other answers, each with a word for the way in which it differs. */
+function alternativesTo({ kind, verdict, candidates }: Question): [string, Answer][] {
+  if (kind === 'yes-or-no') return [[String(!verdict), !verdict]];
+  if (kind === 'number') {
+    const value = verdict as number;
+    const stride = Math.max(4, Math.abs(value));
+    return [
+      ['up', value + stride],
+      ['down', value - stride],
+    ];
+  }
+  if (kind === 'choice') {
+    const others = Array.from({ length: candidates }, (_, place) => place).filter(
+      (place) => place !== verdict,
+    );
+    return others.slice(0, MOST_ALTERNATIVES).map((place) => ['other', place]);
+  }
+  const order = verdict as readonly number[];
+  return order
+    .slice(1, 1 + MOST_ALTERNATIVES)
+    .map((first) => ['other', [first, ...order.filter((place) => place !== first)]]);
+}

@@ -1,0 +1,266 @@
+import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readBytes } from '../run/files';
+import { identity, planJobs, STANDARD_STREAM } from '../run/jobs';
+import { describeFailure } from '../run/run';
+import { openSession, type Session } from '../run/session';
+import { UsageError } from '../support/errors';
+import { seededRandom } from '../support/random';
+import type { Objective } from '../tuning-file/format';
+import { withPassesOf } from '../tuning-file/load';
+import { Command } from './command';
+import { type Confirmed, Confirmer } from './confirm';
+import { Contender } from './contender';
+import { Crew, TaskError } from './crew';
+import { DecisionLog } from './export';
+import { FunctionJudge, type Judge, ProgramJudge } from './judges';
+import { Odds } from './odds';
+import {
+  checkOptions,
+  DEFAULT_SECONDS,
+  DEFAULT_TUNING_FILE,
+  type TuneOptions,
+  type TuneProgress,
+  type TuneReport,
+} from './options';
+import { Scratch } from './scratch';
+import { Search } from './search';
+import { readTuning, Store } from './store';
+import type { Experiment, ExperimentResult } from './tasks';
+import { type Input, Unit } from './unit';
+
+/** A long search saves what it has this often, unless that would take over a tenth of its time. */
+const SAVE_MILLISECONDS = 60_000;
+/** How long after a terminal's Ctrl-C has ended llc this process may hear of it. */
+const SIGNAL_MILLISECONDS = 100;
+/** The most that a timer can wait. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+export async function tune(options: TuneOptions): Promise<TuneReport> {
+  const start = Date.now();
+  const asked = checkOptions(options);
+  const { tuning: file = DEFAULT_TUNING_FILE, signal, onProgress, ...rest } = options;
+  const unused = {
+    output: undefined,
+    outDir: undefined,
+    depfile: undefined,
+    keepTemps: undefined,
+    reporters: [],
+  };
+  if (file === STANDARD_STREAM) throw new UsageError('the tuning file cannot be standard output');
+  const earlier = readTuning(file);
+  const session = await openSession({ ...(earlier ? withPassesOf(earlier.tuning, rest) : rest), ...unused });
+  earlier?.checkAgainst(session.pipeline);
+  const inputs = (await planJobs(session)).map(({ input }) => input);
+  if (inputs.includes(STANDARD_STREAM))
+    throw new UsageError('standard input cannot be tuned, as entries name their file');
+  const taken = new Set(inputs.map(identity));
+  for (const output of [file, options.export ?? []].flat())
+    if (taken.size === taken.add(identity(output)).size)
+      throw new UsageError(`'${output}' is named for two purposes`);
+
+  const objective = asked ?? (earlier?.tuning.objective === 'cost' ? 'cost' : 'size');
+  const store = new Store(file, earlier?.tuning, objective, session.config);
+  const scratch = new Scratch();
+  const crew = new Crew(session, options.jobs ?? availableParallelism(), scratch.folder);
+  try {
+    return await new Campaign(options, session, objective, store, scratch, crew, start).run(inputs);
+  } finally {
+    await crew.close();
+    scratch.close();
+  }
+}
+
+/** The labels of the steps that the presets let a search add. */
+function sparesOf({ config, pipeline }: Session): string[] {
+  const presets = config.passes ? [] : (config.presets ?? ['llvm']).map((name) => pipeline.presets.get(name));
+  const lists = presets.flatMap(({ spares = {} }) => Object.entries(spares));
+  return [...new Set(lists.flatMap(([stage, names]) => names.map((name) => `${name}@${stage}`)))];
+}
+
+/** One call of `tune`: the first compiles, the search within its budget, and the saving of what it finds. */
+class Campaign {
+  private readonly stopper = new AbortController();
+  private readonly command: Command | undefined;
+  private readonly confirmer: Confirmer;
+  private readonly errors = new Map<string, string>();
+  private timer: NodeJS.Timeout | undefined;
+  private units: Unit[] = [];
+  private judge: Judge | undefined;
+  private search: Search | undefined;
+
+  constructor(
+    private readonly options: TuneOptions,
+    private readonly session: Session,
+    private readonly objective: Objective,
+    private readonly store: Store,
+    private readonly scratch: Scratch,
+    private readonly crew: Crew,
+    private readonly start: number,
+  ) {
+    this.command = options.command === undefined ? undefined : new Command(options.command);
+    this.confirmer = new Confirmer(crew, store, scratch, objective, this.command);
+  }
+
+  async run(inputs: readonly string[]): Promise<TuneReport> {
+    const { options, stopper } = this;
+    const interrupt = () => this.stop('signal');
+    options.signal?.addEventListener('abort', interrupt);
+    if (options.signal?.aborted) interrupt();
+    try {
+      await this.explore(inputs);
+    } catch (error) {
+      await sleep(SIGNAL_MILLISECONDS);
+      if (!stopper.signal.aborted) throw error;
+    } finally {
+      clearTimeout(this.timer);
+      options.signal?.removeEventListener('abort', interrupt);
+    }
+    const isSpent = this.search !== undefined && this.search.trials === options.trials;
+    const endedBy = stopper.signal.reason ?? (isSpent ? 'trials' : 'exhaustion');
+    this.tell('confirming');
+    return this.report(inputs, await this.save(), endedBy);
+  }
+
+  private async explore(inputs: readonly string[]): Promise<void> {
+    const { options, crew, scratch, store, command } = this;
+    const { signal } = this.stopper;
+    const log = options.export === undefined ? undefined : new DecisionLog(options.export);
+    this.setDeadline(0);
+    this.tell('starting');
+    const odds = new Odds();
+    const surveyed = await Promise.all(inputs.map((input) => this.survey(input, odds)));
+    const units = surveyed.filter((unit) => unit !== undefined);
+    if (command && units.length < inputs.length) return;
+    const objects = units.map((unit) => unit.object ?? '');
+    const judge = command
+      ? new ProgramJudge(units, command, await command.run(objects, signal), signal)
+      : new FunctionJudge(units);
+    [this.units, this.judge] = [units, judge];
+    if (units.length === 0) return;
+    // Confirming compiles every module once or twice, as the survey did.
+    const surveyMilliseconds = Date.now() - this.start;
+    this.setDeadline(surveyMilliseconds);
+    const interval = Math.max(SAVE_MILLISECONDS, 10 * surveyMilliseconds);
+    let lastSave = Date.now();
+
+    this.search = new Search(units, {
+      crew,
+      judge,
+      scratch,
+      signal,
+      random: seededRandom(options.seed ?? 1),
+      trials: options.trials,
+      wantsFeatures: log !== undefined,
+      afterTrial: async (...outcome) => {
+        log?.add(...outcome);
+        this.tell('searching');
+        if (Date.now() - lastSave < interval) return;
+        await this.save();
+        lastSave = Date.now();
+      },
+    });
+    this.tell('searching');
+    await this.search.run(
+      units.flatMap((unit) => {
+        const earlier = store.find(unit.file.input, unit.survey.target);
+        const trial = earlier && unit.planResumption(earlier);
+        return trial && trial.attempts.length > 0 ? trial : [];
+      }),
+    );
+  }
+
+  /** Compiles a module with no tuning, to learn what its passes ask. */
+  private async survey(input: string, odds: Odds): Promise<Unit | undefined> {
+    const { scratch, objective, session } = this;
+    const { signal } = this.stopper;
+    try {
+      const file = { input, copy: scratch.write('input', await readBytes(input)) };
+      signal.throwIfAborted();
+      const [snapshots, object] = [scratch.folderForSnapshots(), this.command && scratch.objectFor(input)];
+      const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
+      const { functions, ...survey } = await this.compileWithSpares(file, task);
+      const setAside = new Set(survey.setAside?.map(({ name }) => name));
+      const contenders = Array.from(functions)
+        .filter(([name, { score }]) => score !== undefined && !setAside.has(name))
+        .map(([name, seen]) => new Contender(name, seen, session, odds));
+      return Object.assign(new Unit(file, objective, survey, contenders, snapshots), { object });
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      await sleep(SIGNAL_MILLISECONDS);
+      if (!signal.aborted)
+        this.errors.set(input, error instanceof TaskError ? error.message : describeFailure(input, error));
+      return undefined;
+    }
+  }
+
+  /**
+   * A function that cannot survive a spare's stop would lose what the presets do for it. Then only the
+   * spares on IR are kept, as they need no stop.
+   */
+  private async compileWithSpares(file: Input, task: Omit<Experiment, 'spares'>): Promise<ExperimentResult> {
+    const { crew, confirmer, session, stopper } = this;
+    const spares = sparesOf(session);
+    const [plain, result] = await Promise.all([
+      confirmer.build(file),
+      crew.perform({ ...task, spares }).catch(() => {}),
+    ]);
+    stopper.signal.throwIfAborted();
+    if (result && (result.setAside?.length ?? 0) <= (plain.setAside?.length ?? 0)) return result;
+    return crew.perform({ ...task, spares: result ? spares.filter((label) => label.endsWith('@ir')) : [] });
+  }
+
+  /** `reserve` is the time to leave for confirming, up to half of what there is. */
+  private setDeadline(reserve: number): void {
+    const { seconds = this.options.trials === undefined ? DEFAULT_SECONDS : Infinity } = this.options;
+    const left = this.start + 1000 * seconds - Date.now();
+    clearTimeout(this.timer);
+    if (left < LONGEST_TIMER)
+      this.timer = setTimeout(() => this.stop('time'), Math.max(1, left - Math.min(reserve, left / 2)));
+  }
+
+  private stop(reason: TuneReport['endedBy']): void {
+    if (this.stopper.signal.aborted) return;
+    this.stopper.abort(reason);
+    this.crew.cancel();
+  }
+
+  private async save(): Promise<Confirmed[]> {
+    const confirmed = await this.confirmer.confirm(this.units);
+    if (confirmed.length > 0) await this.store.save(confirmed.flatMap(({ modules }) => modules));
+    return confirmed;
+  }
+
+  private tell(phase: TuneProgress['phase']): void {
+    const { before = 0, after = 0 } = this.judge?.standing ?? {};
+    this.options.onProgress?.({ phase, trials: this.search?.trials ?? 0, before, after });
+  }
+
+  private report(
+    inputs: readonly string[],
+    confirmed: Confirmed[],
+    endedBy: TuneReport['endedBy'],
+  ): TuneReport {
+    const { trials = 0, attempts = 0, failures = [] } = this.search ?? {};
+    const results = new Map(
+      confirmed.flatMap(({ units, modules, before, after }) =>
+        units.map(({ file, contenders }, index) => {
+          const counts = { functions: contenders.length, tuned: modules[index].functions.length };
+          return [file.input, { ...counts, ...(!this.command && { before, after }) }] as const;
+        }),
+      ),
+    );
+    const sum = (side: 'before' | 'after') => confirmed.reduce((total, group) => total + group[side], 0);
+    return {
+      tuning: this.store.file,
+      objective: this.objective,
+      ...(confirmed.length > 0 && { before: sum('before'), after: sum('after') }),
+      trials,
+      attempts,
+      endedBy,
+      files: inputs.map((input) => ({ input, error: this.errors.get(input), ...results.get(input) })),
+      failures: [...failures, ...this.confirmer.failures],
+      milliseconds: Date.now() - this.start,
+    };
+  }
+}

@@ -1,0 +1,85 @@
+// A fingerprint is of a function's code alone. It leaves out what `-g` adds, and whatever is numbered
+// across the module, so that an edit to one function leaves the others' as they were.
+
+import { createHash } from 'node:crypto';
+import type { IrRoutine } from '../ir/code/routine';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { Operand } from '../machine/operand';
+import { Trait } from '../machine/target/opcode';
+import type { AnyFunction } from '../pipeline/hooks';
+import { getOrCreate } from '../support/collections';
+
+/** Gives each thing the next number when it is first met. */
+type Numbering = (thing: unknown) => number;
+
+export function fingerprintOf(fn: AnyFunction): string {
+  const numbers = new Map<unknown, number>();
+  const numberOf: Numbering = (thing) => getOrCreate(numbers, thing, () => numbers.size);
+  const text = fn.isIr ? describeIr(fn, numberOf) : describeMir(fn, numberOf);
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/** `-g` brings unwind directives too, in a function that has none without it. */
+export function isCode(instr: Instr): boolean {
+  return !instr.has(Trait.debug | Trait.position);
+}
+
+function describeMir(fn: MachineFunction, numberOf: Numbering): string {
+  const constants = fn.header.text('constants').match(/value:.*\S/g) ?? [];
+  const objectSizes = new Set(fn.header.text('stack').match(/\bsize: +\d+/g));
+  let text = withoutNumbering([...constants, ...objectSizes].join());
+  const add = ({ opcode, operands }: Instr) => {
+    text += `\n${opcode.name}`;
+    for (const operand of operands) text += ` ${describeOperand(operand, numberOf)}`;
+  };
+  for (const block of fn.blocks) {
+    text += `\n${numberOf(block)}: ${block.successors.map(numberOf)}`;
+    for (let instr = block.first; instr; instr = instr.next) {
+      if (!isCode(instr)) continue;
+      add(instr);
+      for (const member of instr.bundled) if (isCode(member)) add(member);
+    }
+  }
+  return text;
+}
+
+function describeOperand(operand: Operand, numberOf: Numbering): string {
+  switch (operand.kind) {
+    case 'register':
+      return `${operand.reg.isVirtual ? numberOf(operand.reg) : operand.reg}.${operand.subReg?.name ?? ''}`;
+    case 'block':
+      return `bb${numberOf(operand.value)}`;
+    case 'sub-register':
+      return operand.value.name;
+    case 'global':
+      return `${withoutNumbering(operand.value)}+${operand.offset}`;
+    case 'metadata':
+    case 'mc-symbol':
+    case 'block-address':
+      return operand.kind;
+    default:
+      return `${operand.value}+${operand.offset}`;
+  }
+}
+
+function describeIr(fn: IrRoutine, numberOf: Numbering): string {
+  const describe = (value: string) => (value[0] === '%' ? numberOf(value) : value[0] === '!' ? '!' : value);
+  let text = '';
+  for (const block of fn.blocks) {
+    text += `\n${numberOf(block.name)}:`;
+    for (const { isDebug, name, opcode, type, operands } of block.instrs) {
+      if (isDebug) continue;
+      text += `\n${name && numberOf(name)} ${opcode} ${type}`;
+      // A comparison's predicate stands before its first operand.
+      if (opcode.endsWith('cmp')) text += operands[0].before.trim();
+      for (const operand of operands) text += `, ${operand.type} ${describe(operand.value)}`;
+    }
+  }
+  return withoutNumbering(text);
+}
+
+/** Strings and types are told from their namesakes by a count, as in `@.str.12`. */
+function withoutNumbering(text: string): string {
+  return text.replace(/([@%]"?[-\w$.:]*?)(?:\.\d+)+\b/g, '$1');
+}

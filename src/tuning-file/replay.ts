@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { architectureOf } from '../machine/target/subtarget';
+import type { AnyFunction } from '../pipeline/hooks';
+import type { Step } from '../pipeline/schedule';
+import { labelOf, type Steering, type Tuner } from '../pipeline/steering';
+import { identity } from '../run/jobs';
+import { getOrCreate } from '../support/collections';
+import { decode } from './answers';
+import { fingerprintOf } from './fingerprint';
+import type { TunedFunction, TunedModule } from './format';
+import { Subjects } from './subjects';
+
+/**
+ * Applies a tuning file. A step's entry holds only while the pass gets the function that it got
+ * when the entry was made, so the result depends on nothing but the function and its source's name.
+ */
+export class Replay implements Tuner {
+  readonly spares: readonly string[];
+  private readonly byName = new Map<string, (readonly [TunedModule, TunedFunction])[]>();
+  private readonly sources: Set<string>;
+
+  /** `folder` is the tuning file's. `areOwn` says that the modules are known to be the input's. */
+  constructor(
+    private readonly modules: readonly TunedModule[],
+    private readonly folder: string,
+    private readonly mtriple: string | undefined,
+    private readonly areOwn = false,
+  ) {
+    for (const module of modules)
+      for (const fn of module.functions) getOrCreate(this.byName, fn.name, () => []).push([module, fn]);
+    this.sources = new Set(modules.map(({ source }) => source));
+    this.spares = [...new Set(modules.flatMap(({ spares = [] }) => spares))];
+  }
+
+  /** The path comes first, as two files may have been compiled from sources of one name, each in its own folder. */
+  forInput(input: string, source: string, triple: string | undefined): Tuner {
+    const { folder, mtriple } = this;
+    if (this.areOwn) return this;
+    const wanted = identity(input);
+    const modules = this.modules.filter((module) => isFor(module, triple));
+    const own = modules.filter((module) => identity(path.resolve(folder, module.input)) === wanted);
+    if (own.length > 0) return new Replay(own, folder, mtriple, true);
+    return new Replay(
+      modules.filter((module) => this.isFrom(module, source)),
+      folder,
+      mtriple,
+    );
+  }
+
+  steer(fn: AnyFunction, step: Step): Steering | undefined {
+    const untuned = step.isSpare ? { skips: true } : undefined;
+    const namesakes = this.byName.get(fn.name);
+    if (!namesakes) return untuned;
+    const ir = fn.isIr ? fn.module : fn.ir?.module;
+    const source = ir?.sourceName ?? (fn.isIr ? fn.module.source.path : '');
+    const triple = fn.isIr ? (this.mtriple ?? fn.module.triple) : fn.target.subtarget.triple;
+    const label = labelOf(fn, step);
+    const entries = namesakes.flatMap(
+      ([module, { steps }]) => (isFor(module, triple) && this.isFrom(module, source) && steps[label]) || [],
+    );
+    if (entries.length === 0) return untuned;
+
+    const fingerprint = fingerprintOf(fn);
+    const entry = entries.find((other) => other.fingerprint === fingerprint);
+    // In a source that the file does not know, the function may be a stranger that only has the same name.
+    if (!entry)
+      return this.areOwn || this.sources.has(source) ? { ...untuned, outcome: 'outdated' } : untuned;
+    const { skip, options, decisions } = entry;
+    const subjects = decisions && new Subjects(fn);
+    return {
+      outcome: 'replayed',
+      skips: skip,
+      options,
+      answer: subjects && ((asked) => decode(step.pass, asked, decisions[subjects.keyOf(asked)])),
+    };
+  }
+
+  /** A source that the file does not know may have moved, so its name is enough. */
+  private isFrom(module: TunedModule, source: string): boolean {
+    if (this.areOwn || module.source === source) return true;
+    return !this.sources.has(source) && path.win32.basename(module.source) === path.win32.basename(source);
+  }
+}
+
+function isFor({ target }: TunedModule, triple: string | undefined): boolean {
+  return triple === undefined || target === architectureOf(triple);
+}
