@@ -1,9 +1,9 @@
 import { defineAnalysis } from '../machine/analysis';
 import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
+import { globalRegisters } from '../machine/global-registers';
 import type { Instr } from '../machine/instr';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
-import { globalRegisters } from '../mir/global-registers';
 import { BitSet } from '../support/bit-set';
 
 /** What a function may do with each physical register. */

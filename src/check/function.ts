@@ -6,11 +6,11 @@
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
+import { globalRegisters } from '../machine/global-registers';
 import type { VirtualRegister } from '../machine/register';
 import { isGeneric, possibleStages } from '../machine/stage';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
-import { globalRegisters } from '../mir/global-registers';
 import { explainMisfit, explainRefutation } from './explain';
 import { Geometry } from './geometry';
 import { isHarmless, Memory } from './memory';

@@ -1,8 +1,8 @@
-import { globalRegisters } from '../mir/global-registers';
 import type { YamlRecord } from '../mir/header';
 import { NONE } from '../support/collections';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
+import { globalRegisters } from './global-registers';
 import type { DeferredAccesses, MemoryOperand } from './memory-operand';
 import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from './operand';
 import { printInstr } from './print/instr';

@@ -1,5 +1,5 @@
-import { defineAnalysis } from '../machine/analysis';
-import type { PhysicalRegister } from '../machine/target/registers';
+import { defineAnalysis } from './analysis';
+import type { PhysicalRegister } from './target/registers';
 
 /** The registers that may hold the program's global variables. See `Instr.globalUses` for the rule about them. */
 export const globalRegisters = defineAnalysis<readonly PhysicalRegister[]>({
