@@ -20,6 +20,7 @@ export type { AnyFunction, DecisionEvent, Hooks } from './pipeline/hooks';
 export type { OptionsSchema } from './pipeline/options';
 export {
   definePass,
+  type Explanation,
   type Pass,
   type PassContext,
   type Passes,

@@ -22,14 +22,8 @@ const removeUnused = definePass({
     // Bottom-up, so that removing an instruction frees those that feed it.
     for (const instr of fn.blocks.flatMap((block) => block.instrs).reverse()) {
       if (!isUnused(instr)) continue;
-      if (!context.decide('remove', context.options.loads || !instr.mayLoad, { instr })) continue;
-      context.remark?.({
-        kind: 'applied',
-        name: 'Removed',
-        message: 'it is unused',
-        instr,
-        decision: 'remove',
-      });
+      const explain = () => ({ applied: 'Removed', message: 'it is unused', instr });
+      if (!context.decide('remove', context.options.loads || !instr.mayLoad, { instr }, explain)) continue;
       // Debug values never keep code alive: they lose their location.
       for (const { reg } of instr.defs)
         if (reg.isVirtual) for (const use of reg.debugUses) makeUndefined(use.instr);

@@ -9,7 +9,7 @@ const LABEL = new RegExp(`^(${NAME}):`);
 const PARAMETER_NAME = new RegExp(`\\s%(${NAME})$`);
 
 /** A function of the embedded IR, read only as deeply as it is asked about. */
-export class IrFunction {
+export class EmbeddedFunction {
   private readonly parameterList: Span;
   private readonly bodyStart: number;
   private knownAttributes: ReadonlyMap<string, string> | undefined;

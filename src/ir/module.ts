@@ -1,7 +1,7 @@
 import { getOrCreate } from '../support/collections';
 import type { Source, Span } from '../support/source';
 import { DebugInfo } from './debug-info';
-import { IrFunction } from './function';
+import { EmbeddedFunction } from './function';
 import { DataLayout } from './layout';
 import { closingBracket, NAME, splitOutside, unquote } from './syntax';
 
@@ -51,7 +51,7 @@ export class IrModule {
   readonly debugInfo = new DebugInfo(this);
   private readonly text: string;
   private indexes = new Map<DefinitionKind, { spans: Map<string, Span>; searched: number }>();
-  private readonly functions = new Map<string, IrFunction | undefined>();
+  private readonly functions = new Map<string, EmbeddedFunction | undefined>();
   private readonly callees = new Map<string, Callee | undefined>();
   private readonly attributeGroups = new Map<string, ReadonlyMap<string, string>>();
   private mentioned = new Map<string, boolean>();
@@ -95,11 +95,11 @@ export class IrModule {
   }
 
   /** A function with a body. */
-  findFunction(name: string): IrFunction | undefined {
+  findFunction(name: string): EmbeddedFunction | undefined {
     this.onQuestion?.({ kind: 'body', name });
     return getOrCreate(this.functions, name, () => {
       const start = this.locate('function', name)?.start;
-      return start === undefined ? undefined : new IrFunction(this, name, this.span.start + start);
+      return start === undefined ? undefined : new EmbeddedFunction(this, name, this.span.start + start);
     });
   }
 

@@ -1,5 +1,5 @@
 import { getOrCreate } from '../support/collections';
-import type { IrFunction } from './function';
+import type { EmbeddedFunction } from './function';
 import type { TypeLayout } from './layout';
 import { closingBracket, NAME, splitOutside, unquote } from './syntax';
 
@@ -45,7 +45,7 @@ export class Pointers {
   private readonly escapes = new Map<string, boolean>();
   private users: Map<string, string[]> | undefined;
 
-  constructor(private readonly fn: IrFunction) {}
+  constructor(private readonly fn: EmbeddedFunction) {}
 
   addressOf(pointer: string): Address {
     return getOrCreate(this.addresses, pointer, () => {

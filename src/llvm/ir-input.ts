@@ -1,4 +1,4 @@
-import type { IrFunction } from '../ir/function';
+import type { EmbeddedFunction } from '../ir/function';
 import { IrModule } from '../ir/module';
 import { isBitcode, NAME, unquote } from '../ir/syntax';
 import type { FunctionReport } from '../pipeline/report';
@@ -14,7 +14,7 @@ import { spawnTool, ToolError } from './spawn';
 export class IrInput {
   readonly module: IrModule;
   /** The functions that llc will compile. */
-  readonly functions: readonly IrFunction[];
+  readonly functions: readonly EmbeddedFunction[];
 
   constructor(
     readonly source: Source,

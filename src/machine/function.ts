@@ -1,4 +1,4 @@
-import type { IrFunction } from '../ir/function';
+import type { EmbeddedFunction } from '../ir/function';
 import type { FunctionDocument } from '../mir/file';
 import type { Header } from '../mir/header';
 import { printBody } from '../mir/print/function';
@@ -51,7 +51,7 @@ export class MachineFunction {
     readonly document: FunctionDocument,
     readonly target: Target,
     /** The IR function that this one was compiled from, if the file has it. */
-    readonly ir: IrFunction | undefined,
+    readonly ir: EmbeddedFunction | undefined,
   ) {
     this.name = document.name;
     this.header = document.openHeader(() => this.markEdited());

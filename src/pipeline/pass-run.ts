@@ -2,7 +2,7 @@ import { getOrCreate } from '../support/collections';
 import { type Facts, factsOf } from './facts';
 import type { AnyFunction } from './hooks';
 import type { OptionValues } from './options';
-import type { Pass, PassContext, Remark } from './pass';
+import type { Explanation, Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
 import type { RemarkReport } from './report';
 import type { Asked, Steering } from './steering';
@@ -38,8 +38,23 @@ export class PassRun implements PassContext {
     return this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
   }
 
-  decide(name: string, proposed: unknown, question: unknown): unknown {
-    if (!this.isTapped(name)) return proposed;
+  decide(
+    name: string,
+    proposed: unknown,
+    question: unknown,
+    explain?: (verdict: unknown) => Explanation,
+  ): unknown {
+    const verdict = this.isTapped(name) ? this.ask(name, proposed, question) : proposed;
+    if (this.remark && explain) {
+      const explanation = explain(verdict);
+      const kind = verdict === false ? 'refused' : 'applied';
+      const remarkName = explanation[kind];
+      if (remarkName) this.record({ ...explanation, kind, name: remarkName, decision: name });
+    }
+    return verdict;
+  }
+
+  private ask(name: string, proposed: unknown, question: unknown): unknown {
     const { pass, pipeline } = this;
     const { fn } = this.subject;
     this.facts ??= fn.isIr ? { fn } : factsOf(fn);

@@ -63,11 +63,15 @@ export interface PassContext<
   Statistic extends string = string,
 > {
   readonly options: Readonly<Options>;
-  /** Offers the pass's own verdict to plugins, and returns theirs. */
+  /**
+   * Offers the pass's own verdict to plugins, and returns theirs. With `explain` it also makes the remark.
+   * That is called only if remarks are wanted.
+   */
   decide<Name extends keyof Asked & string>(
     name: Name,
     verdict: VerdictOf<Asked[Name]>,
     context: ContextOf<Asked[Name]>,
+    explain?: (verdict: VerdictOf<Asked[Name]>) => Explanation,
   ): VerdictOf<Asked[Name]>;
   /** Whether anything listens to a decision. If not, a pass may skip work that only the question needs. */
   isTapped(name: keyof Asked & string): boolean;
@@ -88,6 +92,14 @@ export interface Remark<Decision extends string = string> {
   readonly to?: Block | IrBlock;
   /** The decision that has just settled the matter, if one did. */
   readonly decision?: Decision;
+}
+
+/** The remark for a decision. An outcome that is given no name gets no remark. */
+export interface Explanation extends Pick<Remark, 'message' | 'instr' | 'from' | 'to'> {
+  /** The remark's name if the verdict is anything but `false`. */
+  readonly applied?: string;
+  /** Its name if the verdict is `false`. */
+  readonly refused?: string;
 }
 
 /** The passes that `pipeline.decision` knows by name. Add yours with `declare module 'mirpipe'`. */

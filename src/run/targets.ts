@@ -1,5 +1,5 @@
 import type { Config } from '../config/config';
-import type { IrFunction } from '../ir/function';
+import type { EmbeddedFunction } from '../ir/function';
 import { standInTarget } from '../machine/target/stand-in';
 import { architectureOf } from '../machine/target/subtarget';
 import { type Target, type TargetDefinition, TargetFamily } from '../machine/target/target';
@@ -14,7 +14,7 @@ import { settled } from '../support/settle';
 
 export const DEFAULT_TRIPLE = 'x86_64-unknown-linux-gnu';
 
-export type TargetSelector = (ir: IrFunction | undefined) => Target;
+export type TargetSelector = (ir: EmbeddedFunction | undefined) => Target;
 
 /** A plugin with no options always adds the same targets, so sessions share what it has loaded. */
 const sharedFamilies = new WeakMap<Plugin, Map<string, Promise<TargetFamily>>>();

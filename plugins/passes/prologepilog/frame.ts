@@ -79,16 +79,15 @@ function chooseBlocks(fn: MachineFunction, context: FrameContext): FrameBlocks {
   if (fn.frame.savePoints.length === 0) return wrapped;
   fn.frame.clearPoints();
   const [[save], [restore]] = [wrapped.saves, wrapped.restores];
-  const isPossible = fn.target.frameLowering.canUse(fn, wrapped);
-  if (isPossible && context.decide('points', true, { save, restore })) return wrapped;
+  if (fn.target.frameLowering.canUse(fn, wrapped)) {
+    const message = 'the frame is built on entry, since the points were vetoed';
+    const explain = () => ({ refused: 'PointsDropped', message, from: save });
+    if (context.decide('points', true, { save, restore }, explain)) return wrapped;
+  } else {
+    const message = 'the frame is built on entry, since the target cannot use the points';
+    context.remark?.({ kind: 'refused', name: 'PointsDropped', message, from: save });
+  }
   context.count('NumPointsDropped');
-  context.remark?.({
-    kind: 'refused',
-    name: 'PointsDropped',
-    message: `the frame is built on entry, since ${isPossible ? 'the points were vetoed' : 'the target cannot use the points'}`,
-    from: save,
-    decision: isPossible ? 'points' : undefined,
-  });
   return fn.get(frameBlocks);
 }
 

@@ -1,4 +1,4 @@
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import type { Frame } from '../../machine/frame';
 import type { Header } from '../../mir/header';
 
@@ -17,7 +17,7 @@ export interface PrintedFunction {
   readonly frame: Frame;
   /** The text of its blocks. */
   readonly body: string;
-  readonly ir: IrFunction | undefined;
+  readonly ir: EmbeddedFunction | undefined;
 }
 
 /**
@@ -32,7 +32,7 @@ export interface Hazard {
   /** Whether a restart here misses what was lost; by default, any does. */
   affects?(restart: Restart): boolean;
   /** Spots it before llc runs, which saves a leg. */
-  inIr?(fn: IrFunction): boolean;
+  inIr?(fn: EmbeddedFunction): boolean;
   inMir?(fn: PrintedFunction): boolean;
   /** `compile` prevents or repairs it, and has no need to set the function aside. */
   readonly hasRemedy?: boolean;
@@ -42,22 +42,22 @@ export const beforeFrame = ({ isFramed }: Restart) => !isFramed;
 export const afterFrame = ({ isFramed }: Restart) => isFramed;
 
 /** The function's IR, from `define` to the closing brace. */
-export function textOf({ module, span }: IrFunction): string {
+export function textOf({ module, span }: EmbeddedFunction): string {
   return module.source.text.slice(span.start, span.end);
 }
 
 /** The line that starts with `define`. */
-export function signatureOf({ module: { source }, start }: IrFunction): string {
+export function signatureOf({ module: { source }, start }: EmbeddedFunction): string {
   return source.text.slice(start, source.endOfLine(start));
 }
 
 /** Whether the function's IR has any of these. Most modules have none, which takes one search to learn. */
-export function mentions(fn: IrFunction, ...words: string[]): boolean {
+export function mentions(fn: EmbeddedFunction, ...words: string[]): boolean {
   return words.some((word) => fn.module.mentions(word) && textOf(fn).includes(word));
 }
 
 /** Whether the function calls any of these intrinsics. */
-export function calls(fn: IrFunction, ...names: string[]): boolean {
+export function calls(fn: EmbeddedFunction, ...names: string[]): boolean {
   return names.some((name) => fn.module.declares(name) && textOf(fn).includes(`@${name}(`));
 }
 

@@ -1,6 +1,6 @@
 // docs/compile.md lists the hazards, with what goes wrong and what is done about each.
 
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import { Frame } from '../../machine/frame';
 import type { MachineFunction } from '../../machine/function';
 import type { FunctionDocument } from '../../mir/file';
@@ -20,7 +20,7 @@ export function affects(hazard: Hazard, restart: Restart): boolean {
 
 export function asPrinted(
   document: FunctionDocument,
-  ir: IrFunction | undefined,
+  ir: EmbeddedFunction | undefined,
   header = document.openHeader(),
 ): PrintedFunction {
   const body = document.body ? document.source.text.slice(document.body.start, document.body.end) : '';

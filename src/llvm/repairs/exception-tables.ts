@@ -4,7 +4,7 @@
 
 import { createHash } from 'node:crypto';
 import { clausesOf } from '../../analysis/unwinding';
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import { unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';
 import type { MachineFunction } from '../../machine/function';
@@ -99,7 +99,7 @@ export class ExceptionTables {
   }
 }
 
-function personalityOf(fn: IrFunction): string | undefined {
+function personalityOf(fn: EmbeddedFunction): string | undefined {
   return PERSONALITY.exec(signatureOf(fn))?.[1];
 }
 

@@ -1,4 +1,4 @@
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import type { Block } from '../../machine/block';
 import { MachineFunction } from '../../machine/function';
 import { addInferredEdges } from '../../machine/inference';
@@ -33,7 +33,7 @@ const MOST_SHARED_LIVE_INS = 16;
 export function readFunction(
   document: FunctionDocument,
   target: Target,
-  ir: IrFunction | undefined,
+  ir: EmbeddedFunction | undefined,
 ): MachineFunction {
   const fn = new MachineFunction(document, target, ir);
   quoteNames(fn);

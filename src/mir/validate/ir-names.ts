@@ -1,4 +1,4 @@
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import type { IrModule } from '../../ir/module';
 import { NAME, unquote } from '../../ir/syntax';
 import type { Span } from '../../support/source';
@@ -36,7 +36,7 @@ export class LocalNames {
   private names: Set<string> | undefined = undefined;
   private slotBound: number | undefined = undefined;
 
-  constructor(private readonly fn: IrFunction) {}
+  constructor(private readonly fn: EmbeddedFunction) {}
 
   /** `spelling` is what follows `%ir.` or `%ir-block.`. */
   has(spelling: string): boolean {
@@ -56,7 +56,7 @@ export class LocalNames {
   }
 }
 
-function findNames(fn: IrFunction): Set<string> {
+function findNames(fn: EmbeddedFunction): Set<string> {
   const names = new Set<string>();
   for (const word of decode(fn.module, fn.span).match(LOCAL_NAMES) ?? []) {
     if (word[0] === '%') names.add(unquote(word.slice(1)));
@@ -66,7 +66,7 @@ function findNames(fn: IrFunction): Set<string> {
 }
 
 /** MIR numbers unnamed values and blocks from 0, whatever numbers the IR's text gives them. */
-function countSlots(fn: IrFunction): number {
+function countSlots(fn: EmbeddedFunction): number {
   const { parameters, values, blocks, instructions } = fn.body;
   const numbered = [...parameters.keys(), ...values.keys(), ...blocks.keys()].filter(isSlot);
   const terminators = instructions.filter((text) => TERMINATOR.test(text));

@@ -1,4 +1,4 @@
-import type { IrFunction } from '../../ir/function';
+import type { EmbeddedFunction } from '../../ir/function';
 import { NAME, unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';
 import type { MachineFunction } from '../../machine/function';
@@ -38,7 +38,7 @@ const namesByFile = new WeakMap<MirFile, ModuleNames>();
 /** Resolves what a function's text refers to: its header's lists, its blocks and the embedded IR. */
 export class References {
   private readonly ids = new Map<string, Set<number>>();
-  private readonly locals = new Map<IrFunction, LocalNames>();
+  private readonly locals = new Map<EmbeddedFunction, LocalNames>();
   private readonly blocks = new Map<number, Block>();
   private readonly ownNodes: Set<number>;
 
@@ -84,7 +84,7 @@ export class References {
     return names;
   }
 
-  private localsOf(owner: IrFunction): LocalNames {
+  private localsOf(owner: EmbeddedFunction): LocalNames {
     return getOrCreate(this.locals, owner, () => new LocalNames(owner));
   }
 
