@@ -87,39 +87,34 @@ export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
 export type { Definition } from './analysis/data-flow/definitions';
 export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analysis/data-flow/graph';
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
+export { Effect, hasEffect, onlyComputes } from './analysis/effects';
+export {
+  type BlockExit,
+  exitOf,
+  invertExit,
+  leadsOnlyTo,
+  normalSuccessors,
+  plainExitOf,
+} from './analysis/exits';
+export { whyBlocksAreFixed, whyNoBlockIsAdded } from './analysis/fixed-layout';
 export { type FrameBlocks, findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
+export { blocksWithFrame, prologueBlocks, shapesFrame } from './analysis/frame-code';
 export { frequencies } from './analysis/frequencies';
 export { type Edit, whyHardeningForbids } from './analysis/hardening';
+export { clausesOf } from './analysis/landing-pads';
 export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
-export { conflictsWithPrologue, isStableUse } from './analysis/motion';
+export { conflictsWithPrologue, findCopyObstacle, isStableUse } from './analysis/motion';
 export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
-export { bytesOf } from './analysis/sizes';
-export {
-  blocksWithFrame,
-  clausesOf,
-  normalSuccessors,
-  prologueBlocks,
-  shapesFrame,
-  whyBlocksAreFixed,
-  whyNoBlockIsAdded,
-} from './analysis/unwinding';
+export { bytesOf, countInstrs } from './analysis/sizes';
 export { type Problem, verify } from './analysis/verify';
 export { type Web, type WebCopy, Webs } from './analysis/webs';
 
 // Edits
 
-export {
-  copyInstrs,
-  eraseUnreachable,
-  findCopyObstacle,
-  setWays,
-  sizeOf,
-  type Ways,
-  waysOut,
-} from './edit/block-copies';
-export { fitBranchesToLayout, retarget, setExit } from './edit/branches';
+export { copyInstrs, eraseUnreachable } from './edit/blocks';
+export { copyExit, fitBranchesToLayout, retarget, setExit } from './edit/branches';
 export { pooledConstant } from './edit/constant-pool';
 export {
   debugOperands,

@@ -1,4 +1,4 @@
-// What every pass that moves instructions between blocks must ask.
+// What every pass that moves or copies instructions between blocks must ask.
 
 import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
@@ -25,4 +25,16 @@ export function conflictsWithPrologue(instr: Instr, to: Block): boolean {
     }
   }
   return false;
+}
+
+/** Why there must be only one of the block, if there is a reason. */
+export function findCopyObstacle(block: Block): string | undefined {
+  if (block.isSideEntry) return 'it is entered by something other than a branch';
+  for (let instr = block.first; instr; instr = instr.next) {
+    if (instr.opcode.name === 'INLINEASM_BR') return 'it holds an asm goto';
+    if (instr.isConvergent) return 'it holds an instruction that all threads must reach together';
+    if (instr.isLabelled || !block.fn.target.instrs.canDuplicate(instr))
+      return `there must be only one of its ${instr.opcode.name}`;
+  }
+  return undefined;
 }

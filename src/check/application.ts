@@ -1,6 +1,6 @@
 // An instruction as an unknown function, named by everything in it but its choice of registers.
 
-import { clausesOf } from '../analysis/unwinding';
+import { clausesOf } from '../analysis/landing-pads';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
 import type { Register } from '../machine/register';

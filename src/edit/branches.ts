@@ -1,10 +1,14 @@
+import { type BlockExit, invertExit } from '../analysis/exits';
 import type { Block } from '../machine/block';
 import { annotated, blockOperand } from '../machine/operand';
 import { Trait } from '../machine/target/opcode';
 import type { Exit } from '../machine/target/rules/branches';
 
-/** Replaces the branches of a block that the target can analyze. Edges are the caller's to change. */
-export function setExit(block: Block, exit: Exit): void {
+/**
+ * Replaces the branches of a block that the target can analyze. Edges are the caller's to change.
+ * A block exit gets no jump to the next block. Branches as the target describes them are built as they are.
+ */
+export function setExit(block: Block, exit: BlockExit | Exit): void {
   const { branches } = block.fn.target;
   const locations = block.terminators.filter((instr) => instr.isBranch).map((instr) => instr.debugLocation);
   const debugInfo = block.fn.ir?.module.debugInfo;
@@ -13,10 +17,34 @@ export function setExit(block: Block, exit: Exit): void {
     locations[0],
   );
   branches.remove(block);
-  for (const instr of branches.build(block, exit)) {
+  for (const instr of branches.build(block, 'kind' in exit ? exit : branchesFor(block, exit))) {
     instr.update({ debugLocation });
     block.append(instr);
   }
+}
+
+function branchesFor(block: Block, { taken, condition, otherwise }: BlockExit): Exit {
+  const jump = otherwise === block.next ? undefined : otherwise;
+  if (taken && condition) return { kind: 'conditional', condition, target: taken, otherwise: jump };
+  return jump ? { kind: 'jump', target: jump } : { kind: 'fallthrough' };
+}
+
+/**
+ * Gives `block` the exit of `model`, with its edges and their probabilities, to the blocks that `standInOf`
+ * names. If the condition allows, `last` is the successor that is reached with no branch taken.
+ */
+export function copyExit(
+  block: Block,
+  model: Block,
+  exit: BlockExit,
+  last: Block,
+  standInOf = (successor: Block) => successor,
+): void {
+  const edges = model.successors.map((successor, at) => [successor, model.probabilityAt(at)] as const);
+  for (const successor of [...block.successors]) block.removeSuccessor(successor);
+  for (const [successor, probability] of edges) block.addSuccessor(standInOf(successor), probability);
+  const { taken, condition, otherwise } = (last === exit.taken && invertExit(exit)) || exit;
+  setExit(block, { taken: taken && standInOf(taken), condition, otherwise: standInOf(otherwise) });
 }
 
 /** Points the edge from `block` to `old`, and the branches that take it, at `replacement`. */

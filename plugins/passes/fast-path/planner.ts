@@ -1,4 +1,4 @@
-import { type Block, findWrapRefusal, type MachineFunction, sizeOf } from 'mirpipe';
+import { type Block, countInstrs, findWrapRefusal, type MachineFunction } from 'mirpipe';
 import { type Colours, colour, type Move, movesHome } from './colouring';
 import type { FastPath, FastPathContext } from './definition';
 import { findFrameCode, isDirective } from './frame-code';
@@ -95,7 +95,7 @@ function describe(frameless: Frameless, region: Region, values: Values, colours:
 
   const moves = new Map<Block, Move[]>();
   let cost = 0;
-  let growth = sum([...shared], (block) => sizeOf(block)) - sum(blocks, epilogueSize) - prologueSize;
+  let growth = sum([...shared], (block) => countInstrs(block)) - sum(blocks, epilogueSize) - prologueSize;
   for (const exit of exits) {
     const copies = movesHome(values.atExits.get(exit) ?? [], colours);
     if (!copies) return undefined;

@@ -1,4 +1,4 @@
-import { type Block, dominators, reversePostorder, sizeOf } from 'mirpipe';
+import { type Block, countInstrs, dominators, reversePostorder } from 'mirpipe';
 import { findDeadEnds } from './frame-code';
 import type { Frameless } from './registers';
 
@@ -29,7 +29,7 @@ export class Region {
     let room = MOST_INSTRS;
     const offer = (block: Block) => {
       if (found.size === MOST_BLOCKS || found.has(block)) return;
-      const size = sizeOf(block, room);
+      const size = countInstrs(block, room);
       if (size > room || !frameless.canRun(block)) return;
       found.add(block);
       room -= size;

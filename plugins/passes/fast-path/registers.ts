@@ -9,9 +9,9 @@ import {
   type MachineFunction,
   type PhysicalRegister,
   physicalRegisters,
+  plainExitOf,
   type RegisterOperand,
   Trait,
-  waysOut,
 } from 'mirpipe';
 import { type FrameCode, isDirective } from './frame-code';
 
@@ -93,7 +93,7 @@ export class Frameless {
     return getOrCreate(this.verdicts, block, () => {
       const ends = this.code.epilogues.has(block);
       return (
-        (waysOut(block) !== undefined || (ends && block.successors.length === 0 && block.isReturn)) &&
+        (plainExitOf(block) !== undefined || (ends && block.successors.length === 0 && block.isReturn)) &&
         !block.isAddressTaken &&
         findCopyObstacle(block) === undefined &&
         block.instrs.every((instr) => (ends && instr.isTerminator) || this.canExecute(instr)) &&

@@ -1,18 +1,18 @@
 import {
   allocated,
   type Block,
+  copyExit,
   type Instr,
   makeUndefined,
   matchingPart,
   type PhysicalRegister,
+  plainExitOf,
   type RegisterOperand,
   recomputeLiveIns,
   recomputeLivenessFlags,
   setExit,
-  setWays,
   useOf,
   valueOperand,
-  waysOut,
 } from 'mirpipe';
 import { isDirective } from './frame-code';
 import type { Plan } from './planner';
@@ -31,7 +31,7 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
   const { root, prologue, epilogues } = frameless.code;
   const { fn } = root;
   const renamed = newRegisters(plan);
-  const oldWays = new Map(plan.blocks.map((block) => [block, waysOut(block)]));
+  const oldWays = new Map(plan.blocks.map((block) => [block, plainExitOf(block)]));
 
   let end = root;
   const standIns = new Map<Block, Block>();
@@ -74,7 +74,7 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
         operand.kind === 'register' ? useOf(renamed.get(operand) ?? operand.reg, operand.flags) : operand,
       ),
     };
-    setWays(
+    copyExit(
       home,
       block,
       { ...ways, condition },

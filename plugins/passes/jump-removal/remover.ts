@@ -1,16 +1,16 @@
 import {
   type Block,
+  copyExit,
   copyInstrs,
+  countInstrs,
   eraseUnreachable,
   fitBranchesToLayout,
   frequencies,
   type MachineFunction,
-  setWays,
-  sizeOf,
-  waysOut,
+  plainExitOf,
 } from 'mirpipe';
 import type { JumpRemovalContext, Trace } from './definition';
-import { jumpTarget, lastWay, tracesFrom } from './traces';
+import { jumpTarget, lastSuccessor, tracesFrom } from './traces';
 
 /** Copying a switch of `n` cases to the end of each would make `n * n` edges. No plugin can lift this. */
 const MOST_NEW_EDGES = 65_536;
@@ -24,7 +24,7 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
   const jumps = jumpers
     .map((from) => ({ from, frequency: ofEdge(from, jumpTarget(from) as Block) }))
     .sort((first, second) => second.frequency - first.frequency);
-  let room = size + (growthPercent / 100) * fn.blocks.reduce((sum, block) => sum + sizeOf(block), 0);
+  let room = size + (growthPercent / 100) * fn.blocks.reduce((sum, block) => sum + countInstrs(block), 0);
   const worthOf = ({ saving, growth }: Trace) => saving * sizePerJump - growth;
   let edgesLeft = MOST_NEW_EDGES;
   const erased = new Set<Block>();
@@ -65,22 +65,22 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
 function replaceJump({ from, blocks }: Trace): void {
   const { fn, next } = from;
   let end = from;
-  /** The block whose way out `end` is to have. */
+  /** The block whose exit `end` is to have. */
   let model = from;
-  let ways = waysOut(from);
+  let exit = plainExitOf(from);
   for (const block of blocks) {
-    if (ways?.condition) {
+    if (exit?.condition) {
       const fresh = fn.createBlock(end);
       fresh.setLiveIns(block.liveIns);
       fresh.setAttributes(block.attributes.filter((attribute) => attribute.startsWith('call-frame-size')));
-      setWays(end, model, ways, block, (to) => (to === block ? fresh : to));
+      copyExit(end, model, exit, block, (to) => (to === block ? fresh : to));
       end = fresh;
     }
-    [model, ways] = [block, waysOut(block)];
+    [model, exit] = [block, plainExitOf(block)];
     fn.target.branches.remove(end);
     for (const successor of [...end.successors]) end.removeSuccessor(successor);
     copyInstrs(block, end);
   }
-  if (ways) setWays(end, model, ways, lastWay(model, ways, next));
+  if (exit) copyExit(end, model, exit, lastSuccessor(model, exit, next));
   else for (const successor of model.successors) end.addSuccessor(successor, model.probabilityOf(successor));
 }

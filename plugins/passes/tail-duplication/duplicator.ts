@@ -1,4 +1,4 @@
-import { type Block, findCopyObstacle, type MachineFunction, sizeOf } from 'mirpipe';
+import { type Block, countInstrs, findCopyObstacle, type MachineFunction } from 'mirpipe';
 import { costOfCopy, GrowthBudget } from './budget';
 import type { Tail, TailContext } from './definition';
 import { bypass, extendPhis, isDead } from './edges';
@@ -42,7 +42,7 @@ export class Duplicator {
 
   private describe(block: Block): Tail | undefined {
     const limit = this.isWatched ? Infinity : this.heuristic.sizeLimit(block);
-    const size = sizeOf(block, limit);
+    const size = countInstrs(block, limit);
     if (size > limit) return undefined;
     const simple = isSimple(block);
     const predecessors = block.predecessors.filter(

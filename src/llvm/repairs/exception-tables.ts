@@ -3,7 +3,7 @@
 // table says, so it can be written anew, in the format of the Itanium C++ ABI.
 
 import { createHash } from 'node:crypto';
-import { clausesOf } from '../../analysis/unwinding';
+import { clausesOf } from '../../analysis/landing-pads';
 import type { EmbeddedFunction } from '../../ir/function';
 import { unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';

@@ -1,0 +1,31 @@
+// Where the prologue and the epilogues are, once the frame is laid out.
+
+import type { Block } from '../machine/block';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { Trait } from '../machine/target/opcode';
+import { depthFirst } from './order';
+
+/** The blocks that hold a part of the prologue. A pass goes by these and not by CFI, which `-g` may add. */
+export function prologueBlocks(fn: MachineFunction): Block[] {
+  return fn.blocks.filter((block) => block.instrs.some(({ flags }) => flags.includes('frame-setup')));
+}
+
+/** The blocks that are entered after the prologue has run, and before any epilogue has. */
+export function blocksWithFrame(fn: MachineFunction): Set<Block> {
+  const framed = new Set<Block>();
+  for (const block of fn.get(depthFirst).preorder) {
+    const has = (flag: string) => block.instrs.some(({ flags }) => flags.includes(flag));
+    if ((framed.has(block) || has('frame-setup')) && !has('frame-destroy'))
+      for (const successor of block.successors) framed.add(successor);
+  }
+  return framed;
+}
+
+/** Whether the instruction builds the frame, takes it down, moves the stack pointer or describes any of that. */
+export function shapesFrame(instr: Instr): boolean {
+  if (instr.has(Trait.position) || instr.flags.some((flag) => flag.startsWith('frame-'))) return true;
+  const { target } = instr.fn;
+  const stackPointer = target.frames.stackPointer(target);
+  return !instr.has(Trait.call | Trait.return) && stackPointer !== undefined && instr.writes(stackPointer);
+}
