@@ -13,7 +13,7 @@ module.exports = {
     ],
   },
   moduleNameMapper: {
-    '^mirpipe$': '<rootDir>/src/index.ts',
+    '^mirpipe$': '<rootDir>/src/api/index.ts',
     '^mirpipe/testing$': '<rootDir>/src/testing/index.ts',
   },
   modulePathIgnorePatterns: ['<rootDir>/.cache'],

@@ -44,7 +44,7 @@ const deferBuiltIns: Plugin = {
  * What every run of passes executes, with all that it imports. It is one chunk because a call into
  * another goes through a getter.
  */
-const CORE = /[\\/](src[\\/]index|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
+const CORE = /[\\/](src[\\/]api[\\/]index|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
 
 const storeBytecode: Plugin = {
   name: 'store-bytecode',
@@ -72,10 +72,10 @@ const compileSchema: Plugin = {
 const library = defineConfig({
   input: {
     cli: 'src/cli/bin.ts',
-    index: 'src/index.ts',
+    index: 'src/api/index.ts',
     testing: 'src/testing/index.ts',
     jest: 'src/testing/jest-transform.ts',
-    worker: 'src/run/worker-main.ts',
+    worker: 'src/api/worker.ts',
     ...Object.fromEntries(ON_DEMAND.map((name) => [`chunks/${name}`, name])),
   },
   platform: 'node',

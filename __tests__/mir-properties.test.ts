@@ -1,12 +1,13 @@
 import path from 'node:path';
 import fc from 'fast-check';
+import { host } from '../src/api/host';
 import { printInstr } from '../src/machine/print/instr';
 import { MirFile } from '../src/mir/file';
 import { KnownInstrs } from '../src/mir/read/known-instrs';
 import { LineShapes } from '../src/mir/read/line-shapes';
-import { openReader } from '../src/run/reader';
-import { openSession } from '../src/run/session';
-import { transformSource } from '../src/run/transform';
+import { openReader } from '../src/session/reader';
+import { openSession } from '../src/session/session';
+import { transformSource } from '../src/session/transform';
 import { SourceError } from '../src/support/errors';
 import { Source } from '../src/support/source';
 import { mutate } from '../tools/fuzz/mutate';
@@ -79,7 +80,7 @@ const file = array(block, { minLength: BLOCKS, maxLength: BLOCKS }).map((blocks)
 
 const withoutBlanks = (text) => text.replace(/^ *\n/gm, '');
 async function printer(config) {
-  const session = await openSession({ passes: [], ...config });
+  const session = await openSession(host, { passes: [], ...config });
   return async (text) =>
     Buffer.concat((await transformSource(session, new Source('a.mir', Buffer.from(text)))).chunks).toString();
 }
@@ -152,7 +153,7 @@ describe('lines made from a template are read as the parser reads them', () => {
   }
 
   test('in random files whose numbers change', async () => {
-    const session = await openSession({ passes: [] });
+    const session = await openSession(host, { passes: [] });
     const number = oneof(nat(2), nat(300), constantFrom('007', 999999999, 2 ** 31, 2 ** 32, 2n ** 64n));
     const changes = array(tuple(nat(), number), { minLength: 1, maxLength: 4 });
     let made = 0;
@@ -166,7 +167,7 @@ describe('lines made from a template are read as the parser reads them', () => {
   });
 
   test("in mutations of llc's files", async () => {
-    const session = await openSession({ passes: [] });
+    const session = await openSession(host, { passes: [] });
     let made = 0;
     for (const sample of readSamples(path.join(__dirname, 'fixtures/reader')))
       for (let seed = 0; seed < 200; seed++)

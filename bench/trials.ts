@@ -35,7 +35,7 @@ export async function trialsOn(platform: Platform): Promise<Trial[]> {
 }
 
 async function supportedPasses(platform: Platform): Promise<Pass[]> {
-  const { transform } = require(`${ROOT}/dist`) as typeof import('mirpipe');
+  const { transform } = require(`${ROOT}/dist`) as typeof import('../src/api');
   let supported: Pass[] = [];
   const probe: Plugin = {
     name: 'probe',

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { TuneReport } from '../src';
+import type { TuneReport } from '../src/api';
 import { codeSize, compileWords, wholeBuild } from '../tools/conformance/compile';
 import { chosenPrograms } from '../tools/conformance/corpus';
 import { mirpipe } from '../tools/conformance/mirpipe';

@@ -1,15 +1,6 @@
-// The public API. Built-in plugins import this and nothing else from src/.
+// What a plugin imports from `mirpipe`. The package's entry, src/api/index.ts, adds the commands to it.
 
-// The built-in passes' names, and the types of their options and decisions
-export type * from '../plugins/types';
-
-// Configuring and running
-
-export type { FunctionCheck } from './check/files';
 export { type Config, defineConfig } from './config/config';
-export type { CompileOptions } from './llvm/compile';
-export { check, compile, loadConfig, run, type TransformResult, transform, tune } from './run/api';
-export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from './search/options';
 
 // Plugins, passes, decisions and reports
 

@@ -1,8 +1,8 @@
-import { asPrinted } from '../../src/llvm/hazards';
-import { COMMON_HAZARDS } from '../../src/llvm/hazards/common';
 import { LlcPipeline } from '../../src/llvm/plan';
 import { ExceptionTables, TYPED_LANDING_PADS } from '../../src/llvm/repairs/exception-tables';
 import { MirFile } from '../../src/mir/file';
+import { asPrinted } from '../../src/session/hazards';
+import { COMMON_HAZARDS } from '../../src/session/hazards/common';
 import { Source } from '../../src/support/source';
 import { bodyOf, FRAMED } from '../support/allocated';
 import { mirFile, withFunction } from '../support/mir';

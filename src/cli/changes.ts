@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import colors from 'picocolors';
-import type { FunctionChange } from '../run/watch/function-cache';
+import type { FunctionChange } from '../watch/function-cache';
 
 // A change to a plugin can alter every function. The `diff` and `html` reporters show it all.
 const FUNCTIONS_SHOWN = 3;

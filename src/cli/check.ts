@@ -1,9 +1,10 @@
+import { host } from '../api/host';
 import type { FunctionCheck } from '../check/files';
 import { describeSides } from '../check/report';
 import { checkSources } from '../run/check';
-import { readSource, writeOutput } from '../run/files';
-import { STANDARD_STREAM } from '../run/jobs';
+import { readSource, writeOutput } from '../session/files';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
+import { STANDARD_STREAM } from '../support/links';
 import { type PipelineFlags, resolveConfig } from './flags';
 
 export async function checkCommand(
@@ -17,7 +18,7 @@ export async function checkCommand(
   const { config } = await resolveConfig([], configFlags);
   const read = (file: string) =>
     readSource(file).catch((error) => Promise.reject(new MirpipeError(`${file}: ${messageOf(error)}`)));
-  const functions = await checkSources(await read(before), await read(after), config);
+  const functions = await checkSources(host, await read(before), await read(after), config);
   const text = json ? JSON.stringify({ functions }, null, 2) : describe(functions);
   await writeOutput(STANDARD_STREAM, Buffer.from(`${text}\n`));
   return functions.some(({ verdict }) => verdict === 'differs') ? 1 : 0;

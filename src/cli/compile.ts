@@ -1,5 +1,6 @@
-import { compileInSession } from '../llvm/compile';
-import { openSession } from '../run/session';
+import { host } from '../api/host';
+import { compileInSession } from '../compile/compile';
+import { openSession } from '../session/session';
 import { UsageError } from '../support/errors';
 import { type CompileFlags, resolveConfig } from './flags';
 import { progress } from './progress';
@@ -16,7 +17,7 @@ export async function compileCommand(
   const llcFlag = [...(shared.llcFlag ?? []), ...llcFlags];
   // The configuration's own input, output and depfile are those of `run`.
   const config = { ...(await resolveConfig([], { ...shared, llcFlag })).config, input, output, depfile };
-  const session = await openSession(config);
+  const session = await openSession(host, config);
   session.pipeline.use(progress(), undefined);
   const report = await compileInSession(session, { ...config, filetype: isAssembly ? 'asm' : filetype });
   return report.files.some((file) => file.error) ? 1 : 0;

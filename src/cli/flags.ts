@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { host } from '../api/host';
 import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
@@ -145,7 +146,7 @@ function addCodeFlags(command: Command): Command {
 export async function resolveConfig(
   files: string[],
   flags: RunFlags,
-  origin?: Origin,
+  origin: Origin = host.createOrigin(),
 ): Promise<LoadedConfig> {
   const { preset, set, reporter, plugin, tuning, config: configFile, ...others } = flags;
   const { O: level, relocationModel, llcFlag = [], ...sameNames } = others;
@@ -157,7 +158,7 @@ export async function resolveConfig(
   const loaded: LoadedConfig =
     configFile === false
       ? { config: { origin }, file: undefined }
-      : await (await import('../config/load')).loadConfig(configFile, undefined, origin);
+      : await (await import('../config/load')).loadConfig(origin, configFile);
   // A pipe's result goes down the pipe, wherever the configuration puts those of its own inputs.
   const isPiped = files.length === 1 && files[0] === '-';
   const config = mergeConfigs(

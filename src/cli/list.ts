@@ -1,6 +1,7 @@
+import { host } from '../api/host';
 import type { Configurable, OptionsSchema, OptionValues } from '../pipeline/options';
 import type { Pipeline } from '../pipeline/pipeline';
-import { openSession } from '../run/session';
+import { openSession } from '../session/session';
 import { UsageError } from '../support/errors';
 import { suggest } from '../support/suggest';
 import { type PipelineFlags, resolveConfig } from './flags';
@@ -45,7 +46,10 @@ export async function listCommand(
   flags: PipelineFlags & { json?: boolean },
 ): Promise<number> {
   const { json, ...configFlags } = flags;
-  const { pipeline } = await openSession((await resolveConfig([], { ...configFlags, tuning: false })).config);
+  const { pipeline } = await openSession(
+    host,
+    (await resolveConfig([], { ...configFlags, tuning: false })).config,
+  );
   const all = Object.entries(SECTIONS).map(([title, list]) => [title, list(pipeline)] as const);
   const belongs = (title: string, { name }: Item) =>
     subject === undefined || subject === title || `${name}.`.startsWith(`${subject}.`);

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { host } from '../api/host';
 import { versionOf, withTableGenerator } from '../llvm/table-generator';
 import { architectureOf } from '../machine/target/subtarget';
 import type { TargetDefinition } from '../machine/target/target';
-import { writeOutput } from '../run/files';
-import { openSession } from '../run/session';
+import { writeOutput } from '../session/files';
+import { openSession } from '../session/session';
 import { UsageError } from '../support/errors';
 import { pluginSource } from './target-source';
 
@@ -69,7 +70,7 @@ async function findBase(
   architectures: readonly string[],
   flags: ExtractFlags,
 ): Promise<TargetDefinition | undefined> {
-  const { targets } = (await openSession({ passes: [] })).pipeline;
+  const { targets } = (await openSession(host, { passes: [] })).pipeline;
   if (flags.name !== undefined && targets.find(flags.name))
     throw new UsageError(`'${flags.name}' is a built-in target; choose another --name`);
   if (!flags.base) return undefined;

@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { plural } from '../../plugins/reporters/explain';
+import { host } from '../api/host';
 import type { TunedFileReport, TuneProgress, TuneReport } from '../search/options';
 import { tune } from '../search/tune';
 import { resolveConfig, type TuneFlags } from './flags';
@@ -41,7 +42,7 @@ export async function tuneCommand(files: string[], flags: TuneFlags): Promise<nu
     if (progress.phase !== 'starting') for (const name of ['SIGTERM', 'SIGHUP'] as const) listen(name);
     display.show(progress);
   };
-  const report = await tune({ ...options, onProgress }).catch(async (error) => {
+  const report = await tune(host, { ...options, onProgress }).catch(async (error) => {
     await display.finish(undefined);
     throw error;
   });

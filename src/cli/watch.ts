@@ -1,8 +1,9 @@
 import path from 'node:path';
+import { host } from '../api/host';
 import { CONFIG_NAMES } from '../config/load';
-import { Watch, type WatchListener } from '../run/watch/watch';
-import type { FileUpdate } from '../run/watch/watched-file';
 import { formatError } from '../support/errors';
+import { Watch, type WatchListener } from '../watch/watch';
+import type { FileUpdate } from '../watch/watched-file';
 import { describeChanges } from './changes';
 import { type RunFlags, resolveConfig } from './flags';
 import { describeFile } from './progress';
@@ -12,14 +13,18 @@ import { hasLiveTerminal, startTask, type Task } from './task';
 export async function watchCommand(files: string[], flags: RunFlags): Promise<never> {
   // Outputs are written synchronously, so none is half done when a signal is heard.
   process.on('SIGINT', () => process.exit(0));
-  const watch = new Watch(async (origin) => {
-    const { config, file } = await resolveConfig(files, flags, origin);
-    // A configuration that does not exist yet takes effect when it is saved.
-    const candidates = CONFIG_NAMES.map((name) => path.resolve(name));
-    if (flags.config === undefined && !candidates.includes(file ?? ''))
-      for (const candidate of candidates) origin.scripts.read(candidate);
-    return config;
-  }, createDisplay());
+  const watch = new Watch(
+    host,
+    async (origin) => {
+      const { config, file } = await resolveConfig(files, flags, origin);
+      // A configuration that does not exist yet takes effect when it is saved.
+      const candidates = CONFIG_NAMES.map((name) => path.resolve(name));
+      if (flags.config === undefined && !candidates.includes(file ?? ''))
+        for (const candidate of candidates) origin.scripts.read(candidate);
+      return config;
+    },
+    createDisplay(),
+  );
   await watch.start();
   log('watching for changes; Ctrl-C stops');
   return new Promise(() => {});

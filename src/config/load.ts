@@ -3,7 +3,7 @@ import { cosmiconfig, defaultLoaders, type Loader } from 'cosmiconfig';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
 import { patternIn } from '../support/globs';
 import type { Config } from './config';
-import { loadNamedPlugins, Origin } from './origin';
+import { loadNamedPlugins, type Origin } from './origin';
 import { SCRIPT_EXTENSIONS } from './transpile';
 
 export interface LoadedConfig {
@@ -19,14 +19,11 @@ export const CONFIG_NAMES = [...SCRIPT_EXTENSIONS, ...DATA_EXTENSIONS].map(
 );
 
 /**
- * Loads `file`, or else the nearest configuration between `cwd` and the root of its project.
+ * Loads `file`, or else the nearest configuration between the current folder and the root of its project.
  * `origin` notes each file that is read, even if loading fails.
  */
-export async function loadConfig(
-  file?: string,
-  cwd: string = process.cwd(),
-  origin: Origin = new Origin(),
-): Promise<LoadedConfig> {
+export async function loadConfig(origin: Origin, file?: string): Promise<LoadedConfig> {
+  const cwd = process.cwd();
   const found = await findConfig(file, cwd, origin);
   if (!found || found.isEmpty) return { config: { origin }, file: found?.filepath };
   const { filepath } = found;
@@ -35,7 +32,7 @@ export async function loadConfig(
   for (const [index, plugin] of (found.config.plugins ?? []).entries())
     if (typeof plugin !== 'string') origin.addresses.set(plugin, { file: filepath, kind: 'config', index });
   const config = rebase(found.config, path.relative('', path.dirname(filepath)));
-  return { config: await loadNamedPlugins({ ...config, origin }, filepath), file: filepath };
+  return { config: await loadNamedPlugins(config, origin, filepath), file: filepath };
 }
 
 async function findConfig(file: string | undefined, cwd: string, { scripts }: Origin) {

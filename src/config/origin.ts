@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Plugin } from '../pipeline/plugin';
 import { UsageError } from '../support/errors';
 import type { Config } from './config';
-import { Scripts } from './scripts';
+import { type ApiLoader, Scripts } from './scripts';
 
 /** Where a plugin can be loaded from again: a place in a module's export, or in a configuration's list. */
 export interface PluginAddress {
@@ -14,8 +14,12 @@ export interface PluginAddress {
 
 /** Where a configuration came from: what a depfile lists, watch mode follows and a worker loads again. */
 export class Origin {
-  readonly scripts = new Scripts();
+  readonly scripts: Scripts;
   readonly addresses = new Map<Plugin, PluginAddress>();
+
+  constructor(loadApi: ApiLoader) {
+    this.scripts = new Scripts(loadApi);
+  }
 
   /** The plugin, or list of plugins, that a file exports. */
   async loadPlugins(file: string): Promise<Plugin[]> {
@@ -39,9 +43,9 @@ export function isPlugin(value: unknown): value is Plugin {
 /** Replaces each file or package in `plugins` with what it exports. They are looked for from `importer`. */
 export async function loadNamedPlugins(
   config: Config,
+  origin: Origin,
   importer: string = path.resolve('[command line]'),
 ): Promise<Config> {
-  const { origin = new Origin() } = config;
   const plugins: Plugin[] = [];
   for (const entry of config.plugins ?? []) {
     if (typeof entry !== 'string') {

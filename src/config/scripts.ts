@@ -18,6 +18,9 @@ interface Module {
   evaluation?: Promise<unknown>;
 }
 
+/** Gives the running copy of each public module, by the name that scripts import it by. */
+export type ApiLoader = () => Promise<Record<string, unknown>>;
+
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
 
 /**
@@ -30,7 +33,9 @@ export class Scripts {
   private readonly contents = new Map<string, string | undefined>();
   private readonly modules = new Map<string, Module>();
   private knownCompiler: Jiti | undefined;
-  private api: unknown;
+  private api: Record<string, unknown> = {};
+
+  constructor(private readonly loadApi: ApiLoader) {}
 
   /** The files that were read. */
   get files(): string[] {
@@ -68,7 +73,7 @@ export class Scripts {
 
   /** A module's default export, or all that it exports if it has none. */
   async importDefault(file: string): Promise<unknown> {
-    this.api = await import('../index');
+    this.api = await this.loadApi();
     try {
       const exported = (await settled(this.evaluate(file, true))) as { default?: unknown } | undefined;
       return await settled(exported?.default ?? exported);
@@ -86,7 +91,7 @@ export class Scripts {
   }
 
   private import(specifier: string, importer: string, isAsync: boolean): unknown {
-    if (specifier === 'mirpipe') return this.api;
+    if (Object.hasOwn(this.api, specifier)) return this.api[specifier];
     if (specifier.startsWith('node:') || builtinModules.includes(specifier)) return require(specifier);
     const file = this.resolve(specifier, importer);
     if (isLibrary(file)) return isAsync ? this.compiler.import(file) : this.compiler(file);

@@ -1,7 +1,7 @@
 // An assembler makes one line table from a file's `.loc` directives, but each compile unit needs its
 // own. This turns one unit's directives into labels, and writes its table out as data.
 
-import { RISCV } from './hazards/targets';
+import { RISCV } from '../session/hazards/targets';
 
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
 const FILE = new RegExp(String.raw`^\t\.file\t(\d+) (${STRING})(?: (${STRING}))?.*\n`, 'gm');

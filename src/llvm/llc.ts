@@ -1,6 +1,6 @@
 import type { Config } from '../config/config';
+import { X86 } from '../session/hazards/targets';
 import { UsageError } from '../support/errors';
-import { X86 } from './hazards/targets';
 import type { Llvm } from './installation';
 import { spawnTool } from './spawn';
 

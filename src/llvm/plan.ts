@@ -1,8 +1,8 @@
 import type { Stage } from '../machine/stage';
 import type { Pass } from '../pipeline/pass';
 import type { Step } from '../pipeline/schedule';
+import type { Restart } from '../session/hazards/hazard';
 import { MirpipeError } from '../support/errors';
-import type { Restart } from './hazards/hazard';
 
 /** A place where llc stops and mirpipe's passes run. Positions are indexes into llc's list of passes. */
 export interface Stop {

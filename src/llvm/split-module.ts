@@ -3,8 +3,8 @@
 // nothing. The halves are joined again as assembly, so no symbol has to change its linkage.
 
 import { NAME, splitOutside, unquote } from '../ir/syntax';
+import { HEXAGON } from '../session/hazards/targets';
 import { getOrCreate } from '../support/collections';
-import { HEXAGON } from './hazards/targets';
 
 /** A function's definition, or a line that defines a variable, alias or ifunc. */
 const GLOBAL = new RegExp(`^(?:define [^@]*@(${NAME})\\([^]*?^\\}|@(${NAME}) = .*)$`, 'gm');

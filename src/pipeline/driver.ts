@@ -1,7 +1,7 @@
 import { refuseUndefinedReads } from '../analysis/undefined-reads';
 import { verify } from '../analysis/verify';
-import type { prepareCheck } from '../check/pass';
 import type { MachineFunction } from '../machine/function';
+import type { prepareCheck } from './check';
 import type { AnyFunction } from './hooks';
 import { MachineSubject } from './machine-subject';
 import { type OptionValues, withDefaults } from './options';

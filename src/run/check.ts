@@ -1,14 +1,19 @@
 import { checkFiles, type FunctionCheck } from '../check/files';
 import type { Config } from '../config/config';
 import { MirFile } from '../mir/file';
+import { openReader } from '../session/reader';
+import { type Host, openSession } from '../session/session';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
-import { openReader } from './reader';
-import { openSession } from './session';
 
 /** Of the configuration, only the target and the plugins that add targets matter. */
-export async function checkSources(before: Source, after: Source, config: Config): Promise<FunctionCheck[]> {
-  const session = await openSession({
+export async function checkSources(
+  host: Host,
+  before: Source,
+  after: Source,
+  config: Config,
+): Promise<FunctionCheck[]> {
+  const session = await openSession(host, {
     ...config,
     passes: [],
     presets: undefined,

@@ -1,13 +1,13 @@
 import { Worker } from 'node:worker_threads';
+import { readBytes, readSource } from '../session/files';
+import type { Job } from '../session/jobs';
+import type { Session } from '../session/session';
+import { inSlices } from '../session/slices';
+import type { FunctionResult, Strategy } from '../session/transform';
 import { packagePath } from '../support/package-root';
 import { Source } from '../support/source';
-import { readBytes, readSource } from './files';
-import type { Job } from './jobs';
 import { asBuffer, type Delivery, type Offer, type Setup, takeNext } from './messages';
-import type { Session } from './session';
-import { inSlices } from './slices';
 import { setupOf, sizeOf } from './threads';
-import type { FunctionResult, Strategy } from './transform';
 
 /** Each thread that joins in must scan the file first, so a smaller one is offered to one worker. */
 const SHARED_BY_ALL_BYTES = 1 << 20;

@@ -1,16 +1,22 @@
-import type { Compiled } from '../llvm/compilation';
-import { describeDamage } from '../llvm/hazards';
-import { PluginError } from '../pipeline/plugin-error';
+import type { Compiled } from '../compile/compilation';
+import { isBitcode } from '../ir/syntax';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
-import { describeError, SourceError } from '../support/errors';
+import { readSource, writeOutput } from '../session/files';
+import { describeDamage } from '../session/hazards';
+import type { Job } from '../session/jobs';
+import { finishRun, runJobs } from '../session/jobs';
+import type { Session } from '../session/session';
+import {
+  type FunctionResult,
+  type Strategy,
+  type TransformedSource,
+  transformSource,
+} from '../session/transform';
+import { identity, STANDARD_STREAM } from '../support/links';
 import type { Source } from '../support/source';
-import { readSource, writeOutput } from './files';
-import { identity, isIr, type Job, planJobs, STANDARD_STREAM, staysIr } from './jobs';
-import { callReporters } from './reporters';
-import type { Session } from './session';
+import { isIr, planJobs, staysIr } from './plan';
 import { isTest, withoutComments } from './test-comments';
 import { countWorkers } from './threads';
-import { type FunctionResult, type Strategy, transformSource } from './transform';
 
 export async function runSession(session: Session): Promise<RunReport> {
   const jobs = await planJobs(session);
@@ -27,37 +33,6 @@ export async function runSession(session: Session): Promise<RunReport> {
   }
 }
 
-/** Calls `perform` on each job, between the hooks of a run. A job for which it throws has failed. */
-export async function runJobs(
-  { pipeline, config }: Session,
-  jobs: readonly Job[],
-  perform: (job: Job) => Promise<FileReport>,
-): Promise<RunReport> {
-  const { hooks, passes } = pipeline;
-  const start = Date.now();
-  await hooks.beforeRun.promise({ inputs: jobs.map((job) => job.input) });
-  const files = [];
-  for (const job of jobs) {
-    let file: FileReport;
-    const failed = (error: unknown) => ({ ...job, error: describeFailure(job.input, error), functions: [] });
-    try {
-      hooks.beforeFile.call({ input: job.input });
-      file = await perform(job);
-    } catch (error) {
-      file = failed(error);
-    }
-    try {
-      hooks.afterFile.call(file);
-    } catch (error) {
-      file = file.error ? file : failed(error);
-    }
-    files.push(file);
-  }
-  const statistics = Object.fromEntries(passes.all.map((pass) => [pass.name, pass.statistics ?? {}]));
-  const { tuning } = config;
-  return { files, statistics, milliseconds: Date.now() - start, ...(tuning && { tuning }) };
-}
-
 export async function runJob(
   session: Session,
   job: Job,
@@ -72,7 +47,7 @@ export async function runJob(
   }: Compiled = isWorkOnIr(session, source, job.output)
     ? await transformIr(session, source, observeIr)
     : isIr(job.input)
-      ? await (await import('../llvm/compile')).compileToMir(session, source, strategy)
+      ? await (await import('../compile/compile')).compileToMir(session, source, strategy)
       : await transformSource(session, source, strategy);
   if (job.output !== undefined) {
     const dropsComments = !isInPlace(job) && isTest(source.text);
@@ -102,21 +77,14 @@ export function isWorkOnIr(session: Session, { path, text }: Source, output?: st
   return isIr(path) || (!path.endsWith('.mir') && !/^(?:---|body:\s+\|)/m.test(text));
 }
 
-export const transformIr: typeof import('./transform-ir').transformIr = async (...task) =>
-  (await import('./transform-ir')).transformIr(...task);
-
-/** Tells plugins, the build system and reporters about a whole run. */
-export async function finishRun(session: Session, report: RunReport): Promise<void> {
-  await session.pipeline.hooks.afterRun.promise(report);
-  const { depfile, origin } = session.config;
-  if (depfile !== undefined) {
-    const { printDepfile } = await import('./depfile');
-    await writeOutput(depfile, Buffer.from(printDepfile(report.files, origin?.scripts.files ?? [])));
-  }
-  await callReporters(session, report);
-}
-
-export function describeFailure(input: string, error: unknown): string {
-  if (error instanceof SourceError || (error instanceof PluginError && error.subject)) return error.format();
-  return `${input}: error: ${describeError(error)}`;
+/** Takes bitcode too. */
+export async function transformIr(
+  session: Session,
+  given: Source,
+  observe?: (results: FunctionResult[]) => void,
+): Promise<TransformedSource> {
+  const source = isBitcode(given)
+    ? await (await import('../compile/ir-input')).disassemble(session, given)
+    : given;
+  return (await import('../session/transform-ir')).transformIr(session, source, observe);
 }

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import type { PluginAddress } from '../config/origin';
 import type { Plugin } from '../pipeline/plugin';
-import { isIr, type Job } from './jobs';
+import type { Job } from '../session/jobs';
+import type { Session } from '../session/session';
 import type { Setup } from './messages';
-import type { Session } from './session';
+import { isIr } from './plan';
 
 /** A new thread starts with no compiled code, and would not catch up on less work than this. */
 const BYTES_PER_THREAD = 4 << 20;

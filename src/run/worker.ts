@@ -1,17 +1,17 @@
 // A worker thread of the pool. If anything but a function fails here, the main thread does the work.
 
 import type { MessagePort } from 'node:worker_threads';
-import { Origin, type PluginAddress } from '../config/origin';
+import type { Origin, PluginAddress } from '../config/origin';
 import { MirFile } from '../mir/file';
 import type { Plugin } from '../pipeline/plugin';
+import { type Host, openSession, type Session } from '../session/session';
+import { prepareTransform } from '../session/transform';
 import { Source } from '../support/source';
 import { asBuffer, type Delivery, type Offer, type Setup, takeNext } from './messages';
-import { openSession, type Session } from './session';
-import { prepareTransform } from './transform';
 
-export async function serve(port: MessagePort, setup: Setup): Promise<void> {
-  const origin = new Origin();
-  const session = await openSetup(setup, origin);
+export async function serve(host: Host, port: MessagePort, setup: Setup): Promise<void> {
+  const origin = host.createOrigin();
+  const session = await openSetup(host, setup, origin);
   let queue = Promise.resolve();
   port.on('message', (offer: Offer) => {
     queue = queue.then(async () => {
@@ -21,10 +21,10 @@ export async function serve(port: MessagePort, setup: Setup): Promise<void> {
   });
 }
 
-export async function openSetup(setup: Setup, origin: Origin): Promise<Session> {
+export async function openSetup(host: Host, setup: Setup, origin = host.createOrigin()): Promise<Session> {
   const plugins = [];
   for (const address of setup.plugins) plugins.push(await loadPlugin(origin, address));
-  return openSession({ ...setup.config, plugins });
+  return openSession(host, { ...setup.config, plugins });
 }
 
 async function loadPlugin(origin: Origin, { file, kind, index }: PluginAddress): Promise<Plugin> {

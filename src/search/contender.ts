@@ -1,4 +1,4 @@
-import type { Session } from '../run/session';
+import type { Session } from '../session/session';
 import { getOrCreate } from '../support/collections';
 import type { TunedSteps } from '../tuning-file/format';
 import { type Move, movesOf } from './moves';

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import { describeFailure } from '../run/run';
-import type { Session } from '../run/session';
 import { canSpread, setupOf } from '../run/threads';
+import { describeFailure } from '../session/jobs';
+import type { Session } from '../session/session';
 import { MirpipeError, UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
 import type { AnyTask, ResultOf } from './tasks';

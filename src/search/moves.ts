@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type OptionsSchema, type OptionValues, withDefaults } from '../pipeline/options';
-import type { Session } from '../run/session';
+import type { Session } from '../session/session';
 import { getOrCreate } from '../support/collections';
 import { type Answer, decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
 import type { Odds } from './odds';

@@ -2,9 +2,9 @@ import { accessSync, constants, existsSync, mkdirSync, readFileSync } from 'node
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../config/config';
-import { writeOutput } from '../run/files';
-import { identity } from '../run/jobs';
+import { writeOutput } from '../session/files';
 import { MirpipeError, messageOf, UsageError } from '../support/errors';
+import { identity } from '../support/links';
 import { TuningDocument } from '../tuning-file/document';
 import {
   FORMAT_VERSION,

@@ -1,6 +1,6 @@
 // The compiles that a search asks for, and what they tell it. All is plain data, which can cross threads.
 
-import type { Compiled } from '../llvm/compilation';
+import type { Compiled } from '../compile/compilation';
 import type { DecisionDefinition } from '../pipeline/decision';
 import type { Answer, Objective, TunedModule, TunedSteps } from '../tuning-file/format';
 

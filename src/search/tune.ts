@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readBytes } from '../run/files';
-import { identity, planJobs, STANDARD_STREAM } from '../run/jobs';
-import { describeFailure } from '../run/run';
-import { openSession, type Session } from '../run/session';
+import { planJobs } from '../run/plan';
+import { readBytes } from '../session/files';
+import { describeFailure } from '../session/jobs';
+import { type Host, openSession, type Session } from '../session/session';
 import { UsageError } from '../support/errors';
+import { identity, STANDARD_STREAM } from '../support/links';
 import { seededRandom } from '../support/random';
 import type { Objective } from '../tuning-file/format';
 import { withPassesOf } from '../tuning-file/load';
@@ -36,7 +37,7 @@ const SIGNAL_MILLISECONDS = 100;
 /** The most that a timer can wait. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-export async function tune(options: TuneOptions): Promise<TuneReport> {
+export async function tune(host: Host, options: TuneOptions): Promise<TuneReport> {
   const start = Date.now();
   const asked = checkOptions(options);
   const { tuning: file = DEFAULT_TUNING_FILE, signal, onProgress, ...rest } = options;
@@ -49,7 +50,10 @@ export async function tune(options: TuneOptions): Promise<TuneReport> {
   };
   if (file === STANDARD_STREAM) throw new UsageError('the tuning file cannot be standard output');
   const earlier = readTuning(file);
-  const session = await openSession({ ...(earlier ? withPassesOf(earlier.tuning, rest) : rest), ...unused });
+  const session = await openSession(host, {
+    ...(earlier ? withPassesOf(earlier.tuning, rest) : rest),
+    ...unused,
+  });
   earlier?.checkAgainst(session.pipeline);
   const inputs = (await planJobs(session)).map(({ input }) => input);
   if (inputs.includes(STANDARD_STREAM))

@@ -1,12 +1,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Compilation, type Compiled } from '../llvm/compilation';
-import { AMDGPU } from '../llvm/hazards/targets';
-import { withoutDebugInfo } from '../llvm/ir-input';
+import { Compilation, type Compiled } from '../compile/compilation';
+import { withoutDebugInfo } from '../compile/ir-input';
+import { type Prepared, prepareIr } from '../compile/prepare';
 import { Llc } from '../llvm/llc';
-import { type Prepared, prepareIr } from '../llvm/prepare';
 import { architectureOf } from '../machine/target/subtarget';
-import { type Session, withTuner } from '../run/session';
+import { AMDGPU } from '../session/hazards/targets';
+import { type Session, withTuner } from '../session/session';
 import { Source } from '../support/source';
 import { Replay } from '../tuning-file/replay';
 import { Probe } from './probe';

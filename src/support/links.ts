@@ -1,5 +1,8 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+
+/** Stands for standard input or output. */
+export const STANDARD_STREAM = '-';
 
 /** As many as Linux follows. */
 const MAX_LINKS = 40;
@@ -29,4 +32,11 @@ function isLink(file: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The same for two paths to one file. */
+export function identity(file: string): string {
+  const place = file === STANDARD_STREAM ? file : followLinks(file);
+  if (typeof place === 'string') return place;
+  return existsSync(file) && statSync(file).isFile() ? realpathSync(file) : `/dev/fd/${place}`;
 }

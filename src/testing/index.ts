@@ -1,6 +1,7 @@
 // `mirpipe/testing`: runs passes and plugins on a snippet, under any test runner.
 
 import { verify } from '../analysis/verify';
+import { host } from '../api/host';
 import type { Config } from '../config/config';
 import { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
@@ -11,8 +12,8 @@ import type { DecisionEvent } from '../pipeline/hooks';
 import type { PassName } from '../pipeline/pass';
 import { definePlugin } from '../pipeline/plugin';
 import type { RemarkReport } from '../pipeline/report';
-import { openSession, type Session } from '../run/session';
-import { transformSource } from '../run/transform';
+import { openSession, type Session } from '../session/session';
+import { transformSource } from '../session/transform';
 import { MirpipeError } from '../support/errors';
 import { Source } from '../support/source';
 import { type SnippetParts, toFile } from './snippet';
@@ -83,7 +84,7 @@ const wantsRemarks = definePlugin({
 
 async function runChecked(input: string, config: TestConfig): Promise<TestResult> {
   const plugins = [...(config.plugins ?? []), wantsRemarks];
-  const session = await openSession({
+  const session = await openSession(host, {
     check: true,
     ...config,
     plugins,

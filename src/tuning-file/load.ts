@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Config } from '../config/config';
-import { Origin } from '../config/origin';
+import type { Origin } from '../config/origin';
 import type { Pipeline } from '../pipeline/pipeline';
 import type { Tuner } from '../pipeline/steering';
 import { UsageError } from '../support/errors';
@@ -11,9 +11,9 @@ import { Replay } from './replay';
 /** Reads a configuration's tuning file. It becomes part of the origin, for depfiles and watch mode. */
 export function loadTuning(
   given: Config,
+  origin: Origin,
   file: string,
 ): { config: Config; createTuner(pipeline: Pipeline): Tuner } {
-  const { origin = new Origin() } = given;
   const text = origin.scripts.read(path.resolve(file));
   if (text === undefined)
     throw new UsageError(

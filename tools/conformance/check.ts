@@ -3,9 +3,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { check, type FunctionCheck, getOrCreate } from 'mirpipe';
+import type { FunctionCheck } from '../../src/api';
+import { getOrCreate } from '../../src/support/collections';
 import { Build } from './build';
 import { fail, list } from './command-line';
+import { check } from './commands';
 import { programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
 import { mutate } from './mutate';

@@ -7,10 +7,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
+import { SourceError } from 'mirpipe';
+import { transform } from './commands';
 import { firstRunLine, llcFlags, makeMir, parseTargetFlags, type TargetFlags } from './mir-from-tests';
-import { cached, ROOT } from './shell';
-
-const { SourceError, transform } = require(path.join(ROOT, 'dist')) as typeof import('mirpipe');
+import { cached } from './shell';
 
 const command = new Command('llvm-tests')
   .argument('<folder>', "llvm/test, or a part of it; an index.tsv in it may give each file's flags")

@@ -13,8 +13,8 @@ import {
   recomputeLivenessFlags,
   setExit,
   Trait,
-  transform,
 } from 'mirpipe';
+import { transform } from './commands';
 
 /** One fault that could be planted. Each keeps the function well formed. */
 type Plant = () => void;

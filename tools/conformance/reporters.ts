@@ -5,13 +5,13 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
+import { definePlugin } from 'mirpipe';
 import { chromium, type Page } from 'playwright-core';
 import { Build } from './build';
+import { run } from './commands';
 import { bundledPrograms } from './corpus';
 import { X86_64 } from './platforms';
 import { ROOT, sh, withTemporaryFolder } from './shell';
-
-const { definePlugin, run } = require(path.join(ROOT, 'dist')) as typeof import('mirpipe');
 
 const flags = new Command('reporters')
   .option('--program <name>', 'of programs/, to time the opening of its page', 'stb-image')

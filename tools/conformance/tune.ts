@@ -7,7 +7,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
-import type { RunReport, TuneReport } from '../../src';
+import type { RunReport, TuneReport } from '../../src/api';
 import type { Build } from './build';
 import { fail, list } from './command-line';
 import { codeSize, compileWords, wholeBuild } from './compile';

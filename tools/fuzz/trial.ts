@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { openSession, type Session } from '../../src/run/session';
-import { transformSource } from '../../src/run/transform';
+import { host } from '../../src/api/host';
+import { openSession, type Session } from '../../src/session/session';
+import { transformSource } from '../../src/session/transform';
 import { MirpipeError, SourceError } from '../../src/support/errors';
 import { Source } from '../../src/support/source';
 
@@ -22,9 +23,9 @@ async function apply(session: Session, bytes: Buffer): Promise<Buffer> {
  * gets a located error, or gives a result that reads again and, if reprinted, reprints to itself.
  */
 export async function prepareTrial(): Promise<(input: Buffer, seed: number) => Promise<Outcome>> {
-  const reprinting = await openSession({ passes: [], reprint: true });
-  const simplifying = await openSession({ passes: [], reprint: true, simplifyMir: true });
-  const optimizing = await openSession({});
+  const reprinting = await openSession(host, { passes: [], reprint: true });
+  const simplifying = await openSession(host, { passes: [], reprint: true, simplifyMir: true });
+  const optimizing = await openSession(host, {});
   return async (input, seed) => {
     const session = [reprinting, optimizing, simplifying, optimizing][seed % 4];
     let output: Buffer;

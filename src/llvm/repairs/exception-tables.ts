@@ -10,10 +10,10 @@ import type { Block } from '../../machine/block';
 import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { valueOperand } from '../../machine/operand';
+import { LANDING_PADS } from '../../session/hazards/common';
+import { type Hazard, mentions, signatureOf, textOf } from '../../session/hazards/hazard';
+import { RISCV } from '../../session/hazards/targets';
 import { MirpipeError } from '../../support/errors';
-import { LANDING_PADS } from '../hazards/common';
-import { type Hazard, mentions, signatureOf, textOf } from '../hazards/hazard';
-import { RISCV } from '../hazards/targets';
 import type { LlcPipeline, Stop } from '../plan';
 import { SetAside } from '../set-aside';
 

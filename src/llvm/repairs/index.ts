@@ -1,7 +1,7 @@
 import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { Trait } from '../../machine/target/opcode';
-import { AARCH64, X86 } from '../hazards/targets';
+import { AARCH64, X86 } from '../../session/hazards/targets';
 import type { ExceptionTables } from './exception-tables';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';
 import { spellOutPushes } from './pushes';

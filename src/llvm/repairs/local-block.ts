@@ -7,7 +7,7 @@
 
 import type { MachineFunction } from '../../machine/function';
 import type { YamlRecord } from '../../mir/header';
-import { AARCH64, RISCV } from '../hazards/targets';
+import { AARCH64, RISCV } from '../../session/hazards/targets';
 
 /** In smaller blocks every offset fits its instruction, so llc makes no base register. */
 const SMALLEST_AT_RISK: [RegExp, number][] = [

@@ -1,14 +1,14 @@
 import type { EmbeddedFunction } from '../ir/function';
 import { IrModule } from '../ir/module';
 import { isBitcode, NAME, unquote } from '../ir/syntax';
+import { findLlvm, type Llvm } from '../llvm/installation';
+import { spawnTool, ToolError } from '../llvm/spawn';
 import type { FunctionReport } from '../pipeline/report';
-import type { Session } from '../run/session';
-import { DEFAULT_TRIPLE } from '../run/targets';
-import { transformIr } from '../run/transform-ir';
+import type { Session } from '../session/session';
+import { DEFAULT_TRIPLE } from '../session/targets';
+import { transformIr } from '../session/transform-ir';
 import { MirpipeError, SourceError } from '../support/errors';
 import { Source } from '../support/source';
-import { findLlvm, type Llvm } from './installation';
-import { spawnTool, ToolError } from './spawn';
 
 /** A module of IR as LLVM prints it, with a name for every global, block and value. */
 export class IrInput {

@@ -3,6 +3,7 @@ import { useCodeCache } from '../support/code-cache';
 
 useCodeCache();
 // A thread serves either the pool of `run` or a search of `tune`.
-(workerData.isForTune ? import('../search/worker') : import('./worker')).then(({ serve }) =>
-  serve(parentPort as MessagePort, workerData),
-);
+Promise.all([
+  import('./host'),
+  workerData.isForTune ? import('../search/worker') : import('../run/worker'),
+]).then(([{ host }, { serve }]) => serve(host, parentPort as MessagePort, workerData));

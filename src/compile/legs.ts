@@ -1,23 +1,23 @@
 // llc's runs from one stop to the next, and the passes between them.
 
 import { readFileSync } from 'node:fs';
+import { narrow } from '../llvm/narrow';
+import type { Stop } from '../llvm/plan';
+import { findRejection } from '../llvm/rejection';
+import type { Repairs } from '../llvm/repairs';
+import { SetAside } from '../llvm/set-aside';
+import { ToolError } from '../llvm/spawn';
+import type { Workspace } from '../llvm/workspace';
 import type { MachineFunction } from '../machine/function';
 import type { FunctionReport } from '../pipeline/report';
-import type { Strategy, TransformedSource } from '../run/transform';
+import { affects } from '../session/hazards';
+import type { Hazard } from '../session/hazards/hazard';
+import { AMDGPU } from '../session/hazards/targets';
+import type { Strategy, TransformedSource } from '../session/transform';
 import { MirpipeError } from '../support/errors';
 import { Source } from '../support/source';
-import { affects } from './hazards';
-import type { Hazard } from './hazards/hazard';
-import { AMDGPU } from './hazards/targets';
-import { narrow } from './narrow';
-import type { Stop } from './plan';
 import type { Prepared, Product } from './prepare';
-import { findRejection } from './rejection';
-import type { Repairs } from './repairs';
-import { SetAside } from './set-aside';
-import { ToolError } from './spawn';
 import { type StopWork, workAtStop } from './stop';
-import type { Workspace } from './workspace';
 
 export interface LegOptions {
   /** How to go through the functions at the last stop of `mir`. */

@@ -1,5 +1,5 @@
 import { type Config, mergeOptions } from '../config/config';
-import type { Hazard } from '../llvm/hazards/hazard';
+import { loadNamedPlugins, type Origin } from '../config/origin';
 import { Driver } from '../pipeline/driver';
 import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
@@ -7,6 +7,7 @@ import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
 import { scheduleNamed, schedulePresets, stepsOnIr, withSpares } from '../pipeline/schedule';
 import type { Tuner } from '../pipeline/steering';
+import type { Hazard } from './hazards/hazard';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
@@ -24,16 +25,22 @@ export interface Session {
   readonly options: Readonly<Record<string, OptionValues>>;
 }
 
-export async function openSession(given: Config): Promise<Session> {
+/** What a session needs from the layers above it, which src/api hands down. */
+export interface Host {
+  loadBuiltIns(): Promise<readonly Plugin[]>;
+  createOrigin(): Origin;
+}
+
+export async function openSession(host: Host, given: Config): Promise<Session> {
+  const { origin = host.createOrigin() } = given;
   const loaded = given.plugins?.some((plugin) => typeof plugin === 'string')
-    ? await (await import('../config/origin')).loadNamedPlugins(given)
+    ? await loadNamedPlugins(given, origin)
     : given;
   const { config, createTuner } =
     loaded.tuning === undefined
       ? { config: loaded, createTuner: undefined }
-      : (await import('../tuning-file/load')).loadTuning(loaded, loaded.tuning);
-  // Built-in plugins import the public API, which includes this file.
-  const { builtInPlugins } = await import('../../plugins');
+      : (await import('../tuning-file/load')).loadTuning(loaded, origin, loaded.tuning);
+  const builtInPlugins = await host.loadBuiltIns();
   const pipeline = new Pipeline();
   const userOptions = mergeOptions(config.options);
   const use = async (plugin: Plugin, values: OptionValues | undefined) => {
@@ -59,7 +66,7 @@ export async function openSession(given: Config): Promise<Session> {
     if (trusted.has(pipeline.ownerOf(preset))) for (const plugin of preset.plugins ?? []) trusted.add(plugin);
   const steps = config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets);
   const isChecked = (pass: Pass) => config.check ?? !trusted.has(pipeline.ownerOf(pass));
-  const checker = pipeline.passes.all.some(isChecked) ? await import('../check/pass') : undefined;
+  const checker = pipeline.passes.all.some(isChecked) ? await import('../pipeline/check') : undefined;
   // Validating loads ajv, which the built-in presets' options can do without.
   const foreign = presets.filter((preset) => !trusted.has(pipeline.ownerOf(preset)));
   const unchecked = mergeOptions(...foreign.map((preset) => preset.options), userOptions);

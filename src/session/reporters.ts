@@ -2,9 +2,9 @@ import { withDefaults } from '../pipeline/options';
 import { blame } from '../pipeline/plugin-error';
 import type { RunReport } from '../pipeline/report';
 import { UsageError } from '../support/errors';
+import { identity, STANDARD_STREAM } from '../support/links';
 import { settled } from '../support/settle';
 import { writeOutput } from './files';
-import { identity, STANDARD_STREAM } from './jobs';
 import type { Session } from './session';
 
 export async function callReporters(

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { FSWatcher } from 'chokidar';
-import { isWithin } from '../jobs';
+import { isWithin } from '../run/plan';
 
 /** Files and folders to follow, and a folder among them to leave out. Paths are absolute. */
 export interface Places {

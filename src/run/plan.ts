@@ -1,21 +1,13 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../config/config';
+import { checkDepfile, type Job } from '../session/jobs';
+import type { Session } from '../session/session';
 import { UsageError } from '../support/errors';
 import { baseOfGlob, isGlob } from '../support/globs';
-import { followLinks } from '../support/links';
-import type { Session } from './session';
-
-/** Stands for standard input or output. */
-export const STANDARD_STREAM = '-';
+import { identity, STANDARD_STREAM } from '../support/links';
 
 const IR_EXTENSION = /\.(ll|bc)$/;
-
-/** One file to work on. With no output, the result is only reported. */
-export interface Job {
-  readonly input: string;
-  readonly output: string | undefined;
-}
 
 /** Whether an input is LLVM IR, as text or bitcode. */
 export function isIr(input: string): boolean {
@@ -34,14 +26,6 @@ export async function planJobs(session: Session, mayBeEmpty = false): Promise<Jo
   const jobs = await pairWithOutputs(config, staysIr(session) ? '.ll' : '.mir', mayBeEmpty);
   checkDepfile(config.depfile, jobs);
   return jobs;
-}
-
-export function checkDepfile(depfile: string | undefined, jobs: readonly Job[]): void {
-  if (depfile === undefined) return;
-  if (jobs.some(({ output }) => output === undefined || output === STANDARD_STREAM))
-    throw new UsageError('a depfile needs an output file to name; give -o or --out-dir');
-  if (jobs.some(({ input, output = input }) => [input, output].map(identity).includes(identity(depfile))))
-    throw new UsageError(`the depfile '${depfile}' is an input or an output`);
 }
 
 /** The files that are named outright, and the folders in which patterns look. */
@@ -131,11 +115,4 @@ function commonFolder(folders: string[]): string {
 export function isWithin(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-}
-
-/** The same for two paths to one file. */
-export function identity(file: string): string {
-  const place = file === STANDARD_STREAM ? file : followLinks(file);
-  if (typeof place === 'string') return place;
-  return existsSync(file) && statSync(file).isFile() ? realpathSync(file) : `/dev/fd/${place}`;
 }

@@ -1,6 +1,6 @@
-import { AARCH64 } from './hazards/targets';
+import { flagValue, type Llc } from '../llvm/llc';
+import { AARCH64 } from '../session/hazards/targets';
 import type { IrInput } from './ir-input';
-import { flagValue, type Llc } from './llc';
 
 /** Turns llc's assembly for a module into an object file. */
 export function assemble(llc: Llc, ir: IrInput, input: string, output: string): Promise<void> {

@@ -1,14 +1,14 @@
 import { estimateCost } from '../analysis/cost';
 import type { IrModule } from '../ir/module';
+import { type CodeSize, measureObject } from '../llvm/code-size';
+import type { Workspace } from '../llvm/workspace';
 import { MirFile } from '../mir/file';
 import { readFunction } from '../mir/read/function';
 import type { Comparison, Measurements } from '../pipeline/report';
-import type { TargetSelector } from '../run/targets';
+import type { TargetSelector } from '../session/targets';
 import { SourceError } from '../support/errors';
 import type { Source } from '../support/source';
-import { type CodeSize, measureObject } from './code-size';
 import type { Prepared } from './prepare';
-import type { Workspace } from './workspace';
 
 /** What one way of compiling a module came to. */
 export interface Figures {

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { MirpipeError } from '../support/errors';
+import { STANDARD_STREAM } from '../support/links';
 import { packagePath } from '../support/package-root';
-import { type Job, STANDARD_STREAM } from './jobs';
+import type { Job } from './jobs';
 
 /** A rule for each output, in the syntax of `gcc -MD`. `scripts` are the configuration's files. */
 export function printDepfile(jobs: readonly Job[], scripts: readonly string[]): string {

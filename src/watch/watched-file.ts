@@ -1,13 +1,15 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { MirFile } from '../../mir/file';
-import type { FileReport } from '../../pipeline/report';
-import { MirpipeError } from '../../support/errors';
-import { Source } from '../../support/source';
-import { readBytes } from '../files';
-import { isIr, type Job, STANDARD_STREAM } from '../jobs';
-import { runJob } from '../run';
-import type { Session } from '../session';
-import { prepareTransform } from '../transform';
+import { MirFile } from '../mir/file';
+import type { FileReport } from '../pipeline/report';
+import { isIr } from '../run/plan';
+import { runJob } from '../run/run';
+import { readBytes } from '../session/files';
+import type { Job } from '../session/jobs';
+import type { Session } from '../session/session';
+import { prepareTransform } from '../session/transform';
+import { MirpipeError } from '../support/errors';
+import { STANDARD_STREAM } from '../support/links';
+import { Source } from '../support/source';
 import { type Completeness, judge, measureCompleteness } from './completeness';
 import { FunctionCache, type FunctionChange } from './function-cache';
 

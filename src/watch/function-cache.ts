@@ -1,7 +1,7 @@
-import type { IrModule, IrQuestion } from '../../ir/module';
-import type { FunctionDocument, MirFile } from '../../mir/file';
-import type { FunctionReport } from '../../pipeline/report';
-import { type FunctionResult, type FunctionTransform, inTurn } from '../transform';
+import type { IrModule, IrQuestion } from '../ir/module';
+import type { FunctionDocument, MirFile } from '../mir/file';
+import type { FunctionReport } from '../pipeline/report';
+import { type FunctionResult, type FunctionTransform, inTurn } from '../session/transform';
 
 /** A function whose result is not what it was. `before` or `after` is absent if it is new or gone. */
 export interface FunctionChange {

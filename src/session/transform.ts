@@ -1,6 +1,5 @@
 import { estimateCost } from '../analysis/cost';
 import type { IrModule } from '../ir/module';
-import { findDamage, hazardsOf } from '../llvm/hazards';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
 import { describeStages, isWrongStage } from '../pipeline/machine-subject';
@@ -8,6 +7,7 @@ import type { Pass } from '../pipeline/pass';
 import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
+import { findDamage, hazardsOf } from './hazards';
 import { openReader } from './reader';
 import type { Session } from './session';
 import { inSlices } from './slices';

@@ -1,7 +1,7 @@
 // Redoing some functions gives a fresh run's bytes unless a plugin carries state from one function
 // to another. Where a plugin with a say has not promised otherwise, a fresh run in idle time settles it.
 
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 import type { WatchedFile } from './watched-file';
 
 /** The names of the plugins that answer a decision or add a pass, and may keep state. */

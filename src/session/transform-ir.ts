@@ -1,6 +1,5 @@
 import { IrFile } from '../ir/code/file';
 import { printRoutine } from '../ir/code/print';
-import { isBitcode } from '../ir/syntax';
 import { IrSubject } from '../pipeline/ir-subject';
 import { tuneOptimizerFor } from '../support/optimizer';
 import { Source, type Span } from '../support/source';
@@ -14,14 +13,11 @@ const THOROUGH_BYTES = 512 << 10;
 /** Runs the session's passes for IR on a file of it. `observe` is given every function's result. */
 export async function transformIr(
   session: Session,
-  given: Source,
+  source: Source,
   observe?: (results: FunctionResult[]) => void,
 ): Promise<TransformedSource> {
   const { config, driver } = session;
   const { settings } = driver;
-  const source = isBitcode(given)
-    ? await (await import('../llvm/ir-input')).disassemble(session, given)
-    : given;
   tuneOptimizerFor(source);
   const { bytes } = source;
   const file = new IrFile(source, Boolean(config.verify) || bytes.length < THOROUGH_BYTES);

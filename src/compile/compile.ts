@@ -1,16 +1,16 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../config/config';
+import { flagValue } from '../llvm/llc';
 import type { RunReport } from '../pipeline/report';
-import { readSource, writeOutput } from '../run/files';
-import { checkDepfile, identity, STANDARD_STREAM } from '../run/jobs';
-import { finishRun, runJobs } from '../run/run';
-import type { Session } from '../run/session';
-import type { Strategy } from '../run/transform';
+import { readSource, writeOutput } from '../session/files';
+import { checkDepfile, finishRun, runJobs } from '../session/jobs';
+import type { Session } from '../session/session';
+import type { Strategy } from '../session/transform';
 import { UsageError } from '../support/errors';
+import { identity, STANDARD_STREAM } from '../support/links';
 import type { Source } from '../support/source';
 import { Compilation, type Compiled } from './compilation';
-import { flagValue } from './llc';
 import { prepareIr } from './prepare';
 
 export interface CompileOptions extends Omit<Config, 'input' | 'outDir'> {

@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Config } from '../../config/config';
-import { Origin } from '../../config/origin';
-import { warmUpCompiler } from '../../config/transpile';
-import { UsageError } from '../../support/errors';
-import { identity, inputPlaces, isIr, type Job, planJobs, STANDARD_STREAM } from '../jobs';
-import { finishRun, runJobs } from '../run';
-import { openSession, type Session } from '../session';
+import type { Config } from '../config/config';
+import type { Origin } from '../config/origin';
+import { warmUpCompiler } from '../config/transpile';
+import { inputPlaces, isIr, planJobs } from '../run/plan';
+import type { Job } from '../session/jobs';
+import { finishRun, runJobs } from '../session/jobs';
+import { type Host, openSession, type Session } from '../session/session';
+import { UsageError } from '../support/errors';
+import { identity, STANDARD_STREAM } from '../support/links';
 import { Observer } from './observer';
 import { agreesWithFreshRun, findSuspects } from './statefulness';
 import { type FileUpdate, WatchedFile } from './watched-file';
@@ -36,7 +38,7 @@ export class Watch {
   /** By absolute path. */
   private files = new Map<string, WatchedFile>();
   private readonly observer: Observer;
-  private origin = new Origin();
+  private origin: Origin;
   /** The latest that worked. */
   private session: Session = undefined as never;
   /** Whether the configuration fails to load now. Nothing is built meanwhile. */
@@ -51,15 +53,17 @@ export class Watch {
   private isRefreshDue = false;
 
   constructor(
+    private readonly host: Host,
     private readonly load: ConfigLoader,
     private readonly listener: WatchListener,
   ) {
+    this.origin = host.createOrigin();
     this.observer = new Observer((file, isEdit) => this.notice(file, isEdit), listener.onError);
   }
 
   /** Builds everything once. It throws, and watches nothing, if the configuration is wrong from the start. */
   async start(): Promise<void> {
-    this.session = await openSession(await this.load(this.origin));
+    this.session = await openSession(this.host, await this.load(this.origin));
     await planWatchedJobs(this.session);
     if (this.origin.scripts.files.length > 0) warmUpCompiler();
     await this.enqueue(async () => {
@@ -119,9 +123,9 @@ export class Watch {
   }
 
   private async reload(): Promise<void> {
-    this.origin = new Origin();
+    this.origin = this.host.createOrigin();
     try {
-      const session = await openSession(await this.load(this.origin));
+      const session = await openSession(this.host, await this.load(this.origin));
       await planWatchedJobs(session);
       this.session = session;
       this.isBroken = false;
@@ -221,7 +225,7 @@ export class Watch {
   private async checkAgainstFreshRun(): Promise<void> {
     const suspects = findSuspects(this.session);
     if (suspects.length === 0 || this.isBroken) return;
-    const openFresh = async () => openSession(await this.load(new Origin()));
+    const openFresh = async () => openSession(this.host, await this.load(this.host.createOrigin()));
     const agrees = await agreesWithFreshRun(openFresh, this.files.values(), () => this.isRefreshDue);
     if (agrees === undefined) return;
     this.isUnchecked = false;

@@ -1,22 +1,22 @@
+import type { NextLeg, Repairs } from '../llvm/repairs';
+import { SetAside } from '../llvm/set-aside';
 import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument } from '../mir/file';
 import { Driver } from '../pipeline/driver';
 import type { PassReport } from '../pipeline/report';
 import type { Step } from '../pipeline/schedule';
-import type { Session } from '../run/session';
+import { asPrinted } from '../session/hazards';
+import type { Hazard } from '../session/hazards/hazard';
+import type { Session } from '../session/session';
 import {
   type FunctionTransform,
   inTurn,
   type Strategy,
   type TransformedSource,
   transformSource,
-} from '../run/transform';
+} from '../session/transform';
 import { SourceError } from '../support/errors';
 import type { Source } from '../support/source';
-import { asPrinted } from './hazards';
-import type { Hazard } from './hazards/hazard';
-import type { NextLeg, Repairs } from './repairs';
-import { SetAside } from './set-aside';
 
 /** The work at one of llc's stops. */
 export interface StopWork {

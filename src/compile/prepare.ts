@@ -1,10 +1,10 @@
-import { type Session, withTuner } from '../run/session';
-import type { TargetSelector } from '../run/targets';
+import { checkFlags, commonFlags, Llc } from '../llvm/llc';
+import { LlcPipeline, planStops, type Stop } from '../llvm/plan';
+import { type Session, withTuner } from '../session/session';
+import type { TargetSelector } from '../session/targets';
 import { MirpipeError } from '../support/errors';
 import type { Source } from '../support/source';
 import { asText, type IrInput, moduleOf, openIr } from './ir-input';
-import { checkFlags, commonFlags, Llc } from './llc';
-import { LlcPipeline, planStops, type Stop } from './plan';
 
 /** `mir` is the program as the last pass leaves it. */
 export type Product = 'obj' | 'asm' | 'mir';

@@ -1,9 +1,9 @@
+import { checkFunction } from '../check/function';
+import { describeSides, locateSides } from '../check/report';
+import { snapshot } from '../check/snapshot';
 import type { MachineFunction } from '../machine/function';
-import type { Pass } from '../pipeline/pass';
-import type { PassReport } from '../pipeline/report';
-import { checkFunction } from './function';
-import { describeSides, locateSides } from './report';
-import { snapshot } from './snapshot';
+import type { Pass } from './pass';
+import type { PassReport } from './report';
 
 const HINT = "If the pass means to, give it changes: 'opcodes' or changes: 'behaviour'.";
 

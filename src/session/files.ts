@@ -18,9 +18,8 @@ import {
 import path from 'node:path';
 import { LIMITS } from '../mir/limits';
 import { MirpipeError, reasonOf } from '../support/errors';
-import { followLinks } from '../support/links';
+import { followLinks, STANDARD_STREAM } from '../support/links';
 import { Source } from '../support/source';
-import { STANDARD_STREAM } from './jobs';
 
 export async function readSource(file: string): Promise<Source> {
   return new Source(file === STANDARD_STREAM ? '<stdin>' : file, await readBytes(file));
