@@ -118,7 +118,11 @@ describe('limits', () => {
   test.each([
     ['nesting in an operand', mirFile(`bb.0:\n  KILL !DIExpression${'('.repeat(1001)}`), 'at most 1000 deep'],
     ['nesting in a header', mirFile('bb.0:', { header: `stack: ${'['.repeat(200)}` }), /depth|nest/i],
-    ['attributes', mirFile(`bb.0 (${'align 4, '.repeat(101)}align 4):`), 'at most 100 attributes'],
+    [
+      'attributes',
+      mirFile(`bb.0:\n  KILL :: (load (s8)${', !tbaa !0'.repeat(101)})`),
+      'at most 100 attributes',
+    ],
     ['YAML aliases', mirFile('bb.0:', { header: 'stack: [ &a { id: 0 }, *a ]' }), /alias/i],
   ])('%s', (_, text, message) => expect(transform(text, { passes: [] })).rejects.toThrow(message));
 

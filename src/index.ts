@@ -44,6 +44,7 @@ export type {
 
 export { type Analysis, defineAnalysis } from './machine/analysis';
 export type { Block, LiveIn } from './machine/block';
+export type { FrameFacts, FrameObject } from './machine/frame';
 export type { MachineFunction } from './machine/function';
 export { Instr } from './machine/instr';
 export { MemoryFlag, MemoryOperand } from './machine/memory-operand';
@@ -61,7 +62,6 @@ export {
 } from './machine/operand';
 export type { Register, VirtualRegister } from './machine/register';
 export type { Stage } from './machine/stage';
-export type { YamlRecord } from './mir/header';
 
 // The model of IR
 

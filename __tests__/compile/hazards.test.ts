@@ -96,7 +96,7 @@ describe('run recognises', () => {
 });
 
 describe('repairs', () => {
-  const repair = (parts, nextLeg, look = (fn) => fn.header.records('stack')) =>
+  const repair = (parts, nextLeg, look = (fn) => fn.origin.header.records('stack')) =>
     withFunction(
       printed(parts),
       (fn) => {
@@ -177,7 +177,7 @@ describe('repairs', () => {
     }).replace("''", "'%stack.4'");
     const { value } = await withFunction(text, (fn) => {
       new Repairs().afterLeg(fn);
-      return fn.frame.hasVariableSizedObjects;
+      return fn.origin.header.text('stack').includes('variable-sized');
     });
     expect(value).toBe(false);
   });

@@ -1,9 +1,8 @@
-import { type Address, type Origin, operandValue, Pointers } from '../ir/pointers';
+import { type Address, type Origin, Pointers } from '../ir/pointers';
 import { defineAnalysis } from '../machine/analysis';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
-import { asFlag } from '../mir/header';
 import { getOrCreate } from '../support/collections';
 
 const MAX_PAIRS = 16;
@@ -12,8 +11,6 @@ const CONSTANT_AREAS = new Set(['got', 'jump-table', 'constant-pool']);
 /** What memory operands and the embedded IR prove about accesses. It uses no type-based rules. */
 export class Aliasing {
   private readonly pointers: Pointers | undefined;
-  /** By address. */
-  private readonly spillSlots = new Map<string | undefined, boolean>();
   /** By type. */
   private readonly sizes = new Map<string | undefined, number>();
 
@@ -57,12 +54,12 @@ export class Aliasing {
   isOutsideFrame(access: MemoryOperand): boolean {
     const kind = access.addressKind;
     if (kind !== 'ir') return kind === 'jump-table' || kind === 'constant-pool';
-    return this.pointers?.isFromOutside(irValueOf(access)) ?? false;
+    return this.pointers?.isFromOutside(access.pointer) ?? false;
   }
 
   /** Whether the access is to a variable in the function's frame, which no one can read once it has returned. */
   isToVariable(access: MemoryOperand): boolean {
-    if (access.addressKind === 'ir') return this.pointers?.isToAlloca(irValueOf(access)) ?? false;
+    if (access.addressKind === 'ir') return this.pointers?.isToAlloca(access.pointer) ?? false;
     return access.addressKind === 'stack-object' && !this.isHiddenFromIr(access);
   }
 
@@ -71,8 +68,7 @@ export class Aliasing {
     // A tail call overwrites the incoming arguments.
     const { frame } = this.fn;
     return (
-      !frame.flag('hasTailCall') &&
-      asFlag(frame.objectField(access.addressKind, access.objectId, 'isImmutable')) === true
+      !frame.facts.hasTailCall && frame.object(access.addressKind, access.objectId)?.isImmutable === true
     );
   }
 
@@ -81,11 +77,7 @@ export class Aliasing {
     const kind = access.addressKind;
     if (kind !== 'stack-object' && kind !== 'fixed-stack-object')
       return CONSTANT_AREAS.has(kind) || kind === 'call-entry';
-    return getOrCreate(
-      this.spillSlots,
-      access.address,
-      () => this.fn.frame.objectField(kind, access.objectId, 'type') === 'spill-slot',
-    );
+    return this.fn.frame.object(kind, access.objectId)?.type === 'spill-slot';
   }
 
   private mayOverlap(first: MemoryOperand, second: MemoryOperand, acrossTrips: boolean): boolean {
@@ -105,8 +97,8 @@ export class Aliasing {
     const shift = Math.min(firstOffset, secondOffset);
     return mayOverlapInIr(
       this.pointers,
-      { pointer: irValueOf(first), size: firstSize + firstOffset - shift },
-      { pointer: irValueOf(second), size: secondSize + secondOffset - shift },
+      { pointer: first.pointer, size: firstSize + firstOffset - shift },
+      { pointer: second.pointer, size: secondSize + secondOffset - shift },
     );
   }
 
@@ -114,7 +106,7 @@ export class Aliasing {
   private mayShareMovingBase(first: MemoryOperand, second: MemoryOperand): boolean {
     const { pointers } = this;
     if (!pointers) return true;
-    const [one, other] = [first, second].map((access) => pointers.addressOf(irValueOf(access)));
+    const [one, other] = [first, second].map((access) => pointers.addressOf(access.pointer));
     if (one.base !== other.base) return false;
     const isFixed = pointers
       .originsOf(one.base)
@@ -135,11 +127,6 @@ interface Extent {
   pointer: string;
   /** Infinite if unknown; the access may then start before the pointer too. */
   size: number;
-}
-
-function irValueOf({ address = '' }: MemoryOperand): string {
-  if (address.startsWith('`')) return operandValue(address.slice(1, -1));
-  return address.startsWith('%ir.') ? `%${address.slice(4)}` : address;
 }
 
 function mayOverlapInIr(pointers: Pointers, first: Extent, second: Extent): boolean {

@@ -14,8 +14,7 @@ export function whyBlocksAreFixed(fn: MachineFunction): string | undefined {
 export function whyNoBlockIsAdded(fn: MachineFunction): string | undefined {
   for (const block of fn.blocks) {
     if (block.isFuncletEntry) return 'its exception handlers are funclets';
-    if (block.attributes.some((attribute) => /^(bbsections|bb_id)\b/.test(attribute)))
-      return 'its blocks are assigned to sections';
+    if (block.attributes.section || block.attributes.profileId) return 'its blocks are assigned to sections';
     // llc adds these last of all, to carry the frame's description across its own layout.
     let { first } = block;
     while (first?.isDebug) first = first.next;

@@ -182,21 +182,17 @@ export function clobberedUnits(mask: RegisterMask, tables: Tables): BitSet {
   return units;
 }
 
-const SAVED_REGISTER = /callee-saved-register:\s*['"]?\$(\w+)['"]?(,\s*callee-saved-restored:\s*false)?/g;
-
 /** Asked for only once the frame is laid out, after which it cannot change. */
 const calleeSaves = defineAnalysis<{ restored: PhysicalRegister[]; pristine: PhysicalRegister[] }>({
   name: 'callee-saves',
   dependsOn: 'nothing',
   compute(fn) {
-    const { tables, registers } = fn.target;
+    const { registers } = fn.target;
     const saved = new LiveUnits(fn);
     const restored = [];
-    const objects = fn.header.text('fixedStack') + fn.header.text('stack');
-    for (const [, name, isNotRestored] of objects.matchAll(SAVED_REGISTER)) {
-      const reg = tables.findRegister(name) ?? fn.header.fail('stack', `unknown register name '${name}'`);
-      saved.add(reg);
-      if (!isNotRestored) restored.push(reg);
+    for (const { savedRegister, isRestored } of fn.frame.objects) {
+      if (savedRegister) saved.add(savedRegister);
+      if (savedRegister && isRestored) restored.push(savedRegister);
     }
     return { restored, pristine: registers.calleeSaved(fn).filter((reg) => !saved.covers(reg)) };
   },

@@ -23,6 +23,7 @@ export class PhysicalRegisters {
     if (this.reserved === undefined) {
       const { tables, registers } = this.fn.target;
       const reserved = new BitSet(tables.registerCount);
+      for (const id of this.fn.part('reserved') ?? []) reserved.add(id);
       for (const { id } of registers.reserved(this.fn)) reserved.add(id);
       this.reserved = reserved;
       this.reservedTest = registers.reservedTest(this.fn);

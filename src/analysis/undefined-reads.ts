@@ -28,7 +28,7 @@ export function refuseUndefinedReads(fn: MachineFunction): void {
   for (const { reg, instr, isRenamable } of undefinedReads(fn)) {
     // A flag of llc that the file does not record may have reserved a frame or base pointer.
     const mayBeReserved = tables.registerList(tables.mode.mayBeReserved).includes(reg as PhysicalRegister);
-    if (fn.header.flag('failsVerification') || (mayBeReserved && !isRenamable)) continue;
+    if (fn.properties.failsVerification || (mayBeReserved && !isRenamable)) continue;
     throw fn.error(
       `${reg} is read, but is not live: list it in the liveins of ${instr.block}, or define it above with no dead or killed flag`,
       instr,
@@ -75,8 +75,7 @@ function isExcused({ instr }: RegisterOperand, reg: PhysicalRegister): boolean {
 
 /** Older files do not say that the frame is laid out, but show it by the registers that it saves. */
 function pristinesOf(fn: MachineFunction): LiveUnits {
-  const stack = fn.header.text('stack') + fn.header.text('fixedStack');
-  const isImplied = !fn.frame.isLaidOut && /callee-saved-register:\s*['"]?\$/.test(stack);
+  const isImplied = !fn.frame.isLaidOut && fn.frame.objects.some(({ savedRegister }) => savedRegister);
   return isImplied ? new LiveUnits(fn).addCalleeSaved() : new LiveUnits(fn).addPristines();
 }
 

@@ -158,10 +158,8 @@ export class Control {
     }
     const reached = new Set(Array.from(arms.values(), (arm) => arm.block));
     for (const [successor, arm] of toBlock) {
-      const address = successor.attributes.find((attribute) =>
-        attribute.startsWith('ir-block-address-taken'),
-      );
-      if (address) arms.set(address, arm);
+      const { addressOf } = successor.attributes;
+      if (addressOf) arms.set(`ir-block-address-taken ${addressOf}`, arm);
       else if (
         !reached.has(successor) &&
         !successor.isLandingPad &&

@@ -31,7 +31,7 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
     const bare = verdict.verdict === 'differs' ? withoutFrameCode({ before, after }) : undefined;
     if (bare) verdict = new Comparison(bare, true).decide();
     const isAcrossAllocation = isAllocated(before) !== isAllocated(after) && !isGeneric(before);
-    if (verdict.verdict === 'differs' && isAcrossAllocation && after.header.flag('noVRegs'))
+    if (verdict.verdict === 'differs' && isAcrossAllocation && after.properties.hasNoVirtualRegisters)
       throw new Unchecked('registers are allocated in only one of the two');
     return verdict;
   } catch (error) {

@@ -1,12 +1,11 @@
 // When two accesses can change places. This repeats the job of the passes' alias analysis on purpose.
 
-import { type Origin, operandValue, Pointers } from '../ir/pointers';
+import { type Origin, Pointers } from '../ir/pointers';
 import { unquote } from '../ir/syntax';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
 import { Trait } from '../machine/target/opcode';
-import { asFlag } from '../mir/header';
 import { argumentIndex } from './application';
 import { isFixed, isOrdered } from './roles';
 import { type Access, Kind, type Term } from './term';
@@ -54,7 +53,7 @@ export class Memory {
       READ_ONLY.includes(access.addressKind) ||
       (access.addressKind === 'ir' &&
         this.pointers
-          ?.originsOf(pointerOf(access))
+          ?.originsOf(access.pointer)
           .every(({ kind, value }) => kind === 'global' || this.isPassedIn(value)));
     return instr.memoryOperands.length === 0 || !instr.memoryOperands.every(isElsewhere);
   }
@@ -72,8 +71,8 @@ export class Memory {
   private isConstant(access: MemoryOperand): boolean {
     const { flags, addressKind } = access;
     if (flags & MemoryFlag.invariant || READ_ONLY.includes(addressKind)) return true;
-    if (addressKind !== 'fixed-stack-object' || this.fn.frame.flag('hasTailCall')) return false;
-    return asFlag(this.objectOf(access)?.isImmutable) === true;
+    if (addressKind !== 'fixed-stack-object' || this.fn.frame.facts.hasTailCall) return false;
+    return this.objectOf(access)?.isImmutable === true;
   }
 
   private areApart(first: Reach, second: Reach): boolean {
@@ -116,7 +115,7 @@ export class Memory {
     const { pointers } = this;
     if (!pointers) return false;
     const [one, other] = [first, second].map((access) => {
-      const pointer = pointerOf(access);
+      const pointer = access.pointer;
       const address = pointers.addressOf(pointer);
       return {
         ...address,
@@ -166,10 +165,6 @@ export class Memory {
   private sizeOf(access: MemoryOperand): number {
     return access.size((space) => this.fn.ir?.module.layout.pointerBits(space) ?? Infinity) ?? Infinity;
   }
-}
-
-function pointerOf({ address = '' }: MemoryOperand): string {
-  return address[0] === '`' ? operandValue(address.slice(1, -1)) : address.replace('%ir.', '%');
 }
 
 function extentOf({ instr, args, bytes }: Reach): { base: Term; start: number; bytes: number } | undefined {

@@ -3,12 +3,11 @@ import type { AnyValueOperand } from '../machine/operand';
 import { getOrCreate } from '../support/collections';
 import { Unchecked } from './verdict';
 
-const FIELDS = { 'stack-object': 'stack', 'fixed-stack-object': 'fixedStack', 'constant-pool': 'constants' };
-type Listed = keyof typeof FIELDS;
+type Listed = 'stack-object' | 'fixed-stack-object' | 'constant-pool';
 
 /** Spells operands so that they read the same in both functions, though llc renumbers what it reprints. */
 export class Names {
-  private readonly listed = new Map<Listed, Map<number, string> | undefined>();
+  private readonly listed = new Map<Listed, Map<number, string>>();
 
   constructor(
     private readonly fn: MachineFunction,
@@ -19,6 +18,16 @@ export class Names {
     const { offset, targetFlags } = operand;
     const name = this.ofValue(operand);
     return offset === 0 && targetFlags === undefined ? name : `${targetFlags ?? ''}(${name} + ${offset})`;
+  }
+
+  /** If so, ids will do. */
+  private get areListsShared(): boolean {
+    const { fn, other } = this;
+    return (
+      fn.origin === other.origin &&
+      fn.edits.objects === other.edits.objects &&
+      fn.edits.constants === other.edits.constants
+    );
   }
 
   private ofValue(operand: AnyValueOperand): string {
@@ -38,7 +47,9 @@ export class Names {
       case 'stack-object':
       case 'fixed-stack-object':
       case 'constant-pool': {
-        const names = getOrCreate(this.listed, operand.kind, (kind) => this.list(kind));
+        const names = this.areListsShared
+          ? undefined
+          : getOrCreate(this.listed, operand.kind, (kind) => this.list(kind));
         return `${operand.kind} ${names?.get(operand.value) ?? operand.value}`;
       }
       default:
@@ -46,23 +57,20 @@ export class Names {
     }
   }
 
-  /** Undefined if both headers have the same list, so that ids will do. */
-  private list(kind: Listed): Map<number, string> | undefined {
-    const field = FIELDS[kind];
-    if (this.fn.header.text(field) === this.other.header.text(field)) return undefined;
-    const records = this.fn.header
-      .records(field)
-      .toSorted((first, second) => Number(first.id) - Number(second.id));
-    // llc closes the gaps between ids, and a pass that adds or drops an object keeps the others' ids.
-    const isByRank = records.length === this.other.header.records(field).length;
+  private list(kind: Listed): Map<number, string> {
+    if (kind === 'constant-pool')
+      return new Map(this.fn.constants.map(({ id, value }) => [id, withPlainNumbers(value)]));
+    const [own, others] = [this.fn, this.other].map(({ frame }) =>
+      frame.objects.filter(({ isFixed }) => isFixed === (kind === 'fixed-stack-object')),
+    );
+    own.sort((first, second) => first.id - second.id);
     return new Map(
-      records.map(({ id, value, offset = 0, size = 0, alignment }, rank) => {
-        if (kind === 'constant-pool') return [Number(id), withPlainNumbers(`${value}`)];
-        const place =
-          kind === 'fixed-stack-object'
-            ? `at ${offset}`
-            : `${isByRank ? rank : id} aligned to ${Number(alignment) || 1}`;
-        return [Number(id), `${place} of size ${size}`];
+      own.map(({ id, isFixed, offset, size, alignment }, rank) => {
+        // llc closes the gaps between ids, and a pass that adds or drops an object keeps the others' ids.
+        const place = isFixed
+          ? `at ${offset}`
+          : `${own.length === others.length ? rank : id} aligned to ${alignment}`;
+        return [id, `${place} of size ${size}`];
       }),
     );
   }

@@ -33,11 +33,11 @@ function sideOf({ at, path, origin }: Evidence): DifferenceSide {
 }
 
 function placeOf(at: Instr | Block): CodePlace {
-  const { source } = at.fn.document;
+  const { origin } = at.fn;
   return {
     text: at instanceof Instr ? `${at}` : `bb.${at.number}`,
-    file: source.path,
-    line: at.sourceStart < 0 ? undefined : source.lineOf(at.sourceStart),
+    file: origin.path,
+    line: origin.lineOf(at.sourceStart, 'file'),
   };
 }
 

@@ -56,7 +56,7 @@ function findFault(fn: MachineFunction, memory: Memory): Fault | undefined {
   const { savePoints, restorePoints, isLaidOut } = fn.frame;
   if (savePoints.length === 0 || isLaidOut) return undefined;
   const needsFrame = frameNeeds(fn);
-  const hasLocals = fn.header.records('stack').some(({ type }) => type !== 'spill-slot');
+  const hasLocals = fn.frame.objects.some(({ isFixed, type }) => !isFixed && type !== 'spill-slot');
   const visits: Visit[] = [{ block: fn.entry, frame: Frame.notYet, previous: undefined }];
   const seen = new Set([fn.entry.id * 3]);
   let doubt: Fault | undefined;

@@ -3,14 +3,10 @@ import { MachineFunction } from '../machine/function';
 import { Instr } from '../machine/instr';
 import { blockOperand, type Operand, RegisterOperand, type Writable } from '../machine/operand';
 
-/** The fields that the check reads and a pass may have edited. */
-const FIELDS = ['isSSA', 'noVRegs', 'frameInfo', 'stack', 'fixedStack', 'constants', 'jumpTable'];
-
 /** A copy of what the check looks at, for comparing with what a pass makes of the original. */
 export function snapshot(fn: MachineFunction): MachineFunction {
-  const copy = new MachineFunction(fn.document, fn.target, fn.ir);
-  fn.jumpTables.store();
-  for (const field of FIELDS) copy.header.setText(field, fn.header.text(field));
+  const copy = new MachineFunction(fn.origin, fn.target, fn.ir);
+  copy.edits = fn.edits;
   const registers = fn.virtualRegisters.map(({ name, regClass }) =>
     Object.assign(copy.declareRegister(name), { regClass }),
   );

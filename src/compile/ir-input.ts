@@ -1,6 +1,6 @@
 import type { EmbeddedFunction } from '../ir/function';
-import { IrModule } from '../ir/module';
 import { isBitcode, NAME, unquote } from '../ir/syntax';
+import { TextModule } from '../ir/text';
 import { findLlvm, type Llvm } from '../llvm/installation';
 import { spawnTool, ToolError } from '../llvm/spawn';
 import type { FunctionReport } from '../pipeline/report';
@@ -12,7 +12,7 @@ import { Source } from '../support/source';
 
 /** A module of IR as LLVM prints it, with a name for every global, block and value. */
 export class IrInput {
-  readonly module: IrModule;
+  readonly module: TextModule;
   /** The functions that llc will compile. */
   readonly functions: readonly EmbeddedFunction[];
 
@@ -86,8 +86,8 @@ export async function openIr(session: Session, given: Source, signal?: AbortSign
   return new IrInput(withSourceName(named), triple, llvm, edited?.functions);
 }
 
-export function moduleOf(source: Source): IrModule {
-  return new IrModule(source, { start: source.start, end: source.text.length });
+export function moduleOf(source: Source): TextModule {
+  return new TextModule(source);
 }
 
 async function filter(tool: string, args: string[], source: Source, signal?: AbortSignal): Promise<Source> {

@@ -1,5 +1,5 @@
 import { estimateCost } from '../analysis/cost';
-import type { IrModule } from '../ir/module';
+import type { TextModule } from '../ir/text';
 import { type CodeSize, measureObject } from '../llvm/code-size';
 import type { Workspace } from '../llvm/workspace';
 import { MirFile } from '../mir/file';
@@ -46,7 +46,7 @@ export async function measureLlc(prepared: Prepared, workspace: Workspace): Prom
   return { costs, size: await measureObject(llc, object) };
 }
 
-export function compareWithLlc(module: IrModule, baseline: Figures, result: Figures): Measurements {
+export function compareWithLlc(module: TextModule, baseline: Figures, result: Figures): Measurements {
   const compare = (before: number | undefined, after: number | undefined): Comparison | undefined =>
     before === undefined || after === undefined ? undefined : { baseline: before, result: after };
   const sizes = [baseline, result].map(({ size }) => size?.functions);

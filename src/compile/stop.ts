@@ -1,7 +1,7 @@
 import type { NextLeg, Repairs } from '../llvm/repairs';
 import { SetAside } from '../llvm/set-aside';
-import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument } from '../mir/file';
+import type { TextFunction } from '../mir/origin';
 import { Driver } from '../pipeline/driver';
 import type { PassReport } from '../pipeline/report';
 import type { Step } from '../pipeline/schedule';
@@ -28,7 +28,7 @@ export interface StopWork {
   readonly repairs: Repairs;
   readonly nextLeg: NextLeg;
   readonly strategy?: Strategy;
-  afterPasses?(fn: MachineFunction): void;
+  afterPasses?(fn: TextFunction): void;
 }
 
 /** Runs a stop's passes on the MIR that llc wrote. Throws `SetAside` if llc could not restart on it. */
@@ -59,9 +59,9 @@ class RepairingDriver extends Driver {
     super(pipeline, { ...driver.settings, steps, details });
   }
 
-  override run(fn: MachineFunction): PassReport[] {
+  override run(fn: TextFunction): PassReport[] {
     const { repairs, nextLeg } = this.work;
-    this.lastRead = fn.document;
+    this.lastRead = fn.origin.document;
     repairs.afterLeg(fn);
     const reports = super.run(fn);
     this.work.afterPasses?.(fn);

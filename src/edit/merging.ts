@@ -33,28 +33,23 @@ export function describeOperand(operand: Operand, isNamed: (operand: RegisterOpe
   return `${operand.kind} ${hasName ? operand.value.name : operand.value} ${operand.offset} ${operand.targetFlags}`;
 }
 
-function describeAccess({ flags, targetFlags, atomicity, type, attributes }: MemoryOperand): string {
-  return `${flags} ${targetFlags} ${atomicity} ${type} ${attributes.find((text) => text.startsWith('addrspace'))}`;
-}
-
-/** llc prints the flag but cannot read it, so the model leaves it out, and only the source has it. */
-function isNoMerge(instr: Instr): boolean {
-  const { source } = instr.fn.document;
-  const { sourceStart } = instr.original ?? instr;
-  return (
-    // Traps are marked as calls are.
-    instr.has(Trait.call | Trait.sideEffects) &&
-    sourceStart >= 0 &&
-    /\bnomerge /.test(source.text.slice(sourceStart, source.endOfLine(sourceStart)))
-  );
+function describeAccess({
+  flags,
+  targetFlags,
+  orderings,
+  syncScope,
+  type,
+  addressSpace,
+}: MemoryOperand): string {
+  return `${flags} ${targetFlags} ${orderings} ${syncScope} ${type} ${addressSpace}`;
 }
 
 export function whyNeverMerged(instr: Instr): string | undefined {
   if (instr.has(Trait.phi | Trait.position | Trait.inlineAsm) || instr.bundled.length > 0)
     return `${instr.opcode.name} is never merged`;
   if (instr.isConvergent) return 'it is convergent';
-  if (isNoMerge(instr)) return "it is marked 'nomerge'";
-  if (instr.memoryOperands.some(({ atomicity }) => atomicity.length > 0)) return 'it is atomic';
+  if (instr.flags.includes('nomerge')) return "it is marked 'nomerge'";
+  if (instr.memoryOperands.some(({ orderings }) => orderings.length > 0)) return 'it is atomic';
   const annotation = [...(instr.annotations?.keys() ?? [])].find((name) => name !== 'debug-instr-number');
   if (annotation) return `it carries '${annotation}'`;
   return undefined;
@@ -85,25 +80,21 @@ export function mergeDetails(row: readonly Instr[]): void {
 /** The accesses are known to agree in kind and size. */
 function mergeAccesses(accesses: readonly MemoryOperand[]): MemoryOperand {
   const [first] = accesses;
-  const { flags, targetFlags, atomicity, type, addressKind, address, offset } = first;
-  const isSamePlace = accesses.every((other) => other.address === address && other.offset === offset);
-  if (isSamePlace && accesses.every((other) => `${other.attributes}` === `${first.attributes}`)) return first;
-  const shared = first.attributes.filter(
-    (text) => !/^(?:base)?align/.test(text) && accesses.every(({ attributes }) => attributes.includes(text)),
-  );
-  const alignment = accesses.reduce(
-    (least, access) => Math.min(least, alignmentOf(access)),
-    alignmentOf(first),
-  );
-  const attributes = [`align ${alignment}`, ...shared];
-  return isSamePlace && offset === 0
-    ? new MemoryOperand(flags, targetFlags, atomicity, type, addressKind, address, offset, attributes)
-    : new MemoryOperand(flags, targetFlags, atomicity, type, 'unknown', undefined, 0, attributes);
+  const agree = (...fields: (keyof MemoryOperand)[]) =>
+    accesses.every((other) => fields.every((field) => `${other[field]}` === `${first[field]}`));
+  if (agree('address', 'offset', 'alignment', 'baseAlignment', 'metadata')) return first;
+  const keepsAddress = agree('address', 'offset') && first.offset === 0;
+  return new MemoryOperand({
+    ...first,
+    ...(!keepsAddress && { addressKind: 'unknown', address: undefined, offset: 0 }),
+    alignment: accesses.reduce((least, access) => Math.min(least, alignmentOf(access)), Infinity),
+    baseAlignment: undefined,
+    metadata: first.metadata.filter((node) => accesses.every(({ metadata }) => metadata.includes(node))),
+  });
 }
 
 /** MIR leaves out an alignment that equals the size. */
 function alignmentOf(access: MemoryOperand): number {
-  const stated = access.attributes.find((text) => text.startsWith('align '));
-  const bytes = stated ? Number(stated.slice('align '.length)) : (access.size(() => 8) ?? 1);
+  const bytes = access.alignment ?? access.size(() => 8) ?? 1;
   return bytes > 0 ? bytes & -bytes : 1;
 }

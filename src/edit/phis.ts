@@ -29,7 +29,7 @@ export function createPhi(block: Block, result: VirtualRegister): Instr {
   const { fn } = block;
   const phi = fn.createInstr('PHI', [defOf(result)]);
   block.insert(phi, block.first);
-  if (fn.header.flag('noPhis')) fn.header.setText('noPhis', ' false\n');
+  if (fn.properties.hasNoPhis) fn.setParts({ properties: { ...fn.properties, hasNoPhis: false } });
   return phi;
 }
 

@@ -18,7 +18,7 @@ export function splitEdge(from: Block, to: Block): Block | undefined {
 
   const fallthrough = from.next;
   const middle = fn.createBlock(from);
-  middle.setAttributes(to.attributes.filter((attribute) => attribute.startsWith('call-frame-size')));
+  middle.setAttributes({ callFrameSize: to.attributes.callFrameSize });
   middle.setLiveIns(to.liveIns);
   retarget(from, to, middle);
   if (jumpTable === undefined) fitBranchesToLayout(from, fallthrough === to ? middle : fallthrough);

@@ -1,49 +1,44 @@
-import type { Span } from '../support/source';
 import type { IrModule } from './module';
 import { closingBracket, NAME, splitOutside, unquote } from './syntax';
 
-const NAME_AND_PARENTHESIS = new RegExp(`@${NAME}\\s*\\(`, 'g');
-const BODY_END = /\}[ \t\r]*(?:;.*)?$/gm;
+const PARAMETERS_START = new RegExp(`@${NAME}\\s*\\(`);
 const RESULT = new RegExp(`^%(${NAME})\\s*=\\s*`);
 const LABEL = new RegExp(`^(${NAME}):`);
 const PARAMETER_NAME = new RegExp(`\\s%(${NAME})$`);
 
-/** A function of the embedded IR, read only as deeply as it is asked about. */
+/** The text before a function's name, its parameters, and all that follows them. */
+export function splitSignature(text: string): { prefix: string; parameters: string[]; suffix: string } {
+  const start = PARAMETERS_START.exec(text) ?? { index: text.length, 0: '' };
+  const open = start.index + start[0].length - 1;
+  const close = closingBracket(text, open);
+  return {
+    prefix: text.slice(0, start.index),
+    parameters: splitOutside(text.slice(open + 1, close), ','),
+    suffix: text.slice(close),
+  };
+}
+
+/** The IR function that a machine function came from, read only as deeply as it is asked about. */
 export class EmbeddedFunction {
-  private readonly parameterList: Span;
-  private readonly bodyStart: number;
-  private knownAttributes: ReadonlyMap<string, string> | undefined;
+  /** Linkage, calling convention and return type: what stands before the name. */
+  readonly prefix: string;
+  /** Each with its type and attributes. The last is `...` if the function is variadic. */
+  readonly parameters: readonly string[];
+  /** Function attributes; one with no value maps to the empty string. */
+  readonly attributes: ReadonlyMap<string, string>;
   private knownBody: IrBody | undefined;
 
+  /** @internal */
   constructor(
     readonly module: IrModule,
     readonly name: string,
-    /** Where `define` stands in the source. */
-    readonly start: number,
+    /** Its text up to the body. */
+    readonly signature: string,
   ) {
-    const { text } = module.source;
-    NAME_AND_PARENTHESIS.lastIndex = start;
-    NAME_AND_PARENTHESIS.test(text);
-    const open = NAME_AND_PARENTHESIS.lastIndex - 1;
-    this.parameterList = { start: open + 1, end: closingBracket(text, open) };
-    this.bodyStart = text.indexOf('{', this.parameterList.end) + 1;
-  }
-
-  /** Linkage, calling convention and return type: what stands between `define` and the name. */
-  get prefix(): string {
-    return this.module.source.decode(this.start, this.parameterList.start).replace(/@.*/s, '');
-  }
-
-  /** Each with its type and attributes. The last is `...` if the function is variadic. */
-  get parameters(): string[] {
-    return splitOutside(this.module.source.decode(this.parameterList.start, this.parameterList.end), ',');
-  }
-
-  /** Function attributes; one with no value maps to the empty string. */
-  get attributes(): ReadonlyMap<string, string> {
-    const { module, parameterList, bodyStart } = this;
-    this.knownAttributes ??= module.parseAttributes(module.source.decode(parameterList.end, bodyStart));
-    return this.knownAttributes;
+    const { prefix, parameters, suffix } = splitSignature(signature);
+    this.prefix = prefix;
+    this.parameters = parameters;
+    this.attributes = module.parseAttributes(suffix);
   }
 
   has(attribute: string): boolean {
@@ -51,20 +46,8 @@ export class EmbeddedFunction {
   }
 
   /** The text from `define` to the closing brace. */
-  get span(): Span {
-    const { source, span } = this.module;
-    BODY_END.lastIndex = this.bodyStart;
-    const isOneLine = (at: number) => source.startOfLine(at) <= this.bodyStart;
-    for (
-      let match = BODY_END.exec(source.text);
-      match && match.index < span.end;
-      match = BODY_END.exec(source.text)
-    ) {
-      const before = source.text.slice(source.startOfLine(match.index), match.index);
-      if (before.trim() === '' || isOneLine(match.index) || !/[{;]/.test(before))
-        return { start: this.start, end: match.index + 1 };
-    }
-    return { start: this.start, end: span.end };
+  get text(): string {
+    return this.module.answer({ kind: 'body', name: this.name }) ?? '';
   }
 
   get body(): IrBody {
@@ -75,13 +58,14 @@ export class EmbeddedFunction {
   private readBody(): IrBody {
     const body: IrBody = { parameters: new Map(), values: new Map(), blocks: new Map(), instructions: [] };
     let unnamed = 0;
-    for (const parameter of this.parameters.filter((text) => text !== '...')) {
+    const { parameters, suffix } = splitSignature(this.text);
+    for (const parameter of parameters.filter((text) => text !== '...')) {
       const name = unquote(PARAMETER_NAME.exec(parameter)?.[1] ?? String(unnamed));
       if (/^\d+$/.test(name)) unnamed = Number(name) + 1;
       body.parameters.set(name, parameter);
     }
     let block: string[] | undefined;
-    for (const line of this.module.source.decode(this.bodyStart, this.span.end - 1).split('\n')) {
+    for (const line of suffix.slice(suffix.indexOf('{') + 1, -1).split('\n')) {
       let text = line.trim();
       const label = text[0] === '%' ? null : LABEL.exec(text);
       if (label) {

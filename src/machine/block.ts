@@ -14,6 +14,28 @@ export interface LiveIn {
   readonly laneMask: bigint | undefined;
 }
 
+/** What MIR has in parentheses after a label. */
+export interface BlockAttributes {
+  /** The IR block that it came from, if `irName` does not say: a number, or a name in quotes. */
+  readonly irBlock?: string;
+  /** Whether an instruction takes its address. */
+  readonly isAddressTaken?: boolean;
+  /** The IR block whose address, taken by `blockaddress`, is this one's. */
+  readonly addressOf?: string;
+  readonly isLandingPad?: boolean;
+  readonly isInlineAsmTarget?: boolean;
+  readonly isFuncletEntry?: boolean;
+  readonly isScopeEntry?: boolean;
+  readonly alignment?: number;
+  /** With basic-block sections: the section that it is in, and the number that profiles know it by. */
+  readonly section?: string;
+  readonly profileId?: string;
+  /** If it starts in the middle of a call sequence, the bytes of arguments that are set up. */
+  readonly callFrameSize?: number;
+}
+
+const NO_ATTRIBUTES: BlockAttributes = {};
+
 /** A basic block. Its methods keep edges, use lists and cached analyses true. */
 export class Block {
   /** The blocks before and after this one in the function's layout. */
@@ -26,8 +48,7 @@ export class Block {
   readonly liveIns: readonly LiveIn[] = NONE;
   /** The name of the IR block, as in `bb.1.loop`. */
   readonly irName: string | undefined = undefined;
-  /** What stands in parentheses after the label, such as `landing-pad` and `align 16`. */
-  readonly attributes: readonly string[] = NONE;
+  readonly attributes: BlockAttributes = NO_ATTRIBUTES;
   /** Counts edits to the block's instructions since it was read, for caches of facts about one block. */
   readonly version: number = 0;
   /** Where the label's line starts in the source; -1 for a block that a pass made. */
@@ -98,11 +119,11 @@ export class Block {
   }
 
   get isLandingPad(): boolean {
-    return this.attributes.includes('landing-pad');
+    return this.attributes.isLandingPad === true;
   }
 
   get isFuncletEntry(): boolean {
-    return this.attributes.includes('ehfunclet-entry');
+    return this.attributes.isFuncletEntry === true;
   }
 
   /** Whether it ends by returning, or with a tail call. */
@@ -112,7 +133,7 @@ export class Block {
 
   /** Whether an `asm goto` jumps here. */
   get isInlineAsmTarget(): boolean {
-    return this.attributes.includes('inlineasm-br-indirect-target');
+    return this.attributes.isInlineAsmTarget === true;
   }
 
   /** Whether control gets here from the middle of another block: by unwinding, or by an `asm goto`. */
@@ -121,15 +142,12 @@ export class Block {
   }
 
   get isAddressTaken(): boolean {
-    return this.attributes.some((attribute) => attribute.includes('block-address-taken'));
+    return this.attributes.isAddressTaken === true || this.attributes.addressOf !== undefined;
   }
 
   /** The name or number of the IR block that this one came from. */
   get irBlock(): string | undefined {
-    const prefix = '%ir-block.';
-    return (
-      this.irName ?? this.attributes.find((attribute) => attribute.startsWith(prefix))?.slice(prefix.length)
-    );
+    return this.irName ?? this.attributes.irBlock;
   }
 
   /** The chance, from 0 to 1, that control leaves by the edge at `index` in `successors`. */
@@ -207,8 +225,8 @@ export class Block {
     this.markInstrsEdited();
   }
 
-  setAttributes(attributes: readonly string[]): void {
-    (this as Writable<Block>).attributes = attributes;
+  setAttributes(changes: Pick<BlockAttributes, 'alignment' | 'callFrameSize' | 'isAddressTaken'>): void {
+    (this as Writable<Block>).attributes = { ...this.attributes, ...changes };
     this.markEdgesEdited();
   }
 

@@ -1,119 +1,151 @@
-import { type PointKey, readPoints, removePoints, writePoint } from '../mir/frame-points';
-import { asFlag, type Header, type YamlRecord } from '../mir/header';
-import { getOrCreate } from '../support/collections';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
+import type { PhysicalRegister } from './target/registers';
 
-const SCALARS = new Map<string, RegExp>();
+export interface FrameFacts {
+  /** Whether `prologepilog` has run. A hand-written function may not say. */
+  readonly isLaidOut: boolean | undefined;
+  readonly hasCalls: boolean;
+  readonly hasTailCall: boolean;
+  /** Whether the stack pointer moves in the body, as it does around a call. */
+  readonly adjustsStack: boolean;
+  /** Whether it moves by an amount that is not known, as inline assembly can make it. */
+  readonly hasOpaqueStackAdjustment: boolean;
+  readonly hasStackMap: boolean;
+  readonly hasPatchPoint: boolean;
+  readonly hasStackProtector: boolean;
+  readonly hasVariableSizedObjects: boolean;
+  readonly isFrameAddressTaken: boolean;
+  readonly stackSize: number;
+  readonly maxAlignment: number;
+  /** The most bytes of arguments that one call passes on the stack, once that is worked out. */
+  readonly maxCallFrameSize: number | undefined;
+  /** The size of the block of objects that have a `localOffset`. */
+  readonly localFrameSize: number;
+}
 
-/** What the header says about the function's stack frame. */
+/** `%stack.ID`, or `%fixed-stack.ID` if its place is settled by the calling convention. */
+export interface FrameObject {
+  readonly id: number;
+  readonly isFixed: boolean;
+  readonly type: 'default' | 'spill-slot' | 'variable-sized';
+  /** From the stack pointer on entry. Unless the object is fixed, it holds only once the frame is laid out. */
+  readonly offset: number;
+  readonly size: number;
+  readonly alignment: number;
+  /** False for the separate areas that some targets have, such as that of scalable vectors. */
+  readonly isOnMainStack: boolean;
+  readonly isImmutable: boolean;
+  /** Its place in the block of locals that may share a base register. */
+  readonly localOffset?: number;
+  /** The callee-saved register that it holds, and whether the epilogue loads that again. */
+  readonly savedRegister?: PhysicalRegister;
+  readonly isRestored?: boolean;
+  /** The `!DIExpression(...)` of the variable that lives in it. */
+  readonly debugExpression?: string;
+}
+
+/** An object to add, by the names that MIR has for its fields. */
+export interface NewFrameObject {
+  readonly size: number | string;
+  readonly alignment: number | string;
+  readonly type?: FrameObject['type'];
+  /** Such as `$lr`. */
+  readonly 'callee-saved-register'?: string;
+}
+
+type ObjectChange = Partial<Pick<FrameObject, 'offset' | 'size' | 'isRestored' | 'debugExpression'>>;
+type FactChange = Pick<
+  FrameFacts,
+  'isLaidOut' | 'hasCalls' | 'adjustsStack' | 'stackSize' | 'maxCallFrameSize'
+>;
+
+/** A function's stack frame. */
 export class Frame {
-  private readonly indexes = new WeakMap<YamlRecord[], Map<number, YamlRecord>>();
-  private readonly header: Header;
-  /** What has been looked up in the present text of `frameInfo`. */
-  private scalars = { text: '', values: new Map<string, string | undefined>() };
-  /** By the text of a list of objects. */
-  private readonly entries = new Map<string, Map<number, string>>();
+  private index: { objects: readonly FrameObject[]; byId: Map<number, FrameObject> } | undefined = undefined;
 
   /** @internal */
-  constructor(private readonly fn: Pick<MachineFunction, 'header' | 'blocks'>) {
-    this.header = fn.header;
+  constructor(private readonly fn: MachineFunction) {}
+
+  get facts(): FrameFacts {
+    return this.fn.part('frame');
   }
 
-  /** A yes-or-no entry of `frameInfo`, such as `hasCalls`; undefined if the header omits it. */
-  flag(key: string): boolean | undefined {
-    return asFlag(this.scalar(key));
-  }
-
-  /** A numeric entry of `frameInfo`, such as `stackSize`; 0 if the header omits it. */
-  number(key: string): number {
-    return Number(this.scalar(key) ?? 0);
-  }
-
-  /** Whether `prologepilog` has run; undefined if the header does not say. */
   get isLaidOut(): boolean | undefined {
-    return this.flag('isCalleeSavedInfoValid');
+    return this.facts.isLaidOut;
   }
 
-  get hasVariableSizedObjects(): boolean {
-    return /\btype:\s*['"]?variable-sized/.test(this.header.text('stack'));
+  /** The fixed objects come first. */
+  get objects(): readonly FrameObject[] {
+    return this.fn.part('objects');
   }
 
   /** Where shrink-wrapping has put the prologue, if it has. See the `frameBlocks` analysis for where it goes. */
   get savePoints(): Block[] {
-    return this.points('savePoint');
+    return this.fn.blocksNumbered(this.fn.part('savePoints'));
   }
 
   get restorePoints(): Block[] {
-    return this.points('restorePoint');
+    return this.fn.blocksNumbered(this.fn.part('restorePoints'));
+  }
+
+  /** The object that an operand of this kind and value names. */
+  object(kind: 'stack-object' | 'fixed-stack-object', id: number): FrameObject | undefined {
+    const { objects } = this;
+    if (this.index?.objects !== objects)
+      this.index = {
+        objects,
+        byId: new Map(objects.map((each) => [each.isFixed ? ~each.id : each.id, each])),
+      };
+    return this.index.byId.get(kind === 'stack-object' ? id : ~id);
   }
 
   setPoints(save: Block, restore: Block): void {
-    writePoint(this.header, 'savePoint', `${save}`);
-    writePoint(this.header, 'restorePoint', `${restore}`);
+    if (`${this.savePoints};${this.restorePoints}` === `${save};${restore}`) return;
+    this.fn.setParts({ savePoints: [save.number], restorePoints: [restore.number] });
   }
 
   /** Sends the prologue back to the entry, and the epilogues to the returns. */
   clearPoints(): void {
-    if (this.savePoints.length === 0) return;
-    removePoints(this.header, 'savePoint');
-    removePoints(this.header, 'restorePoint');
+    if (this.savePoints.length > 0) this.fn.setParts({ savePoints: [], restorePoints: [] });
   }
 
-  /** Sets entries of `frameInfo`. */
-  update(entries: Readonly<Record<string, number | boolean>>): void {
-    this.header.setEntries('frameInfo', entries);
+  update(facts: Partial<FactChange>): void {
+    this.fn.setParts({ frame: { ...this.facts, ...facts } });
   }
 
-  /** Adds an entry to `stack`, and returns its number. */
-  addObject(fields: YamlRecord): number {
-    const id = this.header.nextId('stack');
-    this.header.addRecords('stack', [{ id: String(id), ...fields }]);
-    return id;
+  /** Adds a stack object, and returns its id. */
+  addObject({ size, alignment, type = 'default', 'callee-saved-register': saved }: NewFrameObject): number {
+    const { objects, fn } = this;
+    if (
+      !(
+        Number.isSafeInteger(Number(size)) &&
+        Number(size) > 0 &&
+        Number.isInteger(Math.log2(Number(alignment)))
+      )
+    )
+      throw new Error('a stack object needs a size, and an alignment that is a power of 2');
+    const object: FrameObject = {
+      id: objects.reduce((next, { id, isFixed }) => (isFixed ? next : Math.max(next, id + 1)), 0),
+      isFixed: false,
+      type,
+      offset: 0,
+      size: Number(size),
+      alignment: Number(alignment),
+      isOnMainStack: true,
+      isImmutable: false,
+      ...(saved && { savedRegister: fn.target.tables.register(saved.replace('$', '')), isRestored: true }),
+    };
+    fn.setParts({ objects: [...objects, object] });
+    return object.id;
   }
 
-  /** The header's entry for `%stack.ID` or `%fixed-stack.ID`. */
-  object(kind: 'stack-object' | 'fixed-stack-object', id: number): YamlRecord | undefined {
-    const records = this.header.records(kind === 'stack-object' ? 'stack' : 'fixedStack');
-    let index = this.indexes.get(records);
-    if (!index) {
-      index = new Map(records.map((record) => [Number(record.id), record]));
-      this.indexes.set(records, index);
-    }
-    return index.get(id);
-  }
-
-  /** A one-word field of an object, such as `type`. Like `scalar`, it is found by a search. */
-  objectField(kind: 'stack-object' | 'fixed-stack-object', id: number, key: string): string | undefined {
-    const list = this.header.text(kind === 'stack-object' ? 'stack' : 'fixedStack');
-    const entries = getOrCreate(this.entries, list, () => {
-      const texts = list.split(/^[ \t]*-\s|\{/m);
-      return new Map(texts.map((text) => [Number(scalarIn(text, 'id')), text]));
+  /** Changes each object for which `change` returns something. */
+  updateObjects(change: (object: FrameObject) => ObjectChange | undefined): void {
+    const objects = this.objects.map((object) => {
+      const fields = change(object);
+      return fields ? { ...object, ...fields } : object;
     });
-    return scalarIn(entries.get(id) ?? '', key);
+    this.fn.setParts({ objects });
   }
-
-  private points(key: PointKey): Block[] {
-    return readPoints(this.header, key).map((name) => {
-      const number = Number(/^%bb\.(\d+)/.exec(name)?.[1]);
-      return (
-        this.fn.blocks.find((block) => block.number === number) ??
-        this.header.fail('frameInfo', `'${key}' names '${name}', which is not a block of this function`)
-      );
-    });
-  }
-
-  /** Asked of every function, so found by a search: loading a YAML parser takes longer than most runs. */
-  private scalar(key: string): string | undefined {
-    const text = this.header.text('frameInfo');
-    if (text !== this.scalars.text) this.scalars = { text, values: new Map() };
-    const { values } = this.scalars;
-    if (!values.has(key)) values.set(key, scalarIn(text, key));
-    return values.get(key);
-  }
-}
-
-function scalarIn(text: string, key: string): string | undefined {
-  const pattern = getOrCreate(SCALARS, key, () => new RegExp(`(?<![\\w-])${key}:(?<!#.*)\\s*['"]?([\\w-]+)`));
-  return pattern.exec(text)?.[1];
 }

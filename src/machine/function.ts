@@ -1,8 +1,5 @@
 import type { EmbeddedFunction } from '../ir/function';
-import type { FunctionDocument } from '../mir/file';
-import type { Header } from '../mir/header';
-import { printBody } from '../mir/print/function';
-import { SourceError } from '../support/errors';
+import type { MirpipeError } from '../support/errors';
 import { withoutBlankLines } from '../support/output';
 import type { Analysis } from './analysis';
 import { Block } from './block';
@@ -10,17 +7,16 @@ import { Frame } from './frame';
 import { Instr } from './instr';
 import { JumpTables } from './jump-tables';
 import { defOf, isSameOperand, type Operand, RegisterFlag, useOf, type Writable } from './operand';
+import type { Constant, FunctionProperties, Origin, Parts, TargetInfo } from './origin';
 import { VirtualRegister } from './register';
 import type { RegisterClass } from './target/registers';
 import type { Target } from './target/target';
 
-/** One function of a MIR file. */
-export class MachineFunction {
+/** One function of machine code. Passes cannot tell whether it came from a MIR file or from a running LLVM. */
+export class MachineFunction<From extends Origin = Origin> {
   /** Tells it from a function of an IR file, in the hooks that get both. */
   readonly isIr = false;
   readonly name: string;
-  /** The YAML fields around the body. */
-  readonly header: Header;
   readonly frame: Frame;
   readonly jumpTables: JumpTables;
   /** The first and last blocks in the layout. Passes only see functions that have a block. */
@@ -34,10 +30,8 @@ export class MachineFunction {
   readonly version: number = 0;
   /** @internal Called with each newly computed analysis. */
   onAnalysis: ((analysis: Analysis<unknown>, result: unknown) => void) | undefined = undefined;
-  /** @internal Comments in the body before the first block. */
-  linesAbove = '';
-  /** @internal Whether the source has a spelling that llc cannot read, so that it must be written anew. */
-  isRepaired = false;
+  /** @internal The parts that are no longer as the origin has them. */
+  edits: Partial<Parts> = {};
   /** @internal What block labels are indented by. */
   indent = '  ';
   private controlFlowVersion = 0;
@@ -48,13 +42,13 @@ export class MachineFunction {
 
   /** @internal */
   constructor(
-    readonly document: FunctionDocument,
+    /** @internal */
+    readonly origin: From,
     readonly target: Target,
-    /** The IR function that this one was compiled from, if the file has it. */
+    /** The IR function that this one was compiled from, if there is any. */
     readonly ir: EmbeddedFunction | undefined,
   ) {
-    this.name = document.name;
-    this.header = document.openHeader(() => this.markEdited());
+    this.name = origin.name;
     this.frame = new Frame(this);
     this.jumpTables = new JumpTables(this);
   }
@@ -76,9 +70,30 @@ export class MachineFunction {
     return this.ir !== undefined && (this.ir.has('optsize') || this.ir.has('minsize'));
   }
 
-  /** Whether blocks list their live-in registers, and kill and dead flags can be trusted. */
+  get properties(): FunctionProperties {
+    return this.part('properties');
+  }
+
   get tracksLiveness(): boolean {
-    return this.header.flag('tracksRegLiveness') ?? false;
+    return this.properties.tracksLiveness;
+  }
+
+  /** See `pooledConstant` for adding one. */
+  get constants(): readonly Constant[] {
+    return this.part('constants');
+  }
+
+  get targetInfo(): TargetInfo {
+    return this.part('targetInfo');
+  }
+
+  setTargetInfo(key: string, value: string): void {
+    this.setParts({ targetInfo: { ...this.targetInfo, [key]: value } });
+  }
+
+  /** The target's own flags for a register, such as AMDGPU's `WWM_REG`. */
+  flagsOf(reg: VirtualRegister): readonly string[] {
+    return this.part('registerFlags').get(reg.name) ?? [];
   }
 
   get<Result>(analysis: Analysis<Result>): Result {
@@ -108,7 +123,8 @@ export class MachineFunction {
 
   /** Erases a block that nothing branches to, with its instructions and outgoing edges. */
   eraseBlock(block: Block): void {
-    this.jumpTables.forget(block);
+    // It can still be in a table that nothing uses.
+    this.jumpTables.replace(block, undefined);
     for (const instr of block.instrs) instr.erase();
     for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
     const comments = withoutBlankLines(block.headerComments + block.linesBelow);
@@ -130,11 +146,10 @@ export class MachineFunction {
   }
 
   createRegister(regClass: RegisterClass): VirtualRegister {
-    // The header may declare numbers that the body never mentions.
-    this.nextRegisterNumber ??= [
-      ...this.virtualRegisters.map((reg) => reg.name),
-      ...this.header.ids('registers'),
-    ].reduce<number>((next, name) => (typeof name === 'number' ? Math.max(next, name + 1) : next), 0);
+    this.nextRegisterNumber ??= this.virtualRegisters.reduce(
+      (next, { name }) => (typeof name === 'number' ? Math.max(next, name + 1) : next),
+      this.part('registerBound'),
+    );
     const reg = this.declareRegister(this.nextRegisterNumber++);
     reg.regClass = regClass;
     return reg;
@@ -158,17 +173,41 @@ export class MachineFunction {
   }
 
   /** An error that points at an instruction or block, or at the function if that has no source. */
-  error(message: string, at?: Instr | Block): SourceError {
-    const { source } = this.document;
+  error(message: string, at?: Instr | Block): MirpipeError {
     const starts = [at?.sourceStart, at instanceof Instr ? at.block?.sourceStart : undefined];
-    let offset = starts.find((start) => start !== undefined && start >= 0) ?? this.header.offsetOf('name');
-    while (source.text[offset] === ' ') offset++;
-    return new SourceError(source, offset, message);
+    return this.origin.error(
+      message,
+      starts.find((start) => start !== undefined && start >= 0),
+    );
   }
 
   /** The body as MIR text. */
   toString(): string {
-    return printBody(this);
+    return this.origin.print(this);
+  }
+
+  /** @internal */
+  part<Name extends keyof Parts>(name: Name): Parts[Name] {
+    return this.edits[name] ?? this.origin.get(name);
+  }
+
+  /** @internal */
+  setParts(parts: Partial<Parts>): void {
+    this.edits = { ...this.edits, ...parts };
+    this.markEdited();
+  }
+
+  /** @internal */
+  blocksNumbered(numbers: readonly number[]): Block[] {
+    if (numbers.length === 0) return [];
+    const byNumber = new Map(this.blocks.map((block) => [block.number, block]));
+    return numbers.map((number) => {
+      const block = byNumber.get(number);
+      if (block) return block;
+      throw this.error(
+        `a jump table or a save point names '%bb.${number}', which is not a block of this function`,
+      );
+    });
   }
 
   /** @internal */

@@ -1,4 +1,3 @@
-import type { YamlRecord } from '../mir/header';
 import { NONE } from '../support/collections';
 import type { Block } from './block';
 import type { MachineFunction } from './function';
@@ -62,7 +61,7 @@ export class Instr implements Readonly<InstrDetails> {
   /** @internal Comment lines at the end of its bundle. */
   linesBeforeBrace = '';
   /** @internal The header's entries about this call, by field. */
-  callRecords: ReadonlyMap<string, YamlRecord> | undefined = undefined;
+  callRecords: ReadonlyMap<string, object> | undefined = undefined;
   /** @internal What a clone was made from. */
   original: Instr | undefined = undefined;
   /** @internal */

@@ -1,3 +1,6 @@
+import { operandValue } from '../ir/pointers';
+import { NONE } from '../support/collections';
+
 export enum MemoryFlag {
   volatile = 1 << 0,
   nonTemporal = 1 << 1,
@@ -39,22 +42,31 @@ export type AddressKind =
 
 /** What is known of one access, as in `(load (s32) from %ir.p + 4, align 8)`. */
 export class MemoryOperand {
-  constructor(
-    /** A union of `MemoryFlag` bits. */
-    readonly flags: number,
-    /** The target's own flags, with their quotes. */
-    readonly targetFlags: readonly string[],
-    /** The synchronisation scope and orderings of an atomic access. */
-    readonly atomicity: readonly string[],
-    /** A GlobalISel type, such as `s32`; absent if the size is unknown. */
-    readonly type: string | undefined,
-    readonly addressKind: AddressKind,
-    /** The base address as MIR spells it, such as `%ir.p` or `%stack.0`. */
-    readonly address: string | undefined,
-    readonly offset: number | bigint,
-    /** The rest, such as `align 8` and `!tbaa !3`. */
-    readonly attributes: readonly string[],
-  ) {}
+  /** A union of `MemoryFlag` bits. */
+  readonly flags: number = 0;
+  /** The names of the target's own flags. */
+  readonly targetFlags: readonly string[] = NONE;
+  /** Of an atomic access, such as `acquire`. A compare-and-exchange has a second, for when it fails. */
+  readonly orderings: readonly string[] = NONE;
+  /** Absent for the whole system. */
+  readonly syncScope: string | undefined = undefined;
+  /** A GlobalISel type, such as `s32`; absent if the size is unknown. */
+  readonly type: string | undefined = undefined;
+  readonly addressKind: AddressKind = 'unknown';
+  /** The base address as MIR spells it, such as `%ir.p` or `%stack.0`. */
+  readonly address: string | undefined = undefined;
+  readonly offset: number | bigint = 0;
+  /** Absent if it equals the size. */
+  readonly alignment: number | undefined = undefined;
+  /** Of the base address; absent if it equals `alignment`. */
+  readonly baseAlignment: number | undefined = undefined;
+  readonly addressSpace: number = 0;
+  /** Such as `!tbaa !3`. */
+  readonly metadata: readonly string[] = NONE;
+
+  constructor(fields: Partial<MemoryOperand>) {
+    Object.assign(this, fields);
+  }
 
   get isLoad(): boolean {
     return (this.flags & MemoryFlag.load) !== 0;
@@ -67,12 +79,18 @@ export class MemoryOperand {
   /** Whether the access is volatile or an ordered atomic, so that it must keep its place. */
   get isOrdered(): boolean {
     if (this.flags & MemoryFlag.volatile) return true;
-    return this.atomicity.some((word) => word !== 'unordered' && !word.startsWith('syncscope'));
+    return this.orderings.some((ordering) => ordering !== 'unordered');
   }
 
   /** The id of the stack object that the address is in. */
   get objectId(): number {
     return Number(this.address?.split('.')[1]);
+  }
+
+  /** If the address is an IR value, that value as IR spells it. */
+  get pointer(): string {
+    const { address = '' } = this;
+    return address.startsWith('`') ? operandValue(address.slice(1, -1)) : address.replace(/^%ir\./, '%');
   }
 
   /** The bytes accessed; undefined if unknown or scalable. */

@@ -20,9 +20,10 @@ export const possibleStages = defineAnalysis<Stage[]>({
   name: 'stages',
   dependsOn: 'instructions',
   compute(fn) {
-    const isSsa = fn.header.flag('isSSA') ?? fn.virtualRegisters.every(isInSsaForm);
+    if (fn.origin.stage) return [fn.origin.stage];
+    const isSsa = fn.properties.isSsa ?? fn.virtualRegisters.every(isInSsaForm);
     const isAllocated =
-      fn.header.flag('noVRegs') ?? !fn.virtualRegisters.some((reg) => reg.operands.length > 0);
+      fn.properties.hasNoVirtualRegisters ?? !fn.virtualRegisters.some((reg) => reg.operands.length > 0);
     const stages: Stage[] = [];
     if (isAllocated && fn.frame.isLaidOut !== true) stages.push('allocated');
     if (isAllocated && fn.frame.isLaidOut !== false) stages.push('framed');
@@ -30,7 +31,7 @@ export const possibleStages = defineAnalysis<Stage[]>({
       isAllocated &&
       fn.frame.isLaidOut &&
       fn.target.frames.savesRegistersEarly &&
-      fn.frame.number('stackSize') === 0
+      fn.frame.facts.stackSize === 0
     )
       stages.push('allocated');
     if (isSsa && fn.frame.isLaidOut !== true) stages.push('ssa');

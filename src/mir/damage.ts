@@ -1,6 +1,6 @@
 // Faults of a file as a whole: not text, not MIR, or cut off.
 
-import type { IrModule } from '../ir/module';
+import type { TextModule } from '../ir/text';
 import { SourceError } from '../support/errors';
 import type { Source } from '../support/source';
 import type { MirFile } from './file';
@@ -47,7 +47,7 @@ export function checkIsWhole({ source, ir, functions }: MirFile): void {
     throw new SourceError(source, source.text.trimEnd().length, `the file is cut off before ${missing}`);
 }
 
-function findMissingIr({ source, span }: IrModule): string | undefined {
+function findMissingIr({ source, span }: TextModule): string | undefined {
   const text = source.text.slice(span.start, span.end);
   // llc starts with this comment, and always goes on to an end marker.
   if (text.trimStart().startsWith('; ModuleID')) return 'its machine functions';

@@ -1,4 +1,4 @@
-import { IrModule } from '../ir/module';
+import { TextModule } from '../ir/text';
 import { SourceError } from '../support/errors';
 import type { Source, Span } from '../support/source';
 import { checkIsNoDump, checkIsText, checkIsWhole } from './damage';
@@ -41,8 +41,8 @@ export class FunctionDocument implements Span {
     return this.fields.has('hasWinCFI') && this.fields.has('callsUnwindInit');
   }
 
-  openHeader(onEdit?: () => void): Header {
-    return new Header(this.source, this.fields, onEdit);
+  openHeader(): Header {
+    return new Header(this.source, this.fields);
   }
 
   private findBody(header: Header): Span | undefined {
@@ -65,7 +65,7 @@ const FILLER = /(?:[ \t\r]*(?:#[^\n]*)?|%(?:YAML|TAG) [^\n]*)(?:\n|$)/y;
 
 /** A MIR file, divided into its embedded IR and its functions. */
 export class MirFile {
-  readonly ir: IrModule | undefined;
+  readonly ir: TextModule | undefined;
   readonly functions: FunctionDocument[] = [];
 
   constructor(readonly source: Source) {
@@ -87,7 +87,7 @@ export class MirFile {
         const irStart = Math.min(source.endOfLine(content), end);
         // Any unindented line ends the IR, and a function may follow with no marker.
         start = raw.lines.find((line) => line >= irStart) ?? end;
-        this.ir = new IrModule(source, { start: irStart, end: start });
+        this.ir = new TextModule(source, { start: irStart, end: start });
         content = skipFiller(source.text, start, end);
       }
       if (content < end) {
@@ -107,7 +107,7 @@ export class MirFile {
 }
 
 /** The numbers of the functions that have no name and get machine code, in order. */
-function findUnnamed(ir: IrModule | undefined): string[] {
+function findUnnamed(ir: TextModule | undefined): string[] {
   const text = ir?.source.text.slice(ir.span.start, ir.span.end) ?? '';
   return Array.from(
     text.matchAll(/^ *define (?!available_externally)[^@\n]*@(\d+)\(/gm),

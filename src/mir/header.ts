@@ -26,15 +26,18 @@ const TRUE = /^(true|y|yes|on)$/i;
 export class Header {
   private readonly values = new Map<string, YamlValue | undefined>();
   private readonly lists = new Map<string, YamlRecord[]>();
+  private readonly indexes = new Map<YamlRecord[], Map<number, YamlRecord>>();
   private readonly texts = new Map<string, string>();
   private readonly edits = new Map<string, string>();
 
-  /** @internal */
   constructor(
     private readonly source: Source,
     private readonly fields: ReadonlyMap<string, Field>,
-    private readonly onEdit: () => void = () => {},
   ) {}
+
+  get isEdited(): boolean {
+    return this.edits.size > 0;
+  }
 
   get keys(): string[] {
     if (this.edits.size === 0) return [...this.fields.keys()];
@@ -85,6 +88,12 @@ export class Header {
     });
   }
 
+  /** The entry of a list that has this `id`. */
+  entry(key: string, id: number): YamlRecord | undefined {
+    const index = () => new Map(this.records(key).map((record) => [Number(record.id), record]));
+    return getOrCreate(this.indexes, this.records(key), index).get(id);
+  }
+
   /** The `id` of each entry of a list, found by a search so that no YAML parser is loaded. */
   ids(key: string): number[] {
     const entries = this.text(key).replace(/^[ \t]*#.*/gm, '');
@@ -97,7 +106,6 @@ export class Header {
     this.edits.set(key, text);
     this.values.delete(key);
     this.lists.delete(key);
-    this.onEdit();
   }
 
   remove(key: string): void {
@@ -119,23 +127,12 @@ export class Header {
     else this.setRecords(key, [...this.records(key), ...records]);
   }
 
-  /** The `id` after the highest in a list. */
-  nextId(key: string): number {
-    return this.ids(key).reduce((next, id) => Math.max(next, id + 1), 0);
-  }
-
-  /** Sets entries of a field that is a mapping, and leaves its other lines as they are where it can. */
-  setEntries(key: string, entries: Readonly<Record<string, number | boolean>>): void {
-    for (const [name, value] of Object.entries(entries)) {
-      const text = this.text(key);
-      const old = new RegExp(`^( +${name}: +)[\\w-]+(?=\\s*$)`, 'm');
-      this.setText(
-        key,
-        old.test(text)
-          ? text.replace(old, `$1${value}`)
-          : ` ${printFlow({ ...this.record(key), [name]: String(value) })}\n`,
-      );
-    }
+  /** Sets an entry of a field that is a mapping, and leaves its other lines as they are where it can. */
+  setEntry(key: string, name: string, value: string): void {
+    const text = this.text(key);
+    const old = new RegExp(`^( +${name}: +)[\\w-]+(?=\\s*$)`, 'm');
+    if (old.test(text)) this.setText(key, text.replace(old, `$1${value}`));
+    else this.setText(key, ` ${printFlow({ ...this.record(key), [name]: value })}\n`);
   }
 
   /** What the fields are indented by. */

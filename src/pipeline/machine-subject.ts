@@ -11,7 +11,7 @@ export class MachineSubject implements Subject {
   constructor(readonly fn: MachineFunction) {}
 
   get path(): string {
-    return this.fn.document.source.path;
+    return this.fn.origin.path;
   }
 
   get listing(): Listing {

@@ -17,7 +17,6 @@ export class Recorder {
   private readonly ids = new Map<Instr, number>();
   private readonly listed = new Set<Instr>();
   private latest: { version: number; listing: Listing } | undefined;
-  private lines: Map<number, number> | undefined;
 
   private constructor(private readonly fn: MachineFunction) {}
 
@@ -34,7 +33,7 @@ export class Recorder {
   ): Pick<RemarkReport, 'instrId' | 'lineInFunction' | 'source'> {
     return {
       instrId: instr && this.latest && this.idOf(instr.bundleHead ?? instr),
-      lineInFunction: this.lineAt(sourceStart),
+      lineInFunction: this.fn.origin.lineOf(sourceStart, 'function'),
       source: this.fn.ir?.module.debugInfo.sourceOf(instr?.debugLocation),
     };
   }
@@ -71,14 +70,5 @@ export class Recorder {
       text: instr.bundled.length > 0 ? printInstrLines(instr, '').trimEnd() : instr.toString(),
       copyOf: original && original !== instr ? this.idOf(original) : undefined,
     };
-  }
-
-  private lineAt(lineStart: number): number | undefined {
-    if (!this.lines) {
-      const { source, start, end } = this.fn.document;
-      this.lines = new Map();
-      for (let at = start; at < end; at = source.endOfLine(at)) this.lines.set(at, this.lines.size);
-    }
-    return this.lines.get(lineStart);
   }
 }

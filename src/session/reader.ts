@@ -1,13 +1,13 @@
 import type { IrModule } from '../ir/module';
-import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument, MirFile } from '../mir/file';
+import type { TextFunction } from '../mir/origin';
 import { readFunction } from '../mir/read/function';
 import { prepareValidation, type ValidationSettings } from '../mir/validate/policy';
 import type { Session } from './session';
 
 export interface FunctionReader {
   /** Reads one of the file's functions, as seen through `module`: by default the file's own. */
-  read(document: FunctionDocument, module?: IrModule): MachineFunction;
+  read(document: FunctionDocument, module?: IrModule): TextFunction;
   /** Whether reading checks what a function refers to in the rest of the file. */
   readonly validates: boolean;
 }

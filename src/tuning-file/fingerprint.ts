@@ -26,8 +26,12 @@ export function isCode(instr: Instr): boolean {
 }
 
 function describeMir(fn: MachineFunction, numberOf: Numbering): string {
-  const constants = fn.header.text('constants').match(/value:.*\S/g) ?? [];
-  const objectSizes = new Set(fn.header.text('stack').match(/\bsize: +\d+/g));
+  // Stored fingerprints were made from these spellings.
+  const constants = fn.constants.map(
+    ({ value }) => `value:           ${/[^\w ^.,-]/.test(value) ? `'${value}'` : value}`,
+  );
+  const sized = fn.frame.objects.filter(({ isFixed, type }) => !isFixed && type !== 'variable-sized');
+  const objectSizes = new Set(sized.map(({ size }) => `size: ${size}`));
   let text = withoutNumbering([...constants, ...objectSizes].join());
   const add = ({ opcode, operands }: Instr) => {
     text += `\n${opcode.name}`;

@@ -1,4 +1,4 @@
-import type { IrModule, IrQuestion } from '../ir/module';
+import { IrModule, type IrQuestion } from '../ir/module';
 import type { FunctionDocument, MirFile } from '../mir/file';
 import type { FunctionReport } from '../pipeline/report';
 import { type FunctionResult, type FunctionTransform, inTurn } from '../session/transform';
@@ -103,7 +103,13 @@ function createEntry(
   transform: FunctionTransform,
 ): Entry {
   const questions = new Map<string, IrQuestion>();
-  const observed = ir?.observe((question) => questions.set(`${question.kind} ${question.name}`, question));
+  // A module of its own remembers no earlier answer, so every question is seen.
+  const observed =
+    ir &&
+    new IrModule((question) => {
+      questions.set(`${question.kind} ${question.name}`, question);
+      return ir.answer(question);
+    });
   const { chunks, report } = transform(document, observed);
   const answers = [...questions.values()].map((question) => [question, ir?.answer(question)] as const);
   const output = Buffer.concat(chunks);

@@ -13,8 +13,7 @@ const pass = definePass({
   options,
   decisions,
   statistics,
-  skip: (fn) =>
-    fn.header.flag('exposesReturnsTwice') ? 'it calls a function that returns twice' : undefined,
+  skip: (fn) => (fn.properties.exposesReturnsTwice ? 'it calls a function that returns twice' : undefined),
   run: (fn, context) => sinkCommonTails(new MirLevel(fn), context),
   ir: {
     isWanted: ({ level }) => level === 'ir',

@@ -72,7 +72,7 @@ function replaceJump({ from, blocks }: Trace): void {
     if (exit?.condition) {
       const fresh = fn.createBlock(end);
       fresh.setLiveIns(block.liveIns);
-      fresh.setAttributes(block.attributes.filter((attribute) => attribute.startsWith('call-frame-size')));
+      fresh.setAttributes({ callFrameSize: block.attributes.callFrameSize });
       copyExit(end, model, exit, block, (to) => (to === block ? fresh : to));
       end = fresh;
     }

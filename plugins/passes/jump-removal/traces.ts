@@ -81,5 +81,5 @@ export function lastSuccessor(block: Block, exit: BlockExit, next: Block | undef
 
 /** Falling into an aligned block runs its padding, which costs as much as a jump. */
 function isFree(block: Block, next: Block | undefined): boolean {
-  return block === next && !block.attributes.some((attribute) => attribute.startsWith('align'));
+  return block === next && !block.attributes.alignment;
 }

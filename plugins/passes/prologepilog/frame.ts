@@ -12,8 +12,7 @@ import {
 } from 'mirpipe';
 import { rebaseDebugValue } from './debug-values';
 import type { FrameContext } from './definition';
-import { estimateSize, type Layout, layOut, savedIn } from './layout';
-import { recordObjects } from './records';
+import { estimateSize, type Layout, layOut, recordLayout } from './layout';
 import { Scavenger } from './scavenger';
 import { type Survey, survey } from './survey';
 
@@ -27,13 +26,13 @@ const UNSUPPORTED_ATTRIBUTES = [
 ];
 
 export function obstacleTo(fn: MachineFunction): string | undefined {
-  const { header, frame, ir } = fn;
+  const { properties, frame, ir } = fn;
   const attribute = UNSUPPORTED_ATTRIBUTES.find((name) => ir?.has(name));
   if (attribute) return `it has the attribute '${attribute}'`;
-  if (header.flag('callsEHReturn') || header.flag('hasEHFunclets')) return 'it unwinds in a way of its own';
+  if (properties.callsEhReturn || properties.hasFunclets) return 'it unwinds in a way of its own';
   if (frame.savePoints.length > 1 || frame.restorePoints.length > 1)
     return 'it has several save or restore points';
-  if (/stack-id:\s*(?!\s|default\b)/.test(header.text('stack'))) return 'it has objects on another stack';
+  if (frame.objects.some((object) => !object.isOnMainStack)) return 'it has objects on another stack';
   return fn.target.frameLowering.obstacle(fn, fn.get(survey).references);
 }
 
@@ -44,15 +43,16 @@ export function buildFrame(fn: MachineFunction, context: FrameContext): void {
   const plan = fn.target.frameLowering.plan(fn, {
     blocks,
     clobbered: clobberedRegisters(fn, found, blocks),
-    objectsSize: estimateSize(fn.header.records('stack')),
+    objectsSize: estimateSize(fn),
     callFrameSize,
     pushesExtra: (verdict, extra) => context.decide('push-extra', verdict, extra),
   });
   const layout = layOut(fn, plan, found.references, context);
-  for (const object of fn.header.records('stack')) {
-    const save = plan.saves.find(({ reg }) => reg.name === savedIn(object));
-    if (save) layout.offsets.set(Number(object.id), save.offset);
-    else if (savedIn(object)) fn.header.fail('stack', `'$${savedIn(object)}' is not a callee-saved register`);
+  for (const { id, isFixed, savedRegister } of fn.frame.objects) {
+    if (isFixed || !savedRegister) continue;
+    const save = plan.saves.find(({ reg }) => reg === savedRegister);
+    if (!save) throw fn.error(`'${savedRegister}' is not a callee-saved register`);
+    layout.offsets.set(id, save.offset);
   }
 
   const builder = plan.build(layout.size);
@@ -62,12 +62,12 @@ export function buildFrame(fn: MachineFunction, context: FrameContext): void {
   for (const block of blocks.saves) builder.addPrologue(block);
   keepCallersValues(fn, plan, [...frameless, ...blocks.saves]);
 
-  recordObjects(fn, plan, layout, builder.finish());
+  recordLayout(fn, plan, layout, builder.finish());
   fn.frame.update({
     stackSize: layout.size,
     maxCallFrameSize: callFrameSize,
     ...(hasCallFrames && { adjustsStack: true }),
-    isCalleeSavedInfoValid: true,
+    isLaidOut: true,
   });
   context.count('NumFuncSeen');
   context.count('NumBytesStackSpace', layout.size);
@@ -96,14 +96,14 @@ function clobberedRegisters(
   { written }: Survey,
   blocks: FrameBlocks,
 ): PhysicalRegister[] {
-  const { ir, header } = fn;
+  const { ir } = fn;
   const isCallerGone =
     blocks.restores.length === 0 && ir?.has('noreturn') && ir.has('nounwind') && !ir.has('uwtable');
-  const requested = new Set(header.records('stack').map(savedIn));
-  const savesAll = header.flag('callsUnwindInit');
+  const requested = new Set(fn.frame.objects.map((object) => object.savedRegister));
+  const savesAll = fn.properties.callsUnwindInit;
   return fn.target.registers
     .calleeSaved(fn)
-    .filter((reg) => requested.has(reg.name) || (!isCallerGone && (savesAll || written.overlaps(reg))));
+    .filter((reg) => requested.has(reg) || (!isCallerGone && (savesAll || written.overlaps(reg))));
 }
 
 /** The blocks that run before the prologue or after the epilogue. */
@@ -126,10 +126,8 @@ function rewriteBody(
   builder: FrameBuilder,
   frameless: ReadonlySet<Block>,
 ): void {
-  for (const block of fn.blocks) {
-    const kept = block.attributes.filter((attribute) => !attribute.startsWith('call-frame-size'));
-    if (kept.length < block.attributes.length) block.setAttributes(kept);
-  }
+  for (const block of fn.blocks)
+    if (block.attributes.callFrameSize) block.setAttributes({ callFrameSize: 0 });
   const scavenger = new Scavenger(fn);
   for (const instr of pending.toReversed()) {
     const scavenge = (candidates: readonly PhysicalRegister[]) => scavenger.find(instr, candidates);
@@ -147,17 +145,11 @@ function rewriteBody(
       if (!isStackObject(operand)) continue;
       const object = fn.frame.object(operand.kind, operand.value);
       if (!object) throw fn.error('this names a stack object that the function does not have', instr);
-      const isGiven = operand.kind === 'fixed-stack-object';
-      const offset = Number((isGiven ? object.offset : offsets.get(operand.value)) ?? 0);
-      const place = { offset, isFixed: isGiven || savedIn(object) !== '' };
+      const offset = object.isFixed ? object.offset : (offsets.get(object.id) ?? 0);
+      const place = { offset, isFixed: object.isFixed || object.savedRegister !== undefined };
       if (!instr.isDebug) builder.rewrite(instr, index, place, scavenge);
       else if (isDebugValue(instr))
-        rebaseDebugValue(
-          instr,
-          index,
-          isFramed ? builder.locate(place) : undefined,
-          Number(object.size ?? 0),
-        );
+        rebaseDebugValue(instr, index, isFramed ? builder.locate(place) : undefined, object.size);
     }
   }
 }

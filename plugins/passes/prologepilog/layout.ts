@@ -1,15 +1,11 @@
-import type { FramePlan, Instr, MachineFunction, YamlRecord } from 'mirpipe';
+import type { FrameObject, FramePlan, Instr, MachineFunction, PhysicalRegister } from 'mirpipe';
 import type { FrameContext, StackItem } from './definition';
 
 const roundUp = (value: number, multiple: number) => Math.ceil(value / multiple) * multiple;
-const sizeOf = (object: YamlRecord) => Number(object.size ?? 0);
-const alignmentOf = (object: YamlRecord) => Number(object.alignment ?? 1) || 1;
 
-/** The register that a pass has asked to have saved in this object, if any. */
-export const savedIn = (object: YamlRecord) => String(object['callee-saved-register'] ?? '').slice(1);
-
-export function estimateSize(objects: readonly YamlRecord[]): number {
-  return objects.reduce((size, object) => roundUp(size + sizeOf(object), alignmentOf(object)), 0);
+export function estimateSize({ frame }: MachineFunction): number {
+  const own = frame.objects.filter(({ isFixed }) => !isFixed);
+  return own.reduce((total, { size, alignment }) => roundUp(total + size, alignment), 0);
 }
 
 export interface Layout {
@@ -25,26 +21,26 @@ export function layOut(
   references: readonly Instr[],
   context: FrameContext,
 ): Layout {
-  const objects = fn.header.records('stack').filter((object) => !savedIn(object));
+  const objects = fn.frame.objects.filter(({ isFixed, savedRegister }) => !isFixed && !savedRegister);
   // The block's order also keeps buffers next to the stack guard, which in turn stays next to the return address.
-  const hasGuard = /stackProtector:\s*['"]?%/.test(fn.header.text('frameInfo'));
+  const hasGuard = fn.frame.facts.hasStackProtector;
   const block = new Set(
-    plan.mayShareBases || hasGuard ? objects.filter((object) => object['local-offset'] !== undefined) : [],
+    plan.mayShareBases || hasGuard ? objects.filter((object) => object.localOffset !== undefined) : [],
   );
   const counts = context.isTapped('order') ? countReferences(references) : undefined;
-  const toItem = (members: YamlRecord[], size: number): StackItem => ({
-    ids: members.map((object) => Number(object.id)),
+  const toItem = (members: FrameObject[], size: number): StackItem => ({
+    ids: members.map((object) => object.id),
     size,
-    alignment: members.reduce((most, object) => Math.max(most, alignmentOf(object)), 1),
+    alignment: members.reduce((most, object) => Math.max(most, object.alignment), 1),
     isSpillSlot: members[0].type === 'spill-slot',
-    references: members.reduce((sum, object) => sum + (counts?.get(Number(object.id)) ?? 0), 0),
+    references: members.reduce((sum, object) => sum + (counts?.get(object.id) ?? 0), 0),
   });
-  const within = new Map([...block].map((object) => [Number(object.id), Number(object['local-offset'])]));
+  const within = new Map([...block].map((object) => [object.id, object.localOffset ?? 0]));
   const blockSize = [...within.values()].reduce((most, offset) => Math.max(most, -offset), 0);
   const blockItem = block.size > 0 ? toItem([...block], blockSize) : undefined;
   const singles = objects
     .filter((object) => !block.has(object))
-    .map((object) => toItem([object], sizeOf(object)));
+    .map((object) => toItem([object], object.size));
 
   const pinned = blockItem && hasGuard ? [blockItem] : [];
   const movable = blockItem && !hasGuard ? [blockItem, ...singles] : singles;
@@ -52,7 +48,7 @@ export function layOut(
 
   const offsets = new Map<number, number>();
   let depth = plan.savedSize;
-  let alignment = Math.max(plan.alignment, fn.frame.number('maxAlignment'));
+  let alignment = Math.max(plan.alignment, fn.frame.facts.maxAlignment);
   // An item that the answer drops still needs a place.
   for (const item of new Set([...pinned, ...chosen, ...movable])) {
     alignment = Math.max(alignment, item.alignment);
@@ -66,6 +62,25 @@ export function layOut(
     }
   }
   return { offsets, size: roundUp(depth + (plan.outgoingSize ?? 0), alignment) };
+}
+
+/** Gives each object its place, and adds one for each saved register that has none. */
+export function recordLayout(
+  { frame }: MachineFunction,
+  { saves }: FramePlan,
+  { offsets }: Layout,
+  unrestored: readonly PhysicalRegister[],
+): void {
+  for (const { reg, offset, size } of saves) {
+    if (frame.objects.some(({ isFixed, savedRegister }) => !isFixed && savedRegister === reg)) continue;
+    offsets.set(
+      frame.addObject({ type: 'spill-slot', size, alignment: size, 'callee-saved-register': `${reg}` }),
+      offset,
+    );
+  }
+  frame.updateObjects(({ id, isFixed, savedRegister: reg }) =>
+    isFixed ? undefined : { offset: offsets.get(id), ...(reg && { isRestored: !unrestored.includes(reg) }) },
+  );
 }
 
 function countReferences(references: readonly Instr[]): Map<number, number> {

@@ -49,7 +49,6 @@ function branchesIndirectly(block: Block): boolean {
 }
 
 function isComputedGoto(block: Block): boolean {
-  const isLabel = ({ attributes }: Block) =>
-    attributes.some((word) => word.startsWith('ir-block-address-taken'));
+  const isLabel = ({ attributes }: Block) => attributes.addressOf !== undefined;
   return branchesIndirectly(block) && block.successors.length > 0 && block.successors.every(isLabel);
 }

@@ -24,7 +24,7 @@ function canHoldPrologue(block: Block): boolean {
   const { subtarget, tables } = fn.target;
   // Windows' unwind tables describe only a prologue at the function's start.
   if (subtarget.isWindows) return false;
-  const probesStack = fn.ir?.has('probe-stack') || fn.ir?.module.mentions('!"probe-stack"');
+  const probesStack = fn.ir?.has('probe-stack') || fn.ir?.module.flag('probe-stack') !== undefined;
   if (probesStack && block.hasLiveIn(tables.register('nzcv'))) return false;
 
   const hasAsyncContext = fn.ir?.parameters.some((parameter) => /\bswiftasync\b/.test(parameter));

@@ -17,25 +17,25 @@ const SHORT_REACH = 255;
 function hasFramePointer(fn: MachineFunction): boolean {
   const { frame } = fn;
   // Outgoing arguments of unknown size may push the emergency spill slot out of the stack pointer's reach.
-  const isCallFrameSmall =
-    frame.flag('maxCallFrameSize') !== undefined && frame.number('maxCallFrameSize') <= SHORT_REACH;
+  const isCallFrameSmall = (frame.facts.maxCallFrameSize ?? Infinity) <= SHORT_REACH;
   return (
     needsFramePointer(fn, STACK_ALIGNMENT) ||
     !isCallFrameSmall ||
-    Boolean(fn.header.flag('hasEHFunclets') || frame.flag('hasStackMap') || frame.flag('hasPatchPoint'))
+    fn.properties.hasFunclets ||
+    frame.facts.hasStackMap ||
+    frame.facts.hasPatchPoint
   );
 }
 
 function hasBasePointer(fn: MachineFunction): boolean {
-  if (!fn.frame.hasVariableSizedObjects && !fn.header.flag('hasEHFunclets')) return false;
+  if (!fn.frame.facts.hasVariableSizedObjects && !fn.properties.hasFunclets) return false;
   const { subtarget } = fn.target;
   const mayHaveScalableObjects =
-    (subtarget.has('sve') || subtarget.has('sme')) &&
-    !/\bstackSizeZPR:\s*0\b/.test(fn.header.text('machineFunctionInfo'));
+    (subtarget.has('sve') || subtarget.has('sme')) && fn.targetInfo.stackSizeZPR !== '0';
   return (
     realignsStack(fn, STACK_ALIGNMENT) ||
     mayHaveScalableObjects ||
-    fn.frame.number('localFrameSize') > SHORT_REACH
+    fn.frame.facts.localFrameSize > SHORT_REACH
   );
 }
 
@@ -62,7 +62,10 @@ function reserved(fn: MachineFunction): PhysicalRegister[] {
   if (fn.ir?.has('speculative_load_hardening')) numbers.push(16);
   if (architecture === 'arm64ec') numbers.push(13, 14, 23, 24, 28);
   if (architecture === 'aarch64_lfi') numbers.push(25, 26, 27, 28);
-  if ((architecture === 'aarch64_lfi' || subtarget.has('reserve-lr-for-ra')) && !fn.header.flag('noVRegs'))
+  if (
+    (architecture === 'aarch64_lfi' || subtarget.has('reserve-lr-for-ra')) &&
+    !fn.properties.hasNoVirtualRegisters
+  )
     numbers.push(30);
 
   const names = numbers.map((number) => `w${number}`);

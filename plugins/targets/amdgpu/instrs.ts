@@ -4,14 +4,12 @@ import { infoRegisters } from './function-info';
 import { isKind, isScalar, Kind, writesExec } from './kinds';
 
 const PROLOGUE_SPILL = /^SI_(SPILL_S32_TO_VGPR|RESTORE_S32_FROM_VGPR|SPILL_WWM_)/;
-const WHOLE_WAVE_FLAG = /\bWWM_REG\b/;
 
 /** Whether the register's inactive lanes hold values too. */
 function isWholeWave({ reg, instr: { fn } }: RegisterOperand): boolean {
-  if (!reg.isVirtual) return infoRegisters(fn, 'wwmReservedRegs').includes(reg);
-  if (!WHOLE_WAVE_FLAG.test(fn.header.text('registers'))) return false;
-  const record = fn.header.records('registers').find(({ id }) => id === String(reg.name));
-  return WHOLE_WAVE_FLAG.test(String(record?.flags));
+  return reg.isVirtual
+    ? fn.flagsOf(reg).includes('WWM_REG')
+    : infoRegisters(fn, 'wwmReservedRegs').includes(reg);
 }
 
 /** Where lanes join again, a block starts by restoring `exec`, after any reloads that this needs. */

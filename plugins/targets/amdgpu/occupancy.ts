@@ -2,7 +2,6 @@
 // the size of a work group, and sets how many registers each may use.
 
 import { conventionOf, defineAnalysis, type MachineFunction, type Subtarget } from 'mirpipe';
-import { infoEntry } from './function-info';
 
 type Range = readonly [least: number, most: number];
 
@@ -154,7 +153,7 @@ export const registerBudget = defineAnalysis<RegisterBudget>({
     const unit = new ComputeUnit(fn.target.subtarget);
     const groupSizes = groupSizesOf(fn, unit);
     const waves = wavesOf(fn, unit, groupSizes);
-    const [occupancy] = unit.occupancy(groupSizes, Number(infoEntry(fn, 'ldsSize')) || 0);
+    const [occupancy] = unit.occupancy(groupSizes, Number(fn.targetInfo.ldsSize) || 0);
     const sgpr = scalarBudget(fn, unit, waves);
     const vectors = vectorBudget(fn, unit, waves);
     return {

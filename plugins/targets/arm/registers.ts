@@ -30,11 +30,10 @@ export const LARGE_CALL_FRAME = { arm: 2047, thumb1: 510, thumb2: 2047 };
 function needsBasePointer(fn: MachineFunction): boolean {
   const { frame } = fn;
   const set = instructionSetOf(fn.target.subtarget);
-  const callFrameSize = frame.number('maxCallFrameSize');
-  const isCallFrameLarge = callFrameSize >= LARGE_CALL_FRAME[set] && callFrameSize !== 2 ** 32 - 1;
-  if (!frame.hasVariableSizedObjects && !isCallFrameLarge) return false;
+  const isCallFrameLarge = (frame.facts.maxCallFrameSize ?? 0) >= LARGE_CALL_FRAME[set];
+  if (!frame.facts.hasVariableSizedObjects && !isCallFrameLarge) return false;
   if (set === 'thumb1' || realignsStack(fn, stackAlignmentOf(fn))) return true;
-  return set === 'thumb2' && frame.hasVariableSizedObjects && frame.number('localFrameSize') >= 128;
+  return set === 'thumb2' && frame.facts.hasVariableSizedObjects && frame.facts.localFrameSize >= 128;
 }
 
 function reserved(fn: MachineFunction): PhysicalRegister[] {

@@ -2,7 +2,7 @@ import { defaultRules, type MachineFunction, type PhysicalRegister, type Registe
 
 /** With both variable-sized and over-aligned objects, `PS_aligna` sets a register aside to reach the latter. */
 function alignedBaseOf(fn: MachineFunction): PhysicalRegister[] {
-  if (!fn.frame.hasVariableSizedObjects) return [];
+  if (!fn.frame.facts.hasVariableSizedObjects) return [];
   return fn.entry.instrs.flatMap((instr) => {
     const reg = instr.opcode.name === 'PS_aligna' ? instr.registerAt(0).reg : undefined;
     return reg && !reg.isVirtual ? [reg] : [];

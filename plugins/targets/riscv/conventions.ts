@@ -5,7 +5,7 @@ export function abiSuffix({ ir, target: { subtarget } }: MachineFunction): strin
   const family = subtarget.architecture.startsWith('riscv32') ? 'ilp32' : 'lp64';
   // The module may choose any ABI that the CPU can serve. The first is the default.
   const possible = [...['e', 'd', 'f'].filter((extension) => subtarget.has(extension)), ''];
-  const isChosen = (suffix: string) => ir?.module.mentions(`!"target-abi", !"${family}${suffix}"`);
+  const isChosen = (suffix: string) => ir?.module.flag('target-abi') === family + suffix;
   return [...possible, 'e'].find(isChosen) ?? possible[0];
 }
 

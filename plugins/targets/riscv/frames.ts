@@ -12,7 +12,7 @@ import {
 function usesRoutines({ target: { subtarget }, frame, ir }: MachineFunction): boolean {
   const canPush =
     subtarget.has('xqccmp') || (subtarget.has('zcmp') && ir?.attributes.get('frame-pointer') !== 'all');
-  return subtarget.has('save-restore') && !canPush && !frame.flag('hasTailCall');
+  return subtarget.has('save-restore') && !canPush && !frame.facts.hasTailCall;
 }
 
 function canHoldPrologue(block: Block): boolean {

@@ -21,8 +21,8 @@ function hasFramePointer(fn: MachineFunction): boolean {
 function hasBasePointer(fn: MachineFunction): boolean {
   if (!realignsStack(fn, stackAlignment(fn))) return false;
   // With vectors on the stack, the stack pointer moves around each call that passes arguments there.
-  const movesForCalls = fn.target.subtarget.has('zve32x') && fn.frame.number('maxCallFrameSize') !== 0;
-  return fn.frame.hasVariableSizedObjects || movesForCalls;
+  const movesForCalls = fn.target.subtarget.has('zve32x') && fn.frame.facts.maxCallFrameSize !== 0;
+  return fn.frame.facts.hasVariableSizedObjects || movesForCalls;
 }
 
 function usesThreadLocals(fn: MachineFunction): boolean {

@@ -17,7 +17,7 @@ function maskOf(fn: MachineFunction): string {
   const sse = subtarget.has('sse') ? '' : '_nosse';
   const avx = subtarget.has('avx') ? '_avx' : '';
   const widestAvx = subtarget.has('avx512f') ? '_avx512' : avx;
-  const native = fn.header.flag('callsEHReturn') ? `${width}ehret` : width;
+  const native = fn.properties.callsEhReturn ? `${width}ehret` : width;
   const swiftError = isWide && hasSwiftError(fn);
   const usual = swiftError ? `${abi}_swifterror` : isWindows ? `win64${sse}` : native;
 

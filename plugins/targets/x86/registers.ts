@@ -19,14 +19,18 @@ export function stackAlignment(fn: MachineFunction): number {
 export function hasFramePointer(fn: MachineFunction): boolean {
   return (
     needsFramePointer(fn, stackAlignment(fn)) ||
-    ['hasOpaqueSPAdjustment', 'hasStackMap', 'hasPatchPoint'].some((flag) => fn.frame.flag(flag)) ||
-    ['callsUnwindInit', 'callsEHReturn', 'hasEHFunclets'].some((flag) => fn.header.flag(flag))
+    fn.frame.facts.hasOpaqueStackAdjustment ||
+    fn.frame.facts.hasStackMap ||
+    fn.frame.facts.hasPatchPoint ||
+    fn.properties.callsUnwindInit ||
+    fn.properties.callsEhReturn ||
+    fn.properties.hasFunclets
   );
 }
 
 function hasBasePointer(fn: MachineFunction): boolean {
   const { frame } = fn;
-  const stackPointerMoves = frame.hasVariableSizedObjects || frame.flag('hasOpaqueSPAdjustment') === true;
+  const stackPointerMoves = frame.facts.hasVariableSizedObjects || frame.facts.hasOpaqueStackAdjustment;
   return stackPointerMoves && realignsStack(fn, stackAlignment(fn));
 }
 

@@ -1,6 +1,6 @@
 import { SourceError } from '../../support/errors';
 import type { Source, Span } from '../../support/source';
-import { IrModule } from '../module';
+import { TextModule } from '../text';
 import { readable } from './print';
 import { readRoutine } from './read-routine';
 import type { IrRoutine } from './routine';
@@ -14,7 +14,7 @@ const PRINTED_LINES =
 
 /** A file of IR. Its functions are read one at a time, so that only one model need be alive. */
 export class IrFile {
-  readonly module: IrModule;
+  readonly module: TextModule;
   /** Directives that order a global's uses, and are wrong once those change. Known after `routines`. */
   readonly useListOrders: Span[] = [];
   private readonly defined = new Set<string>();
@@ -26,7 +26,7 @@ export class IrFile {
     /** Whether to parse and check everything, and not only what passes look at. */
     private readonly isThorough: boolean,
   ) {
-    this.module = new IrModule(source, { start: source.start, end: source.text.length });
+    this.module = new TextModule(source);
     const note = (name: string, offset: number) => {
       if (!this.references.has(name)) this.references.set(name, offset);
     };

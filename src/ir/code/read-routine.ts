@@ -1,6 +1,6 @@
 import { SourceError } from '../../support/errors';
-import type { IrModule } from '../module';
 import { unquote } from '../syntax';
+import type { TextModule } from '../text';
 import type { BlockParser, IrBlock } from './block';
 import type { IrInstr } from './instr';
 import { readable } from './print';
@@ -41,7 +41,7 @@ interface Header {
  * Reads the function at `define`, and leaves the cursor after it. Unless `isThorough`, a function laid
  * out as LLVM prints it is only divided into blocks, which are parsed if a pass looks into them.
  */
-export function readRoutine(module: IrModule, tokens: Tokens, isThorough: boolean): IrRoutine {
+export function readRoutine(module: TextModule, tokens: Tokens, isThorough: boolean): IrRoutine {
   const { start } = tokens;
   const header = readHeader(tokens);
   const create = () => new IrRoutine(module, header.name, start, header.attributes, skimmedBlocks);

@@ -1,6 +1,6 @@
 import { getOrCreate, NONE } from '../../support/collections';
 import { SourceError } from '../../support/errors';
-import type { IrModule } from '../module';
+import type { TextModule } from '../text';
 import { type BlockParser, IrBlock } from './block';
 import type { IrInstr } from './instr';
 import { printRoutine, readable } from './print';
@@ -28,7 +28,7 @@ export class IrRoutine {
 
   /** @internal */
   constructor(
-    readonly module: IrModule,
+    readonly module: TextModule,
     readonly name: string,
     /** Where `define` stands in the source. */
     readonly start: number,

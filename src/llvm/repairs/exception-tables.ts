@@ -7,11 +7,11 @@ import { clausesOf } from '../../analysis/landing-pads';
 import type { EmbeddedFunction } from '../../ir/function';
 import { unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';
-import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { valueOperand } from '../../machine/operand';
+import type { TextFunction } from '../../mir/origin';
 import { LANDING_PADS } from '../../session/hazards/common';
-import { type Hazard, mentions, signatureOf, textOf } from '../../session/hazards/hazard';
+import { type Hazard, mentions } from '../../session/hazards/hazard';
 import { RISCV } from '../../session/hazards/targets';
 import { MirpipeError } from '../../support/errors';
 import type { LlcPipeline, Stop } from '../plan';
@@ -35,7 +35,7 @@ export const TYPED_LANDING_PADS: Hazard = {
   reason: 'it has landing pads that tell types apart, and exception tables are not in MIR',
   inIr: (fn) =>
     LANDING_PADS.inIr?.(fn) === true &&
-    (!personalityOf(fn) || TYPED_CLAUSE.test(textOf(fn)) || mentions(fn, '@llvm.eh.typeid.for')),
+    (!personalityOf(fn) || TYPED_CLAUSE.test(fn.text) || mentions(fn, '@llvm.eh.typeid.for')),
 };
 
 /** A stretch of code that may throw, between two labels. */
@@ -65,7 +65,7 @@ export class ExceptionTables {
   }
 
   /** llc prints the labels with no names. */
-  nameLabels(fn: MachineFunction): void {
+  nameLabels(fn: TextFunction): void {
     if (!fn.ir?.has('personality')) return;
     const prefix = prefixOf(fn);
     for (const [index, label] of fn.blocks.flatMap(labelsOf).entries())
@@ -73,7 +73,7 @@ export class ExceptionTables {
   }
 
   /** Call it when no pass will change the order of the function's code. */
-  record(fn: MachineFunction): void {
+  record(fn: TextFunction): void {
     const personality = fn.ir && personalityOf(fn.ir);
     if (!personality || !fn.blocks.some((block) => block.isLandingPad)) return;
     const prefix = prefixOf(fn);
@@ -100,10 +100,10 @@ export class ExceptionTables {
 }
 
 function personalityOf(fn: EmbeddedFunction): string | undefined {
-  return PERSONALITY.exec(signatureOf(fn))?.[1];
+  return PERSONALITY.exec(fn.signature)?.[1];
 }
 
-function prefixOf({ name }: MachineFunction): string {
+function prefixOf({ name }: TextFunction): string {
   return `.Leh.${createHash('sha1').update(name).digest('hex').slice(0, 16)}`;
 }
 
@@ -123,7 +123,7 @@ function mayThrow({ isCall, isReturn, operands, fn }: Instr): boolean {
 }
 
 /** An exception from a call that the table leaves out ends the program, so calls with no pad are listed too. */
-function callSitesOf(fn: MachineFunction, prefix: string): CallSite[] {
+function callSitesOf(fn: TextFunction, prefix: string): CallSite[] {
   const sites: CallSite[] = [];
   let hasThrown = false;
   const closeGap = (end: string) => {
@@ -153,7 +153,7 @@ function callSitesOf(fn: MachineFunction, prefix: string): CallSite[] {
 }
 
 function printTable(
-  fn: MachineFunction,
+  fn: TextFunction,
   prefix: string,
   personality: string,
   sites: readonly CallSite[],

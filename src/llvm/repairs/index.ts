@@ -1,6 +1,6 @@
-import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { Trait } from '../../machine/target/opcode';
+import type { TextFunction } from '../../mir/origin';
 import { AARCH64, X86 } from '../../session/hazards/targets';
 import type { ExceptionTables } from './exception-tables';
 import { pinLocalBlock, unpinLocalBlock } from './local-block';
@@ -22,18 +22,18 @@ export class Repairs {
   /** `exceptionTables` is given if functions with landing pads go through MIR. */
   constructor(private readonly exceptionTables?: ExceptionTables) {}
 
-  afterLeg(fn: MachineFunction): void {
+  afterLeg(fn: TextFunction): void {
     this.exceptionTables?.nameLabels(fn);
     unpinLocalBlock(fn);
     this.sharedSlots.takeOut(fn);
   }
 
-  beforeLeg(fn: MachineFunction, { laysOutFrame, isLast }: NextLeg): void {
+  beforeLeg(fn: TextFunction, { laysOutFrame, isLast }: NextLeg): void {
     const { triple } = fn.target.subtarget;
     if (isLast) this.sharedSlots.giveBack(fn);
     if (isLast) this.exceptionTables?.record(fn);
     if (laysOutFrame) pinLocalBlock(fn);
-    if (laysOutFrame && X86.test(triple) && !fn.header.flag('isSSA')) spellOutPushes(fn);
+    if (laysOutFrame && X86.test(triple) && !fn.origin.header.flag('isSSA')) spellOutPushes(fn);
     dropMarkersOfUnnamedSlots(fn);
     dropNumbersOfMetaInstrs(fn);
     reserveDebugNumbers(fn);
@@ -46,8 +46,8 @@ export class Repairs {
  * Stack colouring crashes on a slot with no alloca, and MIR ties the two by name alone. `compile` names
  * every alloca, but llc adds a few of its own; with no lifetime markers, those are not coloured.
  */
-function dropMarkersOfUnnamedSlots(fn: MachineFunction): void {
-  if (!fn.header.flag('isSSA') || !fn.header.text('stack').includes("name: ''")) return;
+function dropMarkersOfUnnamedSlots(fn: TextFunction): void {
+  if (!fn.origin.header.flag('isSSA') || !fn.origin.header.text('stack').includes("name: ''")) return;
   for (const instr of instrsOf(fn)) {
     const [slot] = instr.operands;
     if (instr.opcode.name.startsWith('LIFETIME_') && slot.kind === 'stack-object' && !slot.irName)
@@ -56,8 +56,8 @@ function dropMarkersOfUnnamedSlots(fn: MachineFunction): void {
 }
 
 /** llc refuses a number on an instruction that makes no code, yet leaves it on a copy that it turns into a `KILL`. */
-function dropNumbersOfMetaInstrs(fn: MachineFunction): void {
-  if (!fn.header.flag('debugInstrRef')) return;
+function dropNumbersOfMetaInstrs(fn: TextFunction): void {
+  if (!fn.origin.header.flag('debugInstrRef')) return;
   for (const instr of instrsOf(fn)) {
     if (!instr.has(Trait.meta) || !instr.annotations?.has(NUMBER)) continue;
     instr.update({ annotations: new Map([...instr.annotations].filter(([name]) => name !== NUMBER)) });
@@ -68,9 +68,9 @@ function dropNumbersOfMetaInstrs(fn: MachineFunction): void {
  * llc goes on numbering instructions from the highest number that one still has. It would hand out
  * again the number of a deleted instruction or of a `DBG_PHI`, and a variable would show a stranger's value.
  */
-function reserveDebugNumbers(fn: MachineFunction): void {
-  const { source, start, end } = fn.document;
-  if (!fn.header.flag('debugInstrRef')) return;
+function reserveDebugNumbers(fn: TextFunction): void {
+  const { source, start, end } = fn.origin.document;
+  if (!fn.origin.header.flag('debugInstrRef')) return;
   const mentions = /(?:dbg-instr-ref\(|(?:src|dst)inst: +|DBG_PHI [^,\n]*, )(\d+)/g;
   let highest = 0;
   for (const [, number] of source.text.slice(start, end).matchAll(mentions))
@@ -85,11 +85,15 @@ function reserveDebugNumbers(fn: MachineFunction): void {
 }
 
 /** For size, llc loads a small constant with a push and a pop, unless it remembers using the red zone. */
-function protectRedZone(fn: MachineFunction): void {
-  const { frame, ir, header } = fn;
+function protectRedZone(fn: TextFunction): void {
+  const {
+    frame,
+    ir,
+    origin: { header },
+  } = fn;
   const mayUseRedZone =
-    !fn.target.subtarget.architecture.startsWith('i') && !frame.flag('adjustsStack') && !ir?.has('noredzone');
-  const hasFrame = frame.number('stackSize') > 0 || header.text('stack').includes('id:');
+    !fn.target.subtarget.architecture.startsWith('i') && !frame.facts.adjustsStack && !ir?.has('noredzone');
+  const hasFrame = frame.facts.stackSize > 0 || header.text('stack').includes('id:');
   if (!ir?.has('minsize') || !mayUseRedZone || !hasFrame) return;
   for (const instr of instrsOf(fn)) {
     const bits = /^MOV(32|64)ImmSExti8$/.exec(instr.opcode.name)?.[1];
@@ -105,13 +109,13 @@ function protectRedZone(fn: MachineFunction): void {
  * llc forgets where among the saved registers the frame record is, which matters when vector registers
  * lie below it. Told that there is no frame, it gives the debugger offsets from the stack pointer.
  */
-function findVariablesFromStackPointer({ header }: MachineFunction): void {
+function findVariablesFromStackPointer({ origin: { header } }: TextFunction): void {
   const stack = header.text('stack');
   if (!/callee-saved-register: '?\$[dqzp]\d/.test(stack)) return;
   const info = header.text('machineFunctionInfo');
   header.setText('machineFunctionInfo', info.replace(/(?<=hasStackFrame: +)true/, 'false'));
 }
 
-function instrsOf(fn: MachineFunction): Instr[] {
+function instrsOf(fn: TextFunction): Instr[] {
   return fn.blocks.flatMap((block) => block.instrs);
 }

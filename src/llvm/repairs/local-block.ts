@@ -5,8 +5,8 @@
 // order, and fills no gaps in a frame that has a guard: so an empty object, as aligned as the block,
 // poses as the guard, and the others follow in the block's order.
 
-import type { MachineFunction } from '../../machine/function';
 import type { YamlRecord } from '../../mir/header';
+import type { TextFunction } from '../../mir/origin';
 import { AARCH64, RISCV } from '../../session/hazards/targets';
 
 /** In smaller blocks every offset fits its instruction, so llc makes no base register. */
@@ -17,9 +17,9 @@ const SMALLEST_AT_RISK: [RegExp, number][] = [
 
 const GUARD = /(?<=stackProtector: +)'[^'\n]*'/;
 
-export function pinLocalBlock({ header, frame, target }: MachineFunction): void {
+export function pinLocalBlock({ origin: { header }, frame, target }: TextFunction): void {
   const smallest = SMALLEST_AT_RISK.find(([triples]) => triples.test(target.subtarget.triple))?.[1] ?? 1;
-  if (frame.number('localFrameSize') < smallest) return;
+  if (frame.facts.localFrameSize < smallest) return;
   const objects = header.records('stack');
   const placeOf = (object: YamlRecord) => Number(object['local-offset']);
   const block = objects.filter((object) => object['local-offset'] !== undefined && object.size !== undefined);
@@ -44,9 +44,9 @@ export function pinLocalBlock({ header, frame, target }: MachineFunction): void 
 }
 
 /** llc prints the empty object as one of variable size, and would believe that when it reads it back. */
-export function unpinLocalBlock({ header, frame }: MachineFunction): void {
+export function unpinLocalBlock({ origin: { header } }: TextFunction): void {
   const id = /%stack\.(\d+)/.exec(GUARD.exec(header.text('frameInfo'))?.[0] ?? '')?.[1];
-  const guard = id === undefined ? undefined : frame.object('stack-object', Number(id));
+  const guard = id === undefined ? undefined : header.entry('stack', Number(id));
   if (guard?.type !== 'variable-sized') return;
   header.setRecords(
     'stack',

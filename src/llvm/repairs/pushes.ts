@@ -9,9 +9,9 @@
 //                                       $rsp = ADD64ri32 $rsp, 16
 //     ADJCALLSTACKUP64 8, 0             ADJCALLSTACKUP64 0, 0
 
-import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { defOf, immediate, useOf, valueOperand } from '../../machine/operand';
+import type { TextFunction } from '../../mir/origin';
 import { SetAside } from '../set-aside';
 
 const STACK_ALIGNMENT = 16;
@@ -20,9 +20,9 @@ const SLOT_BYTES = 8;
 const DISPLACEMENT = 3;
 
 /** For a function of x86-64 whose registers are allocated, and whose stack is not realigned. */
-export function spellOutPushes(fn: MachineFunction): void {
+export function spellOutPushes(fn: TextFunction): void {
   // With a dynamic allocation, `prologepilog` adjusts around every call anyway.
-  if (!fn.frame.flag('adjustsStack') || fn.frame.hasVariableSizedObjects) return;
+  if (!fn.frame.facts.adjustsStack || fn.frame.facts.hasVariableSizedObjects) return;
   for (const block of fn.blocks) {
     for (let instr = block.first; instr; instr = instr.next)
       if (instr.opcode.name === 'ADJCALLSTACKDOWN64' && instr.immediateAt(2)) spellOut(instr);

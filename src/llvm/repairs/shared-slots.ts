@@ -1,7 +1,7 @@
 import { closingBracket } from '../../ir/syntax';
-import type { MachineFunction } from '../../machine/function';
 import { immediate, valueOperand } from '../../machine/operand';
 import type { YamlRecord } from '../../mir/header';
+import type { TextFunction } from '../../mir/origin';
 
 const FIELDS = ['debug-info-variable', 'debug-info-expression', 'debug-info-location'] as const;
 
@@ -15,7 +15,7 @@ export class SharedSlots {
   /** By function, then by the name of the slot's alloca. */
   private readonly carried = new Map<string, Map<string, Variable[]>>();
 
-  takeOut({ name, header }: MachineFunction): void {
+  takeOut({ name, origin: { header } }: TextFunction): void {
     if (!/debug-info-variable: '!\d+!/.test(header.text('stack'))) return;
     const slots = new Map<string, Variable[]>();
     const objects = header.records('stack').map((object) => {
@@ -27,10 +27,10 @@ export class SharedSlots {
     this.carried.set(name, slots);
   }
 
-  giveBack(fn: MachineFunction): void {
+  giveBack(fn: TextFunction): void {
     const slots = this.carried.get(fn.name);
     if (!slots) return;
-    const objects = fn.header.records('stack');
+    const objects = fn.origin.header.records('stack');
     const variables = objects.flatMap((object) =>
       (slots.get(String(object.name)) ?? []).map((variable) => ({ object, variable })),
     );
@@ -45,7 +45,7 @@ export class SharedSlots {
       ...variable,
       id: String(firstId + index),
     }));
-    fn.header.setRecords('stack', [...objects, ...twins]);
+    fn.origin.header.setRecords('stack', [...objects, ...twins]);
   }
 }
 
@@ -72,7 +72,7 @@ function splitMetadata(text: string): string[] {
 }
 
 /** llc carries a location from block to block only within the variable's scope. */
-function describeInEveryBlock(fn: MachineFunction, object: YamlRecord, variable: Variable): void {
+function describeInEveryBlock(fn: TextFunction, object: YamlRecord, variable: Variable): void {
   for (const block of fn.blocks) {
     const value = fn.createInstr('DBG_VALUE', [
       valueOperand('stack-object', Number(object.id)),

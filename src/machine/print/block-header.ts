@@ -1,6 +1,21 @@
-import { type Block, CERTAIN, type LiveIn } from '../block';
+import { type Block, type BlockAttributes, CERTAIN, type LiveIn } from '../block';
 import { inferSuccessors } from '../inference';
 import { isStandIn } from '../target/stand-in';
+
+/** What each attribute starts with, in llc's order. */
+export const ATTRIBUTE_SPELLINGS: readonly [keyof BlockAttributes, string][] = [
+  ['irBlock', '%ir-block.'],
+  ['isAddressTaken', 'machine-block-address-taken'],
+  ['addressOf', 'ir-block-address-taken '],
+  ['isLandingPad', 'landing-pad'],
+  ['isInlineAsmTarget', 'inlineasm-br-indirect-target'],
+  ['isFuncletEntry', 'ehfunclet-entry'],
+  ['isScopeEntry', 'ehscope-entry'],
+  ['alignment', 'align '],
+  ['section', 'bbsections '],
+  ['profileId', 'bb_id '],
+  ['callFrameSize', 'call-frame-size '],
+];
 
 /** Whether a reader would get the block's successors right with no list. */
 export function canInferSuccessors(block: Block): boolean {
@@ -17,14 +32,18 @@ export function canInferSuccessors(block: Block): boolean {
 export function printBlockHeader(block: Block, simplify = false): string {
   const { indent } = block.fn;
   const name = block.irName === undefined ? '' : `.${block.irName}`;
-  const attributes = block.attributes.length === 0 ? '' : ` (${block.attributes.join(', ')})`;
+  let attributes = '';
+  for (const [key, spelling] of ATTRIBUTE_SPELLINGS) {
+    const value = block.attributes[key];
+    if (value) attributes += `${attributes ? ', ' : ' ('}${spelling}${value === true ? '' : value}`;
+  }
   let lists = '';
   const hasWeights = block.weights.some((weight) => weight !== (simplify ? block.weights[0] : 0));
   if (hasWeights || !mayOmitSuccessors(block, simplify))
     lists += `${indent}  successors:${printSuccessors(block, hasWeights)}\n`;
   if (block.liveIns.length > 0) lists += `${indent}  liveins: ${block.liveIns.map(printLiveIn).join(', ')}\n`;
   if (lists && block.first && !/^\s*\n/.test(block.first.linesAbove)) lists += `${indent}\n`;
-  return `${indent}bb.${block.number}${name}${attributes}:\n${block.headerComments}${lists}`;
+  return `${indent}bb.${block.number}${name}${attributes && `${attributes})`}:\n${block.headerComments}${lists}`;
 }
 
 function mayOmitSuccessors(block: Block, simplify: boolean): boolean {

@@ -23,7 +23,8 @@ export function printInstr(instr: Instr): string {
     text += (index === 0 ? '' : ', ') + printOperand(operand, true);
   }
   if (index > 0) text += ' = ';
-  for (const flag of instr.flags) text += `${flag} `;
+  // llc prints `nomerge`, but cannot read it.
+  for (const flag of instr.flags) if (flag !== 'nomerge') text += `${flag} `;
   text += instr.opcode.name;
 
   const rest = operands.slice(index).map((operand) => printOperand(operand));

@@ -65,11 +65,20 @@ function printOffset(offset: number | bigint): string {
 export function printMemoryOperand(access: MemoryOperand): string {
   const words = [];
   for (const [name, flag] of MEMORY_FLAG_NAMES) {
-    if (flag === MemoryFlag.load) words.push(...access.targetFlags);
+    if (flag === MemoryFlag.load) words.push(...access.targetFlags.map((name) => `"${name}"`));
     if (access.flags & flag) words.push(name);
   }
-  words.push(...access.atomicity, access.type === undefined ? 'unknown-size' : `(${access.type})`);
+  if (access.syncScope !== undefined) words.push(`syncscope("${access.syncScope}")`);
+  words.push(...access.orderings, access.type === undefined ? 'unknown-size' : `(${access.type})`);
   if (access.address !== undefined)
     words.push(prepositionFor(access.flags), access.address + printOffset(access.offset));
-  return `(${[words.join(' '), ...access.attributes].join(', ')})`;
+  const { alignment, baseAlignment, metadata, addressSpace } = access;
+  const parts = [
+    words.join(' '),
+    alignment && `align ${alignment}`,
+    baseAlignment && `basealign ${baseAlignment}`,
+    ...metadata,
+    addressSpace && `addrspace ${addressSpace}`,
+  ];
+  return `(${parts.filter(Boolean).join(', ')})`;
 }

@@ -37,13 +37,3 @@ export function preservedBy(
     return [...preserved];
   }).slice();
 }
-
-/** The header's own list, which llc writes when a function departs from its convention. */
-export function listedCalleeSaved({ header, target }: MachineFunction): PhysicalRegister[] | undefined {
-  const key = 'calleeSavedRegisters';
-  if (!header.has(key)) return undefined;
-  return Array.from(
-    header.text(key).matchAll(/\$(\w+)/g),
-    ([, name]) => target.tables.findRegister(name) ?? header.fail(key, `unknown register name '${name}'`),
-  );
-}

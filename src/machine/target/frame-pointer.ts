@@ -6,7 +6,7 @@ import type { MachineFunction } from '../function';
 export function realignsStack({ frame, ir }: MachineFunction, stackAlignment: number): boolean {
   if (ir?.has('no-realign-stack')) return false;
   return (
-    frame.number('maxAlignment') > stackAlignment || Boolean(ir?.has('stackrealign') || ir?.has('alignstack'))
+    frame.facts.maxAlignment > stackAlignment || Boolean(ir?.has('stackrealign') || ir?.has('alignstack'))
   );
 }
 
@@ -15,9 +15,9 @@ export function needsFramePointer(fn: MachineFunction, stackAlignment: number): 
   const policy = policyOf(fn);
   return (
     policy === 'all' ||
-    (policy.startsWith('non-leaf') && fn.frame.flag('hasCalls')) ||
-    fn.frame.hasVariableSizedObjects ||
-    fn.frame.flag('isFrameAddressTaken') ||
+    (policy.startsWith('non-leaf') && fn.frame.facts.hasCalls) ||
+    fn.frame.facts.hasVariableSizedObjects ||
+    fn.frame.facts.isFrameAddressTaken ||
     realignsStack(fn, stackAlignment)
   );
 }

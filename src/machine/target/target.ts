@@ -1,6 +1,5 @@
 import { getOrCreate } from '../../support/collections';
 import { MirpipeError } from '../../support/errors';
-import { listedCalleeSaved } from './conventions';
 import { defaultRules, type TargetRules } from './rules';
 import { Subtarget, type SubtargetSpec } from './subtarget';
 import type { TableData } from './table-format';
@@ -47,7 +46,7 @@ export class TargetFamily {
     const { calleeSaved } = rules.registers;
     this.rules = {
       ...rules,
-      registers: { ...rules.registers, calleeSaved: (fn) => listedCalleeSaved(fn) ?? calleeSaved(fn) },
+      registers: { ...rules.registers, calleeSaved: (fn) => fn.part('calleeSaved') ?? calleeSaved(fn) },
     };
   }
 

@@ -1,6 +1,7 @@
-import type { Block, LiveIn } from '../../machine/block';
+import type { Block, BlockAttributes, LiveIn } from '../../machine/block';
 import type { MachineFunction } from '../../machine/function';
 import type { Writable } from '../../machine/operand';
+import { ATTRIBUTE_SPELLINGS } from '../../machine/print/block-header';
 import { LIMITS } from '../limits';
 import { Char } from './characters';
 import { readBlockOperand } from './operand';
@@ -54,7 +55,7 @@ function readBlockName(scanner: Scanner, block: Writable<Block>): void {
   scanner.position++;
   const name = readAwkwardName(scanner, block.fn, IN_LABEL);
   if (name === undefined) block.irName = scanner.word() || undefined;
-  else block.attributes = [`%ir-block.${name}`];
+  else block.attributes = { irBlock: name };
 }
 
 /**
@@ -80,17 +81,21 @@ function readAttribute(scanner: Scanner, block: Writable<Block>): void {
   scanner.next();
   // What llc prints for a block that is no longer in the IR.
   if (scanner.acceptText(LOST_BLOCK)) scanner.repairs++;
-  else block.attributes = scanner.extend(block.attributes, readAttributeText(scanner, block.fn));
+  else block.attributes = { ...block.attributes, ...readAttributeValue(scanner, block.fn) };
 }
 
-function readAttributeText(scanner: Scanner, fn: MachineFunction): string {
-  if (scanner.lookingAt(IR_BLOCK)) return readIrBlock(scanner, fn);
-  if (scanner.acceptWord('align')) return `align ${readAlignment(scanner)}`;
+function readAttributeValue(scanner: Scanner, fn: MachineFunction): BlockAttributes {
+  if (scanner.lookingAt(IR_BLOCK)) return { irBlock: readIrBlock(scanner, fn).slice(IR_BLOCK.length) };
+  if (scanner.acceptWord('align')) return { alignment: readAlignment(scanner) };
   if (scanner.acceptWord('ir-block-address-taken')) {
     scanner.next();
-    return `ir-block-address-taken ${scanner.acceptText(LOST_BLOCK) ? LOST_BLOCK : readIrBlock(scanner, fn)}`;
+    return { addressOf: scanner.acceptText(LOST_BLOCK) ? LOST_BLOCK : readIrBlock(scanner, fn) };
   }
-  return scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute');
+  const [word, ...values] = (
+    scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute')
+  ).split(/ +/);
+  const [key] = ATTRIBUTE_SPELLINGS.filter(([, spelling]) => spelling.trim() === word)[0];
+  return { [key]: key === 'callFrameSize' ? Number(values[0]) : values.join(' ') || true };
 }
 
 function readIrBlock(scanner: Scanner, fn: MachineFunction): string {

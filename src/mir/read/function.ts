@@ -9,6 +9,7 @@ import { withoutBlankLines } from '../../support/output';
 import { attachCallRecords } from '../call-records';
 import type { FunctionDocument } from '../file';
 import { LIMITS } from '../limits';
+import { type TextFunction, TextOrigin } from '../origin';
 import { readLabel, readLiveIns, readSuccessors } from './block-header';
 import { Char } from './characters';
 import { InstrReader } from './instr';
@@ -34,8 +35,8 @@ export function readFunction(
   document: FunctionDocument,
   target: Target,
   ir: EmbeddedFunction | undefined,
-): MachineFunction {
-  const fn = new MachineFunction(document, target, ir);
+): TextFunction {
+  const fn = new MachineFunction(new TextOrigin(document, target), target, ir);
   quoteNames(fn);
   const reader = document.body && new BodyReader(fn, new Scanner(document.source, document.body));
   reader?.read();
@@ -43,7 +44,7 @@ export function readFunction(
   if (reader?.scope.hasWideOffsets) splitWideOffsets(fn);
   repairHeader(fn);
   repairInstrs(fn);
-  reader?.instrs.incomplete.forEach(completeOperands);
+  for (const instr of reader?.instrs.incomplete ?? []) completeOperands(fn, instr);
   fn.markUnchanged();
   return fn;
 }
@@ -68,7 +69,7 @@ class BodyReader {
   private lists = 0;
 
   constructor(
-    private readonly fn: MachineFunction,
+    private readonly fn: TextFunction,
     private readonly scanner: Scanner,
   ) {
     this.scope = new Scope(fn, scanner);
@@ -86,7 +87,7 @@ class BodyReader {
     }
     this.closeBlock();
     this.scope.close();
-    fn.isRepaired ||= scanner.repairs > 0;
+    fn.origin.isRepaired ||= scanner.repairs > 0;
     addInferredEdges(fn);
   }
 
@@ -149,7 +150,7 @@ class BodyReader {
     block.headerEnd = isMidLine || scanner.repairs > repairs ? -1 : lineStart;
     this.isMidLine = true;
     if (scanner.isAtLineEnd() && this.endHeaderLine(block))
-      this.learn(lineStart, () => describeLabel(this.shapes, block));
+      this.learn(lineStart, () => describeLabel(this.shapes, block, scanner.source.text));
   }
 
   private parseSuccessors(block: Block): void {
@@ -195,7 +196,7 @@ class BodyReader {
 
   private closeBlock(): void {
     if (this.block) this.block.linesBelow = this.takeGap();
-    else this.fn.linesAbove = this.takeGap();
+    else this.fn.origin.linesAbove = this.takeGap();
   }
 
   /** The blank line that llc puts under a block's lists belongs to them. */

@@ -144,7 +144,7 @@ export class InstrReader {
         return scanner.fail("expected a register or '='", start);
       } else if (typeof word === 'string') {
         if (word === 'nomerge') scanner.repairs++;
-        else if (!this.flags.includes(word)) this.flags = this.flags.concat(word);
+        if (!this.flags.includes(word)) this.flags = this.flags.concat(word);
       } else {
         return word;
       }

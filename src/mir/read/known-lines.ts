@@ -1,21 +1,19 @@
 // A file of 150,000 instructions has about 1,500 shapes of line. Each shape is parsed once, and the
 // result is a template for the others.
 
-import type { Block, LiveIn } from '../../machine/block';
+import type { Block, BlockAttributes, LiveIn } from '../../machine/block';
 import type { Writable } from '../../machine/operand';
 import type { InstrTemplate } from './known-instrs';
 import { LineShapes } from './line-shapes';
 import type { Scope } from './scope';
 import type { Vocabulary } from './vocabulary';
 
-const IR_BLOCK = '%ir-block.';
-
 /** The first hole is the block's number. */
 interface LabelTemplate {
   readonly kind: 'label';
   /** What the second hole is, if there is one. */
   readonly origin: 'name' | 'number' | undefined;
-  readonly attributes: readonly string[];
+  readonly attributes: BlockAttributes;
 }
 
 /** Each hole is a successor. */
@@ -43,16 +41,20 @@ export function shapesFor(vocabulary: Vocabulary): LineShapes<Template> {
 
 // These are about the line last found in `shapes`.
 
-export function describeLabel(shapes: LineShapes<Template>, block: Block): LabelTemplate | undefined {
+export function describeLabel(
+  shapes: LineShapes<Template>,
+  block: Block,
+  text: string,
+): LabelTemplate | undefined {
   const { irName, attributes } = block;
   const { holeCount, values, starts, ends } = shapes;
   if (values[0] !== block.number || holeCount > 2) return undefined;
   if (holeCount === 1)
     return irName === undefined ? { kind: 'label', origin: undefined, attributes } : undefined;
-  if (irName === block.fn.document.source.text.slice(starts[1], ends[1]))
-    return { kind: 'label', origin: 'name', attributes };
-  const isNumbered = irName === undefined && values[1] >= 0 && attributes.join() === IR_BLOCK + values[1];
-  return isNumbered ? { kind: 'label', origin: 'number', attributes: [] } : undefined;
+  if (irName === text.slice(starts[1], ends[1])) return { kind: 'label', origin: 'name', attributes };
+  const isNumbered =
+    irName === undefined && values[1] >= 0 && `${Object.entries(attributes)}` === `irBlock,${values[1]}`;
+  return isNumbered ? { kind: 'label', origin: 'number', attributes } : undefined;
 }
 
 /** Undefined if the block is defined twice, so that the parser may say so. */
@@ -65,7 +67,7 @@ export function makeLabel(
   const block = scope.block(values[0], starts[0] - 'bb.'.length);
   if (block.sourceStart >= 0) return undefined;
   const details = block as Writable<Block>;
-  details.attributes = origin === 'number' ? [text.slice(starts[1] - IR_BLOCK.length, ends[1])] : attributes;
+  details.attributes = origin === 'number' ? { irBlock: text.slice(starts[1], ends[1]) } : attributes;
   if (origin === 'name') details.irName = text.slice(starts[1], ends[1]);
   return block;
 }

@@ -6,6 +6,7 @@ import {
   MemoryOperand,
   prepositionFor,
 } from '../../machine/memory-operand';
+import type { Writable } from '../../machine/operand';
 import { NONE } from '../../support/collections';
 import { Char, IDENTIFIER, isDigit } from './characters';
 import { NameTable } from './name-table';
@@ -24,8 +25,10 @@ import {
 
 const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
 
-const ATOMICITY = /syncscope *\( *"[^"\n]*" *\)|(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
+const SYNC_SCOPE = /syncscope *\( *"[^"\n]*" *\)/y;
+const ORDERING = /(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
 const METADATA_KIND = /!(?:tbaa|alias\.scope|noalias\.addrspace|noalias|range)\b/y;
+const NO_FIELDS = {};
 const NAMED_AREAS = ['stack', 'got', 'jump-table', 'constant-pool'] as const;
 
 /** Memory operands whose syntax is known to be right. Few are ever asked for, so they wait. */
@@ -59,8 +62,9 @@ function readMemoryOperand(scanner: Scanner, scope: Scope): MemoryOperand {
     const start = scanner.position;
     if (code === Char.quote) {
       scanner.skipQuoted();
-      scope.requireName('memoryFlags', scanner.decodeSince(start).slice(1, -1), start);
-      targetFlags = scanner.extend(targetFlags, scanner.decodeSince(start));
+      const name = scanner.decodeSince(start).slice(1, -1);
+      scope.requireName('memoryFlags', name, start);
+      targetFlags = scanner.extend(targetFlags, name);
       continue;
     }
     const flag = scanner.lookUp(flagNames, IDENTIFIER);
@@ -70,38 +74,31 @@ function readMemoryOperand(scanner: Scanner, scope: Scope): MemoryOperand {
   }
   if (!(flags & (MemoryFlag.load | MemoryFlag.store))) scanner.fail("expected 'load' or 'store'");
 
-  const atomicity = scanner.next() === Char.openParen ? NONE : readAtomicity(scanner);
-  const type = readAccessType(scanner);
-  let kind: AddressKind = 'unknown';
-  let address: string | undefined;
-  let offset: number | bigint = 0;
+  const access: Writable<MemoryOperand> = new MemoryOperand(NO_FIELDS);
+  access.flags = flags;
+  access.targetFlags = targetFlags;
+  if (scanner.next() !== Char.openParen) readAtomicity(scanner, access);
+  access.type = readAccessType(scanner);
   if (IDENTIFIER[scanner.next()]) {
     if (!scanner.acceptWord(prepositionFor(flags))) scanner.fail(`expected '${prepositionFor(flags)}'`);
     scanner.next();
-    const start = scanner.position;
-    const { repairs } = scanner;
-    kind = skipAddress(scanner, scope);
-    address = scanner.decodeSince(start);
-    if (scanner.repairs > repairs) address = /^%stack\.\d+/.exec(address)?.[0] ?? 'unknown-address';
-    offset = readOffset(scanner);
+    const { repairs, position } = scanner;
+    access.addressKind = skipAddress(scanner, scope);
+    const address = scanner.decodeSince(position);
+    access.address =
+      scanner.repairs > repairs ? (/^%stack\.\d+/.exec(address)?.[0] ?? 'unknown-address') : address;
+    access.offset = readOffset(scanner);
   }
-
-  let attributes: readonly string[] = NONE;
-  while (scanner.accept(Char.comma)) {
-    const attribute = readAttribute(scanner);
-    // Metadata only adds to what is known of an access, so it is safe to lose.
-    if (holdsAddress(attribute)) scanner.repairs++;
-    else attributes = scanner.extend(attributes, attribute);
-  }
+  while (scanner.accept(Char.comma)) readAttribute(scanner, access);
   scanner.expect(Char.closeParen);
-  return new MemoryOperand(flags, targetFlags, atomicity, type, kind, address, offset, attributes);
+  return access;
 }
 
-function readAtomicity(scanner: Scanner): string[] {
-  const words = [];
-  for (let word = scanner.match(ATOMICITY); word; word = scanner.match(ATOMICITY))
-    words.push(Buffer.from(word, 'latin1').toString());
-  return words;
+function readAtomicity(scanner: Scanner, access: Writable<MemoryOperand>): void {
+  const scope = scanner.match(SYNC_SCOPE)?.split('"')[1];
+  if (scope !== undefined) access.syncScope = Buffer.from(scope, 'latin1').toString();
+  for (let word = scanner.match(ORDERING); word; word = scanner.match(ORDERING))
+    access.orderings = scanner.extend(access.orderings, word);
 }
 
 function readAccessType(scanner: Scanner): string | undefined {
@@ -157,18 +154,21 @@ function skipAddress(scanner: Scanner, scope: Scope): AddressKind {
   );
 }
 
-function readAttribute(scanner: Scanner): string {
+function readAttribute(scanner: Scanner, access: Writable<MemoryOperand>): void {
   scanner.next();
   const start = scanner.position;
   if (scanner.peek() === Char.exclamation && scanner.match(METADATA_KIND)) {
-    readMetadata(scanner);
-  } else if (scanner.acceptWord('align') || scanner.acceptWord('basealign')) {
-    readAlignment(scanner);
+    // Metadata only adds to what is known of an access, so it is safe to lose.
+    if (holdsAddress(readMetadata(scanner))) scanner.repairs++;
+    else access.metadata = scanner.extend(access.metadata, scanner.decodeSince(start));
+  } else if (scanner.acceptWord('align')) {
+    access.alignment = readAlignment(scanner);
+  } else if (scanner.acceptWord('basealign')) {
+    access.baseAlignment = readAlignment(scanner);
   } else if (scanner.acceptWord('addrspace')) {
     scanner.next();
-    scanner.unsigned('an address space');
+    access.addressSpace = scanner.unsigned('an address space');
   } else {
     scanner.fail("expected 'align', 'basealign', 'addrspace' or metadata such as '!tbaa'");
   }
-  return scanner.decodeSince(start);
 }

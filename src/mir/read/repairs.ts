@@ -1,11 +1,11 @@
 // llc prints a few things that it cannot read back. The reader takes each and the writer gives a
 // form that llc accepts, even in a function that no pass changed. docs/mir.md lists them.
 
-import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { defOf, type Operand, RegisterFlag, useOf, valueOperand } from '../../machine/operand';
 import { type Opcode, Trait } from '../../machine/target/opcode';
 import type { PhysicalRegister } from '../../machine/target/registers';
+import type { TextFunction } from '../origin';
 
 const BARE_GLOBAL = /(?<=\bvalue:\s*')(ptr(?: addrspace\(\d+\))?) (@(?:[-\w$.]+|"[^"\n]*"))(?=')/g;
 const ZERO_VECTOR = /(?<=\bvalue:\s*')<(\d{1,3}) x (\w+)> zeroinitializer(?=')/g;
@@ -19,18 +19,14 @@ const LARGEST_OFFSET = 2 ** 31 - 1;
 const MOST_STEPS = 256;
 
 /** llc puts no quotes around a name with a comma or a tab, though within braces a comma ends it. */
-export function quoteNames(fn: MachineFunction): void {
-  for (const key of ['stack', 'calledGlobals']) {
-    const text = fn.header.text(key);
-    const quoted = text.replace(BARE_NAME, (name) => (/[,\t]/.test(name) ? `'${name}'` : name));
-    if (quoted.length === text.length) continue;
-    fn.header.setText(key, quoted);
-    fn.isRepaired = true;
-  }
+export function quoteNames({ origin: { header } }: TextFunction): void {
+  const quote = (name: string) => (/[,\t]/.test(name) ? `'${name}'` : name);
+  for (const key of ['stack', 'calledGlobals'])
+    header.setText(key, header.text(key).replace(BARE_NAME, quote));
 }
 
 /** llc reads CFI offsets of 32 bits, so a larger frame is described in steps. All are at one address. */
-export function splitWideOffsets(fn: MachineFunction): void {
+export function splitWideOffsets(fn: TextFunction): void {
   for (const instr of fn.blocks.flatMap((block) => block.instrs)) {
     const [directive] = instr.operands;
     const [, start, digits] = (directive?.kind === 'cfi' && CFA_OFFSET.exec(directive.value)) || [];
@@ -47,8 +43,8 @@ export function splitWideOffsets(fn: MachineFunction): void {
   }
 }
 
-export function repairHeader(fn: MachineFunction): void {
-  const { header, version } = fn;
+export function repairHeader(fn: TextFunction): void {
+  const { header } = fn.origin;
   const constants = header.text('constants');
   if (constants.includes('@'))
     header.setText('constants', constants.replace(BARE_GLOBAL, '$1 getelementptr (i8, $1 $2, i32 0)'));
@@ -65,10 +61,9 @@ export function repairHeader(fn: MachineFunction): void {
       Number(position) < header.ids(isFixed ? 'fixedStack' : 'stack').length ? line : '';
     header.setText('machineFunctionInfo', info.replace(SCAVENGING_SLOT, dropDangling));
   }
-  if (fn.version !== version) fn.isRepaired = true;
 }
 
-export function repairInstrs(fn: MachineFunction): void {
+export function repairInstrs(fn: TextFunction): void {
   const { repair } = fn.target.instrs;
   if (!repair) return;
   const { version } = fn;
@@ -78,7 +73,7 @@ export function repairInstrs(fn: MachineFunction): void {
       for (let index = 0; index < instr.bundled.length; index++) repair(instr.bundled[index]);
     }
   }
-  if (fn.version !== version) fn.isRepaired = true;
+  if (fn.version !== version) fn.origin.isRepaired = true;
 }
 
 /** The implicit operands that the opcode has and the instruction lacks. llc insists on all of them. */
@@ -98,12 +93,12 @@ export function missingImplicitOperands(opcode: Opcode, operands: readonly Opera
  * Where llc changes an instruction's opcode, as for x87 code and lowered tail calls, it keeps the old
  * one's implicit operands. In a function that a person wrote, any other gap is left to be reported.
  */
-export function completeOperands(instr: Instr): void {
-  const { opcode, operands, fn } = instr;
+export function completeOperands({ origin }: TextFunction, instr: Instr): void {
+  const { opcode, operands } = instr;
   const kind = operands[0]?.kind;
   const isTailCall = opcode.traits & Trait.branch && (kind === 'global' || kind === 'external-symbol');
   // With no end marker, the line may have been cut off.
-  if (!isTailCall && !(fn.document.hasFullHeader && fn.document.hasEndMarker)) return;
+  if (!isTailCall && !(origin.document.hasFullHeader && origin.document.hasEndMarker)) return;
   instr.spliceOperands(operands.length, 0, ...missingImplicitOperands(opcode, operands));
-  fn.isRepaired = true;
+  origin.isRepaired = true;
 }

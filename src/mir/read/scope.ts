@@ -1,9 +1,9 @@
 import type { Block } from '../../machine/block';
-import type { MachineFunction } from '../../machine/function';
 import type { VirtualRegister } from '../../machine/register';
 import type { RegisterClass } from '../../machine/target/registers';
 import { isStandIn } from '../../machine/target/stand-in';
 import { getOrCreate } from '../../support/collections';
+import type { TextFunction } from '../origin';
 import type { Scanner } from './scanner';
 import { Vocabulary } from './vocabulary';
 
@@ -29,11 +29,11 @@ export class Scope {
   private hasAwkwardNames: boolean | undefined = undefined;
 
   constructor(
-    readonly fn: MachineFunction,
+    readonly fn: TextFunction,
     readonly scanner: Scanner,
   ) {
     this.vocabulary = Vocabulary.of(fn.target.tables);
-    this.denseLimit = fn.document.end - fn.document.start;
+    this.denseLimit = fn.origin.document.end - fn.origin.document.start;
   }
 
   requireName(list: keyof typeof NOUNS, name: string, offset: number): void {
@@ -45,10 +45,10 @@ export class Scope {
 
   /** The bytes of a stack object's name, a character for each, if llc cannot read it after `%stack.ID.`. */
   awkwardObjectName(id: number): string | undefined {
-    const { header, frame } = this.fn;
+    const { header } = this.fn.origin;
     // Searching first spares most functions the parsing of their list.
     this.hasAwkwardNames ??= AWKWARD_NAME.test(header.text('stack'));
-    const name = this.hasAwkwardNames ? String(frame.object('stack-object', id)?.name ?? '') : '';
+    const name = this.hasAwkwardNames ? String(header.entry('stack', id)?.name ?? '') : '';
     return /[^\w.$-]/.test(name) ? Buffer.from(name).toString('latin1') : undefined;
   }
 
@@ -100,7 +100,7 @@ export class Scope {
   }
 
   private classifyFromHeader(registers: VirtualRegister[]): void {
-    const { header } = this.fn;
+    const { header } = this.fn.origin;
     const declared = new Map(
       header.records('registers').map((entry) => [Number(entry.id), String(entry.class)]),
     );

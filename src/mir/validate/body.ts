@@ -1,28 +1,28 @@
 import type { Block } from '../../machine/block';
-import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import { printBlockHeader } from '../../machine/print/block-header';
 import { printOperand } from '../../machine/print/operand';
 import { isInSsaForm } from '../../machine/stage';
 import { SourceError } from '../../support/errors';
+import type { TextFunction } from '../origin';
 import { missingImplicitOperands } from '../read/repairs';
 import { holdsAddress } from '../read/tokens';
 import { findOperandShortage } from './operand-count';
 import type { Fault, References } from './references';
 
-export function checkBody(fn: MachineFunction, references: References): void {
+export function checkBody(fn: TextFunction, references: References): void {
   // After a failed selection, llc does not look at the instructions.
-  const countsOperands = !fn.header.flag('failedISel');
+  const countsOperands = !fn.origin.header.flag('failedISel');
   const checkInstr = (instr: Instr) => {
     refuse(
       fn,
       instr,
-      findReferenceFault(instr, references) ?? findLocationFault(instr) ?? findAlignmentFault(instr),
+      findReferenceFault(fn, instr, references) ?? findLocationFault(instr) ?? findAlignmentFault(instr),
     );
     if (countsOperands) checkOperands(instr);
   };
   for (const block of fn.blocks) {
-    refuse(fn, block, findHeaderFault(block, references));
+    refuse(fn, block, findHeaderFault(fn, block, references));
     for (let head = block.first; head; head = head.next) {
       checkInstr(head);
       head.bundled.forEach(checkInstr);
@@ -32,28 +32,29 @@ export function checkBody(fn: MachineFunction, references: References): void {
   checkProperties(fn);
 }
 
-function refuse(fn: MachineFunction, at: Instr | Block, fault: Fault | undefined): void {
+function refuse(fn: TextFunction, at: Instr | Block, fault: Fault | undefined): void {
   if (!fault) return;
-  const { source } = fn.document;
+  const { source } = fn.origin.document;
   const offset = source.bytes.indexOf(fault.spelling, at.sourceStart);
   const isOnItsLine = offset >= 0 && offset < source.endOfLine(at.sourceStart);
   throw isOnItsLine ? new SourceError(source, offset, fault.message) : fn.error(fault.message, at);
 }
 
-function findHeaderFault(block: Block, references: References): Fault | undefined {
+function findHeaderFault(fn: TextFunction, block: Block, references: References): Fault | undefined {
   const { irName } = block;
   if (irName && !references.hasLocal(`"${irName}"`))
     return { message: `the IR function has no block '${irName}'`, spelling: irName };
-  const { sourceStart, headerEnd, fn } = block;
+  const { sourceStart, headerEnd } = block;
   // The model does not keep the names in a list of successors.
-  const text = headerEnd < 0 ? printBlockHeader(block) : fn.document.source.decode(sourceStart, headerEnd);
+  const text =
+    headerEnd < 0 ? printBlockHeader(block) : fn.origin.document.source.decode(sourceStart, headerEnd);
   return references.findFault(text.replace(/^[ \t]*#.*|;(?![^"\n]*"\)?:).*/gm, ''));
 }
 
 /** The source's text is quicker to get than the printed form, but a fault in it may be in a comment. */
-function findReferenceFault(instr: Instr, references: References): Fault | undefined {
-  const { fn, sourceStart, sourceEnd } = instr;
-  if (sourceEnd >= 0 && !references.findFault(fn.document.source.decode(sourceStart, sourceEnd)))
+function findReferenceFault(fn: TextFunction, instr: Instr, references: References): Fault | undefined {
+  const { sourceStart, sourceEnd } = instr;
+  if (sourceEnd >= 0 && !references.findFault(fn.origin.document.source.decode(sourceStart, sourceEnd)))
     return undefined;
   return references.findFault(instr.toString());
 }
@@ -69,9 +70,9 @@ function findLocationFault({ debugLocation: spelling, fn }: Instr): Fault | unde
 }
 
 function findAlignmentFault({ memoryOperands }: Instr): Fault | undefined {
-  for (const { attributes, offset } of memoryOperands) {
-    const spelling = attributes.find((attribute) => attribute.startsWith('align'));
-    if (spelling && BigInt(offset) % BigInt(spelling.slice('align'.length)) !== 0n)
+  for (const { alignment, offset } of memoryOperands) {
+    const spelling = `align ${alignment}`;
+    if (alignment && BigInt(offset) % BigInt(alignment) !== 0n)
       return {
         message: `an offset of ${offset} cannot have '${spelling}'; did you mean 'basealign'?`,
         spelling,
@@ -88,7 +89,7 @@ function checkOperands(instr: Instr): void {
   if (missing) throw fn.error(`${opcode.name} lacks its operand '${printOperand(missing)}'`, instr);
 }
 
-function checkRegisters(fn: MachineFunction): void {
+function checkRegisters(fn: TextFunction): void {
   for (const reg of fn.virtualRegisters) {
     const at = (reg.firstDef ?? reg.firstUse ?? reg.firstDebugUse)?.instr;
     if (reg.bank !== undefined && reg.type === undefined && reg.firstDef)
@@ -99,8 +100,9 @@ function checkRegisters(fn: MachineFunction): void {
 }
 
 /** Passes trust these fields, so the body must bear them out. */
-function checkProperties(fn: MachineFunction): void {
-  const { header, virtualRegisters } = fn;
+function checkProperties(fn: TextFunction): void {
+  const { virtualRegisters } = fn;
+  const { header } = fn.origin;
   const claim = (key: string, value: boolean, findExample: () => unknown) => {
     const example = header.flag(key) === value && findExample();
     if (example) header.fail(key, `'${key}' is ${value}, but the body has '${example}'`);
@@ -117,9 +119,9 @@ function checkProperties(fn: MachineFunction): void {
 }
 
 /** A class given both in `registers` and in the body must be the same. */
-export function checkDeclaredClasses(fn: MachineFunction): void {
+export function checkDeclaredClasses(fn: TextFunction): void {
   const declared = new Map<number, unknown>();
-  for (const entry of fn.header.records('registers')) declared.set(Number(entry.id), entry.class);
+  for (const entry of fn.origin.header.records('registers')) declared.set(Number(entry.id), entry.class);
   for (const reg of fn.virtualRegisters) {
     const inHeader = declared.get(reg.name as number);
     const inBody = reg.regClass?.name ?? reg.bank;

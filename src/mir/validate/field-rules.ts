@@ -1,8 +1,8 @@
 // The terms in which fields.ts describes a header.
 
-import type { MachineFunction } from '../../machine/function';
 import { suggest } from '../../support/suggest';
 import { isRecord, type YamlRecord, type YamlValue } from '../header';
+import type { TextFunction } from '../origin';
 import type { References } from './references';
 
 /** A walk through one field. YAML values have no positions, so the walk notes the words that it passes. */
@@ -11,7 +11,7 @@ export class FieldWalk {
   private ids: Set<number> | undefined = undefined;
 
   constructor(
-    readonly fn: MachineFunction,
+    readonly fn: TextFunction,
     readonly references: References,
     /** Whether a key that LLVM 22 does not have is an error, even if it is no misspelling. */
     private readonly refusesUnknownKeys: boolean,
@@ -37,7 +37,7 @@ export class FieldWalk {
   }
 
   fail(message: string): never {
-    return this.fn.header.fail(this.field, message, this.trail);
+    return this.fn.origin.header.fail(this.field, message, this.trail);
   }
 }
 

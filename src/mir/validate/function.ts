@@ -1,7 +1,7 @@
 // The reader checks syntax. This checks the rest of what llc's reader does, which costs several times more.
 
-import type { MachineFunction } from '../../machine/function';
 import type { MirFile } from '../file';
+import type { TextFunction } from '../origin';
 import { checkBody, checkDeclaredClasses } from './body';
 import { FieldWalk } from './field-rules';
 import { FIELDS } from './fields';
@@ -14,19 +14,15 @@ interface Depth {
 }
 
 /** Throws a located error for the first fault. */
-export function validateFunction(
-  fn: MachineFunction,
-  file: MirFile,
-  { isStrict, checksFields }: Depth,
-): void {
+export function validateFunction(fn: TextFunction, file: MirFile, { isStrict, checksFields }: Depth): void {
   const references = new References(fn, file, isStrict || file.ir !== undefined);
   if (file.ir && !fn.ir && !references.hasGlobal(fn.name))
-    fn.header.fail('name', `the embedded IR has no function '${fn.name}'`);
+    fn.origin.header.fail('name', `the embedded IR has no function '${fn.name}'`);
   if (checksFields) {
     const refusesUnknownKeys = isStrict && fn.target.tables.data.llvm.startsWith('22.');
-    for (const key of fn.header.keys.filter((name) => name !== 'body')) {
+    for (const key of fn.origin.header.keys.filter((name) => name !== 'body')) {
       const walk = new FieldWalk(fn, references, refusesUnknownKeys, key);
-      if (Object.hasOwn(FIELDS, key)) FIELDS[key](fn.header.value(key), walk);
+      if (Object.hasOwn(FIELDS, key)) FIELDS[key](fn.origin.header.value(key), walk);
       else walk.unknownKey(key, [...Object.keys(FIELDS), 'body']);
     }
     checkDeclaredClasses(fn);

@@ -1,7 +1,6 @@
 import type { EmbeddedFunction } from '../../ir/function';
-import type { IrModule } from '../../ir/module';
 import { NAME, unquote } from '../../ir/syntax';
-import type { Span } from '../../support/source';
+import type { TextModule } from '../../ir/text';
 
 // Valid IR defines every name that it mentions, so a search for mentions finds the definitions
 // however the text is laid out.
@@ -14,17 +13,15 @@ const NUMBER_TYPE = String.raw`(?:i\d+|half|float|double)`;
 const NUMBER_PARAMETER = new RegExp(`^${NUMBER_TYPE} [^*]*$`);
 const NUMBER_RESULT = new RegExp(`^(?:load ${NUMBER_TYPE},|(?:f?add|f?sub|f?mul|and|or|xor|shl|[if]cmp) )`);
 
-function decode(module: IrModule, { start, end }: Span): string {
-  return module.source.decode(start, end);
-}
-
 /** The globals and numbered metadata of a module, with no sigils. */
 export class ModuleNames {
   readonly globals = new Set<string>();
   readonly metadata = new Set<number>();
 
-  constructor(module: IrModule | undefined) {
-    for (const word of (module && decode(module, module.span).match(GLOBAL_NAMES)) ?? []) {
+  constructor(module: TextModule | undefined) {
+    for (const word of (module &&
+      module.source.decode(module.span.start, module.span.end).match(GLOBAL_NAMES)) ??
+      []) {
       if (word[0] === '@') this.globals.add(unquote(word.slice(1)));
       else if (word[0] === '!') this.metadata.add(Number(word.slice(1)));
     }
@@ -58,7 +55,7 @@ export class LocalNames {
 
 function findNames(fn: EmbeddedFunction): Set<string> {
   const names = new Set<string>();
-  for (const word of decode(fn.module, fn.span).match(LOCAL_NAMES) ?? []) {
+  for (const word of fn.text.match(LOCAL_NAMES) ?? []) {
     if (word[0] === '%') names.add(unquote(word.slice(1)));
     else if (word[0] !== ';' && word.endsWith(':')) names.add(unquote(word.slice(0, -1)));
   }

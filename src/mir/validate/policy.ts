@@ -1,5 +1,5 @@
-import type { MachineFunction } from '../../machine/function';
 import type { FunctionDocument, MirFile } from '../file';
+import type { TextFunction } from '../origin';
 
 export interface ValidationSettings {
   readonly runsPasses: boolean;
@@ -16,7 +16,7 @@ const HAND_WRITTEN_BYTES = 512 * 1024;
 export async function prepareValidation(
   file: MirFile,
   { runsPasses, isThorough }: ValidationSettings,
-): Promise<((fn: MachineFunction) => void) | undefined> {
+): Promise<((fn: TextFunction) => void) | undefined> {
   const size = file.source.bytes.length;
   const checksAll = (document: FunctionDocument) =>
     !runsPasses ||
@@ -26,7 +26,7 @@ export async function prepareValidation(
   if (size > SMALL_BYTES && !file.functions.some(checksAll)) return undefined;
   const { validateFunction } = await import('./function');
   return (fn) => {
-    const checksFields = checksAll(fn.document);
+    const checksFields = checksAll(fn.origin.document);
     if (checksFields || size <= SMALL_BYTES)
       validateFunction(fn, file, { isStrict: !runsPasses, checksFields });
   };

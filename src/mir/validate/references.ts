@@ -1,10 +1,10 @@
 import type { EmbeddedFunction } from '../../ir/function';
 import { NAME, unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';
-import type { MachineFunction } from '../../machine/function';
 import { getOrCreate } from '../../support/collections';
 import type { MirFile } from '../file';
 import { isRecord } from '../header';
+import type { TextFunction } from '../origin';
 import { LocalNames, ModuleNames } from './ir-names';
 
 /** What is wrong, and the text to point at. */
@@ -43,13 +43,13 @@ export class References {
   private readonly ownNodes: Set<number>;
 
   constructor(
-    private readonly fn: MachineFunction,
+    private readonly fn: TextFunction,
     private readonly file: MirFile,
     /** Whether names of the IR must be defined. */
     private readonly checksIr: boolean,
   ) {
     for (const block of fn.blocks) this.blocks.set(block.number, block);
-    const nodes = fn.header.text('machineMetadataNodes').match(/(?<=!)\d+(?=\s*=)/g);
+    const nodes = fn.origin.header.text('machineMetadataNodes').match(/(?<=!)\d+(?=\s*=)/g);
     this.ownNodes = new Set(nodes?.map(Number));
   }
 
@@ -108,7 +108,7 @@ export class References {
   }
 
   private explainEntry(table: string, id: number, name: string | undefined): string | undefined {
-    const { header, frame } = this.fn;
+    const { header } = this.fn.origin;
     if (table === 'bb') {
       const block = this.blocks.get(id);
       if (!block) return `use of undefined block %bb.${id}`;
@@ -117,7 +117,7 @@ export class References {
     const [field, noun] = TABLES[table];
     if (!getOrCreate(this.ids, field, () => new Set(header.ids(field))).has(id))
       return `use of undefined ${noun} '%${table}.${id}'; '${field}' has no such id`;
-    const object = name && table === 'stack' ? frame.object('stack-object', id) : undefined;
+    const object = name && table === 'stack' ? header.entry('stack', id) : undefined;
     return isRecord(object) && object.name !== name ? `%stack.${id} is not named '${name}'` : undefined;
   }
 

@@ -1,8 +1,8 @@
-import { beforeFrame, calls, type Hazard, mentions, signatureOf, textOf } from './hazard';
+import { beforeFrame, calls, type Hazard, mentions } from './hazard';
 
 export const LANDING_PADS: Hazard = {
   reason: 'it has landing pads, and exception tables are not in MIR',
-  inIr: (fn) => fn.has('personality') && /= (landingpad|catchswitch|cleanuppad) /.test(textOf(fn)),
+  inIr: (fn) => fn.has('personality') && /= (landingpad|catchswitch|cleanuppad) /.test(fn.text),
 };
 
 export const COMMON_HAZARDS: readonly Hazard[] = [
@@ -25,11 +25,11 @@ export const COMMON_HAZARDS: readonly Hazard[] = [
   {
     reason: 'its calling convention keeps state that is not in MIR',
     inIr: (fn) =>
-      /\b(tailcc|swifttailcc|cxx_fast_tlscc|swiftasync)\b[^@]*@|\bswiftasync [%]/.test(signatureOf(fn)),
+      /\b(tailcc|swifttailcc|cxx_fast_tlscc|swiftasync)\b[^@]*@|\bswiftasync [%]/.test(fn.signature),
   },
   {
     reason: 'it takes or returns scalable vectors, and the convention for that is not in MIR',
-    inIr: (fn) => /<vscale x |target\("(aarch64\.svcount|riscv\.vector)/.test(signatureOf(fn)),
+    inIr: (fn) => /<vscale x |target\("(aarch64\.svcount|riscv\.vector)/.test(fn.signature),
   },
   {
     reason: 'it uses an intrinsic whose labels or frame slots are not in MIR',

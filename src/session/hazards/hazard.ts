@@ -14,7 +14,7 @@ export interface Restart {
 /** A function as llc printed it. */
 export interface PrintedFunction {
   readonly header: Header;
-  readonly frame: Frame;
+  readonly frame: Pick<Frame, 'facts'>;
   /** The text of its blocks. */
   readonly body: string;
   readonly ir: EmbeddedFunction | undefined;
@@ -41,24 +41,14 @@ export interface Hazard {
 export const beforeFrame = ({ isFramed }: Restart) => !isFramed;
 export const afterFrame = ({ isFramed }: Restart) => isFramed;
 
-/** The function's IR, from `define` to the closing brace. */
-export function textOf({ module, span }: EmbeddedFunction): string {
-  return module.source.text.slice(span.start, span.end);
-}
-
-/** The line that starts with `define`. */
-export function signatureOf({ module: { source }, start }: EmbeddedFunction): string {
-  return source.text.slice(start, source.endOfLine(start));
-}
-
 /** Whether the function's IR has any of these. Most modules have none, which takes one search to learn. */
 export function mentions(fn: EmbeddedFunction, ...words: string[]): boolean {
-  return words.some((word) => fn.module.mentions(word) && textOf(fn).includes(word));
+  return words.some((word) => fn.module.mentions(word) && fn.text.includes(word));
 }
 
 /** Whether the function calls any of these intrinsics. */
 export function calls(fn: EmbeddedFunction, ...names: string[]): boolean {
-  return names.some((name) => fn.module.declares(name) && textOf(fn).includes(`@${name}(`));
+  return names.some((name) => fn.module.signature(name) !== undefined && fn.text.includes(`@${name}(`));
 }
 
 /** Whether the body has more than about this many instructions. */

@@ -1,9 +1,9 @@
 // docs/compile.md lists the hazards, with what goes wrong and what is done about each.
 
 import type { EmbeddedFunction } from '../../ir/function';
-import { Frame } from '../../machine/frame';
-import type { MachineFunction } from '../../machine/function';
 import type { FunctionDocument } from '../../mir/file';
+import type { TextFunction } from '../../mir/origin';
+import { PART_READERS } from '../../mir/read/parts';
 import type { FunctionReport } from '../../pipeline/report';
 import { getOrCreate } from '../../support/collections';
 import { COMMON_HAZARDS } from './common';
@@ -24,17 +24,17 @@ export function asPrinted(
   header = document.openHeader(),
 ): PrintedFunction {
   const body = document.body ? document.source.text.slice(document.body.start, document.body.end) : '';
-  return { header, frame: new Frame({ header, blocks: [] }), body, ir };
+  return { header, frame: { facts: PART_READERS.frame(header, undefined as never) }, body, ir };
 }
 
 /** Why llc would miscompile or refuse a function that it printed, if it were restarted on it. */
 export function findDamage(
   hazards: readonly Hazard[],
-  { document, ir, header }: MachineFunction,
+  { origin: { document, header }, ir }: TextFunction,
   isFramedHere = false,
 ): string | undefined {
   const printed = asPrinted(document, ir, header);
-  const isFramed = printed.frame.isLaidOut;
+  const isFramed = printed.frame.facts.isLaidOut;
   // Only llc's own output says where it stands. A hand-written function has lost nothing.
   if (isFramed === undefined) return undefined;
   const restart = { isFramed: isFramed && !isFramedHere, leavesFrameToLlc: !isFramed, isOptimized: true };

@@ -7,7 +7,6 @@ import {
   isLongerThan,
   mentions,
   type PrintedFunction,
-  textOf,
 } from './hazard';
 
 export const X86 = /^(x86_64h?|amd64|i[3-9]86)\b/;
@@ -20,8 +19,8 @@ export const AMDGPU = /^amdgcn/;
 function pushesArguments({ header, frame, body }: PrintedFunction): boolean {
   return (
     header.flag('isSSA') !== true &&
-    frame.flag('adjustsStack') === true &&
-    !frame.hasVariableSizedObjects &&
+    frame.facts.adjustsStack === true &&
+    !frame.facts.hasVariableSizedObjects &&
     /ADJCALLSTACKDOWN(?:32|64) [1-9]\d*, \d+, [1-9]/.test(body)
   );
 }
@@ -31,8 +30,7 @@ const X86_HAZARDS: Hazard[] = [
     reason: 'it pushes arguments onto a realigned stack, and MIR does not tell `prologepilog` so',
     affects: beforeFrame,
     inMir: (fn) =>
-      (fn.frame.number('maxAlignment') > 16 ||
-        ['stackrealign', 'alignstack'].some((name) => fn.ir?.has(name))) &&
+      (fn.frame.facts.maxAlignment > 16 || ['stackrealign', 'alignstack'].some((name) => fn.ir?.has(name))) &&
       pushesArguments(fn),
   },
   {
@@ -47,7 +45,7 @@ const X86_HAZARDS: Hazard[] = [
     affects: afterFrame,
     inMir: ({ ir, frame, header, body }) =>
       ir?.has('minsize') === true &&
-      !frame.flag('adjustsStack') &&
+      !frame.facts.adjustsStack &&
       header.text('stack').includes('id:') &&
       body.includes('ImmSExti8'),
   },
@@ -55,7 +53,7 @@ const X86_HAZARDS: Hazard[] = [
     reason: 'its inline assembly clobbers the base pointer, and the stand-in for that is not in MIR',
     affects: beforeFrame,
     inMir: ({ frame, body }) =>
-      (frame.hasVariableSizedObjects || frame.flag('hasOpaqueSPAdjustment') === true) &&
+      (frame.facts.hasVariableSizedObjects || frame.facts.hasOpaqueStackAdjustment === true) &&
       /\bPLEA(32|64)r\b/.test(body),
   },
   {
@@ -65,7 +63,7 @@ const X86_HAZARDS: Hazard[] = [
   },
   {
     reason: 'it probes a dynamic allocation, and llc would forget to expand that',
-    inMir: ({ frame, body }) => frame.hasVariableSizedObjects && body.includes('DYN_ALLOCA_'),
+    inMir: ({ frame, body }) => frame.facts.hasVariableSizedObjects && body.includes('DYN_ALLOCA_'),
   },
 ];
 
@@ -110,7 +108,7 @@ const RISCV_HAZARDS: Hazard[] = [
   {
     reason: 'it probes a dynamic allocation, and MIR does not tell `prologepilog` so',
     affects: beforeFrame,
-    inMir: ({ ir, frame }) => ir?.has('probe-stack') === true && frame.hasVariableSizedObjects,
+    inMir: ({ ir, frame }) => ir?.has('probe-stack') === true && frame.facts.hasVariableSizedObjects,
   },
   {
     reason: 'the size of its vector stack is not in MIR',
@@ -129,7 +127,7 @@ const ARM_HAZARDS: Hazard[] = [
     // Varargs, or a structure passed by value, part of which arrives in registers.
     reason: 'it saves argument registers, and the size of their area is not in MIR',
     affects: ({ leavesFrameToLlc }) => leavesFrameToLlc,
-    inIr: (fn) => fn.parameters.at(-1) === '...' && textOf(fn).includes('@llvm.va_start'),
+    inIr: (fn) => fn.parameters.at(-1) === '...' && fn.text.includes('@llvm.va_start'),
     inMir: ({ header }) => /\boffset: +-/.test(header.text('fixedStack')),
   },
   {
@@ -137,7 +135,7 @@ const ARM_HAZARDS: Hazard[] = [
     affects: afterFrame,
     inMir: (fn) =>
       hasDynamicFrame(fn) ||
-      (fn.frame.number('maxAlignment') > 8 && fn.header.text('fixedStack').includes('id:')),
+      (fn.frame.facts.maxAlignment > 8 && fn.header.text('fixedStack').includes('id:')),
   },
   {
     reason: 'it has IT blocks, and MIR does not tell tail merging so',
@@ -149,7 +147,7 @@ const ARM_HAZARDS: Hazard[] = [
 const HEXAGON_HAZARDS: Hazard[] = [
   {
     reason: 'the register that points at its aligned stack is not in MIR',
-    inMir: ({ frame }) => frame.hasVariableSizedObjects,
+    inMir: ({ frame }) => frame.facts.hasVariableSizedObjects,
   },
   {
     reason: 'its inline assembly clobbers the return address, and MIR does not tell `prologepilog` so',

@@ -46,7 +46,7 @@ export class MirLevel implements Level<Block, Instr> {
 
   sourcesOf(join: Block): Block[] {
     const { branches } = this.fn.target;
-    const isInCall = join.attributes.some((attribute) => attribute.startsWith('call-frame-size'));
+    const isInCall = join.attributes.callFrameSize !== undefined;
     if (isInCall || join.isSideEntry || join.liveIns.length > 0) return [];
     // A label or the target's prologue must stay above all code, and may change what that does.
     for (let instr = join.first, end = join.insertionPoint; instr && instr !== end; instr = instr.next)

@@ -51,7 +51,7 @@ export function addEpilogue(frame: Frame, block: Block): void {
 }
 
 /** Whether the distance from the stack pointer to the saved registers is unknown. */
-const hasLostStackPointer = ({ fn, realigns }: Frame) => realigns || fn.frame.hasVariableSizedObjects;
+const hasLostStackPointer = ({ fn, realigns }: Frame) => realigns || fn.frame.facts.hasVariableSizedObjects;
 
 function freeLocals(frame: Frame, code: Emitter): void {
   const { fn, low, high, localsSize } = frame;

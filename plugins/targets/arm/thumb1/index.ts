@@ -34,15 +34,14 @@ const CONVENTIONS = new Set(['ccc', 'fastcc', 'coldcc', 'arm_aapcscc', 'arm_aapc
 const SPILL_ALLOWANCE = 128;
 
 function obstacle(fn: MachineFunction, references: readonly Instr[]): string | undefined {
-  const { ir, header, target } = fn;
+  const { ir, target } = fn;
   const { subtarget } = target;
   if (subtarget.isWindows || subtarget.isDarwin || /-(\w*gnu|apcs\w*)$/.test(subtarget.triple))
     return 'its platform does not follow the AAPCS';
   const feature = ['execute-only', 'aapcs-frame-chain'].find((name) => subtarget.has(name));
   if (feature) return `it has the feature '${feature}'`;
   if (!CONVENTIONS.has(conventionOf(fn))) return `it has the calling convention '${conventionOf(fn)}'`;
-  if (hasSwiftError(fn) || header.has('calleeSavedRegisters'))
-    return 'it has callee-saved registers of its own';
+  if (hasSwiftError(fn) || fn.properties.hasOwnCalleeSaved) return 'it has callee-saved registers of its own';
   if (ir?.has('cmse_nonsecure_entry')) return 'it is a CMSE entry function';
   if (ir?.has('interrupt') && !subtarget.has('mclass')) return 'it is an interrupt handler';
   if (signsReturnAddress(fn)) return 'it signs its return address';
@@ -67,15 +66,11 @@ function chooseFillers(shape: Shape, localsSize: number, needs: FrameNeeds): Phy
  * In a realigned frame the debugger finds arguments from r7. MIR cannot say where that points, so llc
  * takes it to be the bottom of the frame, and each address comes out too high by `excess`.
  */
-function correctArgumentVariables({ header }: MachineFunction, excess: number): void {
-  const key = 'debug-info-expression';
-  const objects = header.records('fixedStack');
-  if (!objects.some((object) => object[key])) return;
+function correctArgumentVariables({ frame }: MachineFunction, excess: number): void {
   const correct = (expression: string) =>
     expression.replace(/\((\))?/, (_, end) => `(DW_OP_constu, ${excess}, DW_OP_minus${end ?? ', '}`);
-  header.setRecords(
-    'fixedStack',
-    objects.map((object) => ({ ...object, [key]: correct(String(object[key] ?? '')) })),
+  frame.updateObjects(({ isFixed, debugExpression }) =>
+    isFixed && debugExpression ? { debugExpression: correct(debugExpression) } : undefined,
   );
 }
 
@@ -92,7 +87,7 @@ function builderFor(shape: Shape, size: number, localsSize: number, needs: Frame
     finish() {
       if (shape.realigns) correctArgumentVariables(fn, size - framePointerDepth(shape));
       if (!shape.savesLink) return [];
-      fn.header.setEntries('machineFunctionInfo', { isLRSpilled: true });
+      fn.setTargetInfo('isLRSpilled', 'true');
       const needsLink = fn.blocks.some(
         (block) => block.isReturn && block.lastReal?.opcode.name !== 'tPOP_RET',
       );
@@ -123,14 +118,14 @@ export const thumb1FrameLowering: FrameLoweringRules = {
     const saves = savesOf(shape);
     const savedSize = shape.argumentsSize + 4 * saves.length;
     const calls =
-      frame.flag('adjustsStack') || fn.blocks.some((block) => block.instrs.some(({ isCall }) => isCall));
+      frame.facts.adjustsStack || fn.blocks.some((block) => block.instrs.some(({ isCall }) => isCall));
     return {
       saves,
       savedSize,
       outgoingSize: shape.hasBasePointer ? undefined : needs.callFrameSize,
       alignment: calls || shape.hasBasePointer || shape.realigns ? STACK_ALIGNMENT : 4,
       mayShareBases:
-        frame.hasVariableSizedObjects || frame.number('localFrameSize') + SPILL_ALLOWANCE > STACK_REACH,
+        frame.facts.hasVariableSizedObjects || frame.facts.localFrameSize + SPILL_ALLOWANCE > STACK_REACH,
       build: (size) => builderFor(shape, size, size - savedSize, needs),
     };
   },

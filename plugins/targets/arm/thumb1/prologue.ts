@@ -70,7 +70,7 @@ export function addPrologue(frame: Frame, block: Block): void {
   // The unwinder has no part in the rest.
   const rest = new Emitter(block, start);
   if (frame.realigns) {
-    const bits = immediate(Math.log2(Math.max(fn.frame.number('maxAlignment'), STACK_ALIGNMENT)));
+    const bits = immediate(Math.log2(Math.max(fn.frame.facts.maxAlignment, STACK_ALIGNMENT)));
     rest.move(r4, useOf(sp));
     rest.compute('tLSRri', r4, killed(r4), bits);
     rest.compute('tLSLri', r4, killed(r4), bits);

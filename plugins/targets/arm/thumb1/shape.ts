@@ -56,8 +56,8 @@ export const idleArguments = (fn: MachineFunction, live: LiveUnits) =>
 
 /** Whether llc may have to turn a branch into a `bl`, which overwrites lr. */
 export function mayBranchFar(fn: MachineFunction): boolean {
-  const referenceGrowth = fn.frame.number('localFrameSize') > LOW_REACH ? 8 : 0;
-  let bytes = 4 * (fn.header.text('jumpTable').split('%bb.').length - 1);
+  const referenceGrowth = fn.frame.facts.localFrameSize > LOW_REACH ? 8 : 0;
+  let bytes = 4 * [...fn.jumpTables.all.values()].flat().length;
   for (const block of fn.blocks) {
     for (let instr = block.first; instr && bytes < NEAR_BRANCH_BYTES; instr = instr.next) {
       if (instr.has(Trait.inlineAsm)) {
@@ -75,11 +75,8 @@ export function mayBranchFar(fn: MachineFunction): boolean {
 }
 
 /** MIR omits the size of this area, but each argument in it is a fixed object below the caller's stack pointer. */
-function argumentsSizeOf({ header }: MachineFunction): number {
-  if (!/offset:\s*['"]?-/.test(header.text('fixedStack'))) return 0;
-  return header
-    .records('fixedStack')
-    .reduce((size, object) => Math.max(size, -Number(object.offset ?? 0)), 0);
+function argumentsSizeOf({ frame }: MachineFunction): number {
+  return frame.objects.reduce((size, { isFixed, offset }) => (isFixed ? Math.max(size, -offset) : size), 0);
 }
 
 export function chooseShape(fn: MachineFunction, needs: FrameNeeds): Shape {
@@ -87,7 +84,8 @@ export function chooseShape(fn: MachineFunction, needs: FrameNeeds): Shape {
   const { saves, restores } = needs.blocks;
   const argumentsSize = argumentsSizeOf(fn);
   const hasFramePointer = needsFramePointer(fn, STACK_ALIGNMENT);
-  const hasBasePointer = frame.hasVariableSizedObjects || needs.callFrameSize >= LARGE_CALL_FRAME.thumb1;
+  const hasBasePointer =
+    frame.facts.hasVariableSizedObjects || needs.callFrameSize >= LARGE_CALL_FRAME.thumb1;
   const realigns = realignsStack(fn, STACK_ALIGNMENT);
   const canPopIntoPc = argumentsSize === 0 && target.subtarget.has('v5t');
   const returnsByPop = canPopIntoPc && restores.every((block) => block.lastReal?.opcode.name === 'tBX_RET');
@@ -104,7 +102,7 @@ export function chooseShape(fn: MachineFunction, needs: FrameNeeds): Shape {
   if (hasBasePointer) saved.add('r6');
   // r4 computes the stack pointer where a few steps cannot. The margin is for padding.
   const bodySize = needs.objectsSize + needs.callFrameSize;
-  if (frame.hasVariableSizedObjects || realigns || bodySize > MOST_IN_STEPS - 64) saved.add('r4');
+  if (frame.facts.hasVariableSizedObjects || realigns || bodySize > MOST_IN_STEPS - 64) saved.add('r4');
   // A store that cannot reach its slot needs a register for the address.
   if (bodySize > (hasBasePointer ? LOW_REACH : STACK_REACH)) saveMore(1);
   if (!saved.has('lr') && ((returnsByPop && among(SAVEABLE).length > 0) || mayBranchFar(fn))) saved.add('lr');

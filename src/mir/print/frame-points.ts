@@ -1,19 +1,8 @@
-// The `savePoint` and `restorePoint` entries of `frameInfo`, read and edited as text.
+// Edits the `savePoint` and `restorePoint` entries of `frameInfo`.
 
-import { type Header, isRecord, printFlow } from './header';
+import { type Header, printFlow } from '../header';
 
-export type PointKey = 'savePoint' | 'restorePoint';
-
-/** LLVM 22 writes a list of `point` entries, and older versions one name. */
-export function readPoints(header: Header, key: PointKey): string[] {
-  // Most functions have none, and need no YAML parser.
-  if (!header.text('frameInfo').includes('%bb.')) return [];
-  const value = header.record('frameInfo')[key] ?? '';
-  const entries = Array.isArray(value) ? value : [value].filter((name) => name !== '');
-  return entries.map((entry) => String(isRecord(entry) ? entry.point : entry));
-}
-
-export function removePoints(header: Header, key: PointKey): void {
+export function removePoints(header: Header, key: string): void {
   const text = header.text('frameInfo');
   const { [key]: _, ...others } = header.record('frameInfo');
   const entry = new RegExp(`^( +)${key}:[^\\n]*\\n(?:\\1[ -][^\\n]*\\n)*`, 'm');
@@ -22,7 +11,7 @@ export function removePoints(header: Header, key: PointKey): void {
 }
 
 /** Keeps the spelling of an entry that is there, and the other lines as they are. */
-export function writePoint(header: Header, key: PointKey, name: string): void {
+export function writePoint(header: Header, key: string, name: string): void {
   const text = header.text('frameInfo').replace(/(?<!\n)$/, '\n');
   if (/^\s*\{/.test(text)) {
     header.setText(
