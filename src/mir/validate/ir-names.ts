@@ -19,9 +19,7 @@ export class ModuleNames {
   readonly metadata = new Set<number>();
 
   constructor(module: TextModule | undefined) {
-    for (const word of (module &&
-      module.source.decode(module.span.start, module.span.end).match(GLOBAL_NAMES)) ??
-      []) {
+    for (const word of module?.source.decode(module.span.start, module.span.end).match(GLOBAL_NAMES) ?? []) {
       if (word[0] === '@') this.globals.add(unquote(word.slice(1)));
       else if (word[0] === '!') this.metadata.add(Number(word.slice(1)));
     }
