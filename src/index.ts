@@ -81,7 +81,10 @@ export { type DominatorTree, dominators, postDominators } from './analysis/domin
 export { Effect, hasEffect, onlyComputes } from './analysis/effects';
 export {
   type BlockExit,
+  endsInBarrier,
   exitOf,
+  fallsThrough,
+  goesStraightOn,
   invertExit,
   leadsOnlyTo,
   normalSuccessors,
@@ -94,8 +97,14 @@ export { frequencies } from './analysis/frequencies';
 export { type Edit, whyHardeningForbids } from './analysis/hardening';
 export { clausesOf } from './analysis/landing-pads';
 export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
-export { conflictsWithPrologue, findCopyObstacle, isStableUse } from './analysis/motion';
-export { depthFirst, orderBlocks, reversePostorder } from './analysis/order';
+export {
+  canCopy,
+  conflictsWithPrologue,
+  findCopyObstacle,
+  isStableUse,
+  writesReservedRegister,
+} from './analysis/motion';
+export { depthFirst, orderBlocks, reachableFrom, reversePostorder } from './analysis/order';
 export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { bytesOf, countInstrs } from './analysis/sizes';
@@ -104,19 +113,19 @@ export { type Web, type WebCopy, Webs } from './analysis/webs';
 
 // Edits
 
-export { copyInstrs, eraseUnreachable } from './edit/blocks';
-export { copyExit, fitBranchesToLayout, retarget, setExit } from './edit/branches';
+export { copyInstrs, createJumpBlock, createStandIn, eraseUnreachable, isDeadBlock } from './edit/blocks';
+export { appendJump, copyExit, fitBranchesToLayout, retarget, setExit } from './edit/branches';
 export { pooledConstant } from './edit/constant-pool';
 export {
   debugOperands,
   debugVariable,
+  forgetDebugUses,
   forgetValuesPassedBy,
-  forwardThroughCopy,
   isDebugValue,
   makeUndefined,
-  sinkInstr,
 } from './edit/debug-values';
-export { recomputeLiveIns, recomputeLivenessFlags } from './edit/liveness';
+export { DebugValuesBelow } from './edit/debug-values-below';
+export { recomputeLiveIns, recomputeLivenessFlags, updateLiveness } from './edit/liveness';
 export { describeOperand, mergeDetails, operationOf, whyNeverMerged } from './edit/merging';
 export { laterUse, plainCopy } from './edit/operands';
 export {
@@ -142,6 +151,7 @@ export {
   requiredClass,
 } from './edit/renaming';
 export { repairSsa } from './edit/repair-ssa';
+export { sinkInstr, sinkIntoSuccessors } from './edit/sinking';
 export { splitEdge } from './edit/split-edge';
 
 // Describing a target

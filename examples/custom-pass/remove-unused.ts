@@ -1,10 +1,8 @@
-import { definePass, definePlugin, type Instr, makeUndefined, yesOrNo } from 'mirpipe';
+import { definePass, definePlugin, forgetDebugUses, type Instr, onlyComputes, yesOrNo } from 'mirpipe';
 
 /** Whether all that the instruction does is to define virtual registers that nothing mentions. */
 function isUnused(instr: Instr): boolean {
-  if (instr.mayStore || instr.hasOrderedAccess || instr.hasSideEffects || instr.mayRaiseFloatException)
-    return false;
-  if (instr.isCall || instr.isTerminator || instr.opcode.name.startsWith('INLINEASM')) return false;
+  if (!onlyComputes(instr)) return false;
   const results = instr.defs.filter((def) => def.reg.isVirtual || !def.isDead);
   return results.length > 0 && results.every(({ reg }) => reg.isVirtual && reg.uses.length === 0);
 }
@@ -25,8 +23,7 @@ const removeUnused = definePass({
       const explain = () => ({ applied: 'Removed', message: 'it is unused', instr });
       if (!context.decide('remove', context.options.loads || !instr.mayLoad, { instr }, explain)) continue;
       // Debug values never keep code alive: they lose their location.
-      for (const { reg } of instr.defs)
-        if (reg.isVirtual) for (const use of reg.debugUses) makeUndefined(use.instr);
+      for (const { reg } of instr.defs) if (reg.isVirtual) forgetDebugUses(reg);
       instr.erase();
       context.count('NumRemoved');
     }

@@ -1,4 +1,5 @@
 import type { Block } from '../machine/block';
+import { Trait } from '../machine/target/opcode';
 import type { Condition } from '../machine/target/rules/branches';
 
 /** Where a block's branches send control, wherever the block is placed. */
@@ -29,6 +30,12 @@ export function plainExitOf(block: Block): BlockExit | undefined {
   return exit && leadsOnlyTo(exit, block.successors) ? exit : undefined;
 }
 
+/** Whether the block has one successor, and gets there by falling through or by a jump that can be dropped. */
+export function goesStraightOn(block: Block): boolean {
+  const exit = block.successors.length === 1 && exitOf(block);
+  return !!exit && !exit.taken && block.terminators.every((end) => end.isBranch);
+}
+
 /** Whether the exit has exactly one edge to each of these blocks. */
 export function leadsOnlyTo({ taken, otherwise }: BlockExit, blocks: readonly Block[]): boolean {
   return taken !== otherwise && blocks.length === (taken ? 2 : 1) && blocks.includes(otherwise);
@@ -38,6 +45,16 @@ export function leadsOnlyTo({ taken, otherwise }: BlockExit, blocks: readonly Bl
 export function invertExit({ taken, condition, otherwise }: BlockExit): BlockExit | undefined {
   const opposite = condition && otherwise.fn.target.branches.invert(condition);
   return taken && opposite && { taken: otherwise, condition: opposite, otherwise: taken };
+}
+
+/** Whether control never runs off the block's end. */
+export function endsInBarrier({ lastReal, fn }: Block): boolean {
+  return lastReal?.has(Trait.barrier) === true && !fn.target.instrs.isPredicated(lastReal);
+}
+
+/** Whether control can pass from the block to the next one with no branch taken. */
+export function fallsThrough(block: Block): boolean {
+  return block.next !== undefined && block.successors.includes(block.next) && !endsInBarrier(block);
 }
 
 /** The successors that control reaches without an exception. */

@@ -27,14 +27,25 @@ export function conflictsWithPrologue(instr: Instr, to: Block): boolean {
   return false;
 }
 
+/** Whether a function may have several of the instruction. A symbol can mark only one. */
+export function canCopy(instr: Instr): boolean {
+  return !instr.isLabelled && instr.fn.target.instrs.canDuplicate(instr);
+}
+
+/** Liveness does not follow reserved registers, so it cannot tell where such an instruction may go. */
+export function writesReservedRegister({ defs, fn }: Instr): boolean {
+  return defs.some(
+    ({ reg }) => !reg.isVirtual && !reg.isConstant && fn.get(physicalRegisters).isReserved(reg),
+  );
+}
+
 /** Why there must be only one of the block, if there is a reason. */
 export function findCopyObstacle(block: Block): string | undefined {
   if (block.isSideEntry) return 'it is entered by something other than a branch';
   for (let instr = block.first; instr; instr = instr.next) {
     if (instr.opcode.name === 'INLINEASM_BR') return 'it holds an asm goto';
     if (instr.isConvergent) return 'it holds an instruction that all threads must reach together';
-    if (instr.isLabelled || !block.fn.target.instrs.canDuplicate(instr))
-      return `there must be only one of its ${instr.opcode.name}`;
+    if (!canCopy(instr)) return `there must be only one of its ${instr.opcode.name}`;
   }
   return undefined;
 }

@@ -1,7 +1,6 @@
-import { type BlockExit, invertExit } from '../analysis/exits';
+import { type BlockExit, endsInBarrier, invertExit } from '../analysis/exits';
 import type { Block } from '../machine/block';
 import { annotated, blockOperand } from '../machine/operand';
-import { Trait } from '../machine/target/opcode';
 import type { Exit } from '../machine/target/rules/branches';
 
 /**
@@ -69,8 +68,6 @@ export function fitBranchesToLayout(block: Block, fallthrough: Block | undefined
   const { branches } = block.fn.target;
   if (block.successors.length === 0) return;
   const exit = branches.analyze(block, fallthrough);
-  const goTo = (target: Block): Exit =>
-    target === block.next ? { kind: 'fallthrough' } : { kind: 'jump', target };
   // A block that ends in a call that does not return has no edge to the next one.
   const isCutOff =
     fallthrough &&
@@ -80,24 +77,26 @@ export function fitBranchesToLayout(block: Block, fallthrough: Block | undefined
 
   if (!exit) {
     // Its branches must stay as they are, but a jump can follow them.
-    const last = block.lastReal;
-    const canFall = !last?.has(Trait.barrier) || block.fn.target.instrs.isPredicated(last);
-    if (isCutOff && canFall) for (const jump of branches.build(block, goTo(fallthrough))) block.append(jump);
+    if (isCutOff && !endsInBarrier(block)) appendJump(block, fallthrough);
   } else if (exit.kind === 'jump') {
-    if (exit.target === block.next) setExit(block, goTo(exit.target));
+    if (exit.target === block.next) setExit(block, { otherwise: exit.target });
   } else if (exit.kind === 'fallthrough') {
-    if (isCutOff) setExit(block, goTo(fallthrough));
+    if (isCutOff) setExit(block, { otherwise: fallthrough });
   } else {
-    const { condition, target, otherwise = fallthrough } = exit;
+    const { condition, target: taken, otherwise = fallthrough } = exit;
     if (!otherwise) return;
-    const inverse = target === block.next ? branches.invert(condition) : undefined;
-    if (target === otherwise && !exit.otherwise) setExit(block, goTo(target));
-    else if (inverse)
-      setExit(block, { kind: 'conditional', condition: inverse, target: otherwise, otherwise: undefined });
-    else {
-      const explicit = otherwise === block.next ? undefined : otherwise;
-      if (explicit !== exit.otherwise)
-        setExit(block, { kind: 'conditional', condition, target, otherwise: explicit });
-    }
+    const inverse = taken === block.next && invertExit({ taken, condition, otherwise });
+    if (taken === otherwise && !exit.otherwise) setExit(block, { otherwise });
+    else if (inverse) setExit(block, inverse);
+    else if (otherwise === block.next ? exit.otherwise : !exit.otherwise)
+      setExit(block, { taken, condition, otherwise });
+  }
+}
+
+/** Ends a block that would fall through with a jump, and leaves its other branches as they are. */
+export function appendJump(block: Block, target: Block): void {
+  for (const jump of block.fn.target.branches.build(block, { kind: 'jump', target })) {
+    jump.update({ debugLocation: block.terminators[0]?.debugLocation });
+    block.append(jump);
   }
 }

@@ -1,7 +1,6 @@
-import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
-import type { Register } from '../machine/register';
+import type { Register, VirtualRegister } from '../machine/register';
 
 /** Whether the instruction says where a source variable's value is from here on. */
 export function isDebugValue(instr: Instr): boolean {
@@ -25,6 +24,11 @@ export function makeUndefined(debugValue: Instr): void {
     operand.setRegister(debugValue.fn.target.tables.noRegister);
 }
 
+/** Call it before a register's definition is erased. Debug values never keep code alive: they lose their location. */
+export function forgetDebugUses(reg: VirtualRegister): void {
+  for (const use of reg.debugUses) makeUndefined(use.instr);
+}
+
 /** Describes the variable by the source of `copy` in place of `reg`, if that is the same value. */
 export function forwardThroughCopy(debugValue: Instr, reg: Register, copy: Instr): boolean {
   const { source, destination } = copy.asCopy() ?? {};
@@ -33,21 +37,6 @@ export function forwardThroughCopy(debugValue: Instr, reg: Register, copy: Instr
   if (destination.subReg || (source.subReg && operands.some((operand) => operand.subReg))) return false;
   for (const operand of operands) operand.setRegister(source.reg, source.subReg ?? operand.subReg);
   return true;
-}
-
-/**
- * Moves an instruction down into `block`, before `position`. It keeps only as much of its debug
- * location as it shares with the code there, or stepping would jump back to its old line.
- */
-export function sinkInstr(instr: Instr, block: Block, position: Instr | undefined): void {
-  if (instr.debugLocation !== undefined) {
-    let neighbour = position;
-    while (neighbour?.isDebug) neighbour = neighbour.next;
-    instr.update({
-      debugLocation: block.fn.ir?.module.debugInfo.merge(instr.debugLocation, neighbour?.debugLocation),
-    });
-  }
-  block.insert(instr, position);
 }
 
 /**

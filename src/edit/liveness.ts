@@ -163,3 +163,12 @@ export function recomputeLivenessFlags(block: Block, chosen?: LiveUnits): void {
     live.addReads(instr);
   }
 }
+
+/**
+ * Makes live-ins, kill flags and dead flags true after code has moved into or out of `blocks`.
+ * `above` are blocks that have changed too, but need no other registers on entry than they did.
+ */
+export function updateLiveness(blocks: readonly Block[], above: readonly Block[] = NONE): void {
+  recomputeLiveIns(blocks);
+  for (const block of [...above, ...blocks]) recomputeLivenessFlags(block);
+}

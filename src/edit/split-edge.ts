@@ -1,6 +1,7 @@
 import type { Block } from '../machine/block';
 import { blockOperand } from '../machine/operand';
-import { fitBranchesToLayout, retarget, setExit } from './branches';
+import { createJumpBlock } from './blocks';
+import { fitBranchesToLayout, retarget } from './branches';
 
 /**
  * Puts a new block on the edge from `from` to `to`, right after `from` in the layout.
@@ -17,14 +18,10 @@ export function splitEdge(from: Block, to: Block): Block | undefined {
   if (exit?.kind === 'conditional' && exit.target === (exit.otherwise ?? from.next)) return undefined;
 
   const fallthrough = from.next;
-  const middle = fn.createBlock(from);
-  middle.setAttributes({ callFrameSize: to.attributes.callFrameSize });
-  middle.setLiveIns(to.liveIns);
+  const middle = createJumpBlock(to, from);
   retarget(from, to, middle);
   if (jumpTable === undefined) fitBranchesToLayout(from, fallthrough === to ? middle : fallthrough);
   else fn.jumpTables.replace(to, middle, jumpTable);
-  middle.addSuccessor(to, 1);
-  if (middle.next !== to) setExit(middle, { kind: 'jump', target: to });
 
   for (const phi of to.phis) {
     phi.operands.forEach((operand, index) => {

@@ -1,4 +1,11 @@
-import { type Block, definePass, definePlugin, type MachineFunction, valueOperand } from 'mirpipe';
+import {
+  type Block,
+  definePass,
+  definePlugin,
+  type MachineFunction,
+  reachableFrom,
+  valueOperand,
+} from 'mirpipe';
 
 type Part = 'frame-setup' | 'frame-destroy';
 
@@ -18,10 +25,9 @@ function findFrameless(fn: MachineFunction): Set<Block> {
   const after = restores
     .flatMap(({ successors }) => successors)
     .filter((next) => !holds(next, 'frame-destroy'));
-  const frameless = new Set([fn.entry, ...after]);
-  for (const block of frameless)
-    if (!holds(block, 'frame-setup')) for (const successor of block.successors) frameless.add(successor);
-  return frameless;
+  return reachableFrom([fn.entry, ...after], (block) =>
+    holds(block, 'frame-setup') ? [] : block.successors,
+  );
 }
 
 /** The directives that bring back the row which the function starts with. */

@@ -25,7 +25,7 @@ export const options: OptionsSchema<CompactLayoutOptions> = {
     type: 'boolean',
     default: true,
     tune: [true, false],
-    description: 'Let a branch that cannot be short go by way of a jump nearby',
+    description: 'Let a branch that cannot be short go by way of a branch island',
   },
 };
 
@@ -40,7 +40,7 @@ export const decisions = {
 
 export const statistics = {
   NumReordered: 'functions laid out anew',
-  NumRelayed: 'branches relayed through a jump',
+  NumRelayed: 'branches sent to a branch island',
   NumBytesSaved: 'bytes saved, by estimate',
 };
 

@@ -1,7 +1,7 @@
 import { definePass, definePlugin, type MachineFunction, whyBlocksAreFixed } from 'mirpipe';
 import { type CompactLayoutContext, decisions, options, statistics } from './definition';
+import { IslandPlacer } from './islands';
 import { Layout } from './layout';
-import { Relayer } from './relays';
 import { Search } from './search';
 
 export type { CompactLayoutOptions } from './definition';
@@ -14,14 +14,12 @@ function run(fn: MachineFunction, context: CompactLayoutContext): void {
   const saving = present - new Search(layout, context.options).run();
   if (saving > 0) {
     const order = layout.order.map(({ block }) => block);
-    const isApproved = context.decide('reorder', true, { order, saving });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'Reordered' : 'NotReordered',
+    const isApproved = context.decide('reorder', true, { order, saving }, () => ({
+      applied: 'Reordered',
+      refused: 'NotReordered',
       message: `another order of the blocks saves ${saving} bytes`,
       from: fn.entry,
-      decision: 'reorder',
-    });
+    }));
     if (isApproved) {
       context.count('NumReordered');
       context.count('NumBytesSaved', saving);
@@ -31,7 +29,7 @@ function run(fn: MachineFunction, context: CompactLayoutContext): void {
     }
   }
   layout.apply();
-  if (context.options.relays) new Relayer(layout, context).run();
+  if (context.options.relays) new IslandPlacer(layout, context).run();
 }
 
 const compactLayout = definePass({

@@ -1,15 +1,16 @@
 import {
   type Block,
+  type BlockExit,
   type BranchForm,
   bytesOf,
-  type Condition,
   dominators,
-  type Exit,
+  endsInBarrier,
+  exitOf,
+  invertExit,
   type MachineFunction,
   normalSuccessors,
   prologueBlocks,
   setExit,
-  Trait,
 } from 'mirpipe';
 
 /** A block, as the layout sees it. */
@@ -17,11 +18,12 @@ export class Piece {
   /** Where its condition sends it. */
   taken: Piece | undefined = undefined;
   /** Where it goes otherwise, by a jump or by falling. */
-  onward: Piece | undefined = undefined;
-  /** Whether it falls into `onward` in a way that cannot be rewritten. */
+  otherwise: Piece | undefined = undefined;
+  /** Whether it falls into `otherwise` in a way that cannot be rewritten. */
   isGlued = false;
-  condition: Condition | undefined = undefined;
-  inverse: Condition | undefined = undefined;
+  /** Its exit as it was found, and under the opposite condition. */
+  straight: BlockExit | undefined = undefined;
+  inverse: BlockExit | undefined = undefined;
   forms: readonly BranchForm[] = [];
   inverseForms: readonly BranchForm[] = [];
   /** The bytes before the branches that layout decides, and of those. */
@@ -82,8 +84,8 @@ export class Layout {
       hasGrown = false;
       for (const piece of order) {
         const start = piece.address + piece.body;
-        const [taken, onward] = [piece.taken?.address ?? 0, piece.onward?.address ?? 0];
-        const bytes = this.exitBytes(piece, order[piece.position + 1], taken - start, onward - start);
+        const [taken, otherwise] = [piece.taken?.address ?? 0, piece.otherwise?.address ?? 0];
+        const bytes = this.exitBytes(piece, order[piece.position + 1], taken - start, otherwise - start);
         hasGrown ||= bytes > piece.exit;
         piece.exit = Math.max(piece.exit, bytes);
       }
@@ -104,10 +106,12 @@ export class Layout {
   }
 
   /** The bytes of a piece's branches if `next` follows it, and its targets are this far from its body's end. */
-  exitBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
-    if (!piece.onward || piece.isGlued) return 0;
-    const straight = this.straightBytes(piece, next, toTaken, toOnward);
-    return piece.inverse ? Math.min(straight, this.invertedBytes(piece, next, toTaken, toOnward)) : straight;
+  exitBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOtherwise: number): number {
+    if (!piece.otherwise || piece.isGlued) return 0;
+    const straight = this.straightBytes(piece, next, toTaken, toOtherwise);
+    return piece.inverse
+      ? Math.min(straight, this.invertedBytes(piece, next, toTaken, toOtherwise))
+      : straight;
   }
 
   /** Makes the function's blocks and branches what was last measured. */
@@ -116,45 +120,33 @@ export class Layout {
     if (order.some((piece) => piece.block !== fn.blocks[piece.position]))
       fn.reorderBlocks(order.map((piece) => piece.block));
     for (const piece of order) {
-      if (!piece.onward || piece.isGlued) continue;
-      const exit = this.exitOf(piece, piece.onward);
-      if (!isSameExit(exit, fn.target.branches.analyze(piece.block))) setExit(piece.block, exit);
+      const { block, straight, inverse } = piece;
+      if (inverse && this.isInverted(piece)) setExit(block, inverse);
+      // Its branches stay as they are unless it has gained or lost the need for a jump.
+      else if (straight && endsInBarrier(block) === (straight.otherwise === block.next))
+        setExit(block, straight);
     }
   }
 
   /** Whether the piece is shorter with its condition turned round. */
   isInverted(piece: Piece): boolean {
-    if (!piece.inverse || !piece.taken || !piece.onward) return false;
+    if (!piece.inverse || !piece.taken || !piece.otherwise) return false;
     const start = piece.address + piece.body;
     const next = this.order[piece.position + 1];
-    const [toTaken, toOnward] = [piece.taken.address - start, piece.onward.address - start];
+    const [toTaken, toOtherwise] = [piece.taken.address - start, piece.otherwise.address - start];
     return (
-      this.invertedBytes(piece, next, toTaken, toOnward) < this.straightBytes(piece, next, toTaken, toOnward)
+      this.invertedBytes(piece, next, toTaken, toOtherwise) <
+      this.straightBytes(piece, next, toTaken, toOtherwise)
     );
   }
 
-  private exitOf(piece: Piece, onward: Piece): Exit {
-    const next = this.order[piece.position + 1];
-    const { taken, condition, inverse } = piece;
-    if (!taken || !condition)
-      return onward === next ? { kind: 'fallthrough' } : { kind: 'jump', target: onward.block };
-    const isInverted = this.isInverted(piece);
-    const [first, second] = isInverted ? [onward, taken] : [taken, onward];
-    return {
-      kind: 'conditional',
-      condition: isInverted ? (inverse as Condition) : condition,
-      target: first.block,
-      otherwise: second === next ? undefined : second.block,
-    };
-  }
-
-  private straightBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
+  private straightBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOtherwise: number): number {
     const branch = piece.taken ? bytesAt(piece.forms, toTaken) : 0;
-    return piece.onward === next ? branch : branch + bytesAt(this.jumpForms, toOnward - branch);
+    return piece.otherwise === next ? branch : branch + bytesAt(this.jumpForms, toOtherwise - branch);
   }
 
-  private invertedBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOnward: number): number {
-    const branch = bytesAt(piece.inverseForms, toOnward);
+  private invertedBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOtherwise: number): number {
+    const branch = bytesAt(piece.inverseForms, toOtherwise);
     return piece.taken === next ? branch : branch + bytesAt(this.jumpForms, toTaken - branch);
   }
 }
@@ -162,32 +154,15 @@ export class Layout {
 function describe(piece: Piece, pieces: ReadonlyMap<Block | undefined, Piece>): void {
   const { block } = piece;
   const { fn } = block;
-  const { branches, sizes } = fn.target;
-  const successors = normalSuccessors(block);
-  const exit = successors.length > 0 ? branches.analyze(block) : undefined;
-  const next = block.next && successors.includes(block.next) ? block.next : undefined;
-  const onward =
-    exit?.kind === 'jump' ? exit.target : exit?.kind === 'conditional' ? exit.otherwise : undefined;
-  const isRewritable = exit !== undefined && (onward ?? next) !== undefined;
+  const exit = exitOf(block);
   for (let instr = block.first; instr; instr = instr.next)
-    if (!isRewritable || !instr.isBranch) piece.body += bytesOf(instr);
-  if (!isRewritable) {
-    piece.isGlued = successors.length > 0 && !!block.next && !block.lastReal?.has(Trait.barrier);
-    if (piece.isGlued) piece.onward = pieces.get(block.next);
-    return;
-  }
-  piece.onward = pieces.get(onward ?? next);
-  if (exit.kind !== 'conditional') return;
-  piece.taken = pieces.get(exit.target);
-  piece.condition = exit.condition;
-  piece.forms = sizes.branchForms(fn, exit.condition);
-  piece.inverse = branches.invert(exit.condition);
-  if (piece.inverse) piece.inverseForms = sizes.branchForms(fn, piece.inverse);
-}
-
-/** A block's two targets keep their conditions, so the targets tell. */
-function isSameExit(wanted: Exit, present: Exit | undefined): boolean {
-  if (wanted.kind === 'conditional' && present?.kind === 'conditional')
-    return wanted.target === present.target && wanted.otherwise === present.otherwise;
-  return wanted.kind === present?.kind;
+    if (!exit || !instr.isBranch) piece.body += bytesOf(instr);
+  piece.isGlued = !exit && normalSuccessors(block).length > 0 && !!block.next && !endsInBarrier(block);
+  piece.otherwise = pieces.get(piece.isGlued ? block.next : exit?.otherwise);
+  piece.straight = exit;
+  if (!exit?.condition) return;
+  piece.taken = pieces.get(exit.taken);
+  piece.forms = fn.target.sizes.branchForms(fn, exit.condition);
+  piece.inverse = invertExit(exit);
+  if (piece.inverse) piece.inverseForms = fn.target.sizes.branchForms(fn, piece.inverse.condition);
 }

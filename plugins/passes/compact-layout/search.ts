@@ -34,7 +34,7 @@ export class Search {
   /** How far the pieces of A and B move. */
   private forward = 0;
   private backward = 0;
-  /** By block id, what it counts for not to fall into `taken`, and into `onward`. */
+  /** By block id, what it counts for not to fall into `taken`, and into `otherwise`. */
   private readonly weights: Float64Array;
 
   constructor(
@@ -46,8 +46,8 @@ export class Search {
     const hasShortForms = order.some(({ forms }) => forms.length > 1 && forms[0].reach[1] < 4 * NEAR_BYTES);
     this.nearPieces = hasShortForms || layout.jumpForms.length > 1 ? NEAR_PIECES : 0;
     this.weights = new Float64Array(2 * fn.blockIdBound);
-    for (const { block, taken, onward } of order) {
-      for (const [index, target] of [taken, onward].entries()) {
+    for (const { block, taken, otherwise } of order) {
+      for (const [index, target] of [taken, otherwise].entries()) {
         const count = target ? fn.get(frequencies).ofEdge(block, target.block) : 0;
         this.weights[2 * block.id + index] = (TAKEN_WEIGHT * count) / (count + 1);
       }
@@ -77,7 +77,7 @@ export class Search {
   private propose(): boolean {
     const { order } = this.layout;
     const from = order[this.below(order.length)];
-    const to = from.taken && this.random() < 0.5 ? from.taken : from.onward;
+    const to = from.taken && this.random() < 0.5 ? from.taken : from.otherwise;
     if (!to) return false;
     switch (this.below(4)) {
       case 0:
@@ -119,7 +119,7 @@ export class Search {
       const earlier = step > 0 ? last : last - 1;
       if (earlier < 0 || earlier + 1 >= order.length) break;
       const next = order[earlier + 1];
-      if (order[earlier].onward !== next && order[earlier].taken !== next) break;
+      if (order[earlier].otherwise !== next && order[earlier].taken !== next) break;
     }
     return last;
   }
@@ -154,9 +154,9 @@ export class Search {
     return this.growthOf(piece, next) + this.weightOf(piece, present) - this.weightOf(piece, next);
   }
 
-  private weightOf({ block, taken, onward }: Piece, next: Piece | undefined): number {
-    if (!next || (next !== taken && next !== onward)) return 0;
-    return this.weights[2 * block.id + Number(next === onward)];
+  private weightOf({ block, taken, otherwise }: Piece, next: Piece | undefined): number {
+    if (!next || (next !== taken && next !== otherwise)) return 0;
+    return this.weights[2 * block.id + Number(next === otherwise)];
   }
 
   /** What the branches near the ends of a stretch grow by. */
@@ -174,20 +174,21 @@ export class Search {
   }
 
   private costWithin(piece: Piece): number {
-    if (!piece.onward) return 0;
+    if (!piece.otherwise) return 0;
     const shift = this.shiftOf(piece);
-    if (this.shiftOf(piece.onward) === shift && (!piece.taken || this.shiftOf(piece.taken) === shift))
+    if (this.shiftOf(piece.otherwise) === shift && (!piece.taken || this.shiftOf(piece.taken) === shift))
       return 0;
     return this.growthOf(piece, this.layout.order[piece.position + 1]);
   }
 
   private growthOf(piece: Piece, next: Piece | undefined): number {
-    const { taken, onward } = piece;
-    if (!onward) return 0;
+    const { taken, otherwise } = piece;
+    if (!otherwise) return 0;
     const origin = piece.address + piece.body + this.shiftOf(piece);
     const toTaken = taken ? taken.address + this.shiftOf(taken) - origin : 0;
     return (
-      this.layout.exitBytes(piece, next, toTaken, onward.address + this.shiftOf(onward) - origin) - piece.exit
+      this.layout.exitBytes(piece, next, toTaken, otherwise.address + this.shiftOf(otherwise) - origin) -
+      piece.exit
     );
   }
 

@@ -44,15 +44,18 @@ function choose<Offered extends Candidate>(
   const best = candidates[gains.indexOf(gains.reduce((first, second) => Math.max(first, second)))];
   const candidate = context.decide('candidate', best, question({ candidates })) as Offered;
   const gain = gains[candidates.indexOf(candidate)];
-  const isTaken = context.decide('sink', gain >= context.options.minimumGain, question({ candidate, gain }));
-  context.remark?.({
-    kind: isTaken ? 'applied' : 'refused',
-    name: isTaken ? 'Merged' : 'NotProfitable',
-    message: `merging the last ${candidate.rows.length} of ${candidate.blocks.join(', ')} in ${join} changes the number of PHIs by ${candidate.extraPhis}, for a gain of ${gain}`,
-    instr: candidate.rows[0][0],
-    to: join,
-    decision: 'sink',
-  });
+  const isTaken = context.decide(
+    'sink',
+    gain >= context.options.minimumGain,
+    question({ candidate, gain }),
+    () => ({
+      applied: 'Merged',
+      refused: 'NotProfitable',
+      message: `merging the last ${candidate.rows.length} of ${candidate.blocks.join(', ')} in ${join} changes the number of PHIs by ${candidate.extraPhis}, for a gain of ${gain}`,
+      instr: candidate.rows[0][0],
+      to: join,
+    }),
+  );
   return isTaken ? candidate : undefined;
 }
 

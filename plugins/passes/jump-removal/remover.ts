@@ -3,6 +3,7 @@ import {
   copyExit,
   copyInstrs,
   countInstrs,
+  createStandIn,
   eraseUnreachable,
   fitBranchesToLayout,
   frequencies,
@@ -39,15 +40,13 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     const edges = blocks[blocks.length - 1].successors.length;
     if (edges > 2 && edges > edgesLeft) continue;
     const isWanted = growth <= 0 || (!fn.optimizesForSize && growth <= room && worthOf(trace) > 0);
-    const isApproved = context.decide('replace', isWanted, trace);
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'JumpReplaced' : 'NotProfitable',
+    const isApproved = context.decide('replace', isWanted, trace, () => ({
+      applied: 'JumpReplaced',
+      refused: 'NotProfitable',
       message: `a copy of ${blocks.join(', ')} saves ${saving.toPrecision(2)} jumps a call for ${growth} instructions`,
       instr: from.lastReal,
       to: blocks[0],
-      decision: 'replace',
-    });
+    }));
     if (!isApproved) continue;
     replaceJump(trace);
     for (const block of eraseUnreachable(blocks[0])) erased.add(block);
@@ -70,9 +69,7 @@ function replaceJump({ from, blocks }: Trace): void {
   let exit = plainExitOf(from);
   for (const block of blocks) {
     if (exit?.condition) {
-      const fresh = fn.createBlock(end);
-      fresh.setLiveIns(block.liveIns);
-      fresh.setAttributes({ callFrameSize: block.attributes.callFrameSize });
+      const fresh = createStandIn(block, end);
       copyExit(end, model, exit, block, (to) => (to === block ? fresh : to));
       end = fresh;
     }

@@ -2,6 +2,7 @@ import {
   type Block,
   type BlockExit,
   countInstrs,
+  endsInBarrier,
   findCopyObstacle,
   invertExit,
   plainExitOf,
@@ -11,9 +12,7 @@ import type { Trace } from './definition';
 
 /** Where the jump that ends the block goes, if there is one. */
 export function jumpTarget(block: Block): Block | undefined {
-  const exit = block.fn.target.branches.analyze(block);
-  const target = exit?.kind === 'conditional' ? exit.otherwise : exit?.kind === 'jump' && exit.target;
-  return target && plainExitOf(block) ? target : undefined;
+  return endsInBarrier(block) ? plainExitOf(block)?.otherwise : undefined;
 }
 
 /**
@@ -24,26 +23,26 @@ export function tracesFrom(from: Block, frequency: number, sizeLimit: number): T
   const traces: Trace[] = [];
   const blocks: Block[] = [];
   let [size, growth] = [0, -1];
-  /** The share of runs that gets this far, and the jumps that an average run has been spared. */
-  let [share, spared] = [1, 1];
+  /** The share of runs that gets this far, and the jumps that an average run has saved. */
+  let [share, saved] = [1, 1];
   let isOnlyEntry = true;
   for (let block = jumpTarget(from); block && block !== from && !blocks.includes(block); ) {
     const exit = plainExitOf(block);
-    const jumps = exit ? Number(jumpTarget(block) !== undefined) : 0;
+    const jumps = Number(exit !== undefined && endsInBarrier(block));
     const own = countInstrs(block, sizeLimit + 1) - jumps;
     size += own;
-    if (size > sizeLimit || blocks.length > sizeLimit || !canCopy(block, exit)) break;
+    if (size > sizeLimit || blocks.length > sizeLimit || !canCopyBlock(block, exit)) break;
     blocks.push(block);
     isOnlyEntry &&= block.predecessors.length === 1 && !block.isAddressTaken;
     growth += isOnlyEntry ? -jumps : own;
     if (!exit) {
-      traces.push({ from, blocks, growth, saving: frequency * spared });
+      traces.push({ from, blocks, growth, saving: frequency * saved });
       break;
     }
-    if (jumps > 0) spared += share * block.probabilityOf(exit.otherwise);
+    if (jumps > 0) saved += share * block.probabilityOf(exit.otherwise);
     const last = lastSuccessor(block, exit, from.next);
     const jumping = isFree(last, from.next) ? 0 : share * block.probabilityOf(last);
-    const saving = frequency * (spared - jumping);
+    const saving = frequency * (saved - jumping);
     traces.push({ from, blocks: [...blocks], growth: growth + Number(last !== from.next), saving });
     const onward = likelierSuccessor(block, exit);
     share *= block.probabilityOf(onward);
@@ -52,19 +51,17 @@ export function tracesFrom(from: Block, frequency: number, sizeLimit: number): T
   return traces.filter(({ saving }) => saving > 0);
 }
 
-function canCopy(block: Block, exit: BlockExit | undefined): boolean {
-  const last = block.lastReal;
-  const isEnd = last?.has(Trait.barrier) && !block.fn.target.instrs.isPredicated(last);
+function canCopyBlock(block: Block, exit: BlockExit | undefined): boolean {
   const isPlain = exit
     ? exit.condition === undefined || invertExit(exit) !== undefined
-    : isEnd && block.terminators.length === 1 && !block.successors.some((other) => other.isLandingPad);
+    : endsInBarrier(block) &&
+      block.terminators.length === 1 &&
+      !block.successors.some((other) => other.isLandingPad);
   const { fn } = block;
   const addsPrologue =
     !fn.target.frames.allowsSeveralPrologues(fn) &&
     block.instrs.some((instr) => instr.flags.includes('frame-setup') && !instr.has(Trait.meta));
-  return (
-    isPlain === true && !addsPrologue && block !== block.fn.entry && findCopyObstacle(block) === undefined
-  );
+  return isPlain && !addsPrologue && block !== block.fn.entry && findCopyObstacle(block) === undefined;
 }
 
 function likelierSuccessor(block: Block, { taken, otherwise }: BlockExit): Block {

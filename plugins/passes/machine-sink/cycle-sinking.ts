@@ -1,18 +1,20 @@
 import {
   type Block,
   type Cycle,
+  canCopy,
   cycles,
+  forgetDebugUses,
   getOrCreate,
   type Instr,
   isStableUse,
   type MachineFunction,
-  makeUndefined,
+  onlyComputes,
   pressure,
   Trait,
   type VirtualRegister,
 } from 'mirpipe';
 import type { SinkContext } from './definition';
-import { isMovable, readsChangingMemory } from './legality';
+import { readsChangingMemory } from './legality';
 
 /**
  * Undoes hoisting: a value computed before a cycle is recomputed in each block of it that uses it,
@@ -41,9 +43,8 @@ export function sinkIntoCycles(fn: MachineFunction, context: SinkContext): void 
 }
 
 function canRecompute(instr: Instr): boolean {
-  if (instr.has(Trait.meta) || !isMovable(instr) || instr.fn.target.sinking.prefersToStay(instr))
-    return false;
-  if (readsChangingMemory(instr)) return false;
+  if (instr.has(Trait.meta) || !onlyComputes(instr) || !canCopy(instr)) return false;
+  if (instr.fn.target.sinking.prefersToStay(instr) || readsChangingMemory(instr)) return false;
   const isPooled = instr.memoryOperands.some(
     ({ addressKind }) => addressKind === 'got' || addressKind === 'constant-pool',
   );
@@ -64,15 +65,9 @@ function recomputeAtUses(instr: Instr, cycle: Cycle, context: SinkContext): void
   const result = instr.registerAt(0).reg as VirtualRegister;
   const copies = new Map<Block, VirtualRegister | undefined>();
   const recomputeIn = (to: Block) => {
-    if (!result.regClass || !context.decide('sink-into-cycle', true, { instr, from, to })) return undefined;
-    context.remark?.({
-      kind: 'applied',
-      name: 'SunkIntoCycle',
-      message: 'it frees a register',
-      instr,
-      to,
-      decision: 'sink-into-cycle',
-    });
+    const explain = () => ({ applied: 'SunkIntoCycle', message: 'it frees a register', instr, to });
+    if (!result.regClass || !context.decide('sink-into-cycle', true, { instr, from, to }, explain))
+      return undefined;
     const reg = fn.createRegister(result.regClass);
     const copy = instr.clone();
     copy.registerAt(0).setRegister(reg);
@@ -94,6 +89,6 @@ function recomputeAtUses(instr: Instr, cycle: Cycle, context: SinkContext): void
   }
   if ([...copies.values()].some(Boolean)) context.count('NumCycleSunk');
   if (result.firstUse) return;
-  for (const use of result.debugUses) makeUndefined(use.instr);
+  forgetDebugUses(result);
   instr.erase();
 }

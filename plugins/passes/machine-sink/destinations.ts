@@ -29,11 +29,14 @@ export class Destinations {
   }
 
   /**
-   * The successors, and the blocks where their paths join again:
+   * The successors, and the blocks where their paths join again. Here `join` is no successor of `from`,
+   * yet it is the only block that the product can move to:
    *
-   *     x = computation
-   *     if (...) {} else {}
-   *     use x
+   *     from:   %2 = MUL %0, %1
+   *             JE right
+   *     left:   JMP join
+   *     right:  JS exit         ; this path never needs %2
+   *     join:   STORE %2
    */
   private candidatesOf(from: Block): readonly Block[] {
     return getOrCreate(this.candidates, from, () => [

@@ -36,15 +36,18 @@ export class EdgeSplits {
     }
     const isPartnerReady =
       !partner || this.wanted.has(keyOf(partner, to)) || canSinkOntoEdge(partner, to, isForPhis);
-    const isWanted = context.decide('split-edge', isWorthIt && isPartnerReady, { instr, from, to });
-    context.remark?.({
-      kind: isWanted ? 'applied' : 'refused',
-      name: 'SplitEdge',
-      message: isWanted ? 'it is worth a new block on the edge' : 'it is not worth a new block on the edge',
-      instr,
-      to,
-      decision: 'split-edge',
-    });
+    const isWanted = context.decide(
+      'split-edge',
+      isWorthIt && isPartnerReady,
+      { instr, from, to },
+      (verdict) => ({
+        applied: 'SplitEdge',
+        refused: 'SplitEdge',
+        message: `it is ${verdict ? '' : 'not '}worth a new block on the edge`,
+        instr,
+        to,
+      }),
+    );
     if (!isWanted) return;
     for (const source of partner && isPartnerReady ? [from, partner] : [from]) {
       this.wanted.set(keyOf(source, to), { from: source, to });

@@ -6,7 +6,9 @@
 
 import {
   type AddressFold,
+  canCopy,
   defOf,
+  forgetDebugUses,
   type Instr,
   isStableUse,
   type Operand,
@@ -40,13 +42,13 @@ export function fold(instr: Instr, context: SinkContext, profitability: Profitab
   if (!plan) return undefined;
   const objection = findObjection(instr, plan.sites, profitability);
   const users = plan.sites.map(({ use }) => use.instr);
-  if (!context.decide('fold', objection === undefined, { instr, users })) {
-    const message = objection ?? 'its users could do its work';
-    context.remark?.({ kind: 'refused', name: 'NotFolded', message, instr, decision: 'fold' });
-    return undefined;
-  }
-  const message = objection ?? 'its users can do its work';
-  context.remark?.({ kind: 'applied', name: 'Folded', message, instr, decision: 'fold' });
+  const isApproved = context.decide('fold', objection === undefined, { instr, users }, (verdict) => ({
+    applied: 'Folded',
+    refused: 'NotFolded',
+    message: objection ?? `its users ${verdict ? 'can' : 'could'} do its work`,
+    instr,
+  }));
+  if (!isApproved) return undefined;
   context.count('NumFolded');
   return carryOut(plan);
 }
@@ -118,7 +120,8 @@ function intoCopy(
 ): AddressFold | undefined {
   const isCheap = instr.fn.target.instrs.isAsCheapAsMove(instr);
   const def = instr.registerAt(0);
-  if (!isCheap || !result.regClass?.contains(destination) || def.tiedOperand) return undefined;
+  if (!isCheap || !canCopy(instr) || !result.regClass?.contains(destination) || def.tiedOperand)
+    return undefined;
   return {
     isWorthwhile: true,
     build() {
@@ -176,9 +179,8 @@ function carryOut({ sites, carriers }: Plan): Instr[] {
     old.erase();
   }
   for (const carrier of carriers) {
-    const definition = carrier.definition as Instr;
-    for (const use of carrier.debugUses) use.setRegister(definition.fn.target.tables.noRegister);
-    definition.erase();
+    forgetDebugUses(carrier);
+    carrier.definition?.erase();
   }
   return added;
 }

@@ -3,34 +3,19 @@ import {
   type Block,
   cycles,
   dominators,
+  Effect,
+  hasEffect,
   type Instr,
   isStableUse,
   type RegisterOperand,
-  Trait,
   type VirtualRegister,
 } from 'mirpipe';
 
-const PINNED =
-  Trait.store |
-  Trait.call |
-  Trait.phi |
-  Trait.position |
-  Trait.debug |
-  Trait.terminator |
-  Trait.sideEffects |
-  Trait.inlineAsm;
-
 /** Whether a load above this instruction could read something else below it. */
 export function blocksLoads(instr: Instr): boolean {
-  return instr.has(Trait.store | Trait.call) || (instr.mayLoad && instr.hasOrderedAccess);
-}
-
-/** Whether all that the instruction does is compute its results, from operands and perhaps memory. */
-export function isMovable(instr: Instr): boolean {
-  if (instr.has(PINNED) || instr.bundled.length > 0 || instr.opcode.name === 'JUMP_TABLE_DEBUG_INFO')
-    return false;
-  if (!instr.has(Trait.floatException | Trait.convergent | Trait.load)) return true;
-  return !instr.mayRaiseFloatException && !instr.isConvergent && !blocksLoads(instr);
+  return (
+    hasEffect(instr, Effect.store | Effect.call | Effect.fence) || (instr.mayLoad && instr.hasOrderedAccess)
+  );
 }
 
 export function readsChangingMemory(instr: Instr): boolean {

@@ -1,14 +1,14 @@
 import {
   type Block,
   conflictsWithPrologue,
+  DebugValuesBelow,
   dominators,
   type Instr,
-  isDebugValue,
   type MachineFunction,
+  onlyComputes,
   sinkInstr,
   type VirtualRegister,
 } from 'mirpipe';
-import { DebugValuesBelow, salvageStrandedUsers } from './debug-values';
 import type { SinkContext } from './definition';
 import { Destinations } from './destinations';
 import { copyChain, EdgeSplits, isCopyLike } from './edge-splits';
@@ -16,7 +16,6 @@ import { fold } from './folding';
 import {
   blocksLoads,
   clobbersLiveIn,
-  isMovable,
   isOnlyUsedOnEdge,
   isSharedEntry,
   movableResults,
@@ -82,23 +81,19 @@ export class Sinker {
     let isAboveStore = false;
     for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
       above = instr.previous;
-      if (isMovable(instr)) {
+      if (onlyComputes(instr)) {
         if ((this.folds && this.fold(instr)) || block.successors.length < 2) continue;
         const results = this.coalesce(instr) ? undefined : movableResults(instr);
         if (results) this.consider(instr, results, isAboveStore);
-      } else if (isDebugValue(instr)) {
-        this.noteDebugValue(instr);
+      } else if (instr.isDebug) {
+        this.debugValues ??= new DebugValuesBelow();
+        this.debugValues.add(instr);
       } else {
         isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
       }
     }
     // Pressure changes as other blocks lose instructions.
     if (this.profitability.hasMeasuredPressure) this.settled.delete(block);
-  }
-
-  private noteDebugValue(debugValue: Instr): void {
-    this.debugValues ??= new DebugValuesBelow();
-    this.debugValues.add(debugValue);
   }
 
   private fold(instr: Instr): boolean {
@@ -174,11 +169,7 @@ export class Sinker {
 
   private move(instr: Instr, results: readonly VirtualRegister[], to: Block): void {
     const from = instr.block;
-    const debugValues = this.debugValues?.release(instr, results) ?? [];
-    salvageStrandedUsers(instr, results, to);
-    const position = to.insertionPoint;
-    sinkInstr(instr, to, position);
-    for (const debugValue of debugValues) to.insert(debugValue, position);
+    sinkInstr(instr, to, to.insertionPoint, this.debugValues?.release(instr, results));
     this.settled.delete(to);
     for (const { reg } of instr.uses) {
       if (!reg.isVirtual) continue;

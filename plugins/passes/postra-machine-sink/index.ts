@@ -1,6 +1,6 @@
 import { definePass, definePlugin, type MachineFunction } from 'mirpipe';
-import { type Cargo, computations, copies } from './cargo';
 import { decisions, options, type SinkContext, statistics } from './definition';
+import { computations, copies, type SinkPolicy } from './policies';
 import { Sinker } from './sinker';
 import { stackStores } from './stack-stores';
 
@@ -8,8 +8,8 @@ export type { CopyMove, CopySinkOptions } from './definition';
 
 const stages = { allocated: 'postra-machine-sink', framed: 'machine-latecleanup' };
 
-function sink(fn: MachineFunction, context: SinkContext, cargo: Cargo): void {
-  const sinker = new Sinker(fn, context, cargo);
+function sink(fn: MachineFunction, context: SinkContext, policy: SinkPolicy): void {
+  const sinker = new Sinker(fn, context, policy);
   for (const block of fn.blocks) sinker.run(block);
 }
 

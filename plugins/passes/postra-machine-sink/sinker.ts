@@ -3,27 +3,27 @@ import {
   allocated,
   type Block,
   conflictsWithPrologue,
+  DebugValuesBelow,
+  Effect,
+  hasEffect,
   type Instr,
   LiveUnits,
   type MachineFunction,
-  type PhysicalRegister,
   physicalRegisters,
   type RegisterOperand,
   shapesFrame,
-  sinkInstr,
+  sinkIntoSuccessors,
   Trait,
 } from 'mirpipe';
-import type { Cargo } from './cargo';
-import { DebugUsersBelow } from './debug-values';
 import type { SinkContext } from './definition';
-import { isLiveIn, updateLiveIns } from './live-ins';
+import { isLiveIn, type SinkPolicy } from './policies';
 
 /** A load or store is compared with no more of those below it. */
 const MOST_ACCESSES = 32;
 
 /**
  * Walks up a block as far as its last call, moving copies into the successor that needs them. The
- * other paths are spared the copy, and often the saving of its callee-saved destination too:
+ * other paths no longer run the copy, and often need not save its destination either:
  *
  *     bb.0:  $rbx = COPY $rdi          ; sinks into bb.2
  *            JE bb.2
@@ -38,12 +38,12 @@ export class Sinker {
   private kills: RegisterOperand[] = [];
   /** Those of them that may touch memory. */
   private accesses: Instr[] = [];
-  private debugUsers: DebugUsersBelow | undefined = undefined;
+  private debugValues: DebugValuesBelow | undefined = undefined;
 
   constructor(
     fn: MachineFunction,
     private readonly context: SinkContext,
-    private readonly cargo: Cargo,
+    private readonly policy: SinkPolicy,
   ) {
     this.written = new LiveUnits(fn);
     this.read = new LiveUnits(fn);
@@ -51,20 +51,20 @@ export class Sinker {
 
   run(block: Block): void {
     if (!block.successors.some((successor) => canReceive(successor, block))) return;
-    const highest = highestCandidate(block, this.cargo);
+    const highest = highestCandidate(block, this.policy);
     if (!highest) return;
     this.written.clear();
     this.read.clear();
     this.kills = [];
     this.accesses = [];
-    this.debugUsers = undefined;
+    this.debugValues = undefined;
     const end = highest.previous;
     for (let instr = block.last, above: Instr | undefined; instr && instr !== end; instr = above) {
       above = instr.previous;
       if (instr.isDebug) {
-        this.debugUsers ??= new DebugUsersBelow();
-        this.debugUsers.add(instr);
-      } else if (!this.cargo.isCandidate(instr) || !this.trySinking(instr)) this.keep(instr);
+        this.debugValues ??= new DebugValuesBelow();
+        this.debugValues.add(instr);
+      } else if (!this.policy.isCandidate(instr) || !this.trySinking(instr)) this.keep(instr);
     }
   }
 
@@ -82,7 +82,7 @@ export class Sinker {
   }
 
   private trySinking(instr: Instr): boolean {
-    const { context, written, read, cargo } = this;
+    const { context, written, read, policy } = this;
     const from = instr.block;
     const isIncidental = (def: RegisterOperand) => !instr.isCopy && (def.isDead || allocated(def).isConstant);
     const results = instr.defs.filter((def) => !isIncidental(def)).map(allocated);
@@ -95,7 +95,7 @@ export class Sinker {
       return this.refuse(instr, 'ResultUsed', 'its destination is used further down the block');
     if (sources.some((reg) => written.overlaps(reg)))
       return this.refuse(instr, 'SourceOverwritten', 'its source is overwritten further down the block');
-    const destinations = cargo.destinations(instr, results);
+    const destinations = policy.destinations(instr, results);
     if (!destinations?.length)
       return this.refuse(instr, 'NoSingleSuccessor', 'no one successor is alone in needing it');
     if (this.conflictsBelow(instr))
@@ -110,17 +110,22 @@ export class Sinker {
     }
 
     const [to] = destinations;
-    const isApproved = context.decide('sink', true, { instr, from, to, destinations });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'Sunk' : 'Declined',
-      message: `only ${destinations.join(' and ')} need${destinations.length > 1 ? '' : 's'} the ${cargo.noun}`,
+    const isApproved = context.decide('sink', true, { instr, from, to, destinations }, () => ({
+      applied: 'Sunk',
+      refused: 'Declined',
+      message: `only ${destinations.join(' and ')} need${destinations.length > 1 ? '' : 's'} the ${policy.noun}`,
       instr,
       to,
-      decision: 'sink',
+    }));
+    if (!isApproved) return false;
+    sinkIntoSuccessors(instr, destinations, {
+      results,
+      sources: sources.filter((reg) => instr.isCopy || !from.fn.get(physicalRegisters).isReserved(reg)),
+      kills: this.kills,
+      debugValues: this.debugValues?.release(instr, results, written) ?? [],
     });
-    if (isApproved) this.sink(instr, destinations, results, sources);
-    return isApproved;
+    context.count('NumPostRACopySink');
+    return true;
   }
 
   private conflictsBelow(instr: Instr): boolean {
@@ -131,41 +136,10 @@ export class Sinker {
     return (
       accesses.length > MOST_ACCESSES ||
       accesses.some(
-        (other) => other.hasOrderedAccess || other.hasSideEffects || memory.mayConflict(instr, other),
+        (other) =>
+          hasEffect(other, Effect.orderedAccess | Effect.unmodeled) || memory.mayConflict(instr, other),
       )
     );
-  }
-
-  private sink(
-    instr: Instr,
-    destinations: readonly Block[],
-    results: PhysicalRegister[],
-    sources: PhysicalRegister[],
-  ): void {
-    for (const use of instr.uses) this.takeOverKills(use);
-    const debugValues = this.debugUsers?.release(instr, results, this.written) ?? [];
-    const physical = instr.fn.get(physicalRegisters);
-    const needed = sources.filter((reg) => instr.isCopy || !physical.isReserved(reg));
-    for (const [at, to] of destinations.entries()) {
-      const isLast = at === destinations.length - 1;
-      const moved = isLast ? instr : instr.clone();
-      // Another path may go on using what this one is done with.
-      if (!instr.isCopy || destinations.length > 1) for (const use of moved.uses) use.isKill = false;
-      const position = landingPlaceIn(to);
-      sinkInstr(moved, to, position);
-      for (const debugValue of debugValues) to.insert(isLast ? debugValue : debugValue.clone(), position);
-      updateLiveIns(to, results, needed);
-    }
-    this.context.count('NumPostRACopySink');
-  }
-
-  /** The copy now comes after what was the last use of its source. */
-  private takeOverKills(use: RegisterOperand): void {
-    for (const kill of this.kills) {
-      if (!kill.isKill || !allocated(kill).overlaps(allocated(use))) continue;
-      kill.isKill = false;
-      use.isKill ||= allocated(kill).contains(allocated(use));
-    }
   }
 
   private refuse(instr: Instr, name: string, message: string): false {
@@ -179,7 +153,7 @@ function isBarrier(instr: Instr, isFramed: boolean): boolean {
   return instr.isCall || (isFramed && !instr.has(Trait.position) && shapesFrame(instr));
 }
 
-function highestCandidate(block: Block, { isCandidate }: Cargo): Instr | undefined {
+function highestCandidate(block: Block, { isCandidate }: SinkPolicy): Instr | undefined {
   const isFramed = block.fn.frame.isLaidOut === true;
   let highest: Instr | undefined;
   for (let instr = block.last; instr && !isBarrier(instr, isFramed); instr = instr.previous)
@@ -194,12 +168,4 @@ function canReceive(to: Block, from: Block): boolean {
   // The prologue stays first in its block.
   if (first?.flags.includes('frame-setup')) return false;
   return to.predecessors.length === 1 && to !== from && to !== to.fn.entry && !to.isSideEntry;
-}
-
-/** An epilogue may open with a directive, which must stay with the rest of it. */
-function landingPlaceIn(block: Block): Instr | undefined {
-  const point = block.insertionPoint;
-  for (let instr = block.first; instr && instr !== point; instr = instr.next)
-    if (instr.flags.includes('frame-destroy')) return instr;
-  return point;
 }

@@ -1,11 +1,20 @@
-import { aliasing, type Block, type Instr, type MachineFunction, Trait } from 'mirpipe';
-import { type Cargo, isMovable, isProperPart } from './cargo';
+import {
+  aliasing,
+  type Block,
+  Effect,
+  hasEffect,
+  type Instr,
+  type MachineFunction,
+  reachableFrom,
+  Trait,
+} from 'mirpipe';
+import { isMovable, isProperPart, type SinkPolicy } from './policies';
 
 /**
  * Stores to the function's own variables. A successor needs one if some path from it may read any of
  * them: a pointer to one may have escaped, or have been made from another's.
  */
-export function stackStores(fn: MachineFunction): Cargo {
+export function stackStores(fn: MachineFunction): SinkPolicy {
   let readers: ReadonlySet<Block> | undefined;
   return {
     noun: 'store',
@@ -16,24 +25,21 @@ export function stackStores(fn: MachineFunction): Cargo {
       isMovable(instr) &&
       instr.memoryOperands.every((access) => fn.get(aliasing).isToVariable(access)),
     destinations({ block }) {
-      readers ??= blocksLeadingToReads(fn);
+      readers ??= reachableFrom(
+        fn.blocks.filter(({ instrs }) => instrs.some(mayReadVariable)),
+        ({ predecessors }) => predecessors,
+      );
       const needing = block.successors.filter((successor) => readers?.has(successor));
       return isProperPart(needing, block) ? needing : undefined;
     },
   };
 }
 
-function blocksLeadingToReads(fn: MachineFunction): Set<Block> {
-  const found = new Set(fn.blocks.filter((block) => block.instrs.some(mayReadVariable)));
-  for (const block of found) for (const earlier of block.predecessors) found.add(earlier);
-  return found;
-}
-
 /** An ordered access may let another thread read it. */
 function mayReadVariable(instr: Instr): boolean {
   if (instr.isDebug || instr.has(Trait.position) || instr.flags.includes('frame-destroy'))
     return instr.isCall;
-  if (instr.has(Trait.call | Trait.sideEffects | Trait.inlineAsm) || instr.hasOrderedAccess) return true;
+  if (hasEffect(instr, Effect.call | Effect.unmodeled | Effect.opaque | Effect.orderedAccess)) return true;
   const memory = instr.fn.get(aliasing);
   return (
     instr.mayLoad &&

@@ -1,25 +1,16 @@
-import { aliasing, allocated, type Instr, type RegisterOperand, shapesFrame, Trait } from 'mirpipe';
-
-const ORDERED = Trait.call | Trait.sideEffects | Trait.terminator | Trait.convergent;
+import {
+  aliasing,
+  allocated,
+  Effect,
+  hasEffect,
+  type Instr,
+  type RegisterOperand,
+  shapesFrame,
+} from 'mirpipe';
 
 /** Whether nothing may pass the instruction. */
 export function isBarrier(instr: Instr): boolean {
-  return (
-    instr.has(Trait.inlineAsm) ||
-    instr.bundled.length > 0 ||
-    (!instr.isCall && instr.operands.some(({ kind }) => kind === 'register-mask')) ||
-    instr.fn.target.meaning.hasHiddenState(instr) ||
-    shapesFrame(instr)
-  );
-}
-
-function isOrdered(instr: Instr): boolean {
-  return instr.has(ORDERED) || instr.hasOrderedAccess || instr.mayRaiseFloatException;
-}
-
-/** Whether the instruction does nothing but set its results, from its operands and perhaps from memory. */
-export function onlyComputes(instr: Instr): boolean {
-  return !isOrdered(instr) && !instr.mayStore && !isBarrier(instr);
+  return hasEffect(instr, Effect.opaque | Effect.hiddenState) || shapesFrame(instr);
 }
 
 /** Whether neither writes a register that the other names, leaving aside the operands of `first` that `isIgnored` picks. */
@@ -45,9 +36,12 @@ function isVariable(operand: RegisterOperand): boolean {
 
 /** Whether their accesses and other effects can happen in either order. */
 export function shareNoMemory(first: Instr, second: Instr): boolean {
-  const isPure = (instr: Instr) => !instr.has(Trait.load | Trait.store) && !isOrdered(instr);
-  if (isPure(first) || isPure(second)) return true;
-  return !isOrdered(first) && !isOrdered(second) && !first.fn.get(aliasing).mayConflict(first, second);
+  const both = [first, second];
+  if (!both.every((instr) => hasEffect(instr, Effect.load | Effect.store | Effect.ordered))) return true;
+  return (
+    !both.some((instr) => hasEffect(instr, Effect.ordered)) &&
+    !first.fn.get(aliasing).mayConflict(first, second)
+  );
 }
 
 /** Whether two instructions of one block, neither a barrier, can change places. */

@@ -9,8 +9,7 @@ import {
   type MachineFunction,
   mergeDetails,
   operationOf,
-  recomputeLiveIns,
-  recomputeLivenessFlags,
+  updateLiveness,
   whyNeverMerged,
 } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
@@ -79,17 +78,13 @@ export class HeadHoister {
   }
 
   private approves(instrs: readonly Instr[], to: Block, isOnEveryPath: boolean): boolean {
-    const { context } = this;
-    const isApproved = context.decide('hoist-head', true, { instrs, to, isOnEveryPath });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'HeadHoisted' : 'HeadKept',
+    return this.context.decide('hoist-head', true, { instrs, to, isOnEveryPath }, () => ({
+      applied: 'HeadHoisted',
+      refused: 'HeadKept',
       message: `${instrs.length} blocks start with it`,
       instr: instrs[0],
       to,
-      decision: 'hoist-head',
-    });
-    return isApproved;
+    }));
   }
 
   private hoist(instrs: readonly Instr[], position: Instr, isOnEveryPath: boolean): void {
@@ -101,8 +96,7 @@ export class HeadHoister {
     for (const instr of instrs) forgetValuesPassedBy(instr, 'previous');
     for (const other of others) other.erase();
     block.insert(kept, position);
-    recomputeLiveIns(passed);
-    for (const changed of [block, ...passed]) recomputeLivenessFlags(changed);
+    updateLiveness(passed, [block]);
     this.context.count('NumHoisted', others.length);
     this.context.count('NumBytesSaved', others.length * bytesOf(kept));
   }

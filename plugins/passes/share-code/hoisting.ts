@@ -5,10 +5,12 @@ import {
   type Block,
   type Instr,
   LiveUnits,
-  physicalRegisters,
+  onlyComputes,
   type RegisterOperand,
+  shapesFrame,
+  writesReservedRegister,
 } from 'mirpipe';
-import { isBarrier, onlyComputes, shareNoMemory, shareNoRegister } from './dependence';
+import { isBarrier, shareNoMemory, shareNoRegister } from './dependence';
 import { isOrdinary } from './flow';
 
 /** How far into an arm, and how far above a branch, the search goes. */
@@ -19,9 +21,9 @@ export function isArmOf(arm: Block, block: Block): boolean {
 }
 
 export function canHoist(instr: Instr): boolean {
-  const physical = instr.fn.get(physicalRegisters);
-  const isFree = (def: RegisterOperand) => allocated(def).isConstant || !physical.isReserved(allocated(def));
-  return onlyComputes(instr) && instr.defs.length > 0 && instr.defs.every(isFree);
+  return (
+    onlyComputes(instr) && instr.defs.length > 0 && !shapesFrame(instr) && !writesReservedRegister(instr)
+  );
 }
 
 /** Flags that an instruction destroys in passing. They may be destroyed wherever they are not live. */

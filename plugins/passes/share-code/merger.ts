@@ -2,21 +2,23 @@ import {
   type Block,
   blocksWithFrame,
   bytesOf,
+  type Condition,
   describeOperand,
+  endsInBarrier,
+  fallsThrough,
   forgetValuesPassedBy,
   getOrCreate,
+  invertExit,
   isPinned,
   LiveUnits,
   type MachineFunction,
   mergeDetails,
   normalSuccessors,
-  recomputeLiveIns,
-  recomputeLivenessFlags,
   shapesFrame,
-  Trait,
+  updateLiveness,
 } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
-import { leadTo, removeIfEmpty, targetsOf } from './flow';
+import { leadTo, normalExitOf, removeIfEmpty } from './flow';
 import { bytesOfMatch, type Match, matchTails, Tail } from './tail';
 
 /** How many others each tail is compared with, for each instruction that it could end with. */
@@ -76,10 +78,10 @@ export class Merger {
       if (block.instrs.some(shapesFrame) && !block.isReturn) return undefined;
       return block.isReturn ? 'return' : `stop ${this.framed.has(block)}`;
     }
-    const targets = targetsOf(block);
-    if (!targets) return undefined;
-    const { onward, taken = onward } = targets;
-    return `${Math.min(onward.id, taken.id)} ${Math.max(onward.id, taken.id)}`;
+    const exit = normalExitOf(block);
+    if (!exit) return undefined;
+    const { otherwise, taken = otherwise } = exit;
+    return `${Math.min(otherwise.id, taken.id)} ${Math.max(otherwise.id, taken.id)}`;
   }
 
   private isFresh(block: Block, ending: string): boolean {
@@ -126,33 +128,35 @@ export class Merger {
 
   private savingOf(kept: Tail, other: Tail, match: Match): number {
     const bytes = bytesOfMatch(match) + (other.test ? bytesOf(other.block.terminators[0]) : 0);
-    const endsInJump = ({ block }: Tail) => block.lastReal?.isBranch && block.lastReal.has(Trait.barrier);
+    const endsInJump = ({ block }: Tail) => block.lastReal?.isBranch && endsInBarrier(block);
     const isEmptied = ({ isWhole, instrs, block }: Tail) =>
       isWhole && instrs.length === match.length && !(block.previous && fallsThrough(block.previous));
-    const hasJumpToSpare =
+    const needsNoNewJump =
       normalSuccessors(other.block).length === 1 ||
       [kept, other].some((tail) => endsInJump(tail) || isEmptied(tail));
-    return hasJumpToSpare ? bytes : bytes - this.jumpBytes;
+    return needsNoNewJump ? bytes : bytes - this.jumpBytes;
   }
 
   private approves({ kept, other, match, saving }: Candidate): boolean {
     const { context } = this;
     const instrs = match.map(([, instr]) => instr).reverse();
-    const isApproved = context.decide('merge-tail', saving >= context.options.minimumSaving, {
-      kept: kept.block,
-      other: other.block,
-      instrs,
-      saving,
-    });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'TailMerged' : 'TailKept',
-      message: `sharing ${instrs.length} instructions with ${kept.block} saves ${saving} bytes`,
-      instr: instrs[0],
-      to: kept.block,
-      decision: 'merge-tail',
-    });
-    return isApproved;
+    return context.decide(
+      'merge-tail',
+      saving >= context.options.minimumSaving,
+      {
+        kept: kept.block,
+        other: other.block,
+        instrs,
+        saving,
+      },
+      () => ({
+        applied: 'TailMerged',
+        refused: 'TailKept',
+        message: `sharing ${instrs.length} instructions with ${kept.block} saves ${saving} bytes`,
+        instr: instrs[0],
+        to: kept.block,
+      }),
+    );
   }
 
   private merge({ kept: { block: kept }, other: { block: other }, match, saving }: Candidate): void {
@@ -169,35 +173,25 @@ export class Merger {
     for (const successor of normalSuccessors(kept))
       shared.addSuccessor(successor, (kept.probabilityOf(successor) + other.probabilityOf(successor)) / 2);
     for (const block of [kept, other]) leadTo(block, shared);
-    recomputeLiveIns([shared]);
-    for (const block of [shared, kept, other]) recomputeLivenessFlags(block);
+    updateLiveness([shared], [kept, other]);
     for (const block of [kept, other]) removeIfEmpty(block);
     this.context.count('NumTails');
     this.context.count('NumBytesSaved', Math.floor(saving));
   }
 }
 
-function fallsThrough(block: Block): boolean {
-  return (
-    block.next !== undefined && block.successors.includes(block.next) && !block.lastReal?.has(Trait.barrier)
-  );
-}
-
 function tailOf(block: Block): Tail {
-  const targets = block.successors.length > 0 ? targetsOf(block) : undefined;
+  const exit = block.successors.length > 0 ? normalExitOf(block) : undefined;
   const [branch] = block.terminators;
-  if (!targets || !branch) return new Tail(block, block.last);
-  const { branches } = block.fn.target;
-  const exit = branches.analyze(block);
-  if (exit?.kind !== 'conditional') return new Tail(block, branch.previous);
-  // Whichever way round blocks have their branches, all speak of the way to the lower-numbered successor.
-  const inverse = targets.onward.id < exit.target.id ? branches.invert(exit.condition) : undefined;
-  const { opcode, operands } = inverse ?? exit.condition;
+  if (!exit || !branch) return new Tail(block, block.last);
+  if (!exit.taken) return new Tail(block, branch.previous);
+  // Whichever way round blocks have their branches, all speak of the edge to the lower-numbered successor.
+  const { taken, condition } = (exit.otherwise.id < exit.taken.id && invertExit(exit)) || exit;
+  const { opcode, operands } = condition as Condition;
   const tested = [
     ...operands.filter(({ kind }) => kind !== 'block'),
     ...branch.uses.filter((use) => use.isImplicit),
   ];
-  const target = inverse ? targets.onward : exit.target;
-  const test = [target.id, opcode, ...tested.map((operand) => describeOperand(operand, isPinned))].join();
+  const test = [taken?.id, opcode, ...tested.map((operand) => describeOperand(operand, isPinned))].join();
   return new Tail(block, branch.previous, tested, test);
 }

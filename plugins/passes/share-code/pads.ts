@@ -1,6 +1,6 @@
 import { type Block, clausesOf, type MachineFunction } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
-import { targetsOf } from './flow';
+import { normalExitOf } from './flow';
 
 /** Makes one landing pad of those that catch the same and only go on to the same block, as merged tails leave them. */
 export function mergePads(fn: MachineFunction, context: ShareCodeContext): void {
@@ -14,15 +14,13 @@ export function mergePads(fn: MachineFunction, context: ShareCodeContext): void 
     const to = kept.get(key) ?? pad;
     kept.set(key, to);
     if (to === pad) continue;
-    const isApproved = context.decide('merge-pad', true, { from: pad, to });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'PadMerged' : 'PadKept',
+    const isApproved = context.decide('merge-pad', true, { from: pad, to }, () => ({
+      applied: 'PadMerged',
+      refused: 'PadKept',
       message: 'both landing pads do the same',
       from: pad,
       to,
-      decision: 'merge-pad',
-    });
+    }));
     if (!isApproved) continue;
     for (const caller of [...pad.predecessors]) caller.replaceSuccessor(pad, to);
     fn.eraseBlock(pad);
@@ -34,5 +32,5 @@ export function mergePads(fn: MachineFunction, context: ShareCodeContext): void 
 function isBare(pad: Block): boolean {
   const code = pad.instrs.filter((instr) => !instr.isDebug && !instr.isBranch);
   const isLabel = code.length === 1 && code[0].opcode.name === 'EH_LABEL';
-  return isLabel && pad.successors.length === 1 && targetsOf(pad) !== undefined && !pad.isAddressTaken;
+  return isLabel && pad.successors.length === 1 && normalExitOf(pad) !== undefined && !pad.isAddressTaken;
 }

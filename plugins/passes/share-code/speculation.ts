@@ -1,6 +1,6 @@
-import { type Block, LiveUnits, type MachineFunction, recomputeLivenessFlags } from 'mirpipe';
+import { type Block, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
-import { canBypass, removeIfEmpty, targetsOf } from './flow';
+import { canBypass, normalExitOf, removeIfEmpty } from './flow';
 import { canHoist, dropClaims, isArmOf, isHarmless, placeAbove, WINDOW } from './hoisting';
 
 /**
@@ -14,9 +14,9 @@ import { canHoist, dropClaims, isArmOf, isHarmless, placeAbove, WINDOW } from '.
 export function speculate(fn: MachineFunction, context: ShareCodeContext): void {
   for (const arm of fn.blocks) {
     const [block] = arm.predecessors;
-    const targets =
-      block && isArmOf(arm, block) && !arm.successors.some((next) => next.isLandingPad) && targetsOf(arm);
-    if (targets && !targets.taken && targetsOf(block)?.taken && canBypass(arm, targets.onward))
+    const exit =
+      block && isArmOf(arm, block) && !arm.successors.some((next) => next.isLandingPad) && normalExitOf(arm);
+    if (exit && !exit.taken && normalExitOf(block)?.taken && canBypass(arm, exit.otherwise))
       speculateArm(arm, block, context);
   }
 }
@@ -28,25 +28,28 @@ function speculateArm(arm: Block, block: Block, context: ShareCodeContext): void
   for (const successor of block.successors) if (successor !== arm) elsewhere.addLiveIns(successor);
   const position = instrs.every((instr) => isHarmless(instr, elsewhere)) && placeAbove(block, instrs);
   if (!position) return;
-  const isApproved = context.decide('speculate', instrs.length <= context.options.speculationLimit, {
-    from: arm,
-    to: block,
-    instrs,
-  });
-  context.remark?.({
-    kind: isApproved ? 'applied' : 'refused',
-    name: isApproved ? 'Speculated' : 'NotSpeculated',
-    message: `its ${instrs.length} instructions do no harm on the other path`,
-    from: arm,
-    to: block,
-    decision: 'speculate',
-  });
+  const isApproved = context.decide(
+    'speculate',
+    instrs.length <= context.options.speculationLimit,
+    {
+      from: arm,
+      to: block,
+      instrs,
+    },
+    () => ({
+      applied: 'Speculated',
+      refused: 'NotSpeculated',
+      message: `its ${instrs.length} instructions do no harm on the other path`,
+      from: arm,
+      to: block,
+    }),
+  );
   if (!isApproved) return;
   for (const instr of instrs) {
     dropClaims(instr);
     block.insert(instr, position);
   }
   removeIfEmpty(arm);
-  recomputeLivenessFlags(block);
+  updateLiveness([], [block]);
   context.count('NumSpeculated');
 }

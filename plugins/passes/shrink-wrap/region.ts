@@ -68,16 +68,14 @@ export class Region {
     let restore: Block | undefined = inside;
     while (restore && loop.contains(restore)) restore = below.parentOf(restore);
     if (!restore) return undefined;
-    if (this.context.decide('leave-loop', doesLlcLeave(loop, inside), { loop, restore })) return restore;
-    this.failure = `the frame is needed in the loop at ${loop.header}, which has no plain way out`;
-    this.context.remark?.({
-      kind: 'refused',
-      name: 'StaysInLoop',
+    const isWanted = this.context.decide('leave-loop', doesLlcLeave(loop, inside), { loop, restore }, () => ({
+      refused: 'StaysInLoop',
       message: `the restore point could move past the loop, to ${restore}`,
       from: loop.header,
       to: restore,
-      decision: 'leave-loop',
-    });
+    }));
+    if (isWanted) return restore;
+    this.failure = `the frame is needed in the loop at ${loop.header}, which has no plain way out`;
     return undefined;
   }
 }

@@ -1,11 +1,15 @@
 import {
+  appendJump,
   type Block,
+  createJumpBlock,
   cycles,
   dominators,
+  exitOf,
+  fallsThrough,
   type MachineFunction,
   postDominators,
+  reachableFrom,
   retarget,
-  setExit,
 } from 'mirpipe';
 import type { FramePoints } from './definition';
 import type { FrameUses } from './frame-uses';
@@ -28,20 +32,18 @@ export function planSplit(
   current: FramePoints,
 ): FramePoints | undefined {
   const { restore } = current;
-  const { branches, frames } = fn.target;
+  const { frames } = fn.target;
   if (restore === current.save || restore.predecessors.length < 2 || uses.isInBlock(restore, true))
     return undefined;
-  if (!restore.predecessors.every((block) => branches.analyze(block))) return undefined;
+  if (!restore.predecessors.every(exitOf)) return undefined;
   const above = fn.get(dominators);
   if (!above.has(restore) || !fn.get(postDominators).dominates(restore, current.save)) return undefined;
   if (fn.blocks.some((block) => block.isInlineAsmTarget)) return undefined;
 
+  if (uses.isInBlock(fn.entry, true)) return undefined;
   // The blocks that use the frame, and all that can run after one.
-  const framed = new Set<Block>();
-  for (const block of fn.blocks) {
-    if (!framed.has(block) && above.has(block) && uses.isInBlock(block, true)) addReachable(framed, block);
-    if (framed.has(fn.entry)) return undefined;
-  }
+  const framed = reachableFrom(fn.blocks.filter((block) => above.has(block) && uses.isInBlock(block, true)));
+  if (framed.has(fn.entry)) return undefined;
   const splitFrom = restore.predecessors.filter((block) => framed.has(block));
   const bare = restore.predecessors.filter((block) => !framed.has(block));
   if (splitFrom.length === 0 || bare.length === 0) return undefined;
@@ -53,7 +55,7 @@ export function planSplit(
     save = above.parentOf(save);
   if (!save || save === current.save) return undefined;
 
-  const afterSave = addReachable(new Set(), save);
+  const afterSave = reachableFrom([save]);
   const isLegal =
     !bare.some((block) => afterSave.has(block)) &&
     frames.canHoldPrologue(save) &&
@@ -63,31 +65,10 @@ export function planSplit(
 
 /** Makes the block for the epilogue. It goes last, so that it parts no block from the one that it falls into. */
 export function splitRestore(restore: Block, splitFrom: readonly Block[]): Block {
-  const { fn } = restore;
-  const { branches } = fn.target;
-  const block = fn.createBlock(fn.lastBlock);
-  block.setLiveIns(restore.liveIns);
+  const block = createJumpBlock(restore, restore.fn.lastBlock);
   for (const predecessor of splitFrom) {
-    const exit = branches.analyze(predecessor);
-    const mayFall = exit?.kind === 'fallthrough' || (exit?.kind === 'conditional' && !exit.otherwise);
+    if (predecessor.next === restore && fallsThrough(predecessor)) appendJump(predecessor, restore);
     retarget(predecessor, restore, block);
-    if (!mayFall || predecessor.next !== restore) continue;
-    for (const jump of branches.build(predecessor, { kind: 'jump', target: block })) {
-      jump.update({ debugLocation: predecessor.terminators[0]?.debugLocation });
-      predecessor.append(jump);
-    }
   }
-  block.addSuccessor(restore, 1);
-  setExit(block, { kind: 'jump', target: restore });
   return block;
-}
-
-function addReachable(reached: Set<Block>, start: Block): Set<Block> {
-  const pending = [start];
-  for (let block = pending.pop(); block; block = pending.pop()) {
-    if (reached.has(block)) continue;
-    reached.add(block);
-    for (const successor of block.successors) pending.push(successor);
-  }
-  return reached;
 }

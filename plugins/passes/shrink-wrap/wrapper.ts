@@ -55,7 +55,7 @@ function findRefusal(fn: MachineFunction, uses: FrameUses, { options }: ShrinkWr
 /** The smallest region that holds every use of the frame; undefined if there is no use. */
 function findRegion(fn: MachineFunction, uses: FrameUses, context: ShrinkWrapContext): Region | undefined {
   let region: Region | undefined;
-  // No stack address has been taken on any path to the end of these. Of a loop's latch that is not yet known.
+  // No path to the end of these takes a stack address. A loop's header is seen before its latch, so it is never one.
   const untouched = new Set<Block>();
   for (const block of fn.get(reversePostorder).blocks) {
     const mayHaveEscaped = !block.predecessors.every((predecessor) => untouched.has(predecessor));
@@ -88,17 +88,12 @@ function isAccepted(points: FramePoints, context: ShrinkWrapContext): boolean {
   const frequency = save.fn.get(frequencies);
   // The epilogue runs as often as the prologue.
   const share = frequency.of(save) / frequency.of(save.fn.entry);
-  if (context.decide('points', share <= 1, points)) return true;
-  const message = `the prologue would run in ${Math.round(100 * share)}% of calls`;
-  context.remark?.({
-    kind: 'refused',
-    name: 'NotProfitable',
-    message,
+  return context.decide('points', share <= 1, points, () => ({
+    refused: 'NotProfitable',
+    message: `the prologue would run in ${Math.round(100 * share)}% of calls`,
     from: save,
     to: restore,
-    decision: 'points',
-  });
-  return false;
+  }));
 }
 
 /** Where the prologue and epilogue go with no shrink-wrapping, if there is just one of each. */

@@ -1,9 +1,12 @@
-import { definePass, definePlugin, type Instr } from 'mirpipe';
+import { definePass, definePlugin, exitOf, type Instr } from 'mirpipe';
 import { decisions, type OptionalSkip, options, type SkipContext, statistics } from './definition';
 import { judge } from './policies';
 import { Regions } from './regions';
 
 export type { OptionalSkip, SkipOptions, Skipped } from './definition';
+
+const KEPT = { kind: 'refused', name: 'Worthwhile' } as const;
+const REMOVED = { kind: 'applied', name: 'Removed' } as const;
 
 function keepRequired(branch: Instr, message: string, context: SkipContext): void {
   context.remark?.({ kind: 'refused', name: 'Required', message, instr: branch });
@@ -13,10 +16,8 @@ function keepRequired(branch: Instr, message: string, context: SkipContext): voi
 /** The branch as a choice, or the reason that it is none. */
 function examine(branch: Instr, regions: Regions): OptionalSkip | string {
   const { block: from } = branch;
-  const exit = from.fn.target.branches.analyze(from);
-  const first = exit?.kind === 'conditional' && (exit.otherwise ?? from.next);
-  if (!first) return 'its block has other branches';
-  const to = exit.target;
+  const { taken: to, otherwise: first } = exitOf(from) ?? {};
+  if (!to || !first) return 'its block has other branches';
   const probability = 1 - from.probabilityOf(first);
   return (
     regions.needToSkip(from, first, to) ?? {
@@ -34,14 +35,9 @@ function weigh(skip: OptionalSkip, context: SkipContext): void {
   const { block: from } = branch;
   const { keeps, reason: message } = judge(skip, context.options);
   const isKept = context.decide('keep-branch', keeps, skip);
-  context.remark?.({
-    kind: isKept ? 'refused' : 'applied',
-    name: isKept ? 'Worthwhile' : 'Removed',
-    message,
-    instr: branch,
-    to,
-    decision: 'keep-branch',
-  });
+  // The verdict is whether to keep the branch, so it is a `false` that applies the pass.
+  const outcome = isKept ? KEPT : REMOVED;
+  context.remark?.({ ...outcome, message, instr: branch, to, decision: 'keep-branch' });
   context.count(isKept ? 'NumKept' : 'NumRemoved');
   if (isKept) return;
   branch.erase();

@@ -1,9 +1,16 @@
-import { type Block, countInstrs, findCopyObstacle, type MachineFunction } from 'mirpipe';
+import {
+  type Block,
+  countInstrs,
+  findCopyObstacle,
+  goesStraightOn,
+  isDeadBlock,
+  type MachineFunction,
+} from 'mirpipe';
 import { costOfCopy, GrowthBudget } from './budget';
 import type { Tail, TailContext } from './definition';
-import { bypass, extendPhis, isDead } from './edges';
+import { bypass, extendPhis } from './edges';
 import type { Heuristic } from './heuristics';
-import { canBypass, canTakeCopy, isSimple, isTail } from './legality';
+import { canBypass, isSimple, isTail } from './legality';
 import { Rounds } from './rounds';
 
 /** Puts a copy of `tail` at the end of each predecessor given, and erases it if that leaves it dead. */
@@ -47,7 +54,7 @@ export class Duplicator {
     const simple = isSimple(block);
     const predecessors = block.predecessors.filter(
       (predecessor) =>
-        (simple ? canBypass(predecessor, block) : canTakeCopy(predecessor)) &&
+        (simple ? canBypass(predecessor, block) : goesStraightOn(predecessor)) &&
         !this.copied.has(this.pairOf(block, predecessor)),
     );
     return predecessors.length > 0 ? { block, predecessors, size, isSimple: simple } : undefined;
@@ -70,10 +77,8 @@ export class Duplicator {
     const limit = heuristic.sizeLimit(from);
     const objection =
       size > limit ? `it has ${size} instructions, and the limit is ${limit}` : heuristic.objection(tail);
-    if (context.decide('duplicate', objection === undefined, tail)) return true;
-    const message = objection ?? 'it is small enough';
-    context.remark?.({ kind: 'refused', name: 'NotProfitable', message, from, decision: 'duplicate' });
-    return false;
+    const explain = () => ({ refused: 'NotProfitable', message: objection ?? 'it is small enough', from });
+    return context.decide('duplicate', objection === undefined, tail, explain);
   }
 
   /** The block above falls into the tail for free, so it is asked last, and gains only by swallowing it. */
@@ -90,16 +95,13 @@ export class Duplicator {
   }
 
   private offer(tail: Tail, predecessor: Block, proposed: boolean, message: string): boolean {
-    const isChosen = this.context.decide('duplicate-into', proposed, { ...tail, predecessor });
-    this.context.remark?.({
-      kind: isChosen ? 'applied' : 'refused',
-      name: isChosen ? 'Duplicated' : 'NotProfitable',
+    return this.context.decide('duplicate-into', proposed, { ...tail, predecessor }, () => ({
+      applied: 'Duplicated',
+      refused: 'NotProfitable',
       message,
       from: tail.block,
       to: predecessor,
-      decision: 'duplicate-into',
-    });
-    return isChosen;
+    }));
   }
 
   private duplicate({ block, size, isSimple }: Tail, predecessors: readonly Block[]): void {
@@ -117,7 +119,7 @@ export class Duplicator {
     if (isSimple) {
       for (const predecessor of predecessors) bypass(predecessor, block);
       extendPhis(block, predecessors);
-      if (isDead(block)) this.fn.eraseBlock(block);
+      if (isDeadBlock(block)) this.fn.eraseBlock(block);
     } else {
       this.copy(block, predecessors, context);
       context.count('NumTailDups', predecessors.length);

@@ -1,7 +1,9 @@
 import {
   addIncoming,
   type Block,
-  type Exit,
+  type BlockExit,
+  exitOf,
+  isDeadBlock,
   type Register,
   replaceIncoming,
   retarget,
@@ -11,16 +13,12 @@ import {
 
 /** Sends a predecessor of a simple block straight on to that block's successor. */
 export function bypass(predecessor: Block, simple: Block): void {
-  const { next, fn } = predecessor;
   const [destination] = simple.successors;
-  const exit = fn.target.branches.analyze(predecessor) as Exit;
-  const follow = (block = next as Block) => (block === simple ? destination : block);
-  const target = follow(exit.kind === 'fallthrough' ? undefined : exit.target);
-  const otherwise = exit.kind === 'conditional' ? follow(exit.otherwise) : target;
+  const follow = (block: Block) => (block === simple ? destination : block);
+  const exit = exitOf(predecessor) as BlockExit;
+  const [taken, otherwise] = [exit.taken && follow(exit.taken), follow(exit.otherwise)];
   retarget(predecessor, simple, destination);
-  if (exit.kind === 'conditional' && target !== otherwise)
-    setExit(predecessor, { ...exit, target, otherwise: otherwise === next ? undefined : otherwise });
-  else setExit(predecessor, target === next ? { kind: 'fallthrough' } : { kind: 'jump', target });
+  setExit(predecessor, taken === otherwise ? { otherwise } : { ...exit, taken, otherwise });
 }
 
 /** Gives each predecessor the tail's edges and their probabilities, in place of its edge to the tail. */
@@ -30,11 +28,6 @@ export function inheritEdges(tail: Block, predecessors: readonly Block[]): void 
     for (let at = 0; at < tail.successors.length; at++)
       predecessor.addSuccessor(tail.successors[at], tail.probabilityAt(at));
   }
-}
-
-/** Whether nothing can get to the block any more. */
-export function isDead(block: Block): boolean {
-  return block.predecessors.length === 0 && !block.isAddressTaken;
 }
 
 /** Gives the PHIs below the tail a value for each block that now stands in for it. */
@@ -49,7 +42,7 @@ export function extendPhis(
       for (const block of standIns) {
         const value = original.clone();
         value.setRegister(versionIn(value.reg, block), value.subReg);
-        if (block === standIns[0] && isDead(tail)) replaceIncoming(phi, tail, { value, block });
+        if (block === standIns[0] && isDeadBlock(tail)) replaceIncoming(phi, tail, { value, block });
         else addIncoming(phi, { value, block });
       }
     }

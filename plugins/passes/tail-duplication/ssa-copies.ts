@@ -3,6 +3,7 @@ import {
   defOf,
   getOrCreate,
   type Instr,
+  isDeadBlock,
   type Register,
   type RegisterClass,
   RegisterFlag,
@@ -14,7 +15,7 @@ import {
   valueFrom,
 } from 'mirpipe';
 import type { Copier } from './duplicator';
-import { extendPhis, inheritEdges, isDead } from './edges';
+import { extendPhis, inheritEdges } from './edges';
 import { substitute } from './substitution';
 
 /** For each register that the tail defines, what holds its value at the end of each copy. */
@@ -36,7 +37,7 @@ export const copyInSsaForm: Copier = (tail, predecessors, context) => {
   }
 
   extendPhis(tail, predecessors, (reg, block) => versions.get(reg)?.get(block) ?? reg);
-  if (isDead(tail)) fn.eraseBlock(tail);
+  if (isDeadBlock(tail)) fn.eraseBlock(tail);
   else trimPhis(tail, new Set(predecessors));
   for (const [reg, byBlock] of versions) {
     const phiCount = repairSsa(reg as VirtualRegister, byBlock);

@@ -4,6 +4,8 @@ import {
   createPhi,
   defOf,
   fitBranchesToLayout,
+  forgetDebugUses,
+  goesStraightOn,
   type Instr,
   incomingOf,
   laterUse,
@@ -45,19 +47,12 @@ export class MirLevel implements Level<Block, Instr> {
   }
 
   sourcesOf(join: Block): Block[] {
-    const { branches } = this.fn.target;
     const isInCall = join.attributes.callFrameSize !== undefined;
     if (isInCall || join.isSideEntry || join.liveIns.length > 0) return [];
     // A label or the target's prologue must stay above all code, and may change what that does.
     for (let instr = join.first, end = join.insertionPoint; instr && instr !== end; instr = instr.next)
       if (!instr.isPhi && !instr.isDebug) return [];
-    return join.predecessors.filter(
-      (block) =>
-        block.successors.length === 1 &&
-        this.rank[block.id] >= 0 &&
-        /^(?:jump|fallthrough)$/.test(branches.analyze(block)?.kind ?? '') &&
-        block.terminators.every((instr) => instr.isBranch),
-    );
+    return join.predecessors.filter((block) => this.rank[block.id] >= 0 && goesStraightOn(block));
   }
 
   *tailOf({ last }: Block): Generator<Instr, undefined> {
@@ -151,7 +146,7 @@ export class MirLevel implements Level<Block, Instr> {
       const defs = row.map((instr) => virtualDefs(instr)[index]);
       reg.constrain(commonClass(defs) as RegisterClass);
       for (const def of defs) {
-        for (const use of def.reg.debugUses) use.setRegister(this.fn.target.tables.noRegister);
+        forgetDebugUses(def.reg);
         for (const use of def.reg.uses) use.setRegister(reg, use.subReg);
       }
     }

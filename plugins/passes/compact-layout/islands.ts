@@ -1,10 +1,10 @@
-import { type Block, getOrCreate, retarget, setExit } from 'mirpipe';
+import { type Block, createJumpBlock, exitOf, getOrCreate, retarget, setExit } from 'mirpipe';
 import type { CompactLayoutContext } from './definition';
 import { bytesAt, type Layout, type Piece } from './layout';
 
-/** Sizes are estimates, so a relay must be this many bytes within reach. */
+/** Sizes are estimates, so an island must be this many bytes within reach. */
 const MARGIN = 4;
-/** How many pieces around a long branch may offer it a relay. */
+/** How many pieces around a long branch may offer it an island. */
 const NEAR_PIECES = 48;
 
 /** A branch or jump that is not in its shortest form. */
@@ -15,8 +15,8 @@ interface LongBranch {
   readonly saving: number;
 }
 
-/** A place for a jump that others can borrow: the end of a piece that nothing falls out of. */
-interface Relay {
+/** A branch island, which is a jump that others can borrow. It stands at the end of a piece that nothing falls out of. */
+interface Island {
   readonly host: Piece;
   readonly users: LongBranch[];
   readonly saving: number;
@@ -30,9 +30,9 @@ interface Relay {
  *     ...                    =>     ...
  *     jmp far                 near: jmp far
  */
-export class Relayer {
+export class IslandPlacer {
   private readonly longBranches = new Map<Piece, LongBranch[]>();
-  /** The pieces that end in a jump, each with its target until that becomes a relay. */
+  /** The pieces that end in a jump, each with its target until that becomes an island. */
   private readonly jumps = new Map<Piece, Piece | undefined>();
 
   /** The layout must be measured, and applied. */
@@ -53,21 +53,19 @@ export class Relayer {
         const rivals = branches
           .slice(index, index + NEAR_PIECES)
           .filter((other) => pending.has(other) && !hosts.has(other.piece));
-        const relay = this.bestRelay(branch, rivals, target);
-        if (!relay) continue;
-        const { host, users, saving } = relay;
+        const island = this.bestIsland(branch, rivals, target);
+        if (!island) continue;
+        const { host, users, saving } = island;
         const from = users.map(({ piece }) => piece.block);
-        const isApproved = context.decide('relay', saving > 0, { from, to: target.block, saving });
-        context.remark?.({
-          kind: isApproved ? 'applied' : 'refused',
-          name: isApproved ? 'Relayed' : 'NotRelayed',
+        const isApproved = context.decide('relay', saving > 0, { from, to: target.block, saving }, () => ({
+          applied: 'Relayed',
+          refused: 'NotRelayed',
           message: `a jump after ${host.block} saves ${saving} bytes`,
           from: from[0],
           to: target.block,
-          decision: 'relay',
-        });
+        }));
         if (!isApproved) continue;
-        this.build(relay, target);
+        this.build(island, target);
         hosts.add(host);
         for (const user of users) pending.delete(user);
         context.count('NumRelayed', users.length);
@@ -78,9 +76,11 @@ export class Relayer {
 
   private survey(piece: Piece): void {
     const { layout } = this;
-    if (!piece.onward || piece.isGlued || piece.taken === piece.onward) return;
+    if (!piece.otherwise || piece.isGlued || piece.taken === piece.otherwise) return;
     const isInverted = layout.isInverted(piece);
-    const [first, second] = isInverted ? [piece.onward, piece.taken as Piece] : [piece.taken, piece.onward];
+    const [first, second] = isInverted
+      ? [piece.otherwise, piece.taken as Piece]
+      : [piece.taken, piece.otherwise];
     let address = piece.address + piece.body;
     const note = (target: Piece, forms: Piece['forms']) => {
       const bytes = bytesAt(forms, target.address - address);
@@ -101,13 +101,13 @@ export class Relayer {
   }
 
   /** The place within reach of `branch` that serves it and its rivals best. */
-  private bestRelay(branch: LongBranch, rivals: readonly LongBranch[], target: Piece): Relay | undefined {
+  private bestIsland(branch: LongBranch, rivals: readonly LongBranch[], target: Piece): Island | undefined {
     const { order, jumpForms } = this.layout;
     const { position } = branch.piece;
-    let best: Relay | undefined;
+    let best: Island | undefined;
     for (const host of order.slice(Math.max(0, position - NEAR_PIECES), position + NEAR_PIECES)) {
       if (host === branch.piece && this.jumps.get(host) === target) continue;
-      if ((host.onward && !this.jumps.has(host)) || !reaches(branch, host)) continue;
+      if ((host.otherwise && !this.jumps.has(host)) || !reaches(branch, host)) continue;
       const isThere = this.jumps.get(host) === target;
       const users = rivals.filter((other) => !(isThere && other.piece === host) && reaches(other, host));
       const price = isThere ? 0 : bytesAt(jumpForms, target.address - host.end);
@@ -122,27 +122,19 @@ export class Relayer {
     return !prologue || host.position >= prologue.position || !this.layout.framed.has(target);
   }
 
-  private build({ host, users }: Relay, { block: target }: Piece): void {
-    const { fn } = this.layout;
-    const exit = fn.target.branches.analyze(host.block);
+  private build({ host, users }: Island, { block: target }: Piece): void {
+    const exit = exitOf(host.block);
     const isShared = this.jumps.get(host)?.block === target;
-    const relay = fn.createBlock(
-      isShared ? host.block : lastAfter(host.block, this.layout.order[host.position + 1]),
-    );
-    relay.setLiveIns(target.liveIns);
-    relay.addSuccessor(target, 1);
-    setExit(relay, { kind: 'jump', target });
+    const previous = isShared ? host.block : lastAfter(host.block, this.layout.order[host.position + 1]);
+    const island = createJumpBlock(target, previous);
     for (const { piece } of users) {
-      retarget(piece.block, target, relay);
+      retarget(piece.block, target, island);
       if (this.jumps.get(piece)?.block === target) this.jumps.set(piece, undefined);
     }
     if (!isShared) return;
-    host.block.replaceSuccessor(target, relay);
-    setExit(
-      host.block,
-      exit?.kind === 'conditional' ? { ...exit, otherwise: undefined } : { kind: 'fallthrough' },
-    );
-    // The host now leads to the relay, and still nothing falls out of the pair.
+    host.block.replaceSuccessor(target, island);
+    setExit(host.block, { ...exit, otherwise: island });
+    // The host now leads to the island, and still nothing falls out of the pair.
     this.jumps.set(host, undefined);
   }
 }
@@ -151,7 +143,7 @@ function reaches({ address, reach }: LongBranch, host: Piece): boolean {
   return host.end - address >= reach[0] + 2 * MARGIN && host.end - address <= reach[1] - MARGIN;
 }
 
-/** The last of a block and the relays that were put after it. */
+/** The last of a block and the islands that were put after it. */
 function lastAfter(block: Block, next: Piece | undefined): Block {
   let last = block;
   while (last.next && last.next !== next?.block) last = last.next;
