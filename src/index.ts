@@ -60,6 +60,12 @@ export {
   useOf,
   valueOperand,
 } from './machine/operand';
+export {
+  matchingPart,
+  physicalOf,
+  physicalOf as allocated,
+  redirectDebugOperand,
+} from './machine/physical-operands';
 export type { Register, VirtualRegister } from './machine/register';
 export type { Stage } from './machine/stage';
 
@@ -74,6 +80,22 @@ export { unquote } from './ir/syntax';
 // Analyses
 
 export { aliasing } from './analysis/aliasing';
+export {
+  type Constraint,
+  constraintOf,
+  fitsOperand,
+  isGenericMove,
+  isIndependent,
+  isPinned,
+  isRenamable,
+  requiredClass,
+} from './analysis/constraints';
+export {
+  canCopyDirectly,
+  hasImplicitOperands,
+  hasOtherEffects,
+  mayClearWiderRegister,
+} from './analysis/copies';
 export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
 export type { Definition } from './analysis/data-flow/definitions';
 export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analysis/data-flow/graph';
@@ -109,7 +131,9 @@ export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { bytesOf, countInstrs } from './analysis/sizes';
 export { type Problem, verify } from './analysis/verify';
-export { type Web, type WebCopy, Webs } from './analysis/webs';
+export { LiveWebs } from './analysis/webs/live-webs';
+export type { Web } from './analysis/webs/web';
+export { type WebCopy, type WebRegion, Webs } from './analysis/webs/webs';
 
 // Edits
 
@@ -136,20 +160,7 @@ export {
   replaceIncoming,
   valueFrom,
 } from './edit/phis';
-export {
-  allocated,
-  canCopyDirectly,
-  fitsOperand,
-  hasImplicitOperands,
-  hasOtherEffects,
-  isIndependent,
-  isPinned,
-  isRenamable,
-  matchingPart,
-  mayClearWiderRegister,
-  rename,
-  requiredClass,
-} from './edit/renaming';
+export { reassign, removeIdentityCopy } from './edit/renaming';
 export { repairSsa } from './edit/repair-ssa';
 export { sinkInstr, sinkIntoSuccessors } from './edit/sinking';
 export { splitEdge } from './edit/split-edge';

@@ -1,11 +1,11 @@
-import { allocated } from '../edit/renaming';
 import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
+import { physicalOf } from '../machine/physical-operands';
 import { Trait } from '../machine/target/opcode';
 import type { Assignment } from '../machine/target/rules/sizes';
 
 /** The target's estimate of an allocated instruction's code, with its own registers or with others. */
-export function bytesOf(instr: Instr, registerOf: Assignment = allocated): number {
+export function bytesOf(instr: Instr, registerOf: Assignment = physicalOf): number {
   if (instr.isDebug) return 0;
   const { sizes } = instr.fn.target;
   let bytes = instr.opcode.name === 'BUNDLE' ? 0 : sizes.bytesOf(instr, registerOf);

@@ -1,5 +1,5 @@
 import { type Block, countInstrs, findWrapRefusal, type MachineFunction } from 'mirpipe';
-import { type Colours, colour, type Move, movesHome } from './colouring';
+import { assignColors, type Colors, type Move, movesHome } from './coloring';
 import type { FastPath, FastPathContext } from './definition';
 import { findFrameCode, isDirective } from './frame-code';
 import { Region, sum } from './region';
@@ -14,7 +14,7 @@ const LLC_TAIL_SIZE = 4;
 
 export interface Plan extends FastPath {
   readonly values: Values;
-  readonly colours: Colours;
+  readonly colors: Colors;
   readonly moves: ReadonlyMap<Block, readonly Move[]>;
   /** The blocks that also run after an exit, so that the region needs copies of them. */
   readonly shared: ReadonlySet<Block>;
@@ -37,16 +37,19 @@ export function makeFastPath(fn: MachineFunction, context: FastPathContext): voi
   }
   const { blocks, exits, share, saving, cost, growth } = plan;
   const isWanted = saving > cost && growth <= (fn.optimizesForSize ? 0 : context.options.growthLimit);
-  const isApproved = context.decide('split', isWanted, { blocks, exits, share, saving, cost, growth });
-  context.remark?.({
-    kind: isApproved ? 'applied' : 'refused',
-    name: isApproved ? 'FastPath' : 'NotProfitable',
-    message:
-      `${Math.round(100 * share)}% of calls need no frame: that saves ${saving.toFixed(1)} instructions a call, ` +
-      `costs ${cost.toFixed(1)}, and adds ${growth} to the function`,
-    from: code.root,
-    decision: 'split',
-  });
+  const isApproved = context.decide(
+    'split',
+    isWanted,
+    { blocks, exits, share, saving, cost, growth },
+    () => ({
+      applied: 'FastPath',
+      refused: 'NotProfitable',
+      message:
+        `${Math.round(100 * share)}% of calls need no frame: that saves ${saving.toFixed(1)} instructions a call, ` +
+        `costs ${cost.toFixed(1)}, and adds ${growth} to the function`,
+      from: code.root,
+    }),
+  );
   if (!isApproved) return;
   rewrite(frameless, plan);
   context.count('NumFastPaths');
@@ -67,9 +70,9 @@ function findPlan(frameless: Frameless, { options }: FastPathContext): Plan | Re
     const values = new Values(frameless, region);
     let crowded = region.blocks;
     for (const coalesces of [true, false]) {
-      const result = colour(frameless, region, values, coalesces);
+      const result = assignColors(frameless, region, values, coalesces);
       if ('misfit' in result) crowded = [...result.misfit.blocks];
-      const found = 'colours' in result ? describe(frameless, region, values, result.colours) : undefined;
+      const found = 'colors' in result ? describe(frameless, region, values, result.colors) : undefined;
       if (!found) continue;
       if (found.growth <= options.growthLimit) return found;
       [plan, crowded] = [found, region.blocks];
@@ -85,7 +88,7 @@ function findPlan(frameless: Frameless, { options }: FastPathContext): Plan | Re
   );
 }
 
-function describe(frameless: Frameless, region: Region, values: Values, colours: Colours): Plan | undefined {
+function describe(frameless: Frameless, region: Region, values: Values, colors: Colors): Plan | undefined {
   const { blocks, exits, framed, sealed } = region;
   const { root, prologue, epilogues } = frameless.code;
   const shared = new Set(blocks.filter((block) => framed.has(block)));
@@ -97,7 +100,7 @@ function describe(frameless: Frameless, region: Region, values: Values, colours:
   let cost = 0;
   let growth = sum([...shared], (block) => countInstrs(block)) - sum(blocks, epilogueSize) - prologueSize;
   for (const exit of exits) {
-    const copies = movesHome(values.atExits.get(exit) ?? [], colours);
+    const copies = movesHome(values.liveInto(exit), colors);
     if (!copies) return undefined;
     moves.set(exit, copies);
     const jumps = Number(exit.predecessors.some((block) => framed.has(block)));
@@ -109,7 +112,7 @@ function describe(frameless: Frameless, region: Region, values: Values, colours:
     if (mayBeDuplicated && !root.fn.target.frames.allowsSeveralPrologues(root.fn)) return undefined;
   }
   const idle = values.copies.filter(
-    ({ destination, source }) => colours.get(destination) === colours.get(source),
+    ({ destination, source }) => colors.get(destination) === colors.get(source),
   );
   const ends = blocks.filter((block) => epilogues.has(block));
   const saving =
@@ -124,7 +127,7 @@ function describe(frameless: Frameless, region: Region, values: Values, colours:
     cost,
     growth: growth - idle.length,
     values,
-    colours,
+    colors,
     moves,
     shared,
     sealed: new Set(sealed),

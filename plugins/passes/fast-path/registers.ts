@@ -1,17 +1,19 @@
 import {
-  allocated,
   type Block,
+  constraintOf,
+  Effect,
   findCopyObstacle,
   type GeneralRegisters,
   getOrCreate,
+  hasEffect,
   type Instr,
+  isStackObject,
   LiveUnits,
   type MachineFunction,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   plainExitOf,
-  type RegisterOperand,
-  Trait,
 } from 'mirpipe';
 import { type FrameCode, isDirective } from './frame-code';
 
@@ -41,7 +43,7 @@ export class Frameless {
     this.scratch = new LiveUnits(fn);
     for (const reg of target.registers.calleeSaved(fn)) this.managed.add(reg);
     this.managed.add(target.frames.stackPointer(target) as PhysicalRegister);
-    for (const reg of code.prologue.flatMap((instr) => instr.defs).map(allocated))
+    for (const reg of code.prologue.flatMap((instr) => instr.defs).map(physicalOf))
       if (!reg.isConstant) (physical.isReserved(reg) ? this.managed : this.scratch).add(reg);
     this.rules = target.frames.generalRegisters(target) as GeneralRegisters;
     this.general = physical.allocatable(this.rules.regClass);
@@ -73,7 +75,7 @@ export class Frameless {
     return prologue
       .flatMap((instr) => instr.registerOperands)
       .every((operand) => {
-        const reg = allocated(operand);
+        const reg = physicalOf(operand);
         if (physical.isReserved(reg)) return true;
         if (operand.isDef || this.needsSaving(reg)) return !live.overlaps(reg);
         return !needed.overlaps(reg);
@@ -96,36 +98,24 @@ export class Frameless {
         (plainExitOf(block) !== undefined || (ends && block.successors.length === 0 && block.isReturn)) &&
         !block.isAddressTaken &&
         findCopyObstacle(block) === undefined &&
-        block.instrs.every((instr) => (ends && instr.isTerminator) || this.canExecute(instr)) &&
+        this.bodyOf(block).every((instr) => instr.isDebug || this.canExecute(instr)) &&
         this.pressureOf(block) <= this.free.length
       );
     });
   }
 
-  /** Whether the instruction's opcode, or a convention, wants the operand where it is. */
-  isPinned(operand: RegisterOperand): boolean {
-    const { instr } = operand;
-    const reg = allocated(operand);
-    const { copies } = this.fn.target;
-    const explicit = instr.registerOperands.filter((other) => !other.isImplicit);
-    // A register with an encoding of its own, such as `$ah`, limits the others too.
-    if (!explicit.every((other) => copies.canEncode(instr, allocated(other)))) return true;
-    if (!operand.isImplicit) return !isPlainMove(instr) && copies.isFixed(operand);
-    const { implicitDefs, implicitUses } = instr.opcode;
-    return (
-      [...implicitDefs, ...implicitUses].some((other) => other.overlaps(reg)) ||
-      !explicit.some((other) => this.wholeOf(allocated(other)) === this.wholeOf(reg))
-    );
+  /** The block's instructions, without frame code and what follows an epilogue. */
+  bodyOf(block: Block): Instr[] {
+    const ends = this.code.epilogues.has(block);
+    return block.instrs.filter((instr) => !this.isFrameCode(instr) && !(ends && instr.isTerminator));
   }
 
   private canExecute(instr: Instr): boolean {
-    if (instr.isDebug || this.isFrameCode(instr)) return true;
-    if (instr.has(Trait.call | Trait.inlineAsm) || isDirective(instr) || instr.bundled.length > 0)
-      return false;
+    if (hasEffect(instr, Effect.call | Effect.opaque) || isDirective(instr)) return false;
     return instr.operands.every((operand) => {
-      if (operand.kind !== 'register') return !/stack-object|register-mask/.test(operand.kind);
-      const reg = allocated(operand);
-      if (this.wholeOf(reg)) return !this.needsSaving(reg) || !this.isPinned(operand);
+      if (operand.kind !== 'register') return !isStackObject(operand);
+      const reg = physicalOf(operand);
+      if (this.wholeOf(reg)) return !this.needsSaving(reg) || constraintOf(operand) !== 'fixed';
       // A pair of general registers could not be moved as one.
       return !this.needsSaving(reg) && !this.general.some((whole) => whole.overlaps(reg));
     });
@@ -144,9 +134,4 @@ export class Frameless {
     }
     return most;
   }
-}
-
-/** The target-independent moves, which take any register and whose operands need not be `renamable`. */
-export function isPlainMove({ opcode }: Instr): boolean {
-  return /^(COPY|KILL|IMPLICIT_DEF|SUBREG_TO_REG)$/.test(opcode.name);
 }

@@ -1,15 +1,16 @@
 import {
-  allocated,
   type Block,
   copyExit,
   type Instr,
   makeUndefined,
   matchingPart,
   type PhysicalRegister,
+  physicalOf,
   plainExitOf,
   type RegisterOperand,
   recomputeLiveIns,
   recomputeLivenessFlags,
+  removeIdentityCopy,
   setExit,
   useOf,
   valueOperand,
@@ -64,7 +65,7 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
       }
       const instr = home === block ? original : original.clone();
       if (home !== block) home.append(instr);
-      rename(instr, original, renamed, frameless);
+      renameOperands(instr, original, renamed, frameless);
     }
     const ways = oldWays.get(block);
     if (!ways) continue;
@@ -99,18 +100,18 @@ function seal(block: Block): void {
   block.append(create('restore_state'));
 }
 
-function newRegisters({ values, colours }: Plan): Map<RegisterOperand, PhysicalRegister | undefined> {
+function newRegisters({ values, colors }: Plan): Map<RegisterOperand, PhysicalRegister | undefined> {
   const renamed = new Map<RegisterOperand, PhysicalRegister | undefined>();
   for (const value of values.all)
-    for (const operand of [...value.operands, ...value.debugOperands])
+    for (const operand of [...value.web.operands, ...value.web.debugOperands])
       renamed.set(
         operand,
-        matchingPart(allocated(operand), value.home, colours.get(value) as PhysicalRegister),
+        matchingPart(physicalOf(operand), value.home, colors.get(value) as PhysicalRegister),
       );
   return renamed;
 }
 
-function rename(
+function renameOperands(
   instr: Instr,
   original: Instr,
   renamed: ReadonlyMap<RegisterOperand, PhysicalRegister | undefined>,
@@ -118,7 +119,7 @@ function rename(
 ): void {
   const regs = original.registerOperands.map((operand) => renamed.get(operand));
   for (const [at, operand] of instr.registerOperands.entries()) {
-    const [reg, old] = [regs[at], allocated(operand)];
+    const [reg, old] = [regs[at], physicalOf(operand)];
     if (reg) operand.setRegister(reg);
     // What it named was not live, or was in the frame.
     else if (instr.isDebug && (frameless.wholeOf(old) || frameless.needsSaving(old))) {
@@ -127,7 +128,5 @@ function rename(
       return;
     }
   }
-  if (!instr.isCopy || instr.registerAt(0).reg !== instr.registerAt(1).reg) return;
-  if (instr.operands.length === 2) instr.erase();
-  else instr.setOpcode(instr.fn.target.tables.opcode('KILL'));
+  removeIdentityCopy(instr);
 }

@@ -1,5 +1,4 @@
 import {
-  allocated,
   type Block,
   fitsOperand,
   hasImplicitOperands,
@@ -7,12 +6,13 @@ import {
   isIndependent,
   isRenamable,
   type MachineFunction,
-  makeUndefined,
   matchingPart,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type RegisterOperand,
-  rename,
+  reassign,
+  redirectDebugOperand,
 } from 'mirpipe';
 import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
@@ -70,7 +70,7 @@ export class BackwardPropagation {
   private visit(instr: Instr): void {
     const isBundle = instr.bundled.length > 0;
     const defs = isBundle ? [] : instr.defs;
-    for (const def of defs) if (def.isEarlyClobber) this.dropOverlapping(allocated(def));
+    for (const def of defs) if (def.isEarlyClobber) this.dropOverlapping(physicalOf(def));
     for (const def of defs) {
       const candidate = this.candidates.find(({ from }) => from === def.reg);
       if (candidate) this.propagate(def, candidate);
@@ -86,7 +86,7 @@ export class BackwardPropagation {
           const candidate = this.candidates.find(({ from }) => from === operand.reg);
           if (candidate && operand.isUse && !isBundle && canBecome(operand, candidate.to))
             candidate.uses.push(operand);
-          else if (operand.isDef || operand.readsRegister) this.dropOverlapping(allocated(operand));
+          else if (operand.isDef || operand.readsRegister) this.dropOverlapping(physicalOf(operand));
         }
       }
     }
@@ -96,7 +96,7 @@ export class BackwardPropagation {
     const { context } = this;
     const { instr } = def;
     const { instr: copy, destination, to, from, uses, debugUses } = candidate;
-    if (def.isUndef || !canBecome(def, to) || instr.defs.some((other) => allocated(other).overlaps(to))) {
+    if (def.isUndef || !canBecome(def, to) || instr.defs.some((other) => physicalOf(other).overlaps(to))) {
       context.remark?.({
         kind: 'refused',
         name: 'CannotPropagateBackward',
@@ -107,13 +107,9 @@ export class BackwardPropagation {
     }
     const action = () => `write ${to} in place of ${from}, and erase '${copy}'`;
     if (!approves(context, 'backward', { instr, operand: def, replacement: to, copy }, instr, action)) return;
-    for (const operand of [def, ...uses]) rename(operand, to, destination.isRenamable);
-    for (const operand of debugUses) {
-      if (allocated(operand).isNone) continue;
-      const replacement = matchingPart(allocated(operand), from, to);
-      if (replacement) rename(operand, replacement);
-      else makeUndefined(operand.instr);
-    }
+    for (const operand of [def, ...uses]) reassign(operand, to, destination.isRenamable);
+    for (const operand of debugUses)
+      redirectDebugOperand(operand, matchingPart(physicalOf(operand), from, to));
     copy.erase();
     context.count('NumCopyBackwardPropagated');
     context.count('NumDeletes');
@@ -122,7 +118,7 @@ export class BackwardPropagation {
   private noteDebugUses(instr: Instr): void {
     for (const operand of instr.registerOperands)
       for (const candidate of this.candidates)
-        if (involves(candidate, allocated(operand))) candidate.debugUses.push(operand);
+        if (involves(candidate, physicalOf(operand))) candidate.debugUses.push(operand);
   }
 
   private dropOverlapping(reg: PhysicalRegister): void {

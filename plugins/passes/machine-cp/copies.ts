@@ -1,4 +1,10 @@
-import { allocated, hasOtherEffects, type Instr, type PhysicalRegister, type RegisterOperand } from 'mirpipe';
+import {
+  hasOtherEffects,
+  type Instr,
+  type PhysicalRegister,
+  physicalOf,
+  type RegisterOperand,
+} from 'mirpipe';
 import type { CopyContext } from './definition';
 
 /** An instruction that only gives one register the value of another, which it does not overlap. */
@@ -18,8 +24,8 @@ export function asPlainCopy(instr: Instr, { options }: CopyContext): PlainCopy |
   const ends = instr.isCopy || options.useTargetMoves ? instr.asCopy() : undefined;
   if (!ends) return undefined;
   const { destination, source } = ends;
-  const to = allocated(destination);
-  const from = allocated(source);
+  const to = physicalOf(destination);
+  const from = physicalOf(source);
   if (to.isNone || from.isNone || to.overlaps(from) || hasOtherEffects(instr, to)) return undefined;
   return { instr, destination, source, to, from };
 }

@@ -68,15 +68,12 @@ export function approves<Name extends keyof typeof decisions>(
   instr: Instr,
   action: () => string,
 ): boolean {
-  const isApproved = context.decide<keyof typeof decisions>(decision, true, subject);
-  context.remark?.({
-    kind: isApproved ? 'applied' : 'refused',
-    name: isApproved ? REMARK_NAMES[decision] : 'Declined',
+  return context.decide<keyof typeof decisions>(decision, true, subject, (isApproved) => ({
+    applied: REMARK_NAMES[decision],
+    refused: 'Declined',
     message: `decided ${isApproved ? 'to' : 'not to'} ${action()}`,
     instr,
-    decision,
-  });
-  return isApproved;
+  }));
 }
 
 const REMARK_NAMES: Record<keyof typeof decisions, string> = {

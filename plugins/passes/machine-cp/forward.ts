@@ -1,5 +1,4 @@
 import {
-  allocated,
   type Block,
   canCopyDirectly,
   fitsOperand,
@@ -9,13 +8,14 @@ import {
   LiveUnits,
   liveParts,
   type MachineFunction,
-  makeUndefined,
   matchingPart,
   mayClearWiderRegister,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type RegisterOperand,
-  rename,
+  reassign,
+  redirectDebugOperand,
   requiredClass,
   type SimplerForm,
 } from 'mirpipe';
@@ -70,7 +70,7 @@ export class ForwardPropagation {
       this.recordReads(instr);
       // The last move of an expanded wide copy declares the whole register, which earlier moves have filled.
       if (!instr.isCopy && countsAsCopy(instr, context))
-        for (const def of instr.defs) if (def.isImplicit) known.read(allocated(def));
+        for (const def of instr.defs) if (def.isImplicit) known.read(physicalOf(def));
       this.recordWrites(instr);
       if (instr.isCall || instr.opcode.name === 'INLINEASM_BR') this.readAtSideExits(instr.block);
     }
@@ -106,12 +106,12 @@ export class ForwardPropagation {
     const { operands } = instr;
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.kind === 'register' && operand.isEarlyClobber) this.known.spoil(allocated(operand));
+      if (operand.kind === 'register' && operand.isEarlyClobber) this.known.spoil(physicalOf(operand));
     }
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register' || operand.isDef || operand.isUndef || !operand.isRenamable) continue;
-      const known = this.known.intact(allocated(operand));
+      const known = this.known.intact(physicalOf(operand));
       if (known) this.forward(operand, known);
     }
   }
@@ -120,7 +120,7 @@ export class ForwardPropagation {
     const { context } = this;
     const { instr } = operand;
     const { instr: copy, source, to, from } = known.copy;
-    const replacement = matchingPart(allocated(operand), to, from);
+    const replacement = matchingPart(physicalOf(operand), to, from);
     if (!replacement) return;
     const obstacle = this.obstacleToForwarding(operand, known.copy, replacement);
     if (obstacle) {
@@ -134,7 +134,7 @@ export class ForwardPropagation {
     }
     const action = () => `read ${replacement} in place of ${operand.reg}`;
     if (!approves(context, 'forward', { instr, operand, replacement, copy }, instr, action)) return;
-    rename(operand, replacement);
+    reassign(operand, replacement);
     operand.isUndef = source.isUndef;
     known.keepAlive(from, instr);
     context.count('NumCopyForwards');
@@ -153,7 +153,7 @@ export class ForwardPropagation {
     const isCopy = countsAsCopy(instr, this.context);
     const fits =
       isCopy && !requiredClass(use)
-        ? canCopyDirectly(from, allocated(instr.registerAt(0)), this.fn.target.tables) &&
+        ? canCopyDirectly(from, physicalOf(instr.registerAt(0)), this.fn.target.tables) &&
           this.fn.target.copies.canEncode(instr, replacement)
         : fitsOperand(replacement, use) && fitsOperand(from, use);
     if (!fits) return 'the register is of another class';
@@ -178,7 +178,7 @@ export class ForwardPropagation {
   private recordReads({ operands, bundled }: Instr): void {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
-      if (operand.kind === 'register' && operand.readsRegister) this.known.read(allocated(operand));
+      if (operand.kind === 'register' && operand.readsRegister) this.known.read(physicalOf(operand));
     }
     for (let index = 0; index < bundled.length; index++) this.recordReads(bundled[index]);
   }
@@ -188,7 +188,7 @@ export class ForwardPropagation {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') this.known.clobber(operand.value);
-      else if (operand.kind === 'register' && operand.isDef) this.known.write(allocated(operand));
+      else if (operand.kind === 'register' && operand.isDef) this.known.write(physicalOf(operand));
     }
     for (let index = 0; index < bundled.length; index++) this.recordWrites(bundled[index]);
   }
@@ -215,7 +215,7 @@ export class ForwardPropagation {
     if (this.known.all.length === 0) return;
     for (const operand of operands) {
       if (operand.kind !== 'register') continue;
-      const reg = allocated(operand);
+      const reg = physicalOf(operand);
       for (const holder of new Set(reg.units.map((unit) => this.known.holderOf(unit)))) {
         if (!holder || holder.isNeeded) continue;
         const { to, from } = holder.copy;
@@ -232,10 +232,7 @@ export class ForwardPropagation {
     if (this.fn.get(physicalRegisters).isReserved(to)) return;
     const action = () => `erase the copy, since nothing reads ${to}`;
     if (!approves(this.context, 'erase-dead', { instr }, instr, action)) return;
-    for (const [operand, replacement] of debugUses) {
-      if (!replacement) makeUndefined(operand.instr);
-      else if (!allocated(operand).isNone) rename(operand, replacement);
-    }
+    for (const [operand, replacement] of debugUses) redirectDebugOperand(operand, replacement);
     instr.erase();
     this.context.count('NumDeletes');
   }

@@ -1,5 +1,4 @@
 import {
-  allocated,
   type Block,
   canCopyDirectly,
   debugOperands,
@@ -8,7 +7,8 @@ import {
   isRenamable,
   makeUndefined,
   type PhysicalRegister,
-  rename,
+  physicalOf,
+  reassign,
 } from 'mirpipe';
 import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
@@ -87,16 +87,16 @@ function pair(spill: Link, reload: Link, chains: Chain[]): void {
 function fold({ spills, reloads }: Chain, context: CopyContext): void {
   const [spill, reload] = [spills[0], reloads[0]];
   const outermost = spills[spills.length - 1];
-  const spare = outermost.from;
-  if (!canCopyDirectly(spill.from, spare, spill.instr.fn.target.tables)) return;
+  const free = outermost.from;
+  if (!canCopyDirectly(spill.from, free, spill.instr.fn.target.tables)) return;
   const instrsOf = (links: Link[]) => links.map(({ instr }) => instr);
   const subject = { spills: instrsOf(spills), reloads: instrsOf(reloads) };
-  const action = () => `keep ${spill.from} in ${spare}, in place of a chain of ${spills.length} evictions`;
+  const action = () => `keep ${spill.from} in ${free}, in place of a chain of ${spills.length} evictions`;
   if (!approves(context, 'fold-spill-chain', subject, spill.instr, action)) return;
   const borrowed = spills.slice(1).map(({ from }) => from);
   undefineDebugValues(outermost.instr, reloads[reloads.length - 1].instr, borrowed);
-  rename(spill.destination, spare);
-  rename(reload.source, spare);
+  reassign(spill.destination, free);
+  reassign(reload.source, free);
   for (const { instr } of [...spills.slice(1, -1), ...reloads.slice(1, -1)]) instr.erase();
   context.count('NumSpillageChains');
   context.count('SpillageChainsLength', 2 * spills.length);
@@ -106,7 +106,7 @@ function fold({ spills, reloads }: Chain, context: CopyContext): void {
 function undefineDebugValues(start: Instr, end: Instr, regs: PhysicalRegister[]): void {
   for (let instr = start.next; instr && instr !== end; instr = instr.next) {
     if (!instr.isDebug) continue;
-    if (debugOperands(instr).some((operand) => regs.some((reg) => reg.overlaps(allocated(operand)))))
+    if (debugOperands(instr).some((operand) => regs.some((reg) => reg.overlaps(physicalOf(operand)))))
       makeUndefined(instr);
   }
 }

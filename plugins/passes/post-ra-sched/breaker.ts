@@ -1,5 +1,5 @@
-// The aggressive anti-dependence breaker. It walks up a block, and where a group of operands starts
-// by overwriting a register that an earlier instruction uses, moves the group to a free register:
+// The aggressive anti-dependence breaker. It walks up a block, and where a web starts
+// by overwriting a register that an earlier instruction uses, moves the web to a free register:
 //
 //   r1 = load a          r1 = load a
 //   store r1, b          store r1, b
@@ -7,26 +7,25 @@
 //   store r1, d          store r7, d
 
 import {
-  allocated,
   type Block,
-  fitsOperand,
   getOrCreate,
   type Instr,
+  isGenericMove,
   type MachineFunction,
   makeUndefined,
-  matchingPart,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type RegisterClass,
   type RegisterOperand,
-  rename,
   requiredClass,
   UsageError,
+  type Web,
 } from 'mirpipe';
 import type { FalseDependence, SchedulingContext } from './definition';
 import { criticalPath, type Edge, type Node } from './graph';
 import type { GraphBuilder } from './graph-builder';
-import { type Group, LiveRanges } from './live-ranges';
+import { LiveRanges } from './live-ranges';
 import type { Region } from './regions';
 
 const NO_EDGES: readonly Edge[] = [];
@@ -67,7 +66,7 @@ export class Breaker {
     if (!nodes.some(({ incoming }) => incoming.some(({ reg }) => reg))) return;
     this.ranges.startAtEndOf(block);
     let instr = block.last;
-    const onComplete = (group: Group) => this.consider(group, instr as Instr);
+    const onComplete = (web: Web, edge: Edge) => this.consider(web, edge, instr as Instr);
     for (; instr && nodes.length > 0; instr = instr.previous) {
       const node = nodes[nodes.length - 1].instr === instr ? nodes.pop() : undefined;
       this.ranges.stepOver(instr, node?.incoming ?? NO_EDGES, onComplete);
@@ -80,18 +79,18 @@ export class Breaker {
     return this.graphs.registersOnly(region);
   }
 
-  /** `start` is the group's first instruction. */
-  private consider(group: Group, start: Instr): void {
+  /** `start` is the web's first instruction. */
+  private consider(web: Web, edge: Edge, start: Instr): void {
     const { context } = this;
-    const { edge, operands } = group;
-    if (!edge) return;
-    const reg = this.renamableRegister(group);
+    const { operands } = web;
+    const end = operands.reduce((last, operand) => Math.max(last, this.ranges.timeOf(operand)), -Infinity);
+    const reg = this.renamableRegister(web, end);
     if (typeof reg === 'string') {
       this.refuse(edge, 'Pinned', reg);
       return;
     }
     const regClass = this.classOf(reg, operands);
-    const candidates = regClass ? this.freeRegisters(group, reg, regClass, start) : [];
+    const candidates = regClass ? this.freeRegisters(web, reg, regClass, start, end) : [];
     if (!regClass || candidates.length === 0) {
       this.refuse(edge, 'NoFreeRegister', 'no register is free');
       return;
@@ -110,44 +109,37 @@ export class Breaker {
       isCritical,
       candidates,
     };
-    if (!context.decide('break', isCritical || !isRestricted, question)) {
-      this.refuse(edge, 'NotWorthwhile', 'the dependence is not worth breaking', 'break');
-      return;
-    }
-    const replacement = context.decide('register', candidates[0], question);
-    context.remark?.({
-      kind: 'applied',
-      name: 'Renamed',
-      message: `${reg} becomes ${replacement} in ${operands.length} operands, to break an ${question.kind} dependence`,
-      instr: question.instr,
-      decision: 'register',
-    });
+    const { instr } = question;
+    const isApproved = context.decide('break', isCritical || !isRestricted, question, () => ({
+      refused: 'NotWorthwhile',
+      message: `${edge.reg} stays: the dependence is not worth breaking`,
+      instr,
+    }));
+    if (!isApproved) return;
+    const replacement = context.decide('register', candidates[0], question, (chosen) => ({
+      applied: 'Renamed',
+      message: `${reg} becomes ${chosen} in ${operands.length} operands, to break an ${question.kind} dependence`,
+      instr,
+    }));
     this.lastTaken.set(regClass, replacement);
-    this.move(group, reg, replacement);
+    this.move(web, reg, replacement);
     context.count('NumFixedAnti');
   }
 
-  /** The register that holds all of the group, or else why the group must stay where it is. */
-  private renamableRegister(group: Group): PhysicalRegister | string {
-    if (group.isPinned) return 'it leaves the block, or an operand is fixed';
-    if (this.ranges.crossesOpaque(group)) return 'it lives across a call, a bundle or inline assembly';
-    const physical = this.fn.get(physicalRegisters);
-    const regs = [...new Set(group.operands.map(allocated))];
-    if (!regs.every((reg) => physical.isAllocatable(reg))) return 'it is reserved';
+  /** The register that holds all of the web, or else why the web must stay where it is. */
+  private renamableRegister(web: Web, end: number): PhysicalRegister | string {
+    // A generic move has no class to draw a register from.
+    if (!web.isMovable || web.operands.some(({ instr }) => isGenericMove(instr)))
+      return 'it leaves the block, or an operand is fixed';
+    if (this.ranges.crossesOpaque(end)) return 'it lives across a call, a bundle or inline assembly';
+    const regs = [...new Set(web.operands.map(physicalOf))];
     return (
-      regs.find((outer) => regs.every((inner) => outer.contains(inner))) ??
-      'no one register holds all of its group'
+      regs.find((outer) => regs.every((inner) => outer.contains(inner))) ?? 'no one register holds all of it'
     );
   }
 
-  private refuse({ reg, to }: Edge, name: string, reason: string, decision?: 'break'): void {
-    this.context.remark?.({
-      kind: 'refused',
-      name,
-      message: `${reg} stays: ${reason}`,
-      instr: to.instr,
-      decision,
-    });
+  private refuse({ reg, to }: Edge, name: string, reason: string): void {
+    this.context.remark?.({ kind: 'refused', name, message: `${reg} stays: ${reason}`, instr: to.instr });
   }
 
   /** A class to draw from. Each operand's own is checked afterwards. */
@@ -159,25 +151,20 @@ export class Breaker {
     );
   }
 
-  /** Round robin, from the end of the allocation order, so that neighbouring groups get different registers. */
+  /** Round robin, from the end of the allocation order, so that neighbouring webs get different registers. */
   private freeRegisters(
-    group: Group,
+    web: Web,
     reg: PhysicalRegister,
     regClass: RegisterClass,
     start: Instr,
+    end: number,
   ): PhysicalRegister[] {
     const physical = this.fn.get(physicalRegisters);
     const order = getOrCreate(this.orders, regClass, () => physical.allocatable(regClass).toReversed());
     const first = order.indexOf(this.lastTaken.get(regClass) as PhysicalRegister) + 1;
-    const isEarly = group.operands.some((operand) => operand.isEarlyClobber && operand.instr === start);
-    const fits = (other: PhysicalRegister, operand: RegisterOperand) => {
-      const part = matchingPart(allocated(operand), reg, other);
-      return (
-        part !== undefined &&
-        physical.isAllocatable(part) &&
-        (operand.isImplicit || fitsOperand(part, operand))
-      );
-    };
+    // An early clobber must avoid even the inputs that are undefined.
+    const isEarly = web.operands.some((operand) => operand.isEarlyClobber && operand.instr === start);
+    const inputs = isEarly ? start.uses.map(physicalOf) : [];
     const wantsAll = this.context.isTapped('break') || this.context.isTapped('register');
     const { lengthensCode } = this.fn.target.scheduling;
     const wantsShort = !lengthensCode(reg);
@@ -187,28 +174,25 @@ export class Breaker {
       const other = order[(first + step) % order.length];
       const isPreferred = lengthensCode(other) !== wantsShort;
       if (!isPreferred && !wantsAll && others.length > 0) continue;
-      if (!this.ranges.isFreeUntil(other, group.end) || other.overlaps(reg)) continue;
-      if ((isEarly && start.reads(other)) || !group.operands.every((operand) => fits(other, operand)))
-        continue;
+      if (!this.ranges.isFreeUntil(other, end) || other.overlaps(reg)) continue;
+      if (inputs.some((input) => input.overlaps(other)) || !web.fits(reg, other)) continue;
       if (isPreferred) preferred.push(other);
       else others.push(other);
     }
     return [...preferred, ...others];
   }
 
-  private move(group: Group, from: PhysicalRegister, to: PhysicalRegister): void {
+  private move(web: Web, from: PhysicalRegister, to: PhysicalRegister): void {
     const { ranges } = this;
     // What these described is now overwritten.
-    for (const { operand } of ranges.takeWatchers(to)) makeUndefined(operand.instr);
-    for (const { operand, time } of new Set(group.debugUses)) {
-      if (allocated(operand).isNone) continue;
-      const part = matchingPart(allocated(operand), from, to);
-      if (part && ranges.isFreeUntil(part, time)) operand.setRegister(part);
-      else makeUndefined(operand.instr);
-    }
-    for (const operand of group.operands)
-      rename(operand, matchingPart(allocated(operand), from, to) as PhysicalRegister, operand.isRenamable);
-    const isEarly = group.operands.some((operand) => operand.isEarlyClobber);
-    ranges.noteWrite(to, isEarly);
+    for (const operand of ranges.takeWatchers(to)) makeUndefined(operand.instr);
+    web.debugOperands = [...new Set(web.debugOperands)];
+    web.move(from, to);
+    for (const operand of web.debugOperands)
+      if (!ranges.isFreeUntil(physicalOf(operand), ranges.timeOf(operand))) makeUndefined(operand.instr);
+    ranges.noteWrite(
+      to,
+      web.operands.some((operand) => operand.isEarlyClobber),
+    );
   }
 }

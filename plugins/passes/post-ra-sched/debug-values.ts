@@ -1,4 +1,4 @@
-import { allocated, debugOperands, debugVariable, type Instr, isDebugValue, makeUndefined } from 'mirpipe';
+import { debugOperands, debugVariable, type Instr, isDebugValue, makeUndefined, physicalOf } from 'mirpipe';
 import type { Region } from './regions';
 
 /**
@@ -50,7 +50,7 @@ function boundsOf(
     const rank = ranks.get(instr);
     const operands = rank === undefined ? debugOperands(instr) : instr.defs;
     let bound = none;
-    for (const unit of operands.flatMap((operand) => allocated(operand).units)) {
+    for (const unit of operands.flatMap((operand) => physicalOf(operand).units)) {
       const known = byUnit.get(unit) ?? none;
       if (rank === undefined) bound = extreme(bound, known);
       else byUnit.set(unit, extreme(known, rank));

@@ -1,7 +1,7 @@
 import {
-  allocated,
   cycles,
   type MachineFunction,
+  physicalOf,
   physicalRegisters,
   type RegisterOperand,
   Trait,
@@ -69,7 +69,7 @@ export class GraphBuilder {
     for (let index = 0; index < operands.length; index++) {
       const use = operands[index];
       if (use.kind !== 'register' || use.isDef || use.isUndef) continue;
-      const reg = allocated(use);
+      const reg = physicalOf(use);
       if (reg.isConstant) continue;
       let previous: RegisterOperand | undefined;
       for (let part = 0; part < reg.units.length; part++) {
@@ -91,7 +91,7 @@ export class GraphBuilder {
     for (let index = 0; index < operands.length; index++) {
       const def = operands[index];
       if (def.kind !== 'register' || def.isUse) continue;
-      const reg = allocated(def);
+      const reg = physicalOf(def);
       if (reg.isConstant) continue;
       // Only flags and the like: a dead half of a pair may yet be claimed by an implicit definition.
       const isDead =

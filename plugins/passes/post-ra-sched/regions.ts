@@ -1,4 +1,4 @@
-import { type Block, type Instr, type Operand, Trait } from 'mirpipe';
+import { type Block, Effect, hasEffect, type Instr, Trait } from 'mirpipe';
 
 /** A run of instructions that may change places, and nothing else may come between. */
 export interface Region {
@@ -9,11 +9,9 @@ export interface Region {
   readonly end: Instr | undefined;
 }
 
-const isMask = ({ kind }: Operand) => kind === 'register-mask';
-
 /** Whether its operands do not tell all that it does to registers. */
 export function isOpaque(instr: Instr): boolean {
-  return instr.has(Trait.call | Trait.inlineAsm) || instr.bundled.length > 0 || instr.operands.some(isMask);
+  return hasEffect(instr, Effect.call | Effect.opaque);
 }
 
 function isBoundary(instr: Instr): boolean {

@@ -17,14 +17,17 @@ export function scheduleRegion(region: Region, graphs: GraphBuilder, context: Sc
   const before = estimate(graph.nodes, graph, newMachine());
   const after = estimate(order, graph, newMachine());
   const scheduled = order.map(({ instr }) => instr);
-  const isTaken = context.decide('reorder', cost(after) < cost(before), { instrs, scheduled, before, after });
-  context.remark?.({
-    kind: isTaken ? 'applied' : 'refused',
-    name: isTaken ? 'Reordered' : 'OrderKept',
-    message: `${instrs.length} instructions take ${describe(before)} as they stand, and ${describe(after)} when scheduled`,
-    instr: instrs[0],
-    decision: 'reorder',
-  });
+  const isTaken = context.decide(
+    'reorder',
+    cost(after) < cost(before),
+    { instrs, scheduled, before, after },
+    () => ({
+      applied: 'Reordered',
+      refused: 'OrderKept',
+      message: `${instrs.length} instructions take ${describe(before)} as they stand, and ${describe(after)} when scheduled`,
+      instr: instrs[0],
+    }),
+  );
   if (!isTaken) return;
   let position = region.end;
   for (const instr of placeDebugInstrs(region, scheduled).toReversed()) {

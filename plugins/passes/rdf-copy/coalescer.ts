@@ -1,19 +1,19 @@
 import {
-  allocated,
   type Block,
   type CopiedPart,
   canCopyDirectly,
   depthFirst,
   dominators,
-  fitsOperand,
   frequencies,
   getOrCreate,
   hasImplicitOperands,
   type Instr,
+  isGenericMove,
   LiveUnits,
   type MachineFunction,
   mayClearWiderRegister,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type RegisterClass,
   type RegisterOperand,
@@ -51,7 +51,7 @@ export class Coalescer {
   private readonly copiesOf = new Map<Web, WebCopy[]>();
   private readonly calleeSaved: LiveUnits;
   private framed: Set<Block> | undefined = undefined;
-  private readonly spares = new Map<RegisterClass, PhysicalRegister[]>();
+  private readonly allocationOrders = new Map<RegisterClass, PhysicalRegister[]>();
 
   /** Needs live-ins that leave nothing out, and a frame that can still save any register. */
   constructor(
@@ -82,7 +82,7 @@ export class Coalescer {
     if (fn.version === version) return false;
     this.webs.forgetDeadValuesIn(changed);
     for (const { instr } of this.webs.copies) {
-      if (instr.registerAt(0).reg !== sourceOf(instr).reg || !changed.overlaps(allocated(sourceOf(instr))))
+      if (instr.registerAt(0).reg !== sourceOf(instr).reg || !changed.overlaps(physicalOf(sourceOf(instr))))
         continue;
       instr.erase();
       this.context.count('NumCoalesced');
@@ -112,14 +112,12 @@ export class Coalescer {
           to: this.movable(moved)?.reg ?? previous,
         }),
       );
-      const isApproved = context.decide('coalesce', isWanted, { instr, reassignments });
-      context.remark?.({
-        kind: isApproved ? 'applied' : 'refused',
-        name: isApproved ? 'Coalesced' : 'Declined',
+      const isApproved = context.decide('coalesce', isWanted, { instr, reassignments }, () => ({
+        applied: 'Coalesced',
+        refused: 'Declined',
         message: `the copy can go if ${reassignments.map((move) => `${move.from} becomes ${move.to}`).join(' and ')}`,
         instr,
-        decision: 'coalesce',
-      });
+      }));
       if (isApproved) {
         // They must stay together now.
         destination.isPinned = source.isPinned = true;
@@ -143,10 +141,10 @@ export class Coalescer {
     movable.reg = reg;
     for (const rival of rivals) {
       const state = this.movable(rival) as Movable;
-      const spare = this.startSearch(rival, state) ? this.spareFor(rival, vacated) : undefined;
-      if (!spare) return this.undo(moves);
+      const free = this.startSearch(rival, state) ? this.freeRegisterFor(rival, vacated) : undefined;
+      if (!free) return this.undo(moves);
       moves.push([rival, state.reg]);
-      state.reg = spare;
+      state.reg = free;
     }
     return moves;
   }
@@ -168,36 +166,32 @@ export class Coalescer {
   }
 
   /** A free register that the function need not save. One that removes another copy comes first. */
-  private spareFor(web: Web, vacated: PhysicalRegister): PhysicalRegister | undefined {
+  private freeRegisterFor(web: Web, vacated: PhysicalRegister): PhysicalRegister | undefined {
     const taken = new LiveUnits(this.fn);
     for (const { root } of web.neighbours)
       if (root !== web) for (const unit of this.unitsOf(root)) taken.units.add(unit);
     const partners = new Set((this.copiesOf.get(web) ?? []).flatMap((copy) => this.endsOf(copy)));
     const regClass = web.operands.map(requiredClass).find((required) => required !== undefined);
     const others = regClass
-      ? getOrCreate(this.spares, regClass, () => this.fn.get(physicalRegisters).allocatable(regClass))
+      ? getOrCreate(this.allocationOrders, regClass, () =>
+          this.fn.get(physicalRegisters).allocatable(regClass),
+        )
       : [];
     return [...partners, vacated, ...others].find(
       (reg) => !taken.overlaps(reg) && !this.calleeSaved.overlaps(reg) && this.suits(web, reg),
     );
   }
 
-  /** Whether every operand could name `reg`, and it survives the calls that the web lives across. */
+  /** Whether the web fits `reg`, and its copies could still be made. */
   private suits(web: Web, reg: PhysicalRegister): boolean {
-    const { tables, copies } = this.fn.target;
+    const { tables } = this.fn.target;
     const { original } = this.movable(web) as Movable;
-    if (!this.fn.get(physicalRegisters).isAllocatable(reg) || web.masks.some((mask) => mask.clobbers(reg)))
-      return false;
     if (reg.units.length !== original.units.length || !canCopyDirectly(original, reg, tables)) return false;
-    const fits = (operand: RegisterOperand) =>
-      operand.instr.isCopy
-        ? copies.canEncode(operand.instr, reg)
-        : operand.isImplicit || fitsOperand(reg, operand);
     const isClean = (copy: WebCopy) => {
       const other = this.endsOf(copy)[copy.destination.root === web ? 1 : 0];
       return other === reg || (!other.overlaps(reg) && canCopyDirectly(other, reg, tables));
     };
-    return web.operands.every(fits) && (this.copiesOf.get(web) ?? []).every(isClean);
+    return web.fits(original, reg) && (this.copiesOf.get(web) ?? []).every(isClean);
   }
 
   private occupies(web: Web, reg: PhysicalRegister): boolean {
@@ -213,16 +207,16 @@ export class Coalescer {
   /** The registers of the copy's destination and source, as now planned. */
   private endsOf({ instr, destination, source }: WebCopy): [PhysicalRegister, PhysicalRegister] {
     return [
-      this.movables.get(destination.root)?.reg ?? allocated(instr.registerAt(0)),
-      this.movables.get(source.root)?.reg ?? allocated(sourceOf(instr)),
+      this.movables.get(destination.root)?.reg ?? physicalOf(instr.registerAt(0)),
+      this.movables.get(source.root)?.reg ?? physicalOf(sourceOf(instr)),
     ];
   }
 
   private movable(web: Web): Movable | undefined {
     return getOrCreate(this.movables, web, () => {
-      const reg = web.operands[0] && allocated(web.operands[0]);
-      if (!reg || web.isPinned || !this.fn.get(physicalRegisters).isAllocatable(reg)) return undefined;
-      const isFree = web.operands.every((operand) => operand.reg === reg && isFreeToChange(operand));
+      const reg = web.operands[0] && physicalOf(web.operands[0]);
+      const isFree =
+        reg && web.operands.every((operand) => operand.reg === reg && isPlain(operand)) && web.isMovable;
       return isFree ? { reg, original: reg, searchesLeft: SEARCHES_PER_WEB } : undefined;
     });
   }
@@ -243,16 +237,15 @@ function isWholeCopy(instr: Instr): boolean {
   const parts = partsCopiedBy(instr);
   if (parts?.length !== 1 || mayClearWiderRegister(instr)) return false;
   const [{ destination, source }] = parts;
-  return !source.isUndef && canCopyDirectly(allocated(source), destination, instr.fn.target.tables);
+  return !source.isUndef && canCopyDirectly(physicalOf(source), destination, instr.fn.target.tables);
 }
 
 function sourceOf(copy: Instr): RegisterOperand {
   return (partsCopiedBy(copy) as readonly CopiedPart[])[0].source;
 }
 
-function isFreeToChange(operand: RegisterOperand): boolean {
-  const { instr } = operand;
-  if (instr.bundleHead || instr.bundled.length > 0) return false;
+/** Coalescing leaves alone the operands that tell of the liveness of a register's parts. */
+function isPlain(operand: RegisterOperand): boolean {
   if (operand.isImplicit) return operand.tiedOperand?.isImplicit === false;
-  return instr.isCopy ? isWholeCopy(instr) : !instr.fn.target.copies.isFixed(operand);
+  return !isGenericMove(operand.instr) || isWholeCopy(operand.instr);
 }

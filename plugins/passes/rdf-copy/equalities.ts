@@ -1,5 +1,4 @@
 import {
-  allocated,
   type CopiedPart,
   canCopyDirectly,
   type DataFlowGraph,
@@ -8,6 +7,7 @@ import {
   type Instr,
   matchingPart,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type ReachingDefinitions,
 } from 'mirpipe';
@@ -17,7 +17,7 @@ export function partsCopiedBy(instr: Instr): readonly CopiedPart[] | undefined {
   const { target } = instr.fn;
   const parts = target.copies.copiedParts(instr);
   if (!parts || instr.isTerminator || target.instrs.isPredicated(instr)) return undefined;
-  const destination = allocated(instr.registerAt(0));
+  const destination = physicalOf(instr.registerAt(0));
   if (instr.fn.get(physicalRegisters).isReserved(destination)) return undefined;
   return hasOtherEffects(instr, destination) ? undefined : parts;
 }
@@ -67,7 +67,7 @@ export class Equalities {
     const physical = copy.fn.get(physicalRegisters);
     const equalities = [];
     for (const { destination: to, source } of parts) {
-      const from = allocated(source);
+      const from = physicalOf(source);
       // A copy between classes may convert or truncate, and a reserved register may change unseen.
       if (source.isUndef || !canCopyDirectly(from, to, copy.fn.target.tables)) continue;
       if (physical.isReserved(from) && !from.isConstant) continue;

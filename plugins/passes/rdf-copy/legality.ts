@@ -1,9 +1,9 @@
 import {
-  allocated,
   canCopyDirectly,
   fitsOperand,
   isIndependent,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   type RegisterOperand,
   requiredClass,
@@ -24,11 +24,11 @@ export function obstacleTo(
   if (physical.isReserved(replacement) && !replacement.isConstant) return 'the register is reserved';
   const fits =
     isInCopy && !requiredClass(use)
-      ? canCopyDirectly(replacement, allocated(instr.registerAt(0)), tables) &&
+      ? canCopyDirectly(replacement, physicalOf(instr.registerAt(0)), tables) &&
         copies.canEncode(instr, replacement)
       : fitsOperand(replacement, use);
   if (!fits) return 'the register is of another class';
-  const overlapped = instr.defs.filter((def) => replacement.overlaps(allocated(def)));
+  const overlapped = instr.defs.filter((def) => replacement.overlaps(physicalOf(def)));
   if (overlapped.some((def) => def.isEarlyClobber)) return 'the instruction overwrites it before reading';
   if (instr.isCopy && overlapped.length > 0) return 'the copy would overlap itself';
   return undefined;

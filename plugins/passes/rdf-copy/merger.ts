@@ -1,5 +1,4 @@
 import {
-  allocated,
   type Block,
   type Definition,
   dominators,
@@ -8,6 +7,7 @@ import {
   type Instr,
   LiveUnits,
   type MachineFunction,
+  physicalOf,
 } from 'mirpipe';
 import type { RdfCopyContext } from './definition';
 
@@ -39,7 +39,7 @@ export class Merger {
   private readonly groups = new Map<string, Group>();
   /** By a definition that merged copies overwrite, where they now do so. */
   private readonly homes = new Map<Definition | undefined, Block[]>();
-  private readonly exits = new Map<Block, Exit | undefined>();
+  private readonly ends = new Map<Block, BlockEnd | undefined>();
 
   constructor(
     private readonly fn: MachineFunction,
@@ -50,7 +50,7 @@ export class Merger {
   add(copy: Instr, overwritten: (Definition | undefined)[], read: readonly (Definition | undefined)[]): void {
     let key = `${copy.opcode.id}`;
     for (const operand of copy.operands)
-      if (operand.kind === 'register') key += ` ${allocated(operand).name}`;
+      if (operand.kind === 'register') key += ` ${physicalOf(operand).name}`;
     for (const definition of overwritten.concat(read)) key += `,${definition?.id}`;
     getOrCreate(this.groups, key, () => ({ copies: [], overwritten })).copies.push(copy);
   }
@@ -96,15 +96,13 @@ export class Merger {
     const isWanted =
       this.frequencyOf(to) <= (frequency * context.options.mergeFrequencyLimit) / 100 &&
       ![instr, other].some(fn.target.copies.isAbsorbed);
-    const isApproved = context.decide('merge', isWanted, { instr, other, to });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'Merged' : 'Declined',
+    const isApproved = context.decide('merge', isWanted, { instr, other, to }, () => ({
+      applied: 'Merged',
+      refused: 'Declined',
       message: `one copy in ${to} can stand for this and the one in ${other.block}`,
       instr,
       to,
-      decision: 'merge',
-    });
+    }));
     if (!isApproved) return false;
     cluster.home = to;
     cluster.frequency = frequency;
@@ -113,9 +111,9 @@ export class Merger {
   }
 
   private canHost(block: Block, copy: Instr): boolean {
-    const exit = getOrCreate(this.exits, block, exitOf);
-    if (!exit || exit.busy.overlaps(allocated(copy.registerAt(0)))) return false;
-    return !copy.uses.some((use) => exit.written.overlaps(allocated(use)));
+    const end = getOrCreate(this.ends, block, endOf);
+    if (!end || end.busy.overlaps(physicalOf(copy.registerAt(0)))) return false;
+    return !copy.uses.some((use) => end.written.overlaps(physicalOf(use)));
   }
 
   /** Whether a merged copy now overwrites a definition on the way to `block`. */
@@ -149,20 +147,20 @@ export class Merger {
 }
 
 /** What a copy just above a block's terminators must leave alone, and cannot read. */
-interface Exit {
+interface BlockEnd {
   readonly busy: LiveUnits;
   readonly written: LiveUnits;
 }
 
 /** Undefined if control can leave the block before its terminators. */
-function exitOf(block: Block): Exit | undefined {
+function endOf(block: Block): BlockEnd | undefined {
   if (block.successors.some((successor) => successor.isSideEntry)) return undefined;
   const { terminators } = block;
   if (block.instrs.find(({ isTerminator }) => isTerminator) !== terminators[0]) return undefined;
-  const exit = { busy: new LiveUnits(block.fn).addLiveOuts(block), written: new LiveUnits(block.fn) };
+  const end = { busy: new LiveUnits(block.fn).addLiveOuts(block), written: new LiveUnits(block.fn) };
   for (const terminator of terminators) {
-    exit.busy.accumulate(terminator);
-    exit.written.addWrites(terminator);
+    end.busy.accumulate(terminator);
+    end.written.addWrites(terminator);
   }
-  return exit;
+  return end;
 }

@@ -1,5 +1,4 @@
 import {
-  allocated,
   type CopiedPart,
   type DataFlowGraph,
   type Definition,
@@ -8,14 +7,15 @@ import {
   type Instr,
   LiveUnits,
   type MachineFunction,
-  makeUndefined,
   mayClearWiderRegister,
   type PhysicalRegister,
+  physicalOf,
   type ReachingDefinitions,
   type RegisterOperand,
+  reassign,
   recomputeLiveIns,
   recomputeLivenessFlags,
-  rename,
+  redirectDebugOperand,
 } from 'mirpipe';
 import { Coalescer } from './coalescer';
 import type { RdfCopyContext } from './definition';
@@ -86,7 +86,7 @@ export class Propagator {
   private visit(instr: Instr, point: ReachingDefinitions): void {
     const parts = partsCopiedBy(instr);
     if (parts && this.isRedundant(instr, parts, point)) {
-      const earlier = this.equalities.definitionsOf(allocated(instr.registerAt(0)), point);
+      const earlier = this.equalities.definitionsOf(physicalOf(instr.registerAt(0)), point);
       point.pass(instr);
       this.equalities.skip(resultOf(instr, point), earlier);
       this.redundant.push(instr);
@@ -110,28 +110,25 @@ export class Propagator {
   private isRedundant(instr: Instr, parts: readonly CopiedPart[], point: ReachingDefinitions): boolean {
     const originOf = (reg: PhysicalRegister) => this.equalities.sourceOf(reg, point)?.reg;
     const isHeld = ({ destination: to, source }: CopiedPart) => {
-      const from = allocated(source);
+      const from = physicalOf(source);
       if (source.isUndef) return false;
       const origin = originOf(from);
       const held = originOf(to);
       return from === to || origin === to || held === from || (held !== undefined && held === origin);
     };
     if (!parts.every(isHeld) || hasImplicitOperands(instr) || mayClearWiderRegister(instr)) return false;
-    const isApproved = this.context.decide('erase-redundant', true, { instr });
-    this.context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'RedundantCopy' : 'Declined',
+    return this.context.decide('erase-redundant', true, { instr }, () => ({
+      applied: 'RedundantCopy',
+      refused: 'Declined',
       message: `${instr.registerAt(0).reg} holds the value already`,
       instr,
-      decision: 'erase-redundant',
-    });
-    return isApproved;
+    }));
   }
 
   private propagateInto(operand: RegisterOperand, point: ReachingDefinitions, isInCopy: boolean): void {
     const { context } = this;
     const { instr } = operand;
-    const reg = allocated(operand);
+    const reg = physicalOf(operand);
     const source = this.equalities.sourceOf(reg, point);
     if (!source) return;
     const { reg: replacement, equalities } = source;
@@ -143,16 +140,14 @@ export class Propagator {
     }
     const copies = [...new Set(equalities.map(({ copy }) => copy))];
     const isWanted = context.options.acrossBlocks || copies.every(({ block }) => block === instr.block);
-    const isApproved = context.decide('propagate', isWanted, { instr, operand, replacement, copies });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'Propagated' : 'Declined',
+    const isApproved = context.decide('propagate', isWanted, { instr, operand, replacement, copies }, () => ({
+      applied: 'Propagated',
+      refused: 'Declined',
       message: `${replacement} holds the same value as ${reg}`,
       instr,
-      decision: 'propagate',
-    });
+    }));
     if (!isApproved) return;
-    rename(operand, replacement, operand.isRenamable && equalities.every(({ isRenamable }) => isRenamable));
+    reassign(operand, replacement, operand.isRenamable && equalities.every(({ isRenamable }) => isRenamable));
     this.touched.add(reg);
     this.touched.add(replacement);
     context.count('NumPropagated');
@@ -162,8 +157,8 @@ export class Propagator {
     const equalities = this.equalities.describe(instr, parts, point);
     const reads: Value[] = [];
     for (const use of instr.operands)
-      if (use.kind === 'register' && use.readsRegister) reads.push(...this.valuesOf(allocated(use), point));
-    const overwritten = this.equalities.definitionsOf(allocated(instr.registerAt(0)), point);
+      if (use.kind === 'register' && use.readsRegister) reads.push(...this.valuesOf(physicalOf(use), point));
+    const overwritten = this.equalities.definitionsOf(physicalOf(instr.registerAt(0)), point);
     point.pass(instr);
     const result = resultOf(instr, point);
     if (equalities.length === parts.length && !result.isConditional && !hasImplicitOperands(instr))
@@ -175,7 +170,7 @@ export class Propagator {
     this.demand.unneeded.set(result.id, { instr, reads });
     if (!result.isConditional) this.equalities.add(result, equalities);
     // A copy that also declares a wider register live is what lets that register be read.
-    const isWidening = instr.defs.some((def) => allocated(def).units.length !== result.units.length);
+    const isWidening = instr.defs.some((def) => physicalOf(def).units.length !== result.units.length);
     if (result.isConditional || isWidening) this.demand.keep(result.id);
   }
 
@@ -183,7 +178,7 @@ export class Propagator {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.readsRegister) continue;
-      const { units } = allocated(operand);
+      const { units } = physicalOf(operand);
       for (let at = 0; at < units.length; at++) this.demand.need(point.of(units[at]), units[at]);
     }
     for (let index = 0; index < bundled.length; index++) this.needReads(bundled[index], point);
@@ -201,31 +196,27 @@ export class Propagator {
   private noteDebugUses(instr: Instr, point: ReachingDefinitions): void {
     const locate = (reg: PhysicalRegister) => ({ reg, values: this.valuesOf(reg, point) });
     for (const operand of instr.registerOperands) {
-      const source = this.equalities.sourceOf(allocated(operand), point)?.reg;
-      this.debugUses.push({ operand, own: locate(allocated(operand)), source: source && locate(source) });
+      const source = this.equalities.sourceOf(physicalOf(operand), point)?.reg;
+      this.debugUses.push({ operand, own: locate(physicalOf(operand)), source: source && locate(source) });
     }
   }
 
   /** Returns the units that dead copies wrote. */
   private eraseCopies(): LiveUnits {
     const { context, demand } = this;
+    const message = 'nothing reads the result of the copy';
     demand.settle();
     // Last first, since a copy that stays keeps those that feed it.
     for (const [id, { instr }] of [...demand.unneeded].reverse()) {
-      if (!demand.unneeded.has(id) || context.decide('erase-dead', true, { instr })) continue;
-      const message = 'nothing reads the result of the copy';
-      context.remark?.({ kind: 'refused', name: 'Declined', message, instr, decision: 'erase-dead' });
+      if (!demand.unneeded.has(id)) continue;
+      if (context.decide('erase-dead', true, { instr }, () => ({ refused: 'Declined', message, instr })))
+        continue;
       demand.keep(id);
       demand.settle();
     }
     const erased = new LiveUnits(this.fn);
     for (const { instr } of demand.unneeded.values()) {
-      context.remark?.({
-        kind: 'applied',
-        name: 'DeadCopy',
-        message: 'nothing reads the result of the copy',
-        instr,
-      });
+      context.remark?.({ kind: 'applied', name: 'DeadCopy', message, instr });
       erased.addWrites(instr);
       this.erase(instr, 'NumDead');
     }
@@ -244,14 +235,13 @@ export class Propagator {
       const isLost = ([definition, unit]: Value) =>
         this.merger.hides(definition, operand.instr.block) ||
         (erased.units.has(unit) && this.demand.isAbandoned([definition, unit]));
-      if (allocated(operand).isNone || !own.values.some(isLost)) continue;
-      if (source && !source.values.some(isLost)) rename(operand, source.reg);
-      else makeUndefined(operand.instr);
+      if (own.values.some(isLost))
+        redirectDebugOperand(operand, source?.values.some(isLost) ? undefined : source?.reg);
     }
   }
 }
 
 /** The definition of a copy's destination, at the point just below it. */
 function resultOf(copy: Instr, point: ReachingDefinitions): Definition {
-  return point.of(allocated(copy.registerAt(0)).units[0]) as Definition;
+  return point.of(physicalOf(copy.registerAt(0)).units[0]) as Definition;
 }

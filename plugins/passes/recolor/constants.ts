@@ -1,16 +1,18 @@
 import {
-  allocated,
   type Block,
   bytesOf,
   depthFirst,
   dominators,
+  Effect,
   getOrCreate,
+  hasEffect,
   type Instr,
   isPinned,
   isStableUse,
   LiveUnits,
   type MachineFunction,
   operationOf,
+  physicalOf,
   Trait,
   whyNeverMerged,
 } from 'mirpipe';
@@ -21,8 +23,6 @@ import { type Graph, partsLike, type Value } from './graph';
 const LONGEST_RANGE = 300;
 /** How many earlier instructions that make a constant are considered. */
 const RECENT_MAKERS = 4;
-const NOT_PLAIN =
-  Trait.load | Trait.store | Trait.sideEffects | Trait.call | Trait.meta | Trait.floatException;
 
 /** An instruction that makes a constant, and the values that get theirs from it. */
 interface Maker {
@@ -40,7 +40,7 @@ interface Range {
 
 /**
  * Erases an instruction that makes a constant or an address again, if a register can keep it from an
- * earlier one. llc repeats them to spare registers, before it knows how many it has to spare.
+ * earlier one. llc repeats them to save registers, before it knows how many are free.
  */
 export class ConstantKeeper {
   /** The registers that now hold something else than they did. */
@@ -86,17 +86,20 @@ export class ConstantKeeper {
     const range = values[0].bank === value.bank ? this.rangeOf(maker.instr, values, instr) : undefined;
     const color = range ? this.colorFor(maker.instr, values, range) : -1;
     if (!range || color < 0) return false;
-    const isApproved = context.decide('reuse', context.options.reuseConstants, {
-      instr,
-      earlier: maker.instr,
-    });
-    context.remark?.({
-      kind: isApproved ? 'applied' : 'refused',
-      name: isApproved ? 'Reused' : 'NotReused',
-      message: `${value.bank[color]} can keep it from ${maker.instr.block}`,
-      instr,
-      decision: 'reuse',
-    });
+    const isApproved = context.decide(
+      'reuse',
+      context.options.reuseConstants,
+      {
+        instr,
+        earlier: maker.instr,
+      },
+      () => ({
+        applied: 'Reused',
+        refused: 'NotReused',
+        message: `${value.bank[color]} can keep it from ${maker.instr.block}`,
+        instr,
+      }),
+    );
     if (!isApproved) return false;
     context.count('NumReused');
     context.count('NumBytesSaved', bytesOf(instr));
@@ -122,7 +125,7 @@ export class ConstantKeeper {
     for (const { instr, isUse } of values.flatMap(({ web }) => web.operands)) {
       if (!isUse) continue;
       pending.push([instr.block, instr.previous]);
-      for (const def of instr.defs) if (def.isEarlyClobber) range.written.add(allocated(def));
+      for (const def of instr.defs) if (def.isEarlyClobber) range.written.add(physicalOf(def));
     }
     for (const [block, last] of pending) {
       let instr = last;
@@ -140,14 +143,14 @@ export class ConstantKeeper {
     return range;
   }
 
-  /** The maker's own colour if that will do; -1 if none will. */
+  /** The maker's own color if that will do; -1 if none will. */
   private colorFor(maker: Instr, values: readonly Value[], { written, calls }: Range): number {
     const [{ bank, color: own }] = values;
     const allowed = values.reduce((colors, value) => colors & value.allowed, -1);
     const survives = (color: number) =>
       maker.defs.every((def) => {
-        const part = bank[own].contains(allocated(def))
-          ? partsLike(allocated(def), bank, own)[color]
+        const part = bank[own].contains(physicalOf(def))
+          ? partsLike(physicalOf(def), bank, own)[color]
           : undefined;
         return !part || !calls.some((call) => call.writes(part));
       });
@@ -161,11 +164,11 @@ export class ConstantKeeper {
 
 function makesConstant(instr: Instr, { web }: Value): boolean {
   return (
-    !instr.has(NOT_PLAIN) &&
+    !hasEffect(instr, Effect.any) &&
+    !instr.has(Trait.meta) &&
     // An implicit operand may be a mode, such as the rounding, that a call can change.
     instr.uses.every((use) => !use.isImplicit && isStableUse(use)) &&
     instr.defs.every((def) => def.isDead || web.operands.includes(def)) &&
-    !instr.fn.target.meaning.hasHiddenState(instr) &&
     !whyNeverMerged(instr)
   );
 }

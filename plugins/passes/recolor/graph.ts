@@ -1,14 +1,13 @@
 import {
-  allocated,
   type Block,
   blocksWithFrame,
-  fitsOperand,
   getOrCreate,
   type Instr,
   LiveUnits,
   type MachineFunction,
   matchingPart,
   type PhysicalRegister,
+  physicalOf,
   physicalRegisters,
   prologueBlocks,
   type RegisterOperand,
@@ -18,7 +17,7 @@ import {
 } from 'mirpipe';
 import type { Term } from './terms';
 
-/** The registers among which values move. A colour is an index into them, and a set of colours is a 32-bit mask. */
+/** The registers among which values move. A color is an index into them, and a set of colors is a 32-bit mask. */
 export type Bank = readonly PhysicalRegister[];
 
 /** A web that could have another register. */
@@ -35,7 +34,7 @@ export class Value {
     readonly web: Web,
     readonly bank: Bank,
     readonly original: number,
-    /** The colours that it may have, whatever other values do. */
+    /** The colors that it may have, whatever other values do. */
     readonly allowed: number,
   ) {
     this.color = original;
@@ -49,14 +48,13 @@ export class Graph {
   private readonly banks: Bank[];
   private readonly calleeSaved: LiveUnits;
   private readonly framed: Set<Block>;
-  /** For each bank, the colours that overlap a unit. */
+  /** For each bank, the colors that overlap a unit. */
   private readonly colorsByUnit: Map<number, number>[];
 
   /** Needs live-ins that are exact. */
   constructor(private readonly fn: MachineFunction) {
     this.webs = new Webs(fn, isPlainCopy);
-    this.calleeSaved = new LiveUnits(fn);
-    for (const reg of fn.target.registers.calleeSaved(fn)) this.calleeSaved.add(reg);
+    this.calleeSaved = new LiveUnits(fn).addCalleeSaved();
     this.framed = new Set([...blocksWithFrame(fn), ...prologueBlocks(fn)]);
     this.banks = this.findBanks();
     this.colorsByUnit = this.banks.map(
@@ -88,7 +86,7 @@ export class Graph {
     const used = new LiveUnits(fn);
     for (const block of fn.blocks)
       for (let instr = block.first; instr; instr = instr.next)
-        for (const def of instr.defs) if (def.isRenamable) used.add(allocated(def));
+        for (const def of instr.defs) if (def.isRenamable) used.add(physicalOf(def));
     const pristine = new LiveUnits(fn).addPristines();
     const isUsable = (reg: PhysicalRegister) =>
       !reg.isConstant && !pristine.overlaps(reg) && (used.overlaps(reg) || !this.calleeSaved.overlaps(reg));
@@ -99,14 +97,15 @@ export class Graph {
 
   /** Where the web is now, if it is free to go elsewhere. */
   private homeOf(web: Web): { bank: number; color: number } | undefined {
-    if (web.isPinned || web.operands.length === 0 || !web.operands.every(isFreeToChange)) return undefined;
+    if (web.operands.length === 0 || !web.isMovable || web.operands.some(({ instr }) => shapesFrame(instr)))
+      return undefined;
     const bank = this.colorsByUnit.findIndex((colors) => colors.has(web.units[0]));
     if (bank < 0) return undefined;
     const color = 31 - Math.clz32(this.colorsByUnit[bank].get(web.units[0]) as number);
     const whole = this.banks[bank][color];
     // Two values could share a register if one were in its upper part.
     const isLowPart = (operand: RegisterOperand) =>
-      operand.reg === whole || whole.indexOf(allocated(operand))?.offset === 0;
+      operand.reg === whole || whole.indexOf(physicalOf(operand))?.offset === 0;
     const fillsNoMore = web.units.every((unit) => whole.units.includes(unit));
     return fillsNoMore && web.operands.every(isLowPart) ? { bank, color } : undefined;
   }
@@ -114,26 +113,16 @@ export class Graph {
   private suitableColors(web: Web, bank: Bank, original: number): number {
     const needsNoSave = web.operands.some(({ instr }) => !this.framed.has(instr.block));
     let colors = 0;
-    for (const [color, whole] of bank.entries())
-      if (!(needsNoSave && this.calleeSaved.overlaps(whole))) colors |= 1 << color;
-    for (const operand of web.operands) {
-      const parts = partsLike(allocated(operand), bank, original);
-      for (let color = 0; color < bank.length; color++) {
-        const part = parts[color];
-        if (
-          colors & (1 << color) &&
-          (!part || !fits(part, operand) || web.masks.some((mask) => mask.clobbers(part)))
-        )
-          colors &= ~(1 << color);
-      }
-    }
+    for (let color = 0; color < bank.length; color++)
+      if (!(needsNoSave && this.calleeSaved.overlaps(bank[color])) && web.fits(bank[original], bank[color]))
+        colors |= 1 << color;
     return colors;
   }
 }
 
 const knownParts = new WeakMap<Bank, Map<PhysicalRegister, (PhysicalRegister | undefined)[]>>();
 
-/** For each colour, what is to its register as `part` is to the original one. */
+/** For each color, what is to its register as `part` is to the original one. */
 export function partsLike(
   part: PhysicalRegister,
   bank: Bank,
@@ -141,29 +130,6 @@ export function partsLike(
 ): (PhysicalRegister | undefined)[] {
   const known = getOrCreate(knownParts, bank, () => new Map());
   return getOrCreate(known, part, () => bank.map((whole) => matchingPart(part, bank[original], whole)));
-}
-
-/** Those that have no class of their own follow the operands that do. */
-function fits(reg: PhysicalRegister, operand: RegisterOperand): boolean {
-  const { instr } = operand;
-  if (instr.fn.get(physicalRegisters).isReserved(reg)) return false;
-  const isClassless = operand.isImplicit || takesAnyRegister(instr);
-  return isClassless ? instr.fn.target.copies.canEncode(instr, reg) : fitsOperand(reg, operand);
-}
-
-function takesAnyRegister({ isCopy, opcode }: Instr): boolean {
-  return isCopy || opcode.name === 'KILL' || opcode.name === 'IMPLICIT_DEF';
-}
-
-function isFreeToChange(operand: RegisterOperand): boolean {
-  const { instr } = operand;
-  if (instr.bundleHead || instr.bundled.length > 0 || shapesFrame(instr)) return false;
-  // What a flag register is copied to or from has a class that the copy does not show.
-  if (instr.isCopy)
-    return instr.registerOperands
-      .map(allocated)
-      .every((reg) => reg.isConstant || instr.fn.get(physicalRegisters).isAllocatable(reg));
-  return operand.isImplicit || takesAnyRegister(instr) || !instr.fn.target.copies.isFixed(operand);
 }
 
 function isPlainCopy(instr: Instr): boolean {

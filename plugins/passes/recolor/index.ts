@@ -1,12 +1,11 @@
 import {
   definePass,
   definePlugin,
-  hasImplicitOperands,
-  type Instr,
   LiveUnits,
   type MachineFunction,
   recomputeLiveIns,
   recomputeLivenessFlags,
+  removeIdentityCopy,
   whyHardeningForbids,
 } from 'mirpipe';
 import { ConstantKeeper } from './constants';
@@ -39,17 +38,20 @@ function search(fn: MachineFunction, graph: Graph, context: RecolorContext): voi
   const changes = graph.values
     .filter(({ color, original }) => color !== original)
     .map(({ web, bank, color, original }) => ({ web, from: bank[original], to: bank[color] }));
-  const isApproved = context.decide('recolor', true, {
-    changes: changes.map(({ web, from, to }) => ({ operands: web.operands, from, to })),
-    saving,
-  });
-  context.remark?.({
-    kind: isApproved ? 'applied' : 'refused',
-    name: isApproved ? 'Recolored' : 'NotRecolored',
-    message: `other registers for ${changes.length} values save ${saving} bytes`,
-    from: fn.entry,
-    decision: 'recolor',
-  });
+  const isApproved = context.decide(
+    'recolor',
+    true,
+    {
+      changes: changes.map(({ web, from, to }) => ({ operands: web.operands, from, to })),
+      saving,
+    },
+    () => ({
+      applied: 'Recolored',
+      refused: 'NotRecolored',
+      message: `other registers for ${changes.length} values save ${saving} bytes`,
+      from: fn.entry,
+    }),
+  );
   if (!isApproved) return;
 
   const changed = new LiveUnits(fn);
@@ -58,19 +60,10 @@ function search(fn: MachineFunction, graph: Graph, context: RecolorContext): voi
     changed.add(from);
     changed.add(to);
   }
-  for (const { instr } of terms) if (removeIfIdle(instr)) context.count('NumCopies');
+  for (const { instr } of terms) if (removeIdentityCopy(instr)) context.count('NumCopies');
   repair(fn, graph, changed);
   context.count('NumRecolored', changes.length);
   context.count('NumBytesSaved', saving);
-}
-
-/** A copy of a register to itself leaves a `KILL` if it also tells of a wider register. */
-function removeIfIdle(instr: Instr): boolean {
-  if (!instr.isCopy || instr.registerAt(0).reg !== instr.registerAt(1).reg) return false;
-  if (hasImplicitOperands(instr) || instr.registerAt(1).isUndef)
-    instr.setOpcode(instr.fn.target.tables.opcode('KILL'));
-  else instr.erase();
-  return true;
 }
 
 function skip(fn: MachineFunction): string | undefined {

@@ -7,14 +7,14 @@ import type { Term } from './terms';
 const HEAT = 0.3;
 /** What it counts for, in bytes, to leave the allocator's choice. It only settles ties. */
 const CHANGE_WEIGHT = 0.02;
-/** The most values that one move recolours. */
+/** The most values that one move recolors. */
 const LARGEST_MOVE = 24;
 /** Looking at this many neighbours takes as long as measuring one instruction. */
 const NEIGHBOURS_PER_TERM = 8;
 
 /**
- * Simulated annealing on the colours of values. A move gives one value the colour that an instruction
- * would like it to have. Neighbours that had the colour take a free one, or the one that was given up,
+ * Simulated annealing on the colors of values. A move gives one value the color that an instruction
+ * would like it to have. Neighbours that had the color take a free one, or the one that was given up,
  * which may displace others in turn.
  */
 export class Search {
@@ -36,7 +36,7 @@ export class Search {
     this.random = seededRandom(options.seed);
   }
 
-  /** Leaves the values with their new colours. Returns the bytes that those save. */
+  /** Leaves the values with their new colors. Returns the bytes that those save. */
   run(): number {
     const { terms } = this;
     const total = () => terms.reduce((sum, term) => sum + term.bytes, 0);
@@ -122,7 +122,7 @@ export class Search {
     return cost;
   }
 
-  /** One of a set of colours. Banks list first the registers that are shortest to name, so those are likelier. */
+  /** One of a set of colors. Banks list first the registers that are shortest to name, so those are likelier. */
   private pick(colors: number): number {
     let count = 0;
     for (let rest = colors; rest !== 0; rest &= rest - 1) count++;

@@ -1,9 +1,9 @@
 import {
-  allocated,
   bytesOf,
   getOrCreate,
   type Instr,
   type PhysicalRegister,
+  physicalOf,
   type RegisterOperand,
 } from 'mirpipe';
 import { partsLike, type Value } from './graph';
@@ -11,15 +11,15 @@ import { partsLike, type Value } from './graph';
 interface Use {
   readonly operand: RegisterOperand;
   readonly value: Value;
-  /** By the value's colour, the register that the operand would name. */
+  /** By the value's color, the register that the operand would name. */
   readonly parts: readonly (PhysicalRegister | undefined)[];
 }
 
-/** One instruction's share of the function's size, as a function of the colours of its values. */
+/** One instruction's share of the function's size, as a function of the colors of its values. */
 export class Term {
   /** Each once. */
   readonly values: Value[] = [];
-  /** Under the colours that were last accepted. */
+  /** Under the colors that were last accepted. */
   bytes = 0;
   stamp = 0;
   private readonly uses: Use[] = [];
@@ -28,20 +28,20 @@ export class Term {
   constructor(readonly instr: Instr) {}
 
   add(operand: RegisterOperand, value: Value): void {
-    this.uses.push({ operand, value, parts: partsLike(allocated(operand), value.bank, value.original) });
+    this.uses.push({ operand, value, parts: partsLike(physicalOf(operand), value.bank, value.original) });
     if (this.values.includes(value)) return;
     this.values.push(value);
     value.terms.push(this);
   }
 
-  /** Under the colours that the values have now. */
+  /** Under the colors that the values have now. */
   measure(): number {
     let key = 0;
     for (let index = 0; index < this.values.length; index++) key = key * 32 + this.values[index].color;
     return this.known.get(key) ?? this.measureAfresh(key);
   }
 
-  /** The colour that one of the instruction's registers has in a value's bank, or -1. */
+  /** The color that one of the instruction's registers has in a value's bank, or -1. */
   colorAt(index: number, { bank }: Value): number {
     const operand = this.instr.operands[index];
     if (operand.kind !== 'register') return -1;
@@ -58,9 +58,9 @@ export class Term {
   private registerOf(operand: RegisterOperand): PhysicalRegister {
     for (let index = 0; index < this.uses.length; index++) {
       const use = this.uses[index];
-      if (use.operand === operand) return use.parts[use.value.color] ?? allocated(operand);
+      if (use.operand === operand) return use.parts[use.value.color] ?? physicalOf(operand);
     }
-    return allocated(operand);
+    return physicalOf(operand);
   }
 }
 

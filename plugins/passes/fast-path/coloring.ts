@@ -1,9 +1,9 @@
-import { allocated, fitsOperand, matchingPart, type PhysicalRegister } from 'mirpipe';
+import type { PhysicalRegister } from 'mirpipe';
 import type { Region } from './region';
-import { type Frameless, isPlainMove } from './registers';
+import type { Frameless } from './registers';
 import type { Value, Values } from './values';
 
-export type Colours = ReadonlyMap<Value, PhysicalRegister>;
+export type Colors = ReadonlyMap<Value, PhysicalRegister>;
 
 /** Values that are to share a register. */
 interface Group {
@@ -15,12 +15,12 @@ interface Group {
  * Gives each value a register that needs no saving, or returns one that it has no room for. With
  * `coalesces`, the ends of copies share one where they can.
  */
-export function colour(
+export function assignColors(
   frameless: Frameless,
   region: Region,
   values: Values,
   coalesces: boolean,
-): { colours: Colours } | { misfit: Value } {
+): { colors: Colors } | { misfit: Value } {
   const groups = new Map<Value, Group>(
     values.all.map((value) => [value, { members: [value], choices: choicesOf(value, frameless) }]),
   );
@@ -59,27 +59,20 @@ export function colour(
       open[0];
     group.choices = [best];
   }
-  return { colours: new Map(values.all.map((value) => [value, groupOf(value).choices[0]])) };
+  return { colors: new Map(values.all.map((value) => [value, groupOf(value).choices[0]])) };
 }
 
-function choicesOf({ home, operands, isPinned }: Value, frameless: Frameless): PhysicalRegister[] {
-  const fits = (whole: PhysicalRegister) =>
-    operands.every((operand) => {
-      const { instr } = operand;
-      const reg = matchingPart(allocated(operand), home, whole);
-      if (!reg || operand.isImplicit) return reg !== undefined;
-      return isPlainMove(instr) ? instr.fn.target.copies.canEncode(instr, reg) : fitsOperand(reg, operand);
-    });
-  const others = isPinned ? [] : frameless.free.filter((reg) => reg !== home && fits(reg));
+function choicesOf({ web, home }: Value, frameless: Frameless): PhysicalRegister[] {
+  const others = frameless.free.filter((reg) => reg !== home && web.fits(home, reg));
   return frameless.needsSaving(home) ? others : [home, ...others];
 }
 
 export type Move = readonly [to: PhysicalRegister, from: PhysicalRegister];
 
 /** The copies that send values home, in an order that overwrites none too soon. Undefined if they form a ring. */
-export function movesHome(values: readonly Value[], colours: Colours): Move[] | undefined {
+export function movesHome(values: readonly Value[], colors: Colors): Move[] | undefined {
   const pending = values
-    .map((value): Move => [value.home, colours.get(value) as PhysicalRegister])
+    .map((value): Move => [value.home, colors.get(value) as PhysicalRegister])
     .filter(([to, from]) => to !== from);
   const moves: Move[] = [];
   while (pending.length > 0) {
