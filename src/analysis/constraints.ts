@@ -23,7 +23,7 @@ export function constraintOf(operand: RegisterOperand): Constraint {
 
 function isOrdinary(operand: RegisterOperand): boolean {
   const reg = physicalOf(operand);
-  return reg.isConstant || operand.instr.fn.get(physicalRegisters).isAllocatable(reg);
+  return reg.isConstant || reg.isInAllocatableClass;
 }
 
 /** The target-independent moves, whose operands have no class and need not be `renamable`. */
