@@ -1,4 +1,4 @@
-import { definePlugin, frequencies, pressure, transform, yesOrNo } from 'mirpipe';
+import { definePlugin, frequencies, immediate, pressure, transform, yesOrNo } from 'mirpipe';
 import { runPasses } from 'mirpipe/testing';
 import { sinkable } from './support/sinkable';
 
@@ -202,10 +202,36 @@ describe('faults in plugins', () => {
     );
   });
 
-  test.each(['beforeFunction', 'afterPass'])('and after an edit made in %s', async (hook) => {
+  describe('in a function that was malformed already', () => {
+    const malformed = F.replace('%bb.1, %bb.2', '%bb.1');
+    const after = (run) => transform(malformed, { passes: ['extra'], plugins: [placed(run)], check: false });
+
+    test('the older fault alone fails no pass', async () => {
+      const { functions } = await after((fn) => fn.entry.instrs[1].setOperand(2, immediate(5)));
+      expect(functions[0].passes[0].changed).toBe(true);
+    });
+
+    test('a new fault is reported, even if the older one has gone', async () => {
+      const swapFaults = (fn) => {
+        fn.entry.addSuccessor(fn.blocks[2]);
+        breakCode(fn);
+      };
+      await expect(after(swapFaults)).rejects.toThrow(/malformed before pass 'extra'.*and now is at '.*%0/);
+    });
+  });
+
+  test("a pass's own reason to skip is never taken for a wrong stage", async () => {
+    const picky = plugin((pipeline) =>
+      pipeline.addPass(pass('picky', boom, { skip: () => 'it is not a leaf' })),
+    );
+    const { functions } = await transform(F, { passes: ['picky'], plugins: [picky] });
+    expect(functions[0].passes[0].skipped).toBe('it is not a leaf');
+  });
+
+  test.each(['beforeFunction', 'afterPass'])('the verifier runs after an edit made in %s', async (hook) => {
     const editor = plugin(({ hooks }) => hooks[hook].tap('mine', ({ fn }) => breakCode(fn)));
     await expect(transform(F, { passes, plugins: [editor] })).rejects.toThrow(
-      `plugin 'mine' failed in hook '${hook}': it broke`,
+      `plugin 'mine' failed in hook '${hook}': its edit left the function malformed`,
     );
   });
 });

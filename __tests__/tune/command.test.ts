@@ -178,7 +178,7 @@ test.each([
   });
 });
 
-test("a preset's spare takes the place of llc's pass, but only for the files that were tuned", () => {
+test("a preset's optional pass takes the place of llc's pass, but only for the files that were tuned", () => {
   const bare = `import { definePass, definePlugin } from 'mirpipe';
 const idle = definePass({ name: 'idle', description: '', stages: { ssa: 'machine-sink' }, run() {} });
 export default definePlugin({ name: 'bare', isStateless: true, apply(pipeline) {
@@ -190,7 +190,7 @@ export default definePlugin({ name: 'bare', isStateless: true, apply(pipeline) {
     'a.ll': toyModule('a.c', { f: 3, g: 4 }),
     'b.ll': toyModule('b.c', { f: 3 }),
   });
-  // The toy llc never sinks. With the spare, g gains by itself, and f would lose but for its entry.
+  // The toy llc never sinks. With the optional pass, g gains by itself, and f would lose but for its entry.
   const report = JSON.parse(
     mirpipe('tune a.ll --plugin bare.ts --preset bare --trials 9 -j 1 --json').stdout,
   );

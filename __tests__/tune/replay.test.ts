@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { choice, definePass, definePlugin, ordering, quantity, transform } from 'mirpipe';
+import { TuningDocument } from '../../src/tuning-file/document';
 import { fingerprintOf } from '../../src/tuning-file/fingerprint';
+import { printTuning } from '../../src/tuning-file/format';
 import { project } from '../support/cli';
 import { answering, withFunction } from '../support/mir';
 import { sinkable, sunk } from '../support/sinkable';
@@ -98,7 +100,7 @@ test.each([
   expect(await replay(await tuningOf(STAYS), text)).toMatchObject({ sunk: [hasSunk], outcomes: [outcome] });
 });
 
-test('a spare that replaces nothing runs only on the function that asks for it', async () => {
+test('an optional pass that replaces nothing runs only on the function that asks for it', async () => {
   const plugin = definePlugin({
     name: 'bare',
     apply: (pipeline) =>
@@ -224,4 +226,31 @@ test('watch follows edits to the file, and outlives a broken one', async () => {
   await watch.until(/t.json:1:2: error/);
   write('t.json', await tuningOf({ decisions: { [SINK]: true } }));
   await eventually(() => expect(sunk(read('out.mir'))).toEqual([true, true]));
+});
+
+test('every key of version 1 is read, and written back as it was', async () => {
+  const step = {
+    fingerprint: '13ad1eb36f731904',
+    skip: false,
+    options: { splitEdges: false },
+    decisions: { [SINK]: false, 'successor-order: bb.0[1] IMUL64rri32, bb.0': [1, 0] },
+  };
+  const steps = {
+    'machine-sink@ssa': step,
+    'share-code@framed#2': { fingerprint: '02202c600e9eb422', skip: true },
+  };
+  const functions = [{ name: 'f', before: 412, after: 398, steps }];
+  const module = {
+    input: 'a.ll',
+    source: 'src/a.c',
+    target: 'x86_64',
+    spares: ['gvn-sink@ir', 'machine-sink@ssa'],
+  };
+  const stored = { version: 1, objective: 'size', presets: ['size'], modules: [{ ...module, functions }] };
+  const text = JSON.stringify(stored);
+  expect(JSON.parse(printTuning(new TuningDocument('t.json', text).tuning))).toEqual(stored);
+  const result = await replay(text, mirOf('src/a.c', sinkable('f')));
+  expect(result.functions[0].passes).toContainEqual(
+    expect.objectContaining({ pass: 'machine-sink', tuning: 'outdated' }),
+  );
 });

@@ -31,7 +31,7 @@ export interface CompilationOptions extends LegOptions {
   readonly measures?: 'size' | 'cost';
   /** Takes up an earlier compile of the same module, which set these functions aside. */
   readonly setAside?: Compiled['setAside'];
-  /** With `setAside`: what llc wrote at one of that compile's stops, to spare the legs before it. */
+  /** With `setAside`: what llc wrote at one of that compile's stops, to skip the legs before it. */
   readonly from?: { readonly stop: number; readonly mir: Source };
 }
 

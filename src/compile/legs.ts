@@ -9,6 +9,7 @@ import { SetAside } from '../llvm/set-aside';
 import { ToolError } from '../llvm/spawn';
 import type { Workspace } from '../llvm/workspace';
 import type { MachineFunction } from '../machine/function';
+import { isSkippable } from '../pipeline/pass';
 import type { FunctionReport } from '../pipeline/report';
 import { affects } from '../session/hazards';
 import type { Hazard } from '../session/hazards/hazard';
@@ -191,7 +192,7 @@ export class Legs {
     const { pipeline } = this.prepared;
     const reasons = new Map<string, string>();
     for (const { pass } of stop.steps.filter(
-      (step) => step.pass.isRequired && pipeline.replaces(stop, step.pass),
+      (step) => !isSkippable(step.pass) && pipeline.replaces(stop, step.pass),
     )) {
       for (const { name, passes } of functions) {
         const { skipped } = passes.find((report) => report.pass === pass.name) ?? {

@@ -130,7 +130,7 @@ export function planStops(
       if (stops.at(-1)?.resumeAt !== at) stops.push({ at, resumeAt: at, steps: [] });
       const stop = stops[stops.length - 1];
       // Every function needs a pass that takes the place of one of llc's.
-      stop.steps.push(isReplacing && step.isSpare ? { ...step, isSpare: false } : step);
+      stop.steps.push(isReplacing && step.isOptional ? { ...step, isOptional: false } : step);
       if (isReplacing) stop.resumeAt = at + 1;
     }
   }

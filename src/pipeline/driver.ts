@@ -1,5 +1,5 @@
 import { refuseUndefinedReads } from '../analysis/undefined-reads';
-import { verify } from '../analysis/verify';
+import { type Problem, verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
 import type { prepareCheck } from './check';
 import type { AnyFunction } from './hooks';
@@ -12,8 +12,8 @@ import type { ReportDetail } from './plugin';
 import { blame, PluginError, refusePromise } from './plugin-error';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
-import { SKIPPED_BY_TUNING, type Tuner } from './steering';
 import type { Subject } from './subject';
+import type { Tuner } from './tuner';
 
 export interface DriverSettings {
   readonly steps: readonly Step[];
@@ -69,25 +69,18 @@ export class Driver {
     const { fn } = subject;
     const { details, tuner } = this.settings;
     const unfit = subject.reasonToSkip(pass);
-    const steering = unfit ? undefined : tuner?.steer(fn, step);
-    const tuning = steering?.outcome && { tuning: steering.outcome };
-    const skipped = steering?.skips ? SKIPPED_BY_TUNING : unfit;
+    const overrides = unfit ? undefined : tuner?.overridesFor(fn, step);
+    const skipped = overrides?.skips ? 'its tuning says so' : unfit;
+    const report = { pass: pass.name, ...(overrides?.outcome && { tuning: overrides.outcome }) };
     const listing = details.has('listings') ? subject.listing : undefined;
     if (skipped) {
       const listings = listing && { before: listing, after: listing };
-      return {
-        pass: pass.name,
-        changed: false,
-        skipped,
-        milliseconds: 0,
-        statistics: {},
-        listings,
-        ...tuning,
-      };
+      const stage = subject.isAtWrongStage?.(pass) && { isAtWrongStage: true as const };
+      return { ...report, changed: false, skipped, ...stage, milliseconds: 0, statistics: {}, listings };
     }
 
     const options = this.options.get(pass) ?? {};
-    const context = new PassRun(this.pipeline, pass, subject, options, details.has('remarks'), steering);
+    const context = new PassRun(this.pipeline, pass, subject, options, details.has('remarks'), overrides);
     const before = details.has('snapshots') ? fn.toString() : undefined;
     const finishChecks = fn.isIr ? undefined : this.prepareChecks(fn, pass);
     const { version } = fn;
@@ -102,7 +95,7 @@ export class Driver {
     const check = changed ? finishChecks?.() : undefined;
     this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
     return {
-      pass: pass.name,
+      ...report,
       changed,
       milliseconds,
       statistics: context.statistics,
@@ -110,31 +103,29 @@ export class Driver {
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       listings: listing && { before: listing, after: subject.listing },
       remarks: context.remark && context.remarks,
-      ...tuning,
     };
   }
 
   /** Call it before the pass, and what it returns if the pass changes the function. */
   private prepareChecks(fn: MachineFunction, pass: Pass): (() => PassReport['check']) | undefined {
     const { verifiesAfter, checkFor } = this.settings;
-    // A pass is not blamed for what was wrong before it.
-    const knownProblems = verifiesAfter(pass) ? verify(fn).length : undefined;
+    const earlier = verifiesAfter(pass) ? verify(fn) : undefined;
     const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass));
-    if (knownProblems === undefined) return finishCheck;
+    if (!earlier) return finishCheck;
+    const known = new Set(earlier.map(describeProblem));
     return () => {
-      this.verifyResult(fn, pass, knownProblems);
-      return finishCheck?.();
+      // An older problem may be as it was, or in an instruction that the pass has since edited.
+      for (const problem of earlier) known.add(describeProblem(problem));
+      const problem = verify(fn).find((found) => !known.has(describeProblem(found)));
+      if (!problem) return finishCheck?.();
+      const culprit = `pass '${pass.name}' of plugin '${this.ownerOf(pass)}'`;
+      // One fault can hide or cause another, so only a pass that got a sound function is blamed.
+      const message =
+        earlier.length === 0
+          ? `${culprit} broke '${fn.name}' at ${describeProblem(problem)}`
+          : `'${fn.name}' was malformed before ${culprit} (${earlier[0].message}), and now is at ${describeProblem(problem)}`;
+      throw fn.error(message, problem.at);
     };
-  }
-
-  private verifyResult(fn: MachineFunction, pass: Pass, knownProblems: number): void {
-    const problems = verify(fn);
-    if (problems.length <= knownProblems) return;
-    const { at, message } = problems[0];
-    throw fn.error(
-      `pass '${pass.name}' of plugin '${this.ownerOf(pass)}' broke '${fn.name}' at '${at}': ${message}`,
-      at,
-    );
   }
 
   /** Passes trust operands to be what their opcodes say, so malformed input is the likeliest cause. */
@@ -147,4 +138,8 @@ export class Driver {
   private ownerOf(pass: Pass): string {
     return this.pipeline.ownerOf(pass)?.name ?? pass.name;
   }
+}
+
+function describeProblem({ at, message }: Problem): string {
+  return `'${at}': ${message}`;
 }

@@ -10,5 +10,5 @@ export function checkEdits(fn: AnyFunction, versionBefore: number, hook?: string
   if (!BETWEEN_PASSES.includes(hook ?? ''))
     throw new Error('it edited the function while a pass was at work');
   const [problem] = fn.isIr ? [] : verify(fn);
-  if (problem) throw new Error(`it broke the function at '${problem.at}': ${problem.message}`);
+  if (problem) throw new Error(`its edit left the function malformed at '${problem.at}': ${problem.message}`);
 }

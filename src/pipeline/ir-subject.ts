@@ -1,8 +1,9 @@
 import type { IrRoutine } from '../ir/code/routine';
 import { getOrCreate } from '../support/collections';
 import type { Pass, PassContext, Remark } from './pass';
+import { isSkippable } from './pass';
 import type { Listing } from './report';
-import { OPTNONE, type RemarkPlace, type Subject, sparesOptnone } from './subject';
+import { OPTNONE, type RemarkPlace, type Subject } from './subject';
 
 export class IrSubject implements Subject {
   private readonly ids = new Map<object, number>();
@@ -25,7 +26,7 @@ export class IrSubject implements Subject {
   }
 
   reasonToSkip(pass: Pass): string | undefined {
-    return sparesOptnone(pass) && this.fn.has('optnone') ? OPTNONE : undefined;
+    return isSkippable(pass) && this.fn.has('optnone') ? OPTNONE : undefined;
   }
 
   run(pass: Pass, context: PassContext): unknown {

@@ -5,8 +5,8 @@ import type { OptionValues } from './options';
 import type { Explanation, Pass, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
 import type { RemarkReport } from './report';
-import type { Asked, Steering } from './steering';
 import type { Subject } from './subject';
+import type { Asked, Overrides } from './tuner';
 
 /** The context of one pass on one function, which collects what the pass counts and remarks. */
 export class PassRun implements PassContext {
@@ -26,15 +26,15 @@ export class PassRun implements PassContext {
     private readonly subject: Subject,
     options: OptionValues,
     wantsRemarks: boolean,
-    private readonly steering?: Steering,
+    private readonly overrides?: Overrides,
   ) {
-    this.options = steering?.options ? { ...options, ...steering.options } : options;
+    this.options = overrides?.options ? { ...options, ...overrides.options } : options;
     this.remark = wantsRemarks ? (remark) => this.record(remark) : undefined;
     this.isObserved = pipeline.hooks.afterDecision.taps.length > 0;
   }
 
   isTapped(name: string): boolean {
-    if (this.isObserved || this.steering?.answer) return true;
+    if (this.isObserved || this.overrides?.answer) return true;
     return this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
   }
 
@@ -62,7 +62,7 @@ export class PassRun implements PassContext {
     const hook = pipeline.decisionHook(pass.name, name);
     const tapped = hook.ask(proposed, context);
     const asked = { decision: name, question: question as Asked['question'], proposed, verdict: tapped };
-    const tuned = this.steering?.answer?.(asked);
+    const tuned = this.overrides?.answer?.(asked);
     const verdict = tuned ?? tapped;
     const overruledBy = tuned === undefined ? hook.overruledBy : 'tuning';
     if (this.remark) this.overrulers = (this.overrulers ?? new Map()).set(name, overruledBy);

@@ -34,11 +34,11 @@ export interface Pass<
   readonly changes?: 'behaviour' | 'opcodes';
   /** Whether it relies on the blocks' lists of live registers. It then skips a function that has none. */
   readonly needsLiveness?: boolean;
-  /** Whether it runs on `optnone` functions too. */
+  /** As in LLVM: it is no optimization, so neither `optnone` nor a tuning turns it off. */
   readonly isRequired?: boolean;
   /**
-   * Whether a function that goes without the pass is an error, as it must be for hardening. That covers
-   * one that is skipped, one that `compile` sets aside, and a `compile` that does not run the pass at all.
+   * The same, and a function that goes without the pass for any reason is an error, as hardening needs.
+   * That covers one that is skipped or left to llc, and a `compile` that does not run the pass at all.
    */
   readonly isMandatory?: boolean;
   /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */
@@ -54,6 +54,10 @@ export interface Pass<
     isWanted?(options: Readonly<Options>): boolean;
     run(fn: IrRoutine, context: PassContext<Options, Asked, Statistic>): void;
   };
+}
+
+export function isSkippable({ isRequired, isMandatory }: Pass): boolean {
+  return !isRequired && !isMandatory;
 }
 
 /** What a pass is given for one function. */

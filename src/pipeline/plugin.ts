@@ -26,7 +26,7 @@ export interface Preset {
   /** The passes to run at each stage, in order. */
   readonly passes: { readonly [Key in Stage | 'ir']?: readonly string[] };
   /**
-   * Passes that `mirpipe tune` may add, ahead of the others of their stage. One that llc has too takes
+   * Optional passes, which `mirpipe tune` may add, ahead of the others of their stage. One that llc has too takes
    * the place of llc's, and any other runs only on the functions whose tuning asks for it.
    */
   readonly spares?: Preset['passes'];

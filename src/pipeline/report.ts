@@ -63,6 +63,8 @@ export interface PassReport {
   readonly changed: boolean;
   /** Why the pass left the function alone. */
   readonly skipped?: string;
+  /** Whether that was because the pass is for another stage. */
+  readonly isAtWrongStage?: true;
   /** If the tuning file has something for this pass: whether the function is still the one it was made for. */
   readonly tuning?: 'replayed' | 'outdated';
   readonly milliseconds: number;

@@ -17,7 +17,7 @@ export interface Step {
   /** How many earlier steps have the same pass and stage. */
   readonly repeats?: number;
   /** Whether a tuning has added it, to run on the functions that it chooses. */
-  readonly isSpare?: boolean;
+  readonly isOptional?: boolean;
 }
 
 const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
@@ -44,21 +44,21 @@ export function schedulePresets(pipeline: Pipeline, presets: readonly Preset[]):
   return addPlaced(pipeline, steps);
 }
 
-/** The steps with these spares, such as `gvn-sink@ssa`, in place of any others. A list of named passes gets none. */
-export function withSpares(
+/** The steps with these optional ones, such as `gvn-sink@ssa`, in place of any others. A list of named passes gets none. */
+export function withOptionalSteps(
   pipeline: Pipeline,
   steps: readonly Step[],
   labels: readonly string[],
 ): readonly Step[] {
-  const regular = steps.filter(({ isSpare }) => !isSpare);
+  const regular = steps.filter(({ isOptional }) => !isOptional);
   if (labels.length === 0 || regular.length === 0 || regular.some(({ isNamed }) => isNamed)) return regular;
   return (['ir', ...STAGES] as const).flatMap((stage) => {
     const own = regular.filter((step) => step.stage === stage);
-    const spares = labels
+    const optional = labels
       .filter((label) => label.endsWith(`@${stage}`))
       .map((label) => pipeline.passes.get(label.slice(0, label.lastIndexOf('@'))))
       .filter((pass) => !own.some((step) => step.pass === pass));
-    return [...spares.map((pass) => ({ pass, stage, isNamed: false, isSpare: true })), ...own];
+    return [...optional.map((pass) => ({ pass, stage, isNamed: false, isOptional: true })), ...own];
   });
 }
 

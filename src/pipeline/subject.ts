@@ -14,13 +14,11 @@ export interface Subject {
   readonly listing: Listing;
   /** Whether the step concerns it at all. One that does not gets no report. */
   isDue(step: Step): boolean;
+  /** Whether the pass is for another stage than the function's. */
+  isAtWrongStage?(pass: Pass): boolean;
   reasonToSkip(pass: Pass): string | undefined;
   run(pass: Pass, context: PassContext): unknown;
   locate(instr: Remark['instr'], sourceStart: number): RemarkPlace;
 }
 
 export const OPTNONE = 'it is marked optnone';
-
-export function sparesOptnone({ isRequired, isMandatory }: Pass): boolean {
-  return !isRequired && !isMandatory;
-}

@@ -5,7 +5,7 @@ import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
 import type { Objective, TunedModule } from '../tuning-file/format';
 import type { Command } from './command';
-import type { Crew } from './crew';
+import type { TaskPool } from './pool';
 import type { Scratch } from './scratch';
 import type { Store } from './store';
 import type { ReplayResult } from './tasks';
@@ -29,7 +29,7 @@ export class Confirmer {
   private readonly builds = new Map<Input, Map<string, Built>>();
 
   constructor(
-    private readonly crew: Pick<Crew, 'perform'>,
+    private readonly pool: Pick<TaskPool, 'perform'>,
     private readonly store: Pick<Store, 'find' | 'nameOf'>,
     private readonly scratch: Scratch,
     private readonly objective: Objective,
@@ -44,12 +44,12 @@ export class Confirmer {
 
   /** Compiles an input as `mirpipe compile` would with a tuning file that has this module. */
   async build(file: Input, module?: TunedModule): Promise<Built> {
-    const { crew, scratch, objective } = this;
+    const { pool, scratch, objective } = this;
     const known = getOrCreate(this.builds, file, () => new Map<string, Built>());
     const key = keyOf(module);
     const object = this.command && scratch.objectFor(file.input);
     const built = known.get(key) ?? {
-      ...(await crew.perform({ kind: 'replay', ...file, objective, module, object })),
+      ...(await pool.perform({ kind: 'replay', ...file, objective, module, object })),
       object,
     };
     known.set(key, built);
@@ -63,7 +63,7 @@ export class Confirmer {
     const [none, earlier, found] = await Promise.all([
       gainsOf(() => undefined),
       gainsOf(({ file, survey }) => this.store.find(file.input, survey.target)),
-      gainsOf(({ survey, tuned }) => ({ spares: survey.spares, functions: tuned })),
+      gainsOf(({ survey, tuned }) => ({ spares: survey.optionalSteps, functions: tuned })),
     ]);
     const before = await this.weigh(units, none);
     let best = { modules: none, after: before };
@@ -77,8 +77,8 @@ export class Confirmer {
     await consider(earlier);
     await consider(found);
 
-    // The spares' stops make some functions larger, and a short search may not have won that back.
-    const plainer = new Map(units.map((unit, index) => [unit, withoutSpares(found[index])]));
+    // The optional steps' stops make some functions larger, and a short search may not have won that back.
+    const plainer = new Map(units.map((unit, index) => [unit, withoutOptionalSteps(found[index])]));
     const entries = [...plainer.values()].flatMap(({ functions }) => functions);
     const hope = entries.reduce((total, fn) => total + (fn.after ?? 0) - (fn.before ?? 0), before);
     if (hope <= best.after) await consider(await gainsOf((unit) => plainer.get(unit)));
@@ -87,7 +87,7 @@ export class Confirmer {
 
   /** The module with only the entries that a real compile replays, and that make their functions better there. */
   private async keepGains(
-    { file, survey, contenders }: Unit,
+    { file, survey, climbers }: Unit,
     entries: Entries | undefined,
   ): Promise<TunedModule> {
     const moduleOf = (functions: Entries['functions']) => ({
@@ -102,14 +102,14 @@ export class Confirmer {
     const tuned = await this.tolerate(() => this.build(file, moduleOf(entries.functions)));
     if (!tuned) return moduleOf([]);
     const outdated = new Set(tuned.outdated);
-    const spared = new Map(
-      entries.spares?.length ? contenders.map(({ name, baseline }) => [name, baseline]) : [],
+    const baselines = new Map(
+      entries.spares?.length ? climbers.map(({ name, baseline }) => [name, baseline]) : [],
     );
     const gains = entries.functions.flatMap(({ name, steps }) => {
       const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
-      // An entry may only win back what its function loses by the stops of the spares.
+      // An entry may only win back what its function loses by the stops of the optional steps.
       const isGain =
-        before !== undefined && after !== undefined && after < Math.max(before, spared.get(name) ?? 0);
+        before !== undefined && after !== undefined && after < Math.max(before, baselines.get(name) ?? 0);
       return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
     });
     return moduleOf(gains);
@@ -137,6 +137,6 @@ function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
   return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
 }
 
-function withoutSpares({ spares = [], functions }: Entries): Entries {
+function withoutOptionalSteps({ spares = [], functions }: Entries): Entries {
   return { functions: functions.filter(({ steps }) => spares.every((label) => !(label in steps))) };
 }

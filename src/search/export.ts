@@ -3,7 +3,7 @@ import path from 'node:path';
 import { messageOf, UsageError } from '../support/errors';
 import { followLinks } from '../support/links';
 import { decisionOf, passOf } from '../tuning-file/format';
-import type { Ruling } from './judges';
+import type { Evaluation } from './evaluators';
 import type { ExperimentResult } from './tasks';
 import type { Trial } from './unit';
 
@@ -13,9 +13,9 @@ export class DecisionLog {
     this.append('');
   }
 
-  add({ unit, task }: Trial, { functions }: ExperimentResult, rulings: readonly Ruling[]): void {
-    const lines = rulings.flatMap(({ attempt: { contender, moves }, before, after }) => {
-      const records = functions.get(contender.name)?.features;
+  add({ unit, task }: Trial, { functions }: ExperimentResult, evaluations: readonly Evaluation[]): void {
+    const lines = evaluations.flatMap(({ attempt: { climber, moves }, before, after }) => {
+      const records = functions.get(climber.name)?.features;
       const changes = moves.flatMap(({ label, change: { skip, options = {}, decisions = {} } }): object[] => {
         const step = { pass: passOf(label), step: label };
         return [
@@ -30,10 +30,10 @@ export class DecisionLog {
           }),
         ];
       });
-      const place = { input: task.input, target: unit.survey.target, function: contender.name };
-      const together = task.objective === 'command' ? { functionsChanged: rulings.length } : {};
+      const place = { input: task.input, target: unit.survey.target, function: climber.name };
+      const together = task.objective === 'command' ? { functionsChanged: evaluations.length } : {};
       const outcome = { objective: task.objective, before, after, changes: changes.length, ...together };
-      return changes.map((change) => ({ ...place, instructions: contender.weight, ...change, outcome }));
+      return changes.map((change) => ({ ...place, instructions: climber.weight, ...change, outcome }));
     });
     this.append(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
   }

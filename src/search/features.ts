@@ -5,7 +5,7 @@ import { Block } from '../machine/block';
 import { Instr } from '../machine/instr';
 import { PhysicalRegister } from '../machine/target/registers';
 import { factsOf } from '../pipeline/facts';
-import type { Asked } from '../pipeline/steering';
+import type { Asked } from '../pipeline/tuner';
 import { isCode } from '../tuning-file/fingerprint';
 import { isRecord, opcodeOf } from '../tuning-file/subjects';
 import type { DecisionRecord } from './tasks';

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type OptionsSchema, type OptionValues, withDefaults } from '../pipeline/options';
+import { isSkippable } from '../pipeline/pass';
 import type { Session } from '../session/session';
 import { getOrCreate } from '../support/collections';
 import { type Answer, decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
-import type { Odds } from './odds';
+import type { MoveStatistics } from './move-statistics';
 import type { PassTrace, Question } from './tasks';
 
 /** How many of a choice's other candidates are tried. */
@@ -16,7 +17,7 @@ export interface Move {
   readonly label: string;
   readonly stop: number;
   readonly change: TunedStep;
-  readonly odds: Odds;
+  readonly statistics: MoveStatistics;
 }
 
 export function applyMoves(steps: TunedSteps, moves: readonly Move[]): TunedSteps {
@@ -37,18 +38,24 @@ export function movesOf(
   session: Session,
   run: PassTrace,
   tuned: TunedStep | undefined,
-  allOdds: Odds,
+  statistics: MoveStatistics,
 ): Move[] {
   const { label, stop, questions } = run;
   const pass = session.pipeline.passes.get(passOf(label));
-  const isDormant = run.spare === 'dormant';
+  const isOff = run.optional === 'off';
   const moves: Move[] = [];
   const add = (change: TunedStep, kind: string, trait: string, id = JSON.stringify(change)) =>
-    moves.push({ id: `${label} ${id}`, label, stop, change, odds: allOdds.of(label).of(kind).of(trait) });
+    moves.push({
+      id: `${label} ${id}`,
+      label,
+      stop,
+      change,
+      statistics: statistics.of(label).of(kind).of(trait),
+    });
 
-  if (tuned?.skip || isDormant) add({ skip: false }, 'run', '');
-  else if (run.changed && !pass.isRequired) add({ skip: true }, 'skip', '');
-  if (!run.changed && !isDormant && questions.length === 0) return moves;
+  if (tuned?.skip || isOff) add({ skip: false }, 'run', '');
+  else if (run.changed && isSkippable(pass)) add({ skip: true }, 'skip', '');
+  if (!run.changed && !isOff && questions.length === 0) return moves;
 
   const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
   for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {

@@ -1,6 +1,6 @@
 import type { AnyFunction } from '../pipeline/hooks';
 import type { Step } from '../pipeline/schedule';
-import { labelOf, type Steering, type Tuner } from '../pipeline/steering';
+import { labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
 import { getOrCreate } from '../support/collections';
 import { candidatesOf, decode, encode } from '../tuning-file/answers';
 import { fingerprintOf } from '../tuning-file/fingerprint';
@@ -28,27 +28,27 @@ export class Probe implements Tuner {
 
   constructor(private readonly experiment: Experiment) {}
 
-  get spares(): readonly string[] {
-    return this.experiment.spares;
+  get optionalSteps(): readonly string[] {
+    return this.experiment.optionalSteps;
   }
 
-  steer(fn: AnyFunction, step: Step): Steering | undefined {
+  overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {
     this.finishRun();
     const { pass } = step;
     if (!isTunable(pass)) return undefined;
     const label = labelOf(fn, step);
     const tuned = this.experiment.tunings.get(fn.name)?.[label];
     const { skip, options, decisions = {} } = tuned ?? {};
-    const isDormant = step.isSpare === true && (!tuned || skip === true);
+    const isOff = step.isOptional === true && (!tuned || skip === true);
     const notes = this.notesOn(fn);
-    const spare = isDormant ? 'dormant' : step.isSpare ? 'awake' : undefined;
-    const run: PassTrace = { label, stop: this.stop, spare, changed: false, questions: [] };
+    const optional = isOff ? 'off' : step.isOptional ? 'on' : undefined;
+    const run: PassTrace = { label, stop: this.stop, optional, changed: false, questions: [] };
     notes?.runs.set(label, run);
-    if (isDormant || !(notes || tuned)) return { skips: isDormant };
+    if (isOff || !(notes || tuned)) return { skips: isOff };
     const subjects = new Subjects(fn);
     const used: Record<string, Answer> = {};
     if (tuned) {
-      const parts = skip ? { skip } : { skip: step.isSpare ? false : undefined, options, decisions: used };
+      const parts = skip ? { skip } : { skip: step.isOptional ? false : undefined, options, decisions: used };
       notes?.steps.set(label, { fingerprint: fingerprintOf(fn), ...parts });
     }
     const { version } = fn;
@@ -59,7 +59,7 @@ export class Probe implements Tuner {
 
     const watched = new Set(this.experiment.tests?.get(fn.name)?.watched);
     const seen = new Set<string>();
-    const answer: Steering['answer'] = (asked) => {
+    const answer: Overrides['answer'] = (asked) => {
       const key = subjects.keyOf(asked);
       const verdict = decode(pass, asked, decisions[key]);
       if (verdict !== undefined) used[key] = decisions[key];
@@ -102,7 +102,7 @@ export class Probe implements Tuner {
         weight,
         states,
         features,
-        runs: [...runs.values()].filter(({ spare }) => isWanted || spare === 'awake'),
+        runs: [...runs.values()].filter(({ optional }) => isWanted || optional === 'on'),
         steps: Object.fromEntries(Array.from(steps).flatMap(withoutIdleParts)),
       });
     }

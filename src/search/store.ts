@@ -66,10 +66,10 @@ export class Store {
       present = readTuning(this.file)?.tuning;
       this.checkPurpose(present);
     } catch (error) {
-      const spare = `${this.file}.new`;
-      await this.write(spare, [...(this.earlier?.modules ?? []), ...modules]);
+      const fallback = `${this.file}.new`;
+      await this.write(fallback, [...(this.earlier?.modules ?? []), ...modules]);
       throw new MirpipeError(
-        `'${this.file}' changed during the search (${messageOf(error)}); the results are in '${spare}'`,
+        `'${this.file}' changed during the search (${messageOf(error)}); the results are in '${fallback}'`,
       );
     }
     await this.write(this.file, [...(present?.modules ?? []), ...modules]);

@@ -19,7 +19,7 @@ interface Task {
 /** A compile that records what the passes ask, and takes every shortcut that leaves the code the same. */
 export interface Experiment extends Task {
   readonly kind: 'experiment';
-  readonly spares: readonly string[];
+  readonly optionalSteps: readonly string[];
   readonly tunings: ReadonlyMap<string, TunedSteps>;
   /** The functions to report on; by default all. */
   readonly tests?: ReadonlyMap<string, Test>;
@@ -32,7 +32,7 @@ export interface Experiment extends Task {
 export interface Test {
   /** Only a function that scores less needs to be described. */
   readonly toBeat: number;
-  /** By stop: a fingerprint which shows that the change has come to nothing, and the rest can be spared. */
+  /** By stop: a fingerprint which shows that the change has come to nothing, and the rest can be skipped. */
   readonly deadEnds: readonly (string | undefined)[];
   /** The decisions whose features to report, each as its step's label, a space and its key. */
   readonly watched?: readonly string[];
@@ -42,8 +42,8 @@ export interface ExperimentResult {
   readonly functions: ReadonlyMap<string, Observation>;
   readonly setAside: Compiled['setAside'];
   readonly stops: number;
-  /** Those of the experiment's spares that the presets lack. */
-  readonly spares: readonly string[];
+  /** Those of the experiment's optional steps that the presets lack. */
+  readonly optionalSteps: readonly string[];
   readonly source: string;
   readonly target: string;
 }
@@ -55,7 +55,7 @@ export interface Observation {
   readonly weight: number;
   /** Its fingerprint after each stop's passes. */
   readonly states: readonly (string | undefined)[];
-  /** Unless it has beaten its test, only those of spare steps. */
+  /** Unless it has beaten its test, only those of optional steps. */
   readonly runs: readonly PassTrace[];
   /** Its tuning for the steps that ran, with fingerprints, and without what had no say. */
   readonly steps: TunedSteps;
@@ -65,8 +65,8 @@ export interface Observation {
 export interface PassTrace {
   readonly label: string;
   readonly stop: number;
-  /** For a spare step: whether the function's tuning asks for it. */
-  readonly spare: 'dormant' | 'awake' | undefined;
+  /** For an optional step: whether the function's tuning asks for it. */
+  readonly optional: 'off' | 'on' | undefined;
   changed: boolean;
   readonly questions: Question[];
 }

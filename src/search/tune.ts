@@ -11,11 +11,10 @@ import type { Objective } from '../tuning-file/format';
 import { withPassesOf } from '../tuning-file/load';
 import { Command } from './command';
 import { type Confirmed, Confirmer } from './confirm';
-import { Contender } from './contender';
-import { Crew, TaskError } from './crew';
+import { type Evaluator, FunctionEvaluator, ProgramEvaluator } from './evaluators';
 import { DecisionLog } from './export';
-import { FunctionJudge, type Judge, ProgramJudge } from './judges';
-import { Odds } from './odds';
+import { HillClimber } from './hill-climber';
+import { MoveStatistics } from './move-statistics';
 import {
   checkOptions,
   DEFAULT_SECONDS,
@@ -24,6 +23,7 @@ import {
   type TuneProgress,
   type TuneReport,
 } from './options';
+import { TaskError, TaskPool } from './pool';
 import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
@@ -66,31 +66,31 @@ export async function tune(host: Host, options: TuneOptions): Promise<TuneReport
   const objective = asked ?? (earlier?.tuning.objective === 'cost' ? 'cost' : 'size');
   const store = new Store(file, earlier?.tuning, objective, session.config);
   const scratch = new Scratch();
-  const crew = new Crew(session, options.jobs ?? availableParallelism(), scratch.folder);
+  const pool = new TaskPool(session, options.jobs ?? availableParallelism(), scratch.folder);
   try {
-    return await new Campaign(options, session, objective, store, scratch, crew, start).run(inputs);
+    return await new TuneJob(options, session, objective, store, scratch, pool, start).run(inputs);
   } finally {
-    await crew.close();
+    await pool.close();
     scratch.close();
   }
 }
 
 /** The labels of the steps that the presets let a search add. */
-function sparesOf({ config, pipeline }: Session): string[] {
+function optionalStepsOf({ config, pipeline }: Session): string[] {
   const presets = config.passes ? [] : (config.presets ?? ['llvm']).map((name) => pipeline.presets.get(name));
   const lists = presets.flatMap(({ spares = {} }) => Object.entries(spares));
   return [...new Set(lists.flatMap(([stage, names]) => names.map((name) => `${name}@${stage}`)))];
 }
 
 /** One call of `tune`: the first compiles, the search within its budget, and the saving of what it finds. */
-class Campaign {
+class TuneJob {
   private readonly stopper = new AbortController();
   private readonly command: Command | undefined;
   private readonly confirmer: Confirmer;
   private readonly errors = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
   private units: Unit[] = [];
-  private judge: Judge | undefined;
+  private evaluator: Evaluator | undefined;
   private search: Search | undefined;
 
   constructor(
@@ -99,11 +99,11 @@ class Campaign {
     private readonly objective: Objective,
     private readonly store: Store,
     private readonly scratch: Scratch,
-    private readonly crew: Crew,
+    private readonly pool: TaskPool,
     private readonly start: number,
   ) {
     this.command = options.command === undefined ? undefined : new Command(options.command);
-    this.confirmer = new Confirmer(crew, store, scratch, objective, this.command);
+    this.confirmer = new Confirmer(pool, store, scratch, objective, this.command);
   }
 
   async run(inputs: readonly string[]): Promise<TuneReport> {
@@ -127,20 +127,20 @@ class Campaign {
   }
 
   private async explore(inputs: readonly string[]): Promise<void> {
-    const { options, crew, scratch, store, command } = this;
+    const { options, pool, scratch, store, command } = this;
     const { signal } = this.stopper;
     const log = options.export === undefined ? undefined : new DecisionLog(options.export);
     this.setDeadline(0);
     this.tell('starting');
-    const odds = new Odds();
-    const surveyed = await Promise.all(inputs.map((input) => this.survey(input, odds)));
+    const statistics = new MoveStatistics();
+    const surveyed = await Promise.all(inputs.map((input) => this.survey(input, statistics)));
     const units = surveyed.filter((unit) => unit !== undefined);
     if (command && units.length < inputs.length) return;
     const objects = units.map((unit) => unit.object ?? '');
-    const judge = command
-      ? new ProgramJudge(units, command, await command.run(objects, signal), signal)
-      : new FunctionJudge(units);
-    [this.units, this.judge] = [units, judge];
+    const evaluator = command
+      ? new ProgramEvaluator(units, command, await command.run(objects, signal), signal)
+      : new FunctionEvaluator(units);
+    [this.units, this.evaluator] = [units, evaluator];
     if (units.length === 0) return;
     // Confirming compiles every module once or twice, as the survey did.
     const surveyMilliseconds = Date.now() - this.start;
@@ -149,8 +149,8 @@ class Campaign {
     let lastSave = Date.now();
 
     this.search = new Search(units, {
-      crew,
-      judge,
+      pool,
+      evaluator,
       scratch,
       signal,
       random: seededRandom(options.seed ?? 1),
@@ -175,7 +175,7 @@ class Campaign {
   }
 
   /** Compiles a module with no tuning, to learn what its passes ask. */
-  private async survey(input: string, odds: Odds): Promise<Unit | undefined> {
+  private async survey(input: string, statistics: MoveStatistics): Promise<Unit | undefined> {
     const { scratch, objective, session } = this;
     const { signal } = this.stopper;
     try {
@@ -183,12 +183,12 @@ class Campaign {
       signal.throwIfAborted();
       const [snapshots, object] = [scratch.folderForSnapshots(), this.command && scratch.objectFor(input)];
       const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
-      const { functions, ...survey } = await this.compileWithSpares(file, task);
+      const { functions, ...survey } = await this.compileWithOptionalSteps(file, task);
       const setAside = new Set(survey.setAside?.map(({ name }) => name));
-      const contenders = Array.from(functions)
+      const climbers = Array.from(functions)
         .filter(([name, { score }]) => score !== undefined && !setAside.has(name))
-        .map(([name, seen]) => new Contender(name, seen, session, odds));
-      return Object.assign(new Unit(file, objective, survey, contenders, snapshots), { object });
+        .map(([name, seen]) => new HillClimber(name, seen, session, statistics));
+      return Object.assign(new Unit(file, objective, survey, climbers, snapshots), { object });
     } catch (error) {
       if (error instanceof UsageError) throw error;
       await sleep(SIGNAL_MILLISECONDS);
@@ -199,19 +199,25 @@ class Campaign {
   }
 
   /**
-   * A function that cannot survive a spare's stop would lose what the presets do for it. Then only the
-   * spares on IR are kept, as they need no stop.
+   * A function that cannot survive an optional step's stop would lose what the presets do for it. Then only the
+   * optional steps on IR are kept, as they need no stop.
    */
-  private async compileWithSpares(file: Input, task: Omit<Experiment, 'spares'>): Promise<ExperimentResult> {
-    const { crew, confirmer, session, stopper } = this;
-    const spares = sparesOf(session);
+  private async compileWithOptionalSteps(
+    file: Input,
+    task: Omit<Experiment, 'optionalSteps'>,
+  ): Promise<ExperimentResult> {
+    const { pool, confirmer, session, stopper } = this;
+    const optionalSteps = optionalStepsOf(session);
     const [plain, result] = await Promise.all([
       confirmer.build(file),
-      crew.perform({ ...task, spares }).catch(() => {}),
+      pool.perform({ ...task, optionalSteps }).catch(() => {}),
     ]);
     stopper.signal.throwIfAborted();
     if (result && (result.setAside?.length ?? 0) <= (plain.setAside?.length ?? 0)) return result;
-    return crew.perform({ ...task, spares: result ? spares.filter((label) => label.endsWith('@ir')) : [] });
+    return pool.perform({
+      ...task,
+      optionalSteps: result ? optionalSteps.filter((label) => label.endsWith('@ir')) : [],
+    });
   }
 
   /** `reserve` is the time to leave for confirming, up to half of what there is. */
@@ -226,7 +232,7 @@ class Campaign {
   private stop(reason: TuneReport['endedBy']): void {
     if (this.stopper.signal.aborted) return;
     this.stopper.abort(reason);
-    this.crew.cancel();
+    this.pool.cancel();
   }
 
   private async save(): Promise<Confirmed[]> {
@@ -236,7 +242,7 @@ class Campaign {
   }
 
   private tell(phase: TuneProgress['phase']): void {
-    const { before = 0, after = 0 } = this.judge?.standing ?? {};
+    const { before = 0, after = 0 } = this.evaluator?.standing ?? {};
     this.options.onProgress?.({ phase, trials: this.search?.trials ?? 0, before, after });
   }
 
@@ -248,8 +254,8 @@ class Campaign {
     const { trials = 0, attempts = 0, failures = [] } = this.search ?? {};
     const results = new Map(
       confirmed.flatMap(({ units, modules, before, after }) =>
-        units.map(({ file, contenders }, index) => {
-          const counts = { functions: contenders.length, tuned: modules[index].functions.length };
+        units.map(({ file, climbers }, index) => {
+          const counts = { functions: climbers.length, tuned: modules[index].functions.length };
           return [file.input, { ...counts, ...(!this.command && { before, after }) }] as const;
         }),
       ),

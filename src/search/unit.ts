@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Objective, TunedFunction, TunedModule } from '../tuning-file/format';
-import type { Attempt, Contender, Offer } from './contender';
+import type { Attempt, HillClimber, Offer } from './hill-climber';
 import { applyMoves } from './moves';
 import type { Random } from './random';
 import { type Experiment, type ExperimentResult, IR_STOP, type Test } from './tasks';
@@ -54,11 +54,11 @@ export class Unit {
     readonly file: Input,
     private readonly objective: Objective,
     readonly survey: Omit<ExperimentResult, 'functions'>,
-    readonly contenders: readonly Contender[],
+    readonly climbers: readonly HillClimber[],
     /** The folder with the MIR at each stop. */
     public snapshots: string,
   ) {
-    this.startWeight = LEG_WEIGHT + STUB_WEIGHT * contenders.length + this.weight * SHARED_PART;
+    this.startWeight = LEG_WEIGHT + STUB_WEIGHT * climbers.length + this.weight * SHARED_PART;
     this.wholeWork = this.workOf(IR_STOP, this.weight);
   }
 
@@ -68,25 +68,25 @@ export class Unit {
   }
 
   get generation(): number {
-    return this.contenders.reduce((sum, { best }) => sum + best.number, 0);
+    return this.climbers.reduce((sum, { best }) => sum + best.number, 0);
   }
 
   private get weight(): number {
-    return this.contenders.reduce((sum, contender) => sum + weightOf(contender), 0);
+    return this.climbers.reduce((sum, climber) => sum + weightOf(climber), 0);
   }
 
   /** A function that has changed at an early stop must start every trial there, until this is done. */
   get needsSnapshots(): boolean {
     return (
       this.workSinceSnapshots >= SNAPSHOT_INTERVAL * this.wholeWork &&
-      this.contenders.some(({ lastValidStop }) => lastValidStop < this.survey.stops - 1)
+      this.climbers.some(({ lastValidStop }) => lastValidStop < this.survey.stops - 1)
     );
   }
 
   /** Compiles every function's best version. The attempts only say which version that was. */
   planSnapshots(snapshots: string): Trial {
     this.workSinceSnapshots = 0;
-    const attempts = this.contenders.map((contender) => attemptOf(contender, { moves: [] }));
+    const attempts = this.climbers.map((climber) => attemptOf(climber, { moves: [] }));
     const { task, ...trial } = this.trialOf(IR_STOP, attempts);
     return { ...trial, task: { ...task, tests: undefined, snapshots } };
   }
@@ -94,29 +94,29 @@ export class Unit {
   /** Tries what a tuning file already has for this module. */
   planResumption({ functions }: TunedModule): Trial {
     const known = new Map(functions.map(({ name, steps }) => [name, steps]));
-    const attempts = this.contenders.flatMap((contender) => {
-      const steps = known.get(contender.name);
-      return steps ? { contender, parent: contender.best, moves: [], steps } : [];
+    const attempts = this.climbers.flatMap((climber) => {
+      const steps = known.get(climber.name);
+      return steps ? { climber, parent: climber.best, moves: [], steps } : [];
     });
     return this.trialOf(IR_STOP, attempts);
   }
 
   /** `mostFunctions` limits how many take part. */
   plan(random: Random, mostFunctions: number, isWatched: boolean): Trial | undefined {
-    const offers = this.contenders.flatMap((contender) => contender.offers(random));
-    const density = (offer: Offer) => offer.expected / this.costOf(offer.contender);
+    const offers = this.climbers.flatMap((climber) => climber.offers(random));
+    const density = (offer: Offer) => offer.expected / this.costOf(offer.climber);
     offers.sort((first, second) => density(second) - density(first));
     let best = { start: 0, chosen: [] as Offer[], promise: 0, work: 0 };
     for (const start of new Set(offers.map((offer) => offer.start))) {
-      const chosen = new Map<Contender, Offer>();
+      const chosen = new Map<HillClimber, Offer>();
       let [expected, weight] = [0, 0];
       for (const offer of offers) {
-        if (offer.start < start || chosen.has(offer.contender)) continue;
+        if (offer.start < start || chosen.has(offer.climber)) continue;
         const isFull = chosen.size >= mostFunctions || weight >= CAPACITY * this.startWeight;
         if (isFull || density(offer) < (LEAST_SHARE * expected) / (weight + this.startWeight)) break;
-        chosen.set(offer.contender, offer);
+        chosen.set(offer.climber, offer);
         expected += offer.expected;
-        weight += this.costOf(offer.contender);
+        weight += this.costOf(offer.climber);
       }
       const work = this.workOf(start, this.objective === 'command' ? this.weight : weight);
       if (expected / work > best.promise)
@@ -125,20 +125,20 @@ export class Unit {
     this.promise = best.promise;
     if (best.chosen.length === 0) return undefined;
     this.workSinceSnapshots += best.work;
-    const attempts = best.chosen.map((offer) => attemptOf(offer.contender, offer.take()));
+    const attempts = best.chosen.map((offer) => attemptOf(offer.climber, offer.take()));
     return this.trialOf(best.start, attempts, isWatched);
   }
 
   /** The entries of the functions that have been improved. */
   get tuned(): TunedFunction[] {
-    return this.contenders
+    return this.climbers
       .filter(({ best }) => Object.keys(best.steps).length > 0)
       .map(({ name, best }) => ({ name, steps: best.steps }));
   }
 
   /** A command needs the whole module, whichever functions change. */
-  private costOf(contender: Contender): number {
-    return this.objective === 'command' ? FUNCTION_WEIGHT : weightOf(contender);
+  private costOf(climber: HillClimber): number {
+    return this.objective === 'command' ? FUNCTION_WEIGHT : weightOf(climber);
   }
 
   private workOf(start: number, weight: number): number {
@@ -153,13 +153,13 @@ export class Unit {
     const isWhole = objective === 'command';
     const tunings = new Map(isWhole ? this.tuned.map(({ name, steps }) => [name, steps]) : []);
     const tests = new Map<string, Test>();
-    for (const { contender, parent, moves, steps } of attempts) {
+    for (const { climber, parent, moves, steps } of attempts) {
       const lastChange = moves.length > 0 ? Math.max(...moves.map(({ stop }) => stop)) : Infinity;
       const keys = moves.flatMap(({ label, change }) =>
         Object.keys(change.decisions ?? {}).map((key) => `${label} ${key}`),
       );
-      tunings.set(contender.name, steps);
-      tests.set(contender.name, {
+      tunings.set(climber.name, steps);
+      tests.set(climber.name, {
         toBeat: isWhole ? Infinity : parent.score,
         deadEnds: parent.states.map((state, stop) => (stop >= lastChange ? state : undefined)),
         watched: isWatched ? keys : undefined,
@@ -167,15 +167,15 @@ export class Unit {
     }
     // In a whole module, every function needs its snapshot to hold.
     const first = isWhole
-      ? this.contenders.reduce((least, fn) => Math.min(least, fn.lastValidStop), start)
+      ? this.climbers.reduce((least, fn) => Math.min(least, fn.lastValidStop), start)
       : start;
     const from = first === IR_STOP ? undefined : { stop: first, file: path.join(snapshots, String(first)) };
-    const { setAside, spares } = this.survey;
+    const { setAside, optionalSteps } = this.survey;
     const task: Experiment = {
       kind: 'experiment',
       ...file,
       objective,
-      spares,
+      optionalSteps,
       tunings,
       tests,
       setAside,
@@ -192,11 +192,11 @@ export class Unit {
   }
 }
 
-function weightOf({ weight }: Contender): number {
+function weightOf({ weight }: HillClimber): number {
   return weight + FUNCTION_WEIGHT;
 }
 
-function attemptOf(contender: Contender, taken: Pick<Attempt, 'moves' | 'expected'>): Attempt {
-  const parent = contender.best;
-  return { contender, parent, ...taken, steps: applyMoves(parent.steps, taken.moves) };
+function attemptOf(climber: HillClimber, taken: Pick<Attempt, 'moves' | 'expected'>): Attempt {
+  const parent = climber.best;
+  return { climber, parent, ...taken, steps: applyMoves(parent.steps, taken.moves) };
 }

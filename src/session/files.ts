@@ -92,7 +92,7 @@ function sizeOf(chunks: readonly Buffer[]): number {
   return chunks.reduce((size, chunk) => size + chunk.length, 0);
 }
 
-/** Reads piece by piece, which spares a second copy of a large file and stops at the first difference. */
+/** Reads piece by piece, which avoids a second copy of a large file and stops at the first difference. */
 function startsWith(file: string, chunks: readonly Buffer[]): boolean {
   const piece = Buffer.allocUnsafe(1 << 18);
   const descriptor = openSync(file, 'r');

@@ -5,8 +5,8 @@ import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
 import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
-import { scheduleNamed, schedulePresets, stepsOnIr, withSpares } from '../pipeline/schedule';
-import type { Tuner } from '../pipeline/steering';
+import { scheduleNamed, schedulePresets, stepsOnIr, withOptionalSteps } from '../pipeline/schedule';
+import type { Tuner } from '../pipeline/tuner';
 import type { Hazard } from './hazards/hazard';
 import { Targets } from './targets';
 
@@ -91,7 +91,7 @@ export async function openSession(host: Host, given: Config): Promise<Session> {
 export function withTuner(session: Session, tuner: Tuner | undefined): Session {
   if (!tuner) return session;
   const { pipeline, driver, options } = session;
-  const steps = withSpares(pipeline, driver.settings.steps, tuner.spares);
+  const steps = withOptionalSteps(pipeline, driver.settings.steps, tuner.optionalSteps);
   const settings = { ...driver.settings, steps, irSteps: stepsOnIr(steps, options), tuner };
   return { ...session, driver: new Driver(pipeline, settings) };
 }

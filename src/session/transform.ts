@@ -2,7 +2,7 @@ import { estimateCost } from '../analysis/cost';
 import type { IrModule } from '../ir/module';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
-import { describeStages, isWrongStage } from '../pipeline/machine-subject';
+import { describeStages } from '../pipeline/machine-subject';
 import type { Pass } from '../pipeline/pass';
 import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
@@ -111,7 +111,7 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
     if (pass.isMandatory || (isNamed && pass.isRequired)) refuseSkipped(pass, file, functions);
     if (!isNamed) continue;
     const reports = functions.flatMap((fn) => fn.passes.filter((report) => report.pass === pass.name));
-    if (reports.length === 0 || !reports.every(isWrongStage)) continue;
+    if (reports.length === 0 || !reports.every((report) => report.isAtWrongStage)) continue;
     const commands = Object.values(pass.stages).map((point) => `'llc -stop-before=${point}'`);
     const advice =
       commands.length > 0 ? `write the file with ${commands.join(' or ')}` : 'give it a .ll file';
@@ -124,7 +124,7 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
 function refuseSkipped(pass: Pass, file: MirFile, functions: FunctionReport[]): void {
   for (const [index, { name, passes }] of functions.entries()) {
     const report = passes.find(
-      (other) => other.pass === pass.name && other.skipped && (pass.isMandatory || !isWrongStage(other)),
+      (other) => other.pass === pass.name && other.skipped && (pass.isMandatory || !other.isAtWrongStage),
     );
     if (report)
       file.functions[index]

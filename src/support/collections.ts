@@ -1,4 +1,4 @@
-/** Shared by every empty list that is never appended to, to spare the allocation. */
+/** Shared by every empty list that is never appended to, to save the allocation. */
 export const NONE: readonly never[] = [];
 
 /** For side tables that are made often. A typed array of over 64 bytes lives outside V8's heap, and costs more. */

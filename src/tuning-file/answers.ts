@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Pass } from '../pipeline/pass';
-import type { Asked } from '../pipeline/steering';
+import type { Asked } from '../pipeline/tuner';
 import type { Answer } from './format';
 
 /** What a choice or an order picks from. Undefined for other kinds of decision. */

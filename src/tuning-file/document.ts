@@ -2,7 +2,7 @@ import type { ValidateFunction } from 'ajv';
 import { createAjv } from '../config/ajv';
 import { findFault } from '../config/schema-errors';
 import type { DecisionDefinition } from '../pipeline/decision';
-import type { Pass } from '../pipeline/pass';
+import { isSkippable, type Pass } from '../pipeline/pass';
 import type { Pipeline } from '../pipeline/pipeline';
 import { getOrCreate } from '../support/collections';
 import { LocatedUsageError, SourceError } from '../support/errors';
@@ -74,7 +74,7 @@ export class TuningDocument {
     if (stage === 'ir' ? !pass.ir : !(stage in pass.stages))
       this.fail(at, `pass '${name}' cannot run at '${stage}'`);
     if (!isTunable(pass)) this.fail(at, `pass '${name}' cannot be tuned, as the program depends on it`);
-    if (step.skip && pass.isRequired) this.fail([...at, 'skip'], `pass '${name}' cannot be skipped`);
+    if (step.skip && !isSkippable(pass)) this.fail([...at, 'skip'], `pass '${name}' cannot be skipped`);
     if (step.options) {
       const schema = { additionalProperties: false, properties: pass.options ?? {} };
       const validate = getOrCreate(this.optionValidators, pass, () => createAjv().compile(schema));

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Config } from '../config/config';
 import type { Origin } from '../config/origin';
 import type { Pipeline } from '../pipeline/pipeline';
-import type { Tuner } from '../pipeline/steering';
+import type { Tuner } from '../pipeline/tuner';
 import { UsageError } from '../support/errors';
 import { TuningDocument } from './document';
 import type { Tuning } from './format';

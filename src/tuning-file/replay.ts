@@ -2,7 +2,7 @@ import path from 'node:path';
 import { architectureOf } from '../machine/target/subtarget';
 import type { AnyFunction } from '../pipeline/hooks';
 import type { Step } from '../pipeline/schedule';
-import { labelOf, type Steering, type Tuner } from '../pipeline/steering';
+import { labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
 import { getOrCreate } from '../support/collections';
 import { identity } from '../support/links';
 import { decode } from './answers';
@@ -15,7 +15,7 @@ import { Subjects } from './subjects';
  * when the entry was made, so the result depends on nothing but the function and its source's name.
  */
 export class Replay implements Tuner {
-  readonly spares: readonly string[];
+  readonly optionalSteps: readonly string[];
   private readonly byName = new Map<string, (readonly [TunedModule, TunedFunction])[]>();
   private readonly sources: Set<string>;
 
@@ -29,7 +29,7 @@ export class Replay implements Tuner {
     for (const module of modules)
       for (const fn of module.functions) getOrCreate(this.byName, fn.name, () => []).push([module, fn]);
     this.sources = new Set(modules.map(({ source }) => source));
-    this.spares = [...new Set(modules.flatMap(({ spares = [] }) => spares))];
+    this.optionalSteps = [...new Set(modules.flatMap(({ spares = [] }) => spares))];
   }
 
   /** The path comes first, as two files may have been compiled from sources of one name, each in its own folder. */
@@ -47,8 +47,8 @@ export class Replay implements Tuner {
     );
   }
 
-  steer(fn: AnyFunction, step: Step): Steering | undefined {
-    const untuned = step.isSpare ? { skips: true } : undefined;
+  overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {
+    const untuned = step.isOptional ? { skips: true } : undefined;
     const namesakes = this.byName.get(fn.name);
     if (!namesakes) return untuned;
     const ir = fn.isIr ? fn.module : fn.ir?.module;

@@ -6,7 +6,7 @@ import { Instr } from '../machine/instr';
 import { RegisterOperand } from '../machine/operand';
 import { PhysicalRegister } from '../machine/target/registers';
 import type { AnyFunction } from '../pipeline/hooks';
-import type { Asked } from '../pipeline/steering';
+import type { Asked } from '../pipeline/tuner';
 import { isCode } from './fingerprint';
 
 /** How many items of a list are named. */

@@ -74,7 +74,7 @@ export class IrRoutine {
     return this.blocksByName.get(name) as IrBlock;
   }
 
-  /** The instructions that name a local value. A caller may list the blocks still to be parsed for them, to spare a search. */
+  /** The instructions that name a local value. A caller may list the blocks still to be parsed for them, to save a search. */
   usersOf(value: string, within: readonly IrBlock[] = this.blocksMentioning(value)): IrInstr[] {
     for (const block of within) void block.instrs;
     return [...(this.users.get(value) ?? NONE)];

@@ -4,8 +4,8 @@ import { describeFailure } from '../session/jobs';
 import type { Session } from '../session/session';
 import { MirpipeError, UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
+import { TaskRunner } from './task-runner';
 import type { AnyTask, ResultOf } from './tasks';
-import { Workbench } from './workbench';
 
 /** A thread waits for llc most of the time, so one can serve several jobs. */
 const MOST_THREADS = 16;
@@ -20,17 +20,17 @@ export class TaskError extends MirpipeError {
   }
 }
 
-interface Hand {
+interface TaskWorker {
   perform(task: AnyTask): Promise<Reply>;
   cancel(): void;
   close(): Promise<unknown>;
 }
 
 /** Runs up to `jobs` tasks at once, in the order given: on threads, if the plugins allow that. */
-export class Crew {
-  private readonly hands: Hand[] = [];
-  private readonly freeSeats: number[];
-  private readonly waiting: ((seat: number) => void)[] = [];
+export class TaskPool {
+  private readonly workers: TaskWorker[] = [];
+  private readonly freeSlots: number[];
+  private readonly waiting: ((slot: number) => void)[] = [];
   private readonly running = new Set<Promise<unknown>>();
   private readonly usesThreads: boolean;
   private cancellations = 0;
@@ -41,7 +41,7 @@ export class Crew {
     /** Where threads put their temporary files: they cannot clear up when the process is ended. */
     private readonly folder: string,
   ) {
-    this.freeSeats = Array.from({ length: jobs }, (_, index) => jobs - 1 - index);
+    this.freeSlots = Array.from({ length: jobs }, (_, index) => jobs - 1 - index);
     this.usesThreads = jobs > 1 && canSpread(session);
     // Each compile listens for the process's end.
     process.setMaxListeners(process.getMaxListeners() + jobs);
@@ -49,16 +49,16 @@ export class Crew {
 
   async perform<Task extends AnyTask>(task: Task): Promise<ResultOf<Task>> {
     const { cancellations } = this;
-    const seat = this.freeSeats.pop() ?? (await new Promise<number>((resolve) => this.waiting.push(resolve)));
+    const slot = this.freeSlots.pop() ?? (await new Promise<number>((resolve) => this.waiting.push(resolve)));
     const work: Reply | Promise<Reply> =
-      cancellations === this.cancellations ? this.handAt(seat).perform(task) : { failure: 'cancelled' };
+      cancellations === this.cancellations ? this.workerAt(slot).perform(task) : { failure: 'cancelled' };
     const replied = Promise.resolve(work);
     this.running.add(replied);
     const reply = await replied;
     this.running.delete(replied);
     const next = this.waiting.shift();
-    if (next) next(seat);
-    else this.freeSeats.push(seat);
+    if (next) next(slot);
+    else this.freeSlots.push(slot);
     if ('failure' in reply) throw new (reply.isUsage ? UsageError : TaskError)(reply.failure);
     return reply.result as ResultOf<Task>;
   }
@@ -66,39 +66,39 @@ export class Crew {
   /** Every task given so far fails. */
   cancel(): void {
     this.cancellations++;
-    for (const hand of this.hands) hand?.cancel();
+    for (const worker of this.workers) worker?.cancel();
   }
 
   async close(): Promise<void> {
     this.cancel();
     await Promise.all(this.running);
-    await Promise.all(this.hands.map((hand) => hand.close()));
+    await Promise.all(this.workers.map((worker) => worker.close()));
     process.setMaxListeners(process.getMaxListeners() - this.jobs);
   }
 
-  private handAt(seat: number): Hand {
-    const index = this.usesThreads ? seat % MOST_THREADS : 0;
-    this.hands[index] ??= this.usesThreads
-      ? new Thread(this.session, this.folder)
-      : new OwnHand(this.session);
-    return this.hands[index];
+  private workerAt(slot: number): TaskWorker {
+    const index = this.usesThreads ? slot % MOST_THREADS : 0;
+    this.workers[index] ??= this.usesThreads
+      ? new ThreadWorker(this.session, this.folder)
+      : new LocalWorker(this.session);
+    return this.workers[index];
   }
 }
 
 /** Works on the thread that made it. */
-export class OwnHand implements Hand {
-  private readonly workbench: Workbench;
+export class LocalWorker implements TaskWorker {
+  private readonly runner: TaskRunner;
   private readonly controllers = new Set<AbortController>();
 
   constructor(session: Session) {
-    this.workbench = new Workbench(session);
+    this.runner = new TaskRunner(session);
   }
 
   async perform(task: AnyTask): Promise<Reply> {
     const controller = new AbortController();
     this.controllers.add(controller);
     try {
-      return { result: await this.workbench.perform(task, controller.signal) };
+      return { result: await this.runner.perform(task, controller.signal) };
     } catch (error) {
       if (error instanceof UsageError) return { failure: error.message, isUsage: true };
       return { failure: describeFailure(task.input, error) };
@@ -114,7 +114,7 @@ export class OwnHand implements Hand {
   async close(): Promise<void> {}
 }
 
-class Thread implements Hand {
+class ThreadWorker implements TaskWorker {
   private readonly worker: Worker;
   private readonly listeners = new Map<number, (reply: Reply) => void>();
   private nextId = 0;

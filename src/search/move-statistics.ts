@@ -20,19 +20,19 @@ export function clip(reward: number): number {
   return Math.min(Math.max(reward, 0), MOST_REWARD);
 }
 
-/** How one kind of move has done so far, in any function. A kind that is little tried goes by its parent. */
-export class Odds {
-  private readonly kinds = new Map<string, Odds>();
+/** How one kind of move has done so far, in any function. Until it has had a few tries, the broader kind's figures stand in. */
+export class MoveStatistics {
+  private readonly kinds = new Map<string, MoveStatistics>();
   private tries = 0;
   private losses = 0;
   private scope = 0;
   private rewards = 0;
 
-  constructor(private readonly parent?: Odds) {}
+  constructor(private readonly parent?: MoveStatistics) {}
 
   /** A narrower kind. */
-  of(name: string): Odds {
-    return getOrCreate(this.kinds, name, () => new Odds(this));
+  of(name: string): MoveStatistics {
+    return getOrCreate(this.kinds, name, () => new MoveStatistics(this));
   }
 
   /** The instructions that it is expected to save, for each unit of scope. */

@@ -1,9 +1,9 @@
-// A judge says which of a trial's attempts paid, and makes those their functions' best versions.
+// An evaluator says which of a trial's attempts paid, and makes those their functions' best versions.
 
 import { readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from './command';
-import type { Attempt } from './contender';
+import type { Attempt } from './hill-climber';
 import type { ExperimentResult } from './tasks';
 import type { Trial, Unit } from './unit';
 
@@ -12,51 +12,51 @@ const WORTH = 4;
 const LARGEST_GROUP = 64;
 
 /** The objective without an attempt's moves, and with them. */
-export interface Ruling {
+export interface Evaluation {
   readonly attempt: Attempt;
   readonly before: number;
   readonly after: number;
 }
 
-export interface Judge {
+export interface Evaluator {
   /** The most functions that may change in the next trial. */
   readonly mostFunctions: number;
   /** The objective at the start, and with the best versions so far. */
   readonly standing: { readonly before: number; readonly after: number };
-  rule(trial: Trial, result: ExperimentResult): Promise<Ruling[]>;
+  evaluate(trial: Trial, result: ExperimentResult): Promise<Evaluation[]>;
 }
 
 /** For size and cost, which each function has by itself. */
-export class FunctionJudge implements Judge {
+export class FunctionEvaluator implements Evaluator {
   readonly mostFunctions = Infinity;
 
   constructor(private readonly units: readonly Unit[]) {}
 
   get standing() {
     const standing = { before: 0, after: 0 };
-    for (const { baseline, best } of this.units.flatMap((unit) => unit.contenders)) {
+    for (const { baseline, best } of this.units.flatMap((unit) => unit.climbers)) {
       standing.before += baseline;
       standing.after += best.score;
     }
     return standing;
   }
 
-  async rule({ attempts, start }: Trial, { functions }: ExperimentResult): Promise<Ruling[]> {
+  async evaluate({ attempts, start }: Trial, { functions }: ExperimentResult): Promise<Evaluation[]> {
     return attempts.map((attempt) => {
-      const { contender, parent } = attempt;
-      const seen = functions.get(contender.name);
+      const { climber, parent } = attempt;
+      const seen = functions.get(climber.name);
       const [before, after] = [parent.score, seen?.score ?? parent.score];
-      contender.learn(attempt, (contender.weight * (before - after)) / (contender.baseline || 1));
-      if (seen && after < contender.best.score) contender.adopt(attempt, start, seen);
-      else if (after < before) contender.retry(attempt.moves);
-      else if (seen) contender.lookInto(attempt, seen);
+      climber.learn(attempt, (climber.weight * (before - after)) / (climber.baseline || 1));
+      if (seen && after < climber.best.score) climber.adopt(attempt, start, seen);
+      else if (after < before) climber.retry(attempt.moves);
+      else if (seen) climber.lookInto(attempt, seen);
       return { attempt, before, after };
     });
   }
 }
 
 /** For a number that only the whole program has. A trial's attempts stand or fall together. */
-export class ProgramJudge implements Judge {
+export class ProgramEvaluator implements Evaluator {
   readonly standing: { before: number; after: number };
   /** It grows while changes do no harm, and shrinks when they do. */
   private groupSize = 4;
@@ -74,17 +74,17 @@ export class ProgramJudge implements Judge {
     return Math.round(this.groupSize);
   }
 
-  async rule(trial: Trial, { functions }: ExperimentResult): Promise<Ruling[]> {
+  async evaluate(trial: Trial, { functions }: ExperimentResult): Promise<Evaluation[]> {
     const { unit, task, attempts, start } = trial;
     const { object = '' } = task;
     const before = this.standing.after;
     if (trial.generation !== unit.generation) {
-      for (const { contender, moves } of attempts) contender.retry(moves);
+      for (const { climber, moves } of attempts) climber.retry(moves);
       discard(object);
       return [];
     }
 
-    const effective = attempts.filter(({ contender }) => functions.get(contender.name)?.score !== undefined);
+    const effective = attempts.filter(({ climber }) => functions.get(climber.name)?.score !== undefined);
     const isSame = readFileSync(object).equals(readFileSync(unit.object ?? ''));
     const after = isSame
       ? before
@@ -93,14 +93,14 @@ export class ProgramJudge implements Judge {
           throw error;
         });
     for (const attempt of attempts) {
-      const { contender } = attempt;
-      const seen = functions.get(contender.name);
+      const { climber } = attempt;
+      const seen = functions.get(climber.name);
       const isEffective = !isSame && effective.includes(attempt);
-      contender.learn(attempt, isEffective ? (WORTH * Math.sign(before - after)) / effective.length : 0);
+      climber.learn(attempt, isEffective ? (WORTH * Math.sign(before - after)) / effective.length : 0);
       // A function whose code changes while the number does not is one that the command hardly runs.
-      if (isEffective) contender.interest = after === before ? contender.interest / 4 : 1;
-      if (seen && isEffective && after < before) contender.adopt(attempt, start, seen);
-      else if (seen) contender.lookInto(attempt, seen);
+      if (isEffective) climber.interest = after === before ? climber.interest / 4 : 1;
+      if (seen && isEffective && after < before) climber.adopt(attempt, start, seen);
+      else if (seen) climber.lookInto(attempt, seen);
     }
     this.groupSize = Math.max(1, Math.min(LARGEST_GROUP, this.groupSize * (after > before ? 0.7 : 1.2)));
     discard(after < before ? (unit.object ?? '') : object);

@@ -17,7 +17,7 @@ const ISOLATING_FLAGS = ['-function-sections', '-enable-machine-outliner=never']
 const MOST_MODULES_KEPT = 8;
 
 /** Carries out a search's tasks on one thread. */
-export class Workbench {
+export class TaskRunner {
   /** By input, the latest used last. Debug information changes no code, and would take most of the time. */
   private readonly modules = new Map<string, Prepared>();
 
@@ -83,8 +83,8 @@ export class Workbench {
       functions: probe.conclude((name) => (isWhole ? 0 : scores.get(name))),
       setAside: compiled.setAside,
       stops: stops.length,
-      spares: session.driver.settings.steps.flatMap(({ pass, stage, isSpare }) =>
-        isSpare ? `${pass.name}@${stage}` : [],
+      optionalSteps: session.driver.settings.steps.flatMap(({ pass, stage, isOptional }) =>
+        isOptional ? `${pass.name}@${stage}` : [],
       ),
       source: ir.module.sourceName ?? task.input,
       target: architectureOf(ir.triple),
@@ -94,7 +94,7 @@ export class Workbench {
   private async prepare(task: Experiment, signal: AbortSignal): Promise<Prepared> {
     const { modules } = this;
     const session = withTuner(this.session, new Probe({ ...task, tunings: new Map(), tests: new Map() }));
-    const key = [task.input, ...task.spares].join('\0');
+    const key = [task.input, ...task.optionalSteps].join('\0');
     const prepared =
       modules.get(key) ??
       (await prepareIr(session, await withoutDebugInfo(session, readInput(task), signal), 'obj', signal));

@@ -1,8 +1,8 @@
 import type { Session } from '../session/session';
 import { getOrCreate } from '../support/collections';
 import type { TunedSteps } from '../tuning-file/format';
+import { clip, type MoveStatistics, scopeOf } from './move-statistics';
 import { type Move, movesOf } from './moves';
-import { clip, type Odds, scopeOf } from './odds';
 import { type Random, takeAny } from './random';
 import type { Observation, PassTrace } from './tasks';
 
@@ -26,7 +26,7 @@ export interface Version {
 
 /** Moves that one function tries together. */
 export interface Attempt {
-  readonly contender: Contender;
+  readonly climber: HillClimber;
   readonly parent: Version;
   readonly moves: readonly Move[];
   readonly steps: TunedSteps;
@@ -36,7 +36,7 @@ export interface Attempt {
 
 /** What a function would try next at one stop. */
 export interface Offer {
-  readonly contender: Contender;
+  readonly climber: HillClimber;
   /** The latest stop that a trial of it can start from. */
   readonly start: number;
   readonly expected: number;
@@ -44,7 +44,7 @@ export interface Offer {
 }
 
 /** The search's state for one function: the best version so far, and what is left to try. */
-export class Contender {
+export class HillClimber {
   best: Version;
   readonly baseline: number;
   readonly weight: number;
@@ -68,7 +68,7 @@ export class Contender {
     readonly name: string,
     { score = 0, weight, states, runs }: Observation,
     private readonly session: Session,
-    private readonly odds: Odds,
+    private readonly statistics: MoveStatistics,
   ) {
     this.baseline = score;
     this.weight = weight;
@@ -84,7 +84,7 @@ export class Contender {
   offers(random: Random): Offer[] {
     const { retries, lastValidStop } = this;
     const offer = (stop: number, expected: number, take: Offer['take']) => ({
-      contender: this,
+      climber: this,
       start: Math.min(stop, lastValidStop),
       expected: expected * this.interest,
       take,
@@ -103,8 +103,8 @@ export class Contender {
     const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
     const byStop = new Map<number, { pile: Move[]; rank: number }[]>();
     for (const pile of this.piles) {
-      const [{ stop, odds }] = pile;
-      getOrCreate(byStop, stop, () => []).push({ pile, rank: odds.yield * (0.5 + random()) });
+      const [{ stop, statistics }] = pile;
+      getOrCreate(byStop, stop, () => []).push({ pile, rank: statistics.yield * (0.5 + random()) });
     }
     return Array.from(byStop, ([stop, ranked]) => {
       ranked.sort((first, second) => second.rank - first.rank);
@@ -112,7 +112,7 @@ export class Contender {
       return offer(stop, promise * scope * record, () => {
         const moves = piles.map((pile) => takeAny(pile, random));
         for (const { id } of moves) this.tried.add(id);
-        return { moves, expected: scope * moves.reduce((sum, { odds }) => sum + odds.yield, 0) };
+        return { moves, expected: scope * moves.reduce((sum, { statistics }) => sum + statistics.yield, 0) };
       });
     });
   }
@@ -120,28 +120,32 @@ export class Contender {
   /** `gain` is what the attempt saved, in instructions. */
   learn({ moves, expected }: Attempt, gain: number): void {
     if (expected === undefined) return;
-    const risks = moves.map(({ odds }) => odds.risk);
+    const risks = moves.map(({ statistics }) => statistics.risk);
     const totalRisk = risks.reduce((sum, risk) => sum + risk, 0);
-    for (const [index, { odds }] of moves.entries())
-      odds.learn(scopeOf(this.weight), clip(gain) / moves.length, gain < 0 ? risks[index] / totalRisk : 0);
+    for (const [index, { statistics }] of moves.entries())
+      statistics.learn(
+        scopeOf(this.weight),
+        clip(gain) / moves.length,
+        gain < 0 ? risks[index] / totalRisk : 0,
+      );
     this.saved = MEMORY * this.saved + clip(gain);
     this.hopedFor = MEMORY * this.hopedFor + expected;
   }
 
   /**
-   * Looks into a spare pass that did not pay as a whole. Some of its decisions still may; and if it
+   * Looks into an optional pass that did not pay as a whole. Some of its decisions still may; and if it
    * asked none, its options will not help either.
    */
   lookInto({ parent, moves, steps }: Attempt, { runs }: Observation): void {
     for (const { label, change } of moves) {
       const run = runs.find((other) => other.label === label);
-      const wasDormant = parent.runs.some((other) => other.label === label && other.spare === 'dormant');
-      if (!run || !wasDormant || this.tried.size === this.tried.add(label).size) continue;
+      const wasOff = parent.runs.some((other) => other.label === label && other.optional === 'off');
+      if (!run || !wasOff || this.tried.size === this.tried.add(label).size) continue;
       if (run.questions.length === 0 && !run.changed) {
         for (const move of this.piles.flat()) if (move.label === label) this.tried.add(move.id);
         this.piles = this.piles.filter((pile) => pile[0]?.label !== label);
       }
-      const flips = movesOf(this.session, run, steps[label], this.odds).filter(
+      const flips = movesOf(this.session, run, steps[label], this.statistics).filter(
         (move) => move.change.decisions,
       );
       this.addMoves(flips.map((move) => ({ ...move, change: { ...change, ...move.change } })));
@@ -178,15 +182,15 @@ export class Contender {
   private listMoves(): void {
     const { runs, steps } = this.best;
     this.piles = [];
-    this.addMoves(runs.flatMap((run) => movesOf(this.session, run, steps[run.label], this.odds)));
+    this.addMoves(runs.flatMap((run) => movesOf(this.session, run, steps[run.label], this.statistics)));
   }
 
   private addMoves(moves: readonly Move[]): void {
     const piles = new Map(
-      this.piles.flatMap((pile) => (pile.length > 0 ? [[pile[0].odds, pile] as const] : [])),
+      this.piles.flatMap((pile) => (pile.length > 0 ? [[pile[0].statistics, pile] as const] : [])),
     );
     for (const move of moves)
-      if (!this.tried.has(move.id)) getOrCreate(piles, move.odds, () => []).push(move);
+      if (!this.tried.has(move.id)) getOrCreate(piles, move.statistics, () => []).push(move);
     this.piles = [...piles.values()];
   }
 }
@@ -202,15 +206,15 @@ function firstStopOf(moves: readonly Move[]): number {
 function bundle(ranked: readonly { pile: Move[]; rank: number }[]): { piles: Move[][]; promise: number } {
   const [first, ...others] = ranked;
   const piles = [first.pile];
-  let [promise, safety] = [first.rank, 1 - first.pile[0].odds.risk];
+  let [promise, safety] = [first.rank, 1 - first.pile[0].statistics.risk];
   const left = ranked.reduce((sum, { pile }) => sum + pile.length, 0);
   for (const { pile, rank } of first.pile[0].change.decisions ? others : []) {
-    const [{ change, odds }] = pile;
-    const together = promise * (1 - odds.risk) + rank * safety;
+    const [{ change, statistics }] = pile;
+    const together = promise * (1 - statistics.risk) + rank * safety;
     if (piles.length >= Math.min(MOST_BUNDLED, left / LEFT_FOR_EACH)) break;
     if (!change.decisions || together < promise * 1.1) continue;
     piles.push(pile);
-    [promise, safety] = [together, safety * (1 - odds.risk)];
+    [promise, safety] = [together, safety * (1 - statistics.risk)];
   }
   return { piles, promise };
 }

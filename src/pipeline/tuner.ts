@@ -8,15 +8,15 @@ import type { Step } from './schedule';
 
 export interface Tuner {
   /** Called with the function as the pass is about to get it. */
-  steer(fn: AnyFunction, step: Step): Steering | undefined;
-  /** The labels of the spare steps that it needs. It must skip each on the functions that are not to have it. */
-  readonly spares: readonly string[];
+  overridesFor(fn: AnyFunction, step: Step): Overrides | undefined;
+  /** The labels of the optional steps that it needs. It must skip each on the functions that are not to have it. */
+  readonly optionalSteps: readonly string[];
   /** The tuner for the functions of one file of IR, which was compiled from `source`. */
   forInput?(path: string, source: string, triple: string | undefined): Tuner;
 }
 
 /** What differs from the configuration, for one run of a pass on one function. */
-export interface Steering {
+export interface Overrides {
   readonly outcome?: PassReport['tuning'];
   readonly skips?: boolean;
   readonly options?: OptionValues;
@@ -31,8 +31,6 @@ export interface Asked {
   readonly proposed: unknown;
   readonly verdict: unknown;
 }
-
-export const SKIPPED_BY_TUNING = 'its tuning says so';
 
 /** Tells a step from the others that a function goes through: `machine-cp@framed`, then `machine-cp@framed#2`. */
 export function labelOf(fn: AnyFunction, { pass, stage, repeats = 0 }: Step): string {
