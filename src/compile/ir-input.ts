@@ -41,16 +41,13 @@ async function llvmFor({ config, targets }: Session, triple: string): Promise<Ll
 }
 
 export async function asText(session: Session, source: Source, signal?: AbortSignal): Promise<Source> {
-  return isBitcode(source) ? disassemble(session, source, signal) : source;
-}
-
-export async function disassemble(session: Session, bitcode: Source, signal?: AbortSignal): Promise<Source> {
+  if (!isBitcode(source)) return source;
   const { mtriple, llc } = session.config;
   // The target is not known until the file is read, so any LLVM may do the reading.
   const reader = await llvmFor(session, mtriple ?? DEFAULT_TRIPLE).catch((error) =>
     findLlvm({ llc }).catch(() => Promise.reject(error)),
   );
-  return filter(reader.tool('llvm-dis'), [], bitcode, signal);
+  return filter(reader.tool('llvm-dis'), [], source, signal);
 }
 
 /** The module as text, as it would be without `-g`. */

@@ -48,7 +48,7 @@ export class Driver {
       fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
     }
     if (this.settings.steps.length > 0) refuseUndefinedReads(fn);
-    return this.runSteps(new MachineSubject(fn), this.settings.steps);
+    return this.runSteps(new MachineSubject(fn, fn.origin.path), this.settings.steps);
   }
 
   runSteps(subject: Subject, steps: readonly Step[]): PassReport[] {
@@ -68,15 +68,14 @@ export class Driver {
     const { pass } = step;
     const { fn } = subject;
     const { details, tuner } = this.settings;
-    const unfit = subject.reasonToSkip(pass);
+    const unfit = subject.findSkip(pass);
     const overrides = unfit ? undefined : tuner?.overridesFor(fn, step);
-    const skipped = overrides?.skips ? 'its tuning says so' : unfit;
+    const skip = overrides?.skips ? { skipped: 'its tuning says so' } : unfit;
     const report = { pass: pass.name, ...(overrides?.outcome && { tuning: overrides.outcome }) };
     const listing = details.has('listings') ? subject.listing : undefined;
-    if (skipped) {
+    if (skip) {
       const listings = listing && { before: listing, after: listing };
-      const stage = subject.isAtWrongStage?.(pass) && { isAtWrongStage: true as const };
-      return { ...report, changed: false, skipped, ...stage, milliseconds: 0, statistics: {}, listings };
+      return { ...report, changed: false, ...skip, milliseconds: 0, statistics: {}, listings };
     }
 
     const options = this.options.get(pass) ?? {};

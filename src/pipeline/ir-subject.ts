@@ -1,34 +1,9 @@
 import type { IrRoutine } from '../ir/code/routine';
-import { getOrCreate } from '../support/collections';
 import type { Pass, PassContext, Remark } from './pass';
-import { isSkippable } from './pass';
 import type { Listing } from './report';
-import { OPTNONE, type RemarkPlace, type Subject } from './subject';
+import { type RemarkPlace, Subject } from './subject';
 
-export class IrSubject implements Subject {
-  private readonly ids = new Map<object, number>();
-  private latest: { version: number; listing: Listing } | undefined;
-
-  constructor(readonly fn: IrRoutine) {}
-
-  get path(): string {
-    return this.fn.module.source.path;
-  }
-
-  get listing(): Listing {
-    const { version } = this.fn;
-    if (this.latest?.version !== version) this.latest = { version, listing: this.list() };
-    return this.latest.listing;
-  }
-
-  isDue(): boolean {
-    return true;
-  }
-
-  reasonToSkip(pass: Pass): string | undefined {
-    return isSkippable(pass) && this.fn.has('optnone') ? OPTNONE : undefined;
-  }
-
+export class IrSubject extends Subject<IrRoutine> {
   run(pass: Pass, context: PassContext): unknown {
     return pass.ir?.run(this.fn, context);
   }
@@ -42,12 +17,8 @@ export class IrSubject implements Subject {
     };
   }
 
-  private idOf(instr: object): number {
-    return getOrCreate(this.ids, instr, () => this.ids.size);
-  }
-
   /** Frequencies and loops are not worked out for IR, so every block and every edge counts alike. */
-  private list(): Listing {
+  protected list(): Listing {
     return this.fn.blocks.map((block) => {
       const successors = [...new Set(block.successors)];
       return {

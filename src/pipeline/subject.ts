@@ -1,24 +1,49 @@
+import { getOrCreate } from '../support/collections';
 import type { AnyFunction } from './hooks';
-import type { Pass, PassContext, Remark } from './pass';
-import type { Listing, RemarkReport } from './report';
+import { isSkippable, type Pass, type PassContext, type Remark } from './pass';
+import type { Listing, PassReport, RemarkReport } from './report';
 import type { Step } from './schedule';
 
 export type RemarkPlace = Pick<RemarkReport, 'instrId' | 'lineInFunction' | 'source'>;
+export type Skip = Pick<PassReport, 'skipped' | 'isAtWrongStage'>;
 
-/** A function that passes are run on. It holds all that the driver does differently for MIR and for IR. */
-export interface Subject {
-  readonly fn: AnyFunction;
-  /** Of its file. */
-  readonly path: string;
-  /** The same object until the function is edited. */
-  readonly listing: Listing;
+/** A function that passes are run on. Its two kinds hold all that the driver does differently for MIR and for IR. */
+export abstract class Subject<Kind extends AnyFunction = AnyFunction> {
+  private readonly ids = new Map<object, number>();
+  protected latest: { version: number; listing: Listing } | undefined = undefined;
+
+  constructor(
+    readonly fn: Kind,
+    /** Of its file. */
+    readonly path: string,
+  ) {}
+
+  /** The function as plain data for reporters. It is the same object until the function is edited. */
+  get listing(): Listing {
+    const { version } = this.fn;
+    if (this.latest?.version !== version) this.latest = { version, listing: this.list() };
+    return this.latest.listing;
+  }
+
   /** Whether the step concerns it at all. One that does not gets no report. */
-  isDue(step: Step): boolean;
-  /** Whether the pass is for another stage than the function's. */
-  isAtWrongStage?(pass: Pass): boolean;
-  reasonToSkip(pass: Pass): string | undefined;
-  run(pass: Pass, context: PassContext): unknown;
-  locate(instr: Remark['instr'], sourceStart: number): RemarkPlace;
-}
+  isDue(_: Step): boolean {
+    return true;
+  }
 
-export const OPTNONE = 'it is marked optnone';
+  /** Why the pass cannot run on it, if it cannot. */
+  findSkip(pass: Pass): Skip | undefined {
+    const fn: AnyFunction = this.fn;
+    const isExempt = isSkippable(pass) && (fn.isIr ? fn : fn.ir)?.has('optnone');
+    return isExempt ? { skipped: 'it is marked optnone' } : undefined;
+  }
+
+  abstract run(pass: Pass, context: PassContext): unknown;
+  /** Where a remark's subject is: in the listings, in the file and in the program's source. */
+  abstract locate(instr: Remark['instr'], sourceStart: number): RemarkPlace;
+  protected abstract list(): Listing;
+
+  /** An instruction keeps its id from pass to pass. */
+  protected idOf(instr: object): number {
+    return getOrCreate(this.ids, instr, () => this.ids.size);
+  }
+}

@@ -84,7 +84,7 @@ export async function transformIr(
   observe?: (results: FunctionResult[]) => void,
 ): Promise<TransformedSource> {
   const source = isBitcode(given)
-    ? await (await import('../compile/ir-input')).disassemble(session, given)
+    ? await (await import('../compile/ir-input')).asText(session, given)
     : given;
   return (await import('../session/transform-ir')).transformIr(session, source, observe);
 }

@@ -9,8 +9,6 @@ const GRACE_MILLISECONDS = 10_000;
 const KEPT_CHARACTERS = 4000;
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 
-class CommandError extends MirpipeError {}
-
 /** The user's objective: a shell command that is given object files, and prints a number. */
 export class Command {
   private readonly script: string;
@@ -31,7 +29,7 @@ export class Command {
     if (NUMBER.test(word) && Number.isFinite(Number(word))) return Number(word);
     const found =
       line === '' ? 'it printed nothing' : `its last line is ${JSON.stringify(line.slice(0, 200))}`;
-    throw new CommandError(
+    throw new MirpipeError(
       `the command '${this.text}' must end its output with a line that starts with a number; ${found}`,
     );
   }
@@ -74,7 +72,7 @@ export class Command {
         if (status === 0) return resolve(output.stdout);
         problem ??= killedBy ? `was ended by ${killedBy}` : `failed with status ${status}`;
         const errors = output.stderr.trimEnd();
-        reject(new CommandError(`the command '${this.text}' ${problem}${errors && `:\n${errors}`}`));
+        reject(new MirpipeError(`the command '${this.text}' ${problem}${errors && `:\n${errors}`}`));
       });
     });
   }

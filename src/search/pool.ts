@@ -1,17 +1,15 @@
 import { Worker } from 'node:worker_threads';
 import { canSpread, setupOf } from '../run/threads';
-import { describeFailure } from '../session/jobs';
 import type { Session } from '../session/session';
 import { MirpipeError, UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
 import { TaskRunner } from './task-runner';
-import type { AnyTask, ResultOf } from './tasks';
+import type { AnyTask, Reply, ResultOf } from './tasks';
 
 /** A thread waits for llc most of the time, so one can serve several jobs. */
 const MOST_THREADS = 16;
 
 export type Request = { readonly id: number; readonly task: AnyTask } | 'cancel';
-export type Reply = { readonly result: unknown } | { readonly failure: string; readonly isUsage?: boolean };
 
 /** A task that failed. The message is as the command line prints it. */
 export class TaskError extends MirpipeError {
@@ -23,7 +21,7 @@ export class TaskError extends MirpipeError {
 interface TaskWorker {
   perform(task: AnyTask): Promise<Reply>;
   cancel(): void;
-  close(): Promise<unknown>;
+  close?(): Promise<unknown>;
 }
 
 /** Runs up to `jobs` tasks at once, in the order given: on threads, if the plugins allow that. */
@@ -72,7 +70,7 @@ export class TaskPool {
   async close(): Promise<void> {
     this.cancel();
     await Promise.all(this.running);
-    await Promise.all(this.workers.map((worker) => worker.close()));
+    await Promise.all(this.workers.map((worker) => worker.close?.()));
     process.setMaxListeners(process.getMaxListeners() - this.jobs);
   }
 
@@ -80,38 +78,9 @@ export class TaskPool {
     const index = this.usesThreads ? slot % MOST_THREADS : 0;
     this.workers[index] ??= this.usesThreads
       ? new ThreadWorker(this.session, this.folder)
-      : new LocalWorker(this.session);
+      : new TaskRunner(this.session);
     return this.workers[index];
   }
-}
-
-/** Works on the thread that made it. */
-export class LocalWorker implements TaskWorker {
-  private readonly runner: TaskRunner;
-  private readonly controllers = new Set<AbortController>();
-
-  constructor(session: Session) {
-    this.runner = new TaskRunner(session);
-  }
-
-  async perform(task: AnyTask): Promise<Reply> {
-    const controller = new AbortController();
-    this.controllers.add(controller);
-    try {
-      return { result: await this.runner.perform(task, controller.signal) };
-    } catch (error) {
-      if (error instanceof UsageError) return { failure: error.message, isUsage: true };
-      return { failure: describeFailure(task.input, error) };
-    } finally {
-      this.controllers.delete(controller);
-    }
-  }
-
-  cancel(): void {
-    for (const controller of this.controllers) controller.abort();
-  }
-
-  async close(): Promise<void> {}
 }
 
 class ThreadWorker implements TaskWorker {

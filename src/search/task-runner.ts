@@ -6,11 +6,13 @@ import { type Prepared, prepareIr } from '../compile/prepare';
 import { Llc } from '../llvm/llc';
 import { architectureOf } from '../machine/target/subtarget';
 import { AMDGPU } from '../session/hazards/targets';
+import { describeFailure } from '../session/jobs';
 import { type Session, withTuner } from '../session/session';
+import { UsageError } from '../support/errors';
 import { Source } from '../support/source';
 import { Replay } from '../tuning-file/replay';
 import { Probe } from './probe';
-import type { AnyTask, Experiment, ExperimentResult, Replaying, ReplayResult } from './tasks';
+import type { AnyTask, Experiment, ExperimentResult, Replaying, ReplayResult, Reply } from './tasks';
 
 /** With these, a function's size does not depend on which others are compiled with it. */
 const ISOLATING_FLAGS = ['-function-sections', '-enable-machine-outliner=never'];
@@ -20,11 +22,28 @@ const MOST_MODULES_KEPT = 8;
 export class TaskRunner {
   /** By input, the latest used last. Debug information changes no code, and would take most of the time. */
   private readonly modules = new Map<string, Prepared>();
+  private readonly controllers = new Set<AbortController>();
 
   constructor(private readonly session: Session) {}
 
-  perform(task: AnyTask, signal: AbortSignal): Promise<ExperimentResult | ReplayResult> {
-    return task.kind === 'replay' ? this.replay(task, signal) : this.experiment(task, signal);
+  async perform(task: AnyTask): Promise<Reply> {
+    const controller = new AbortController();
+    this.controllers.add(controller);
+    try {
+      const { signal } = controller;
+      return {
+        result: await (task.kind === 'replay' ? this.replay(task, signal) : this.experiment(task, signal)),
+      };
+    } catch (error) {
+      if (error instanceof UsageError) return { failure: error.message, isUsage: true };
+      return { failure: describeFailure(task.input, error) };
+    } finally {
+      this.controllers.delete(controller);
+    }
+  }
+
+  cancel(): void {
+    for (const controller of this.controllers) controller.abort();
   }
 
   private async replay(task: Replaying, signal: AbortSignal): Promise<ReplayResult> {

@@ -104,3 +104,5 @@ export interface ReplayResult {
 
 export type AnyTask = Experiment | Replaying;
 export type ResultOf<Asked extends AnyTask> = Asked extends Experiment ? ExperimentResult : ReplayResult;
+
+export type Reply = { readonly result: unknown } | { readonly failure: string; readonly isUsage?: boolean };

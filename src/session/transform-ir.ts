@@ -23,29 +23,26 @@ export async function transformIr(
   const file = new IrFile(source, Boolean(config.verify) || bytes.length < THOROUGH_BYTES);
   const routines = file.routines();
   const results: FunctionResult[] = [];
-  const edits: (Span & { replacement: Buffer })[] = [];
+  const edits: (Span & { chunks: Buffer[] })[] = [];
   await inSlices(() => {
     const fn = routines.next().value;
     if (!fn) return false;
     const { name, start, end } = fn;
     const line = settings.details.has('remarks') ? { line: source.lineOf(start) } : undefined;
-    const report = { name, ...line, passes: driver.runSteps(new IrSubject(fn), settings.irSteps) };
+    const report = {
+      name,
+      ...line,
+      passes: driver.runSteps(new IrSubject(fn, source.path), settings.irSteps),
+    };
     const output = fn.isChanged ? Buffer.from(printRoutine(fn), 'latin1') : bytes.subarray(start, end);
-    if (fn.isChanged) edits.push({ start, end, replacement: output });
+    if (fn.isChanged) edits.push({ start, end, chunks: [output] });
     results.push({ report, chunks: [output] });
     return true;
   });
   observe?.(results);
 
-  if (edits.length > 0)
-    for (const span of file.useListOrders) edits.push({ ...span, replacement: Buffer.alloc(0) });
-  const chunks = [];
-  let position = 0;
-  for (const { start, end, replacement } of edits.sort((first, second) => first.start - second.start)) {
-    chunks.push(bytes.subarray(position, start), replacement);
-    position = end;
-  }
-  chunks.push(bytes.subarray(position));
+  if (edits.length > 0) for (const span of file.useListOrders) edits.push({ ...span, chunks: [] });
+  const chunks = source.splice(edits.sort((first, second) => first.start - second.start));
   if (edits.length > 0 && (config.verify || session.thirdParty.length > 0)) readBack(source, chunks);
   return { chunks, functions: results.map(({ report }) => report) };
 }

@@ -53,16 +53,14 @@ export async function transformSource(
 ): Promise<TransformedSource> {
   const file = new MirFile(source);
   const results = await strategy(file, await prepareTransform(session, file));
-  const chunks: Buffer[] = [];
-  let position = 0;
-  for (const [index, document] of file.functions.entries()) {
-    chunks.push(source.bytes.subarray(position, document.start));
-    for (const chunk of results[index].chunks) chunks.push(chunk);
-    position = document.end;
-  }
-  chunks.push(source.bytes.subarray(position));
-  const reports = results.map((result) => result.report);
-  const functions = session.driver.settings.details.has('remarks') ? withLines(file, reports) : reports;
+  const chunks = source.splice(
+    file.functions.map(({ start, end }, index) => ({ start, end, ...results[index] })),
+  );
+  // Lines are added last, since a cached result stays good when the functions above it grow.
+  const wantsLines = session.driver.settings.details.has('remarks');
+  const functions = results.map(({ report }, index) =>
+    wantsLines ? { ...report, line: source.lineOf(file.functions[index].start) } : report,
+  );
   checkStages(session, file, functions);
   if (!session.driver.settings.details.has('measurements')) return { chunks, functions };
   const costs = functions.map(({ name, cost }) => ({ name, cost }));
@@ -93,16 +91,6 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     return { report, chunks: printFunction(fn, session.config) };
   };
   return Object.assign(transform, { validate: validates ? read : undefined });
-}
-
-/** Added last, since a cached result stays good when the functions above it grow. */
-function withLines({ source, functions }: MirFile, reports: FunctionReport[]): FunctionReport[] {
-  let line = 1;
-  let lineEnd = source.endOfLine(0);
-  return reports.map((report, index) => {
-    for (; lineEnd <= functions[index].start; lineEnd = source.endOfLine(lineEnd)) line++;
-    return { ...report, line };
-  });
 }
 
 /** A pass that the user named must suit at least one of the file's functions, and a required one all. */

@@ -55,6 +55,12 @@ export class Source {
     return counted.line;
   }
 
+  /** The bytes with these spans, which are in order, replaced. The rest is shared, not copied. */
+  splice(edits: readonly (Span & { chunks: readonly Buffer[] })[]): Buffer[] {
+    const kept = (index: number) => this.bytes.subarray(edits[index - 1]?.end, edits[index]?.start);
+    return [...edits.flatMap(({ chunks }, index) => [kept(index), ...chunks]), kept(edits.length)];
+  }
+
   locate(offset: number): SourceLocation {
     const lineStart = this.startOfLine(offset);
     return {
