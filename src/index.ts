@@ -113,7 +113,7 @@ export {
   plainExitOf,
 } from './analysis/exits';
 export { whyBlocksAreFixed, whyNoBlockIsAdded } from './analysis/fixed-layout';
-export { type FrameBlocks, findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
+export { findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
 export { blocksWithFrame, prologueBlocks, shapesFrame } from './analysis/frame-code';
 export { frequencies } from './analysis/frequencies';
 export { type Edit, whyHardeningForbids } from './analysis/hardening';
@@ -127,13 +127,13 @@ export {
   writesReservedRegister,
 } from './analysis/motion';
 export { depthFirst, orderBlocks, reachableFrom, reversePostorder } from './analysis/order';
-export { physicalRegisters } from './analysis/physical-registers';
 export { pressure } from './analysis/pressure';
 export { bytesOf, countInstrs } from './analysis/sizes';
 export { type Problem, verify } from './analysis/verify';
 export { LiveWebs } from './analysis/webs/live-webs';
 export type { Web } from './analysis/webs/web';
 export { type WebCopy, type WebRegion, Webs } from './analysis/webs/webs';
+export { physicalRegisters } from './machine/physical-registers';
 
 // Edits
 
@@ -192,6 +192,7 @@ export type { CopiedPart, CopyRules, SimplerForm } from './machine/target/rules/
 export type { AddressFold, FoldingRules } from './machine/target/rules/folding';
 export type {
   ExtraPush,
+  FrameBlocks,
   FrameBuilder,
   FrameLoweringRules,
   FrameNeeds,

@@ -3,9 +3,9 @@
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
 import { physicalOf } from '../machine/physical-operands';
+import { physicalRegisters } from '../machine/physical-registers';
 import { Trait } from '../machine/target/opcode';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
-import { physicalRegisters } from './physical-registers';
 
 /** Only its present register, any that the instruction can encode, or any such in one class. */
 export type Constraint = 'fixed' | 'any' | RegisterClass;

@@ -1,16 +1,8 @@
 import { defineAnalysis } from '../machine/analysis';
-import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import { conventionOf } from '../machine/target/conventions';
+import type { FrameBlocks } from '../machine/target/rules/frame-lowering';
 import { whyHardeningForbids } from './hardening';
-
-/** The blocks that frame lowering adds code to. */
-export interface FrameBlocks {
-  /** Each starts with a prologue. */
-  readonly saves: readonly Block[];
-  /** Each has an epilogue before its terminators. */
-  readonly restores: readonly Block[];
-}
 
 /** The header's save and restore points if it has any; otherwise the entry and each funclet, and each return. */
 export const frameBlocks = defineAnalysis<FrameBlocks>({

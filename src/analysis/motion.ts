@@ -3,7 +3,7 @@
 import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
-import { physicalRegisters } from './physical-registers';
+import { physicalRegisters } from '../machine/physical-registers';
 
 /** Whether a physical register has the same value wherever the instruction goes. */
 export function isStableUse(use: RegisterOperand): boolean {

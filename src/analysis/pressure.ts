@@ -3,10 +3,10 @@ import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
+import { physicalRegisters } from '../machine/physical-registers';
 import type { VirtualRegister } from '../machine/register';
 import type { RegisterClass } from '../machine/target/registers';
 import { getOrCreate } from '../support/collections';
-import { physicalRegisters } from './physical-registers';
 
 /** A virtual register, or one unit of a physical register. */
 type Value = VirtualRegister | number;

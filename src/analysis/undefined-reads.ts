@@ -2,10 +2,10 @@ import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import { RegisterFlag, type RegisterOperand } from '../machine/operand';
+import { physicalRegisters } from '../machine/physical-registers';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
 import { LiveUnits, liveParts } from './live-units';
-import { physicalRegisters } from './physical-registers';
 
 const ENDS_LIFE = RegisterFlag.kill | RegisterFlag.dead;
 

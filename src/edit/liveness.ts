@@ -1,8 +1,8 @@
 import { LiveUnits, liveParts } from '../analysis/live-units';
-import { physicalRegisters } from '../analysis/physical-registers';
 import type { Block, LiveIn } from '../machine/block';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
+import { physicalRegisters } from '../machine/physical-registers';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { NONE } from '../support/collections';
 

@@ -1,9 +1,9 @@
 import type { RegisterOperand } from '../../machine/operand';
 import { matchingPart, physicalOf, redirectDebugOperand } from '../../machine/physical-operands';
+import { physicalRegisters } from '../../machine/physical-registers';
 import type { PhysicalRegister, RegisterMask } from '../../machine/target/registers';
 import { NONE } from '../../support/collections';
 import { type Constraint, constraintOf } from '../constraints';
-import { physicalRegisters } from '../physical-registers';
 
 /** Definitions and the uses that they reach, which must all change register together or not at all. */
 export class Web {

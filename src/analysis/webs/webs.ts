@@ -3,11 +3,11 @@ import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import type { RegisterOperand } from '../../machine/operand';
 import { physicalOf, redirectDebugOperand } from '../../machine/physical-operands';
+import { physicalRegisters } from '../../machine/physical-registers';
 import type { PhysicalRegister, RegisterMask } from '../../machine/target/registers';
 import { getOrCreate, NONE } from '../../support/collections';
 import { isPinned } from '../constraints';
 import { LiveUnits, liveParts } from '../live-units';
-import { physicalRegisters } from '../physical-registers';
 import { LiveWebs } from './live-webs';
 import { including, type Web } from './web';
 

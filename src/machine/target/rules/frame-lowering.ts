@@ -1,9 +1,16 @@
-import type { FrameBlocks } from '../../../analysis/frame-blocks';
 import type { Block } from '../../block';
 import type { MachineFunction } from '../../function';
 import type { Instr } from '../../instr';
 import type { PhysicalRegister } from '../registers';
 import type { Target } from '../target';
+
+/** The blocks that frame lowering adds code to. */
+export interface FrameBlocks {
+  /** Each starts with a prologue. */
+  readonly saves: readonly Block[];
+  /** Each has an epilogue before its terminators. */
+  readonly restores: readonly Block[];
+}
 
 /** How a target builds a frame. Offsets count from the stack pointer on entry, and the stack grows down. */
 export interface FrameLoweringRules {

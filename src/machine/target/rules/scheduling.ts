@@ -1,6 +1,6 @@
-import { physicalRegisters } from '../../../analysis/physical-registers';
 import type { Instr } from '../../instr';
 import type { RegisterOperand } from '../../operand';
+import { physicalRegisters } from '../../physical-registers';
 import { Trait } from '../opcode';
 import type { PhysicalRegister } from '../registers';
 import type { Target } from '../target';

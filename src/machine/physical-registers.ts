@@ -1,10 +1,10 @@
-import { defineAnalysis } from '../machine/analysis';
-import type { Block } from '../machine/block';
-import type { MachineFunction } from '../machine/function';
-import { globalRegisters } from '../machine/global-registers';
-import type { Instr } from '../machine/instr';
-import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { BitSet } from '../support/bit-set';
+import { defineAnalysis } from './analysis';
+import type { Block } from './block';
+import type { MachineFunction } from './function';
+import { globalRegisters } from './global-registers';
+import type { Instr } from './instr';
+import type { PhysicalRegister, RegisterClass } from './target/registers';
 
 /** What a function may do with each physical register. */
 export class PhysicalRegisters {
