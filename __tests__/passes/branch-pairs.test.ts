@@ -1,12 +1,22 @@
 // `JNE a; JNP b` is one test of floating-point equality only while the block falls into `a`.
 
 import { fitBranchesToLayout, splitEdge } from 'mirpipe';
-import { bodyOf, FRAMED, runOnBlocks } from '../support/allocated';
-import { mirFile, withFunction } from '../support/mir';
+import { FRAMED, fileOf, runOnBody } from '../support/bodies';
+import { withFunction } from '../support/mir';
 
-const COMPARE = 'liveins: $xmm0, $xmm1; UCOMISDrr $xmm0, $xmm1, implicit-def $eflags, implicit $mxcsr';
-const branch = (target, code) => `JCC_1 %bb.${target}, ${code}, implicit $eflags`;
-const returning = (value) => `$eax = MOV32ri ${value}; RET 0, $eax`;
+const comparing = (branches, first, second, third = '') => `
+  bb.0:
+    liveins: $xmm0, $xmm1
+    UCOMISDrr $xmm0, $xmm1, implicit-def $eflags, implicit $mxcsr
+    ${branches}
+  bb.1:
+    ${first}
+  bb.2:
+    ${second}
+  ${third && `bb.3:\n${third}`}`;
+const returning = (value) => `
+  $eax = MOV32ri ${value}
+  RET 0, $eax`;
 
 /** Where the entry block's branches lead for each outcome of the comparison, past blocks with no code. */
 function outcomes(fn) {
@@ -25,29 +35,29 @@ function outcomes(fn) {
 }
 
 const PAIRS = [
-  ['JNE with JNP', `${branch(1, 5)}; ${branch(2, 11)}`],
-  ['JP with JE', `${branch(1, 10)}; ${branch(2, 4)}`],
+  ['JNE with JNP', 'JCC_1 %bb.1, 5, implicit $eflags\nJCC_1 %bb.2, 11, implicit $eflags'],
+  ['JP with JE', 'JCC_1 %bb.1, 10, implicit $eflags\nJCC_1 %bb.2, 4, implicit $eflags'],
 ];
 
 test.each(PAIRS)('share-code can erase the block that %s falls into', async (_, pair) => {
-  const blocks = [`${COMPARE}; ${pair}`, 'JMP_1 %bb.3', returning(1), returning(2)];
-  const { text, isChanged } = await runOnBlocks('share-code', blocks, { header: FRAMED });
-  expect(isChanged).toBe(true);
+  const body = comparing(pair, 'JMP_1 %bb.3', returning(1), returning(2));
+  const { text, changed } = await runOnBody('share-code', body, { header: FRAMED });
+  expect(changed).toBe(true);
   await withFunction(text, (fn) => expect(outcomes(fn)).toEqual([1, 2, 2]));
 });
 
 test.each(PAIRS.flatMap((pair) => [1, 2].map((to) => [...pair, to])))(
   'an edge of %s can be split (%#)',
   (_, pair, to) =>
-    withFunction(mirFile(bodyOf([`${COMPARE}; ${pair}`, returning(2), returning(1)])), (fn) => {
+    withFunction(fileOf(comparing(pair, returning(2), returning(1))), (fn) => {
       expect(splitEdge(fn.entry, fn.blocks[to])).toBeDefined();
       expect(outcomes(fn)).toEqual([1, 2, 2]);
     }),
 );
 
 test('branches beyond analysis get a jump when the block that they fall into moves away', () => {
-  const blocks = [`${COMPARE}; ${branch(2, 10)}; ${branch(3, 5)}`, returning(1), returning(3), returning(2)];
-  return withFunction(mirFile(bodyOf(blocks)), (fn) => {
+  const branches = 'JCC_1 %bb.2, 10, implicit $eflags\nJCC_1 %bb.3, 5, implicit $eflags';
+  return withFunction(fileOf(comparing(branches, returning(1), returning(3), returning(2))), (fn) => {
     const [entry, next, ...others] = fn.blocks;
     fn.reorderBlocks([entry, ...others, next]);
     fitBranchesToLayout(entry, next);

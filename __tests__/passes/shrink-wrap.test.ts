@@ -1,31 +1,27 @@
 import { frameBlocks } from 'mirpipe';
-import { answering, mirFile, runPasses, withFunction } from '../support/mir';
+import { fileOf } from '../support/bodies';
+import { answering, runPasses, withFunction } from '../support/mir';
 
 const PASS = 'shrink-wrap';
 const USE = '$rbx = MOV64ri 1';
-const branch = (target) => `JCC_1 %bb.${target}, 4, implicit $eflags`;
-const TEST = 'TEST32rr undef $eax, undef $eax, implicit-def $eflags';
-const fork = (target) => `${TEST}; ${branch(target)}`;
 
-/** One string for each block, with `;` between instructions. A leading `(...)` holds attributes. */
-function bodyOf(blocks) {
-  const print = (text, number) => {
-    const [, attributes = '', instrs] = /^(\(.*?\))?(.*)/.exec(text);
-    return `bb.${number} ${attributes}:\n${instrs.replace(/(^|;) */g, '\n  ').slice(1)}\n`;
-  };
-  return blocks.map(print).join('');
-}
-
-async function wrap(blocks, { config = {}, ...file } = {}) {
-  const result = await runPasses(PASS, mirFile(bodyOf(blocks), file), config);
+async function wrap(body, { config = {}, ...file } = {}) {
+  const result = await runPasses(PASS, fileOf(body, file), config);
   const points = [...result.text.matchAll(/point: +'%bb\.(\d+)'/g)].map((match) => Number(match[1]));
   return { ...result, points };
 }
 
-const pointsOf = async (blocks, settings) => (await wrap(blocks, settings)).points;
+const pointsOf = async (body, settings) => (await wrap(body, settings)).points;
 const define = (signature, body = '') => `define ${signature} {\n${body}  ret void\n}`;
 /** Only bb.1 may need the frame. */
-const guarded = (work = USE) => [fork(2), work, 'RET 0'];
+const guarded = (work = USE) => `
+  bb.0:
+    TEST32rr undef $eax, undef $eax, implicit-def $eflags
+    JCC_1 %bb.2, 4, implicit $eflags
+  bb.1:
+    ${work}
+  bb.2:
+    RET 0`;
 const NO_SPLIT = { options: { [PASS]: { splitRestore: false } } };
 
 describe('the points', () => {
@@ -41,72 +37,230 @@ describe('the points', () => {
   });
 
   test('are absent if the entry block needs the frame, or no block does', async () => {
-    expect(await pointsOf([`${USE}; ${fork(2)}`, USE, 'RET 0'])).toEqual([]);
+    expect(
+      await pointsOf(`
+      bb.0:
+        $rbx = MOV64ri 1
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.1:
+        $rbx = MOV64ri 1
+      bb.2:
+        RET 0`),
+    ).toEqual([]);
     expect(await pointsOf(guarded('NOOP'))).toEqual([]);
   });
 
   test('dominate and post-dominate every use', async () => {
-    expect(await pointsOf([fork(5), fork(3), `${USE}; JMP_1 %bb.4`, USE, 'NOOP', 'RET 0'])).toEqual([1, 4]);
+    expect(
+      await pointsOf(`
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.5, 4, implicit $eflags
+      bb.1:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.2:
+        $rbx = MOV64ri 1
+        JMP_1 %bb.4
+      bb.3:
+        $rbx = MOV64ri 1
+      bb.4:
+        NOOP
+      bb.5:
+        RET 0`),
+    ).toEqual([1, 4]);
   });
 
   test('stay out of loops', async () => {
-    expect(await pointsOf([fork(4), 'NOOP', `${USE}; ${fork(2)}`, 'NOOP', 'RET 0'])).toEqual([1, 3]);
+    expect(
+      await pointsOf(`
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.1:
+        NOOP
+      bb.2:
+        $rbx = MOV64ri 1
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.3:
+        NOOP
+      bb.4:
+        RET 0`),
+    ).toEqual([1, 3]);
   });
 
   test('can leave a loop with two exits if a plugin asks', async () => {
-    const blocks = [fork(5), 'NOOP', `${USE}; ${fork(4)}`, fork(2), 'NOOP', 'RET 0'];
-    expect(await pointsOf(blocks, { config: NO_SPLIT })).toEqual([]);
+    const body = `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.5, 4, implicit $eflags
+      bb.1:
+        NOOP
+      bb.2:
+        $rbx = MOV64ri 1
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.3:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.4:
+        NOOP
+      bb.5:
+        RET 0`;
+    expect(await pointsOf(body, { config: NO_SPLIT })).toEqual([]);
     const plugins = [answering(PASS, 'leave-loop', () => true)];
-    expect(await pointsOf(blocks, { config: { ...NO_SPLIT, plugins } })).toEqual([1, 4]);
+    expect(await pointsOf(body, { config: { ...NO_SPLIT, plugins } })).toEqual([1, 4]);
   });
 
   test('can both be on a path that does not return', async () => {
-    expect(await pointsOf([fork(2), 'RET 0', `${USE}; TRAP`])).toEqual([2, 2]);
+    expect(
+      await pointsOf(`
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.1:
+        RET 0
+      bb.2:
+        $rbx = MOV64ri 1
+        TRAP`),
+    ).toEqual([2, 2]);
   });
 
   test('come after a terminator that needs the frame', async () => {
-    expect(await pointsOf([fork(3), `successors: %bb.2; ${USE}; JMP64r $rbx`, 'NOOP', 'RET 0'])).toEqual([
-      1, 2,
-    ]);
+    expect(
+      await pointsOf(`
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.1:
+        successors: %bb.2
+        $rbx = MOV64ri 1
+        JMP64r $rbx
+      bb.2:
+        NOOP
+      bb.3:
+        RET 0`),
+    ).toEqual([1, 2]);
   });
 
   test('enclose a landing pad', async () => {
-    const blocks = [
-      fork(4),
-      `successors: %bb.2, %bb.3; ${USE}; JMP_1 %bb.3`,
-      '(landing-pad) NOOP',
-      'NOOP',
-      'RET 0',
-    ];
-    expect(await pointsOf(blocks)).toEqual([1, 3]);
+    const body = `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.1:
+        successors: %bb.2, %bb.3
+        $rbx = MOV64ri 1
+        JMP_1 %bb.3
+      bb.2 (landing-pad):
+        NOOP
+      bb.3:
+        NOOP
+      bb.4:
+        RET 0`;
+    expect(await pointsOf(body)).toEqual([1, 3]);
   });
 
   test.each([
-    ['an endless loop', [fork(2), `${USE}; JMP_1 %bb.1`, 'RET 0']],
-    ['uses before two returns', [fork(4), fork(3), `${USE}; RET 0`, `${USE}; RET 0`, 'RET 0']],
-    ['irreducible flow', [fork(5), fork(3), USE, fork(2), 'NOOP', 'RET 0']],
-    ['a funclet', [...guarded(), '(ehfunclet-entry) RET 0']],
-  ])('are absent with %s, whatever is decided', async (_, blocks) => {
+    [
+      'an endless loop',
+      `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.1:
+        $rbx = MOV64ri 1
+        JMP_1 %bb.1
+      bb.2:
+        RET 0`,
+    ],
+    [
+      'uses before two returns',
+      `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.1:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.2:
+        $rbx = MOV64ri 1
+        RET 0
+      bb.3:
+        $rbx = MOV64ri 1
+        RET 0
+      bb.4:
+        RET 0`,
+    ],
+    [
+      'irreducible flow',
+      `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.5, 4, implicit $eflags
+      bb.1:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.2:
+        $rbx = MOV64ri 1
+      bb.3:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.4:
+        NOOP
+      bb.5:
+        RET 0`,
+    ],
+    [
+      'a funclet',
+      `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.1:
+        $rbx = MOV64ri 1
+      bb.2:
+        RET 0
+      bb.3 (ehfunclet-entry):
+        RET 0`,
+    ],
+  ])('are absent with %s, whatever is decided', async (_, body) => {
     const plugins = ['points', 'leave-loop'].map((name) => ({ ...answering(PASS, name, () => true), name }));
-    expect(await pointsOf(blocks, { config: { plugins } })).toEqual([]);
+    expect(await pointsOf(body, { config: { plugins } })).toEqual([]);
   });
 
   test('are the same with debug values', async () => {
-    const debug = (place) => `DBG_VALUE ${place}, $noreg, !DIExpression(), !DIExpression()`;
-    const blocks = [`${debug('$rbx')}; ${fork(2)}`, USE, `${debug('%stack.0')}; ${debug('$rsp')}; RET 0`];
-    expect(await pointsOf(blocks, { header: 'stack:\n  - { id: 0, size: 8 }' })).toEqual([1, 1]);
+    const body = `
+      bb.0:
+        DBG_VALUE $rbx, $noreg, !DIExpression(), !DIExpression()
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.2, 4, implicit $eflags
+      bb.1:
+        $rbx = MOV64ri 1
+      bb.2:
+        DBG_VALUE %stack.0, $noreg, !DIExpression(), !DIExpression()
+        DBG_VALUE $rsp, $noreg, !DIExpression(), !DIExpression()
+        RET 0`;
+    expect(await pointsOf(body, { header: 'stack:\n  - { id: 0, size: 8 }' })).toEqual([1, 1]);
   });
 });
 
 describe('once a stack address may have escaped', () => {
   const ir = `@g = global i32 0\n${define('void @f(ptr %given, ptr byval(i32) %copy)', '  %loaded = load ptr, ptr @g\n  %field = getelementptr i8, ptr %given, i64 4\n')}`;
-  const after = (address) => [
-    fork(4),
-    USE,
-    `$eax = MOV32rm undef $rax, 1, $noreg, 0, $noreg :: (load (s32) from ${address})`,
-    'NOOP',
-    'RET 0',
-  ];
+  const after = (address) => `
+    bb.0:
+      TEST32rr undef $eax, undef $eax, implicit-def $eflags
+      JCC_1 %bb.4, 4, implicit $eflags
+    bb.1:
+      $rbx = MOV64ri 1
+    bb.2:
+      $eax = MOV32rm undef $rax, 1, $noreg, 0, $noreg :: (load (s32) from ${address})
+    bb.3:
+      NOOP
+    bb.4:
+      RET 0`;
 
   test.each([
     ['%ir.loaded', 2],
@@ -120,23 +274,36 @@ describe('once a stack address may have escaped', () => {
 
 describe('splitting the restore point', () => {
   /** bb.2 and bb.3 use the frame, and each leads straight to the return. */
-  const blocks = [fork(4), fork(3), `${USE}; JMP_1 %bb.4`, USE, 'RET 0'];
+  const body = `
+    bb.0:
+      TEST32rr undef $eax, undef $eax, implicit-def $eflags
+      JCC_1 %bb.4, 4, implicit $eflags
+    bb.1:
+      TEST32rr undef $eax, undef $eax, implicit-def $eflags
+      JCC_1 %bb.3, 4, implicit $eflags
+    bb.2:
+      $rbx = MOV64ri 1
+      JMP_1 %bb.4
+    bb.3:
+      $rbx = MOV64ri 1
+    bb.4:
+      RET 0`;
 
   test('sends the paths with a frame through a new block', async () => {
-    const result = await wrap(blocks);
+    const result = await wrap(body);
     expect(result.points).toEqual([1, 5]);
     expect([2, 3, 5].map((number) => result.blocks[number].at(-1))).toEqual([
       'JMP_1 %bb.5',
       'JMP_1 %bb.5',
       'JMP_1 %bb.4',
     ]);
-    expect(result.blocks[0].at(-1)).toBe(branch(4));
+    expect(result.blocks[0].at(-1)).toBe('JCC_1 %bb.4, 4, implicit $eflags');
   });
 
   test('can be turned off or refused', async () => {
-    expect((await wrap(blocks, { config: NO_SPLIT })).report.changed).toBe(false);
+    expect((await wrap(body, { config: NO_SPLIT })).report.changed).toBe(false);
     const plugins = [answering(PASS, 'points', (_, { splitFrom }) => !splitFrom)];
-    expect((await wrap(blocks, { config: { plugins } })).report.changed).toBe(false);
+    expect((await wrap(body, { config: { plugins } })).report.changed).toBe(false);
   });
 });
 
@@ -148,7 +315,22 @@ test('a veto of the points widens them', async () => {
     (_, { save, restore }) => offered.push([save.number, restore.number]) > 1,
   );
   expect(
-    await pointsOf([fork(4), fork(3), USE, 'NOOP', 'RET 0'], { config: { ...NO_SPLIT, plugins: [veto] } }),
+    await pointsOf(
+      `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.1:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.2:
+        $rbx = MOV64ri 1
+      bb.3:
+        NOOP
+      bb.4:
+        RET 0`,
+      { config: { ...NO_SPLIT, plugins: [veto] } },
+    ),
   ).toEqual([1, 3]);
   expect(offered).toEqual([
     [2, 2],
@@ -159,16 +341,28 @@ test('a veto of the points widens them', async () => {
 describe('the target', () => {
   const FORCE = { options: { [PASS]: { force: true } } };
   const triple = (name) => `target triple = "${name}"\n`;
-  const riscv = ['BEQ $x0, $x0, %bb.2', '$x9 = ADDI $x0, 1', 'PseudoRET'];
-  const arm = ['Bcc %bb.2, 0, undef $cpsr', '$r4 = MOVi 1, 14, $noreg, $noreg', 'BX_RET 14, $noreg'];
+  const riscv = `
+    bb.0:
+      BEQ $x0, $x0, %bb.2
+    bb.1:
+      $x9 = ADDI $x0, 1
+    bb.2:
+      PseudoRET`;
+  const arm = `
+    bb.0:
+      Bcc %bb.2, 0, undef $cpsr
+    bb.1:
+      $r4 = MOVi 1, 14, $noreg, $noreg
+    bb.2:
+      BX_RET 14, $noreg`;
 
   test.each([
     ['x86_64', guarded(), 'x86_intrcc void @f(ptr byval(i8) %frame)'],
     ['riscv64', riscv, 'void @f() "interrupt"="machine"'],
     ['armv7', arm, 'void @f() "interrupt"="IRQ"'],
-  ])('%s runs the prologue on every path through an interrupt handler', async (name, blocks, handler) => {
-    expect(await pointsOf(blocks, { ir: triple(name) + define('void @f()') })).toEqual([1, 1]);
-    expect(await pointsOf(blocks, { ir: triple(name) + define(handler), config: FORCE })).toEqual([]);
+  ])('%s runs the prologue on every path through an interrupt handler', async (name, body, handler) => {
+    expect(await pointsOf(body, { ir: triple(name) + define('void @f()') })).toEqual([1, 1]);
+    expect(await pointsOf(body, { ir: triple(name) + define(handler), config: FORCE })).toEqual([]);
   });
 
   test('a sanitizer keeps the prologue first, unless forced', async () => {
@@ -178,15 +372,40 @@ describe('the target', () => {
   });
 
   test('a prologue that changes the flags does not go where they are live', async () => {
-    const blocks = [fork(4), fork(3), `liveins: $eflags; ${USE}`, 'NOOP', 'RET 0'];
-    expect(await pointsOf(blocks)).toEqual([2, 2]);
-    expect(await pointsOf(blocks, { header: 'frameInfo:\n  maxAlignment: 64' })).toEqual([1, 3]);
+    const body = `
+      bb.0:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.4, 4, implicit $eflags
+      bb.1:
+        TEST32rr undef $eax, undef $eax, implicit-def $eflags
+        JCC_1 %bb.3, 4, implicit $eflags
+      bb.2:
+        liveins: $eflags
+        $rbx = MOV64ri 1
+      bb.3:
+        NOOP
+      bb.4:
+        RET 0`;
+    expect(await pointsOf(body)).toEqual([2, 2]);
+    expect(await pointsOf(body, { header: 'frameInfo:\n  maxAlignment: 64' })).toEqual([1, 3]);
   });
 
   test("RISC-V's restoring routine is called only where a return is next", async () => {
     const ir = triple('riscv64') + define('void @f() "target-features"="+save-restore"');
     expect(await pointsOf(riscv, { ir })).toEqual([1, 1]);
-    expect(await pointsOf(riscv.with(2, '$x10 = ADDI $x0, 1; PseudoRET'), { ir })).toEqual([]);
+    expect(
+      await pointsOf(
+        `
+      bb.0:
+        BEQ $x0, $x0, %bb.2
+      bb.1:
+        $x9 = ADDI $x0, 1
+      bb.2:
+        $x10 = ADDI $x0, 1
+        PseudoRET`,
+        { ir },
+      ),
+    ).toEqual([]);
   });
 });
 
@@ -205,7 +424,7 @@ describe('the header', () => {
     ],
   ])('changes only in its points if it %s', async (_, before, after) => {
     const [input, expected] = [before, after].map((lines) =>
-      mirFile(bodyOf(guarded()), { header: `frameInfo:\n${lines}` }),
+      fileOf(guarded(), { header: `frameInfo:\n${lines}` }),
     );
     expect((await runPasses(PASS, input)).text).toBe(expected);
     const crlf = (text) => text.replaceAll('\n', '\r\n');
@@ -223,18 +442,24 @@ describe('the header', () => {
 });
 
 describe('the save and restore blocks', () => {
-  const blocks = [
-    fork(2),
-    'RET 0',
-    `successors: %bb.3, %bb.4; JMP_1 %bb.4`,
-    '(landing-pad, ehfunclet-entry) RET 0',
-    'TRAP',
-  ];
+  const body = `
+    bb.0:
+      TEST32rr undef $eax, undef $eax, implicit-def $eflags
+      JCC_1 %bb.2, 4, implicit $eflags
+    bb.1:
+      RET 0
+    bb.2:
+      successors: %bb.3, %bb.4
+      JMP_1 %bb.4
+    bb.3 (landing-pad, ehfunclet-entry):
+      RET 0
+    bb.4:
+      TRAP`;
   const setsOf = async (save, restore) => {
     const header = save
       ? `frameInfo:\n  savePoint:\n    - point: '%bb.${save}'\n  restorePoint:\n    - point: '%bb.${restore}'`
       : '';
-    const { value } = await withFunction(mirFile(bodyOf(blocks), { header }), (fn) => fn.get(frameBlocks));
+    const { value } = await withFunction(fileOf(body, { header }), (fn) => fn.get(frameBlocks));
     return [value.saves, value.restores].map((set) => set.map((block) => block.number));
   };
 
@@ -256,8 +481,12 @@ describe('the save and restore blocks', () => {
 });
 
 test('remarks say where the points went, or why there are none', async () => {
-  const remarksOn = async (blocks) =>
-    (await wrap(blocks, { config: { reporters: ['remarks'] } })).report.remarks;
+  const remarksOn = async (body) => (await wrap(body, { config: { reporters: ['remarks'] } })).report.remarks;
   expect(await remarksOn(guarded())).toMatchObject([{ name: 'ShrinkWrapped', from: 1, to: 1 }]);
-  expect(await remarksOn([`${USE}; RET 0`])).toMatchObject([{ message: 'the entry block needs the frame' }]);
+  expect(
+    await remarksOn(`
+    bb.0:
+      $rbx = MOV64ri 1
+      RET 0`),
+  ).toMatchObject([{ message: 'the entry block needs the frame' }]);
 });

@@ -186,7 +186,7 @@ export class Sinker {
 const MARKERS = new Set(['FAKE_USE', 'PSEUDO_PROBE']);
 
 function findObstacle(instr: Instr, to: Block, isLoadAboveStore: boolean): string | undefined {
-  if (isLoadAboveStore) return 'a store or call below it may change what it loads';
+  if (isLoadAboveStore) return 'a store, call or fence below it may change what it loads';
   if (clobbersLiveIn(instr, to)) return 'it would overwrite a register that is live there';
   return conflictsWithPrologue(instr, to) ? "it shares a register with the block's prologue" : undefined;
 }
