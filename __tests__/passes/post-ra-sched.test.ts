@@ -12,7 +12,12 @@ const CALL = 'J2_call &g, hexagoncsr, implicit-def dead $pc, implicit-def dead $
 const load = (to, base, offset = 0) => `$${to} = L2_loadri_io $${base}, ${offset} :: (load (s32))`;
 const store = (from, base, offset = 0) => `S2_storeri_io $${base}, ${offset}, $${from} :: (store (s32))`;
 /** Two words copied through one register. */
-const COPIES = [load('r1', 'r0'), store('r1', 'r0', 8), load('r1', 'r0', 4), store('r1', 'r0', 12)];
+const COPIES = [
+  '$r1 = L2_loadri_io $r0, 0 :: (load (s32))',
+  'S2_storeri_io $r0, 8, $r1 :: (store (s32))',
+  '$r1 = L2_loadri_io $r0, 4 :: (load (s32))',
+  'S2_storeri_io $r0, 12, $r1 :: (store (s32))',
+];
 const PRODUCTS = [
   '$r1 = M2_mpyi $r2, $r2',
   '$r4 = A2_add $r1, $r0',
@@ -95,7 +100,7 @@ describe('the breaker', () => {
       `$${high} = A2_tfrsi 2`,
       `S2_storerd_io $r0, 0, $${both} :: (store (s64))`,
     ];
-    const first = store('r2', 'r0', 8);
+    const first = 'S2_storeri_io $r0, 8, $r2 :: (store (s32))';
     expect(await renamed([first, ...pair('r2', 'r3', 'd1')], {}, {}, offering('d3'))).toEqual([
       first,
       ...pair('r6', 'r7', 'd3'),
@@ -107,12 +112,16 @@ describe('the breaker', () => {
     ['a predicated', (reg) => `$${reg} = A2_tfrt $p0, $r2, implicit $${reg}`],
   ])('carries the new register through %s definition', async (_, update) => {
     const lines = await renamed(COPIES.toSpliced(3, 0, update('r1')), {}, {}, offering('r7'));
-    expect(lines.slice(2)).toEqual([load('r7', 'r0', 4), update('r7'), store('r7', 'r0', 12)]);
+    expect(lines.slice(2)).toEqual([
+      '$r7 = L2_loadri_io $r0, 4 :: (load (s32))',
+      update('r7'),
+      'S2_storeri_io $r0, 12, $r7 :: (store (s32))',
+    ]);
   });
 
   test('follows a range into the next region', async () => {
     const lines = await renamed(COPIES, {}, { maxRegion: 3 }, offering('r7'));
-    expect(lines[3]).toBe(store('r7', 'r0', 12));
+    expect(lines[3]).toBe('S2_storeri_io $r0, 12, $r7 :: (store (s32))');
   });
 
   test.each([
@@ -129,7 +138,10 @@ describe('the breaker', () => {
   });
 
   test('offers no register that is live, written in the range, reserved or unsaved', async () => {
-    const lines = [...COPIES.toSpliced(3, 0, '$r5 = A2_tfrsi 0'), store('r2', 'r0', 16)];
+    const lines = [
+      ...COPIES.toSpliced(3, 0, '$r5 = A2_tfrsi 0'),
+      'S2_storeri_io $r0, 16, $r2 :: (store (s32))',
+    ];
     const offers = [];
     const note = (first, { reg, candidates }) => {
       offers.push([reg.name, candidates.map(({ name }) => Number(name.slice(1))).sort((a, b) => a - b)]);
@@ -154,9 +166,37 @@ describe('the breaker', () => {
     const lines = (flag) => [...COPIES.slice(0, 2), `${flag}$r1 = A2_add $r2, $r3`, COPIES[3]];
     expect(await candidatesFor(lines(''))).toContain('r2');
     expect(await candidatesFor(lines('early-clobber '))).not.toContain('r2');
-    const reader = (flag) => [...COPIES.slice(0, 3), `${flag}$r4 = A2_add $r1, $r1`, store('r4', 'r0')];
+    const reader = (flag) => [
+      ...COPIES.slice(0, 3),
+      `${flag}$r4 = A2_add $r1, $r1`,
+      'S2_storeri_io $r0, 0, $r4 :: (store (s32))',
+    ];
     expect(await candidatesFor(reader(''))).toContain('r4');
     expect(await candidatesFor(reader('early-clobber '))).not.toContain('r4');
+  });
+
+  test('keeps an early clobber apart from an undefined input too', async () => {
+    const offers = await candidatesFor([
+      '$r1 = L2_loadri_io $r0, 0 :: (load (s32))',
+      'S2_storeri_io $r0, 8, $r1 :: (store (s32))',
+      'early-clobber $r1 = A2_add undef $r7, $r3',
+      'S2_storeri_io $r0, 12, $r1 :: (store (s32))',
+    ]);
+    expect(offers).toContain('r6');
+    expect(offers).not.toContain('r7');
+  });
+
+  test('renames both undefined operands of an instruction that clears a register', async () => {
+    const lines = [
+      'MOV32mr $rdi, 1, $noreg, 0, $noreg, $ecx :: (store (s32))',
+      'renamable $ecx = MOV32ri 5',
+      'MOV32mr $rdi, 1, $noreg, 4, $noreg, renamable $ecx :: (store (s32))',
+      'renamable $ecx = XOR32rr undef renamable $ecx, undef renamable $ecx, implicit-def dead $eflags',
+      'MOV32mr $rdi, 1, $noreg, 8, $noreg, renamable $ecx :: (store (s32))',
+    ];
+    const config = { ...X86, mcpu: 'x86-64', ...offering('edx') };
+    const result = await renamed(lines, { liveIns: '$rdi, $ecx', end: 'RET64' }, {}, config);
+    expect(result[3]).toBe('$edx = XOR32rr undef $edx, undef $edx, implicit-def $eflags');
   });
 
   test('renames some classes only on the critical path', async () => {
@@ -187,21 +227,37 @@ describe('the breaker', () => {
 });
 
 describe('the scheduler', () => {
-  const volatile = (line) => line.replace(':: (', ':: (volatile ');
-
   test.each([
-    ['loads', [load('r4', 'r0'), load('r5', 'r2')]],
-    ['accesses at different offsets', [store('r2', 'r0'), load('r5', 'r0', 4)]],
+    ['loads', ['$r4 = L2_loadri_io $r0, 0 :: (load (s32))', '$r5 = L2_loadri_io $r2, 0 :: (load (s32))']],
+    [
+      'accesses at different offsets',
+      ['S2_storeri_io $r0, 0, $r2 :: (store (s32))', '$r5 = L2_loadri_io $r0, 4 :: (load (s32))'],
+    ],
   ])('may swap %s', async (_, lines) => {
     expect(await reversed(lines)).toEqual(lines.toReversed());
   });
 
   test.each([
-    ['a store and a load that may overlap', [store('r2', 'r0'), load('r5', 'r3')]],
-    ['volatile loads', [volatile(load('r4', 'r0')), volatile(load('r5', 'r2'))]],
-    ['a read of a half and a write of the pair', [store('r3', 'r0'), '$d1 = A2_tfrpi 0']],
+    [
+      'a store and a load that may overlap',
+      ['S2_storeri_io $r0, 0, $r2 :: (store (s32))', '$r5 = L2_loadri_io $r3, 0 :: (load (s32))'],
+    ],
+    [
+      'volatile loads',
+      [
+        '$r4 = L2_loadri_io $r0, 0 :: (volatile load (s32))',
+        '$r5 = L2_loadri_io $r2, 0 :: (volatile load (s32))',
+      ],
+    ],
+    [
+      'a read of a half and a write of the pair',
+      ['S2_storeri_io $r0, 0, $r3 :: (store (s32))', '$d1 = A2_tfrpi 0'],
+    ],
     ['two writes', ['$r4 = A2_tfrsi 0', '$r4 = A2_tfrt $p0, $r2']],
-    ['a load and the release of the stack', [load('r4', 'r0'), '$r29 = A2_addi $r29, 8']],
+    [
+      'a load and the release of the stack',
+      ['$r4 = L2_loadri_io $r0, 0 :: (load (s32))', '$r29 = A2_addi $r29, 8'],
+    ],
     ['anything around a call', ['$r4 = A2_tfrsi 0', CALL, '$r5 = A2_tfrsi 0']],
   ])('never swaps %s', async (_, lines) => {
     expect(await reversed(lines)).toEqual(lines.map((line) => line.replaceAll('dead ', '')));
@@ -264,7 +320,7 @@ describe('debug values', () => {
   const value = (reg) => `DBG_VALUE $${reg}, $noreg, !4, !DIExpression(), debug-location !5`;
 
   test('follow a renamed value, even past its last use, until it is overwritten', async () => {
-    const lines = [...COPIES, value('r1'), CALL.replace('&g', '&h'), value('r1')];
+    const lines = [...COPIES, value('r1'), CALL, value('r1')];
     const result = await renamed(lines, { ir }, {}, offering('r7'));
     expect([result[4], result[6]]).toEqual([value('r7'), value('noreg')]);
   });

@@ -8,10 +8,9 @@ import {
   physicalOf,
   plainExitOf,
   type RegisterOperand,
-  recomputeLiveIns,
-  recomputeLivenessFlags,
   removeIdentityCopy,
   setExit,
+  updateLiveness,
   useOf,
   valueOperand,
 } from 'mirpipe';
@@ -85,9 +84,7 @@ export function rewrite(frameless: Frameless, plan: Plan): void {
   }
 
   const changed = new Set([...plan.blocks, ...plan.exits].map(standInOf));
-  const blocks = fn.blocks.filter((block) => changed.has(block));
-  recomputeLiveIns(blocks);
-  for (const block of blocks) recomputeLivenessFlags(block);
+  updateLiveness(fn.blocks.filter((block) => changed.has(block)));
 }
 
 /** llc finds the one prologue by the flags of its directives. Without them, it takes the block to have no frame. */

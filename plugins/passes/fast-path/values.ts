@@ -2,10 +2,8 @@ import {
   type Block,
   getOrCreate,
   type Instr,
-  isGenericMove,
   type PhysicalRegister,
   physicalOf,
-  type RegisterOperand,
   type Web,
   type WebCopy,
   Webs,
@@ -42,10 +40,6 @@ export class Values {
     const bodies = blocks.map((block) =>
       frameless.bodyOf(block).flatMap((instr) => instr.registerOperands.toReversed()),
     );
-    for (const def of bodies.flat())
-      for (const use of def.isDef ? def.instr.uses : [])
-        if (owners.has(def) && owners.has(use) && this.continues(def, use))
-          owners.get(def)?.root.join((owners.get(use) as Web).root);
     // Frame code, and what follows an epilogue, expect their values at home.
     const inBodies = new Set(bodies.flat());
     for (const [operand, web] of owners) web.root.isPinned ||= !inBodies.has(operand);
@@ -98,12 +92,5 @@ export class Values {
     return (
       toWhole !== undefined && fromWhole !== undefined && toWhole.indexOf(to) === fromWhole.indexOf(from)
     );
-  }
-
-  /** Whether the result stays in the register of an input that has the same one now. */
-  private continues(def: RegisterOperand, use: RegisterOperand): boolean {
-    const { frameless } = this;
-    const isLabel = isGenericMove(def.instr) || def.isImplicit || use.isImplicit;
-    return isLabel && frameless.wholeOf(physicalOf(def)) === frameless.wholeOf(physicalOf(use));
   }
 }

@@ -162,9 +162,7 @@ export class Breaker {
     const physical = this.fn.get(physicalRegisters);
     const order = getOrCreate(this.orders, regClass, () => physical.allocatable(regClass).toReversed());
     const first = order.indexOf(this.lastTaken.get(regClass) as PhysicalRegister) + 1;
-    // An early clobber must avoid even the inputs that are undefined.
     const isEarly = web.operands.some((operand) => operand.isEarlyClobber && operand.instr === start);
-    const inputs = isEarly ? start.uses.map(physicalOf) : [];
     const wantsAll = this.context.isTapped('break') || this.context.isTapped('register');
     const { lengthensCode } = this.fn.target.scheduling;
     const wantsShort = !lengthensCode(reg);
@@ -175,7 +173,7 @@ export class Breaker {
       const isPreferred = lengthensCode(other) !== wantsShort;
       if (!isPreferred && !wantsAll && others.length > 0) continue;
       if (!this.ranges.isFreeUntil(other, end) || other.overlaps(reg)) continue;
-      if (inputs.some((input) => input.overlaps(other)) || !web.fits(reg, other)) continue;
+      if ((isEarly && start.reads(other)) || !web.fits(reg, other)) continue;
       if (isPreferred) preferred.push(other);
       else others.push(other);
     }

@@ -97,7 +97,10 @@ export class LiveRanges {
       const use = operands[index];
       if (use.kind !== 'register' || use.isDef || physicalOf(use).isNone) continue;
       // In `xor r, r`, both undefined operands must go on naming one register.
-      if (!use.isUndef || instr.uses.some((other) => other.reg === use.reg && other.tiedOperand))
+      if (
+        !use.isUndef ||
+        instr.uses.some((other) => other.reg === use.reg && other.isUndef && other.tiedOperand)
+      )
         this.live.enter(use);
     }
   }

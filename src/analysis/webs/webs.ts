@@ -123,7 +123,7 @@ export class Webs {
       else if (operand.kind === 'register' && this.isRelevant(physicalOf(operand)))
         (operand.isDef ? defs : operand.isUndef ? holes : uses).push(operand);
     }
-    const isCopy = defs.length === 1 && uses.length > 0 && this.isCopy(instr);
+    const isCopy = defs.length === 1 && uses[0]?.isImplicit === false && this.isCopy(instr);
     const results = this.enterAll(defs);
     if (defs.length > 0)
       this.passWrites(defs, results, isCopy ? this.wholeOf(physicalOf(uses[0]).units) : NONE);
