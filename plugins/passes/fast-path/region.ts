@@ -108,7 +108,9 @@ export class Region {
     const edgesInto = [...blocks, ...exits].map(
       (block) => [block, block.predecessors.filter((earlier) => inside.has(earlier))] as const,
     );
-    for (let round = 0; round < ROUNDS; round++) {
+    // Without a loop, one round in this order settles every figure.
+    const hasLoop = edgesInto.some(([, earlier], at) => earlier.some((from) => blocks.indexOf(from) >= at));
+    for (let round = 0; round < (hasLoop ? ROUNDS : 1); round++) {
       for (const [block, earlier] of edgesInto)
         visits.set(
           block,

@@ -39,9 +39,8 @@ export class Frameless {
     const { target } = fn;
     const physical = fn.get(physicalRegisters);
     this.frameInstrs = new Set([...code.prologue, ...[...code.epilogues.values()].flat()]);
-    this.managed = new LiveUnits(fn);
+    this.managed = new LiveUnits(fn).addCalleeSaved();
     this.scratch = new LiveUnits(fn);
-    for (const reg of target.registers.calleeSaved(fn)) this.managed.add(reg);
     this.managed.add(target.frames.stackPointer(target) as PhysicalRegister);
     for (const reg of code.prologue.flatMap((instr) => instr.defs).map(physicalOf))
       if (!reg.isConstant) (physical.isReserved(reg) ? this.managed : this.scratch).add(reg);
@@ -123,7 +122,7 @@ export class Frameless {
 
   private pressureOf(block: Block): number {
     const live = new LiveUnits(this.fn).addLiveOuts(block);
-    const count = () => this.general.filter((whole) => live.overlaps(whole)).length;
+    const count = () => this.general.reduce((total, whole) => total + Number(live.overlaps(whole)), 0);
     let most = 0;
     const ends = this.code.epilogues.has(block);
     for (let instr = block.last; instr; instr = instr.previous) {

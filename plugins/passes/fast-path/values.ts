@@ -80,8 +80,12 @@ export class Values {
   }
 
   private valueOf({ root: web }: Web): Value {
-    const home = this.frameless.general.find(({ units }) => units.includes(web.units[0])) as PhysicalRegister;
-    return getOrCreate(this.byWeb, web, () => ({ web, home, neighbours: new Set(), blocks: new Set() }));
+    return getOrCreate(this.byWeb, web, () => {
+      const home = this.frameless.general.find(({ units }) =>
+        units.includes(web.units[0]),
+      ) as PhysicalRegister;
+      return { web, home, neighbours: new Set(), blocks: new Set() };
+    });
   }
 
   /** Whether the instruction is a copy that would do nothing if its two values shared a register. */

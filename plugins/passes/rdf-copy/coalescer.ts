@@ -232,7 +232,7 @@ function blocksBelowCalls(fn: MachineFunction): Set<Block> {
   return blocks;
 }
 
-function isWholeCopy(instr: Instr): boolean {
+export function isWholeCopy(instr: Instr): boolean {
   if (instr.bundled.length > 0 || hasImplicitOperands(instr)) return false;
   const parts = partsCopiedBy(instr);
   if (parts?.length !== 1 || mayClearWiderRegister(instr)) return false;

@@ -1,5 +1,6 @@
-import { definePass, definePlugin, whyHardeningForbids } from 'mirpipe';
+import { definePass, definePlugin, type Instr, whyHardeningForbids } from 'mirpipe';
 import { decisions, options, statistics } from './definition';
+import { partsCopiedBy } from './equalities';
 import { Propagator } from './propagator';
 
 export type { Propagation, RdfCopyOptions, Reassignment } from './definition';
@@ -14,7 +15,10 @@ const rdfCopy = definePass({
   statistics,
   needsLiveness: true,
   skip: (fn) => whyHardeningForbids(fn, 'rename', 'drop-writes'),
-  run: (fn, context) => new Propagator(fn, context).run(),
+  run(fn, context) {
+    const isCopy = (instr: Instr) => partsCopiedBy(instr) !== undefined;
+    if (fn.blocks.some(({ instrs }) => instrs.some(isCopy))) new Propagator(fn, context).run();
+  },
 });
 
 declare module 'mirpipe' {

@@ -17,7 +17,7 @@ import {
   recomputeLivenessFlags,
   redirectDebugOperand,
 } from 'mirpipe';
-import { Coalescer } from './coalescer';
+import { Coalescer, isWholeCopy } from './coalescer';
 import type { RdfCopyContext } from './definition';
 import { Demand, type Value } from './demand';
 import { Equalities, partsCopiedBy } from './equalities';
@@ -77,7 +77,10 @@ export class Propagator {
     if (fn.version !== version) repairLiveIns();
     if (this.merger.run(this.touched)) repairLiveIns();
     this.repairDebugUses(erased);
-    const coalesces = this.context.options.coalesce && !fn.frame.isLaidOut;
+    const coalesces =
+      this.context.options.coalesce &&
+      !fn.frame.isLaidOut &&
+      fn.blocks.some(({ instrs }) => instrs.some(isWholeCopy));
     if (coalesces && new Coalescer(fn, this.context).run(this.touched)) repairLiveIns();
     if (fn.version === version) return;
     for (const block of fn.blocks) recomputeLivenessFlags(block, this.touched);

@@ -86,7 +86,8 @@ export class Graph {
     const used = new LiveUnits(fn);
     for (const block of fn.blocks)
       for (let instr = block.first; instr; instr = instr.next)
-        for (const def of instr.defs) if (def.isRenamable) used.add(physicalOf(def));
+        for (const def of instr.operands)
+          if (def.kind === 'register' && def.isDef && def.isRenamable) used.add(physicalOf(def));
     const pristine = new LiveUnits(fn).addPristines();
     const isUsable = (reg: PhysicalRegister) =>
       !reg.isConstant && !pristine.overlaps(reg) && (used.overlaps(reg) || !this.calleeSaved.overlaps(reg));
@@ -97,10 +98,9 @@ export class Graph {
 
   /** Where the web is now, if it is free to go elsewhere. */
   private homeOf(web: Web): { bank: number; color: number } | undefined {
-    if (web.operands.length === 0 || !web.isMovable || web.operands.some(({ instr }) => shapesFrame(instr)))
-      return undefined;
+    if (web.isPinned || web.operands.length === 0) return undefined;
     const bank = this.colorsByUnit.findIndex((colors) => colors.has(web.units[0]));
-    if (bank < 0) return undefined;
+    if (bank < 0 || !web.isMovable || web.operands.some(({ instr }) => shapesFrame(instr))) return undefined;
     const color = 31 - Math.clz32(this.colorsByUnit[bank].get(web.units[0]) as number);
     const whole = this.banks[bank][color];
     // Two values could share a register if one were in its upper part.

@@ -3,6 +3,7 @@ import type { MachineFunction } from '../../machine/function';
 import type { Instr } from '../../machine/instr';
 import type { RegisterOperand } from '../../machine/operand';
 import type { PhysicalRegister, RegisterMask } from '../../machine/target/registers';
+import { NONE } from '../../support/collections';
 import { clobberedUnits } from '../live-units';
 
 /** Something that gives register units their values. */
@@ -79,7 +80,11 @@ export class DefinitionList {
       this.add('clobber', block, lost, instr, undefined, isUncertain);
       if (damaged.length > 0) this.add('clobber', block, damaged, instr, undefined, true);
     }
-    const globals = member.globalDefs.flatMap((reg) => reg.units.filter((unit) => this.units.includes(unit)));
+    const { globalDefs } = member;
+    const globals =
+      globalDefs.length > 0
+        ? this.units.filter((unit) => globalDefs.some(({ units }) => units.includes(unit)))
+        : NONE;
     if (globals.length > 0) this.add('clobber', block, globals, instr, undefined, true);
     for (let index = operands.length - 1; index >= 0; index--) {
       const operand = operands[index];

@@ -81,14 +81,15 @@ export class Webs {
       else this.visit(instr);
       // The registers that the epilogue has restored are the caller's again.
       if (instr.isReturn)
-        for (const unit of new LiveUnits(this.fn).addRestored().units) live.occupy([unit]).isPinned = true;
+        for (const unit of new LiveUnits(this.fn).addRestored().units)
+          live.occupy(alone(unit)).isPinned = true;
     }
     const { units } = this.entries[block.id];
     const isListed = (unit: number) => units.includes(unit);
     this.connect(block);
     for (let index = 0; index < live.count; index++) {
       const unit = live.units[index];
-      if (isEnteredFromOutside || !(this.wholes[unit]?.some(isListed) ?? isListed(unit)))
+      if (isEnteredFromOutside || !(isListed(unit) || this.wholes[unit]?.some(isListed)))
         (live.at(unit) as Web).isPinned = true;
     }
     live.clear();
@@ -98,8 +99,8 @@ export class Webs {
   private connect(block: Block): void {
     const { units, webs } = this.entries[block.id];
     for (let index = 0; index < units.length; index++) {
-      webs[index] = this.live.occupy([units[index]], webs[index]?.root);
-      if (this.region) this.live.joinAt(this.wholeOf([units[index]]));
+      webs[index] = this.live.occupy(alone(units[index]), webs[index]?.root);
+      if (this.region) this.live.joinAt(this.wholeOf(alone(units[index])));
     }
   }
 
@@ -214,6 +215,13 @@ function attachHole(hole: RegisterOperand, others: readonly RegisterOperand[], w
 
 function hasAllocatablePart({ aliases }: PhysicalRegister, fn: MachineFunction): boolean {
   return aliases.some((alias) => fn.get(physicalRegisters).isAllocatable(alias));
+}
+
+const singleUnits: (readonly number[])[] = [];
+
+function alone(unit: number): readonly number[] {
+  singleUnits[unit] ??= [unit];
+  return singleUnits[unit];
 }
 
 function unitsOf(liveIns: readonly LiveIn[]): readonly number[] {
