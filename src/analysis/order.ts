@@ -90,11 +90,23 @@ export function orderBlocks<Node extends GraphNode & { readonly successors: read
   entry: Node,
   idBound: number,
 ): { blocks: readonly Node[]; rank: Int32Array } {
-  const search = new DepthFirstSearch<Node>(idBound, ({ successors }) =>
-    successors.length > 1 ? successors.toReversed() : successors,
-  );
-  const blocks = search.visit(entry).postorder.reverse();
   const rank = new Int32Array(idBound).fill(-1);
+  const blocks: Node[] = [];
+  const path = [entry];
+  // Until the search ends, a rank counts the edges that have been followed from its block.
+  for (rank[entry.id] = 0; path.length > 0; ) {
+    const block = path[path.length - 1];
+    if (rank[block.id] === block.successors.length) {
+      blocks.push(block);
+      path.pop();
+      continue;
+    }
+    const next = block.successors[rank[block.id]++];
+    if (rank[next.id] >= 0) continue;
+    rank[next.id] = 0;
+    path.push(next);
+  }
+  blocks.reverse();
   for (let at = 0; at < blocks.length; at++) rank[blocks[at].id] = at;
   return { blocks, rank };
 }

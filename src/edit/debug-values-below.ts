@@ -35,6 +35,7 @@ export class DebugValuesBelow {
    * Returns duplicates that go with it, one at most for each variable, in the order that llc gives them.
    */
   release(sunk: Instr, results: readonly Register[], writtenBelow?: LiveUnits): Instr[] {
+    if (this.users.size === 0) return [];
     const isResult = (reg: Register) =>
       results.some((result) => (result.isVirtual || reg.isVirtual ? result === reg : result.overlaps(reg)));
     const isSsa = results.every((reg) => reg.isVirtual);
@@ -61,7 +62,12 @@ export class DebugValuesBelow {
   }
 
   private file(user: DebugUser): void {
-    for (const { reg } of debugOperands(user.instr)) getOrCreate(this.users, reg, () => []).push(user);
+    const { operands } = user.instr;
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'register' && (operand.reg.isVirtual || !operand.reg.isNone))
+        getOrCreate(this.users, operand.reg, () => []).push(user);
+    }
   }
 
   /** Variables are told apart only once something sinks, since that takes reading the IR's metadata. */

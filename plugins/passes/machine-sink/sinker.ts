@@ -81,13 +81,13 @@ export class Sinker {
     let isAboveStore = false;
     for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
       above = instr.previous;
-      if (onlyComputes(instr)) {
+      if (instr.isDebug) {
+        this.debugValues ??= new DebugValuesBelow();
+        this.debugValues.add(instr);
+      } else if (onlyComputes(instr)) {
         if ((this.folds && this.fold(instr)) || block.successors.length < 2) continue;
         const results = this.coalesce(instr) ? undefined : movableResults(instr);
         if (results) this.consider(instr, results, isAboveStore);
-      } else if (instr.isDebug) {
-        this.debugValues ??= new DebugValuesBelow();
-        this.debugValues.add(instr);
       } else {
         isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
       }

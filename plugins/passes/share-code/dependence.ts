@@ -8,6 +8,8 @@ import {
   shapesFrame,
 } from 'mirpipe';
 
+const IMPURE = Effect.load | Effect.store | Effect.ordered;
+
 /** Whether nothing may pass the instruction. */
 export function isBarrier(instr: Instr): boolean {
   return hasEffect(instr, Effect.opaque | Effect.hiddenState) || shapesFrame(instr);
@@ -36,12 +38,9 @@ function isVariable(operand: RegisterOperand): boolean {
 
 /** Whether their accesses and other effects can happen in either order. */
 export function shareNoMemory(first: Instr, second: Instr): boolean {
-  const both = [first, second];
-  if (!both.every((instr) => hasEffect(instr, Effect.load | Effect.store | Effect.ordered))) return true;
-  return (
-    !both.some((instr) => hasEffect(instr, Effect.ordered)) &&
-    !first.fn.get(aliasing).mayConflict(first, second)
-  );
+  if (!hasEffect(first, IMPURE) || !hasEffect(second, IMPURE)) return true;
+  if (hasEffect(first, Effect.ordered) || hasEffect(second, Effect.ordered)) return false;
+  return !first.fn.get(aliasing).mayConflict(first, second);
 }
 
 /** Whether two instructions of one block, neither a barrier, can change places. */
