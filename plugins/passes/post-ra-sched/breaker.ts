@@ -83,7 +83,8 @@ export class Breaker {
   private consider(web: Web, edge: Edge, start: Instr): void {
     const { context } = this;
     const { operands } = web;
-    const end = operands.reduce((last, operand) => Math.max(last, this.ranges.timeOf(operand)), -Infinity);
+    let end = -Infinity;
+    if (!web.isPinned) for (const operand of operands) end = Math.max(end, this.ranges.timeOf(operand));
     const reg = this.renamableRegister(web, end);
     if (typeof reg === 'string') {
       this.refuse(edge, 'Pinned', reg);

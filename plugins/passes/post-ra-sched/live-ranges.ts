@@ -46,7 +46,7 @@ export class LiveRanges {
     this.opaqueAt = Infinity;
     this.live.clear();
     this.writtenAt.fill(Infinity);
-    this.watchers.clear();
+    for (const map of [this.watchers, this.times, this.edges]) map.clear();
     this.pinLive(new LiveUnits(this.fn).addLiveOuts(block).units.toArray());
     if (block.successors.length === 0) this.pinLive(this.restored);
   }
@@ -78,10 +78,10 @@ export class LiveRanges {
       if (this.watchers.size > 0) for (const use of this.takeWatchers(reg)) web.debugOperands.push(use);
       this.noteWrite(reg, def.isEarlyClobber);
       if (passesThrough(def, index)) continue;
-      const edge = edges.find(
-        (other) => other.reg === reg && (other.kind === 'anti' || other.kind === 'output'),
-      );
-      if (edge) this.edges.set(def, edge);
+      for (let at = edges.length - 1; at >= 0; at--) {
+        const { reg: cause, kind } = edges[at];
+        if (cause === reg && (kind === 'anti' || kind === 'output')) this.edges.set(def, edges[at]);
+      }
       overwritten.push(def);
       started.push(web);
     }
@@ -89,7 +89,7 @@ export class LiveRanges {
     for (let at = 0; at < started.length; at++) {
       const web = started[at].root;
       started[at] = web;
-      if (started.indexOf(web) < at || web.units.some((unit) => this.live.at(unit) === web)) continue;
+      if (started.indexOf(web) < at || this.live.has(web)) continue;
       const def = web.operands.find((operand) => operand.isDef && this.edges.has(operand));
       if (def) onComplete(web, this.edges.get(def) as Edge);
     }
@@ -117,7 +117,7 @@ export class LiveRanges {
   /** Whether nothing needs or writes `reg` from the instruction reached until `time`. */
   isFreeUntil(reg: PhysicalRegister, time: number): boolean {
     if (this.crossesOpaque(time)) return false;
-    for (const unit of reg.units) if (this.live.at(unit) || this.writtenAt[unit] <= time) return false;
+    for (const unit of reg.units) if (this.writtenAt[unit] <= time || this.live.at(unit)) return false;
     return !this.pristine.overlaps(reg);
   }
 

@@ -21,6 +21,12 @@ export class LiveWebs {
     return this.byUnit[unit]?.root;
   }
 
+  /** Whether any part of a root is live. */
+  has(web: Web): boolean {
+    for (let index = 0; index < web.units.length; index++) if (this.at(web.units[index]) === web) return true;
+    return false;
+  }
+
   /** Joins the webs that are live in any of the units, if there are some. */
   joinAt(units: readonly number[]): Web | undefined {
     let web: Web | undefined;
@@ -37,7 +43,9 @@ export class LiveWebs {
     const web = here && other ? here.join(other) : (here ?? other ?? this.create(units));
     for (let index = 0; index < units.length; index++) {
       const unit = units[index];
-      if (!this.byUnit[unit]) this.units[this.count++] = unit;
+      // A unit that is live already belongs to one of the webs that have just been joined.
+      if (this.byUnit[unit]) continue;
+      this.units[this.count++] = unit;
       this.byUnit[unit] = web;
       if (web.units !== units) web.units = including(web.units, unit);
     }
