@@ -14,6 +14,7 @@ module.exports = {
   },
   moduleNameMapper: {
     '^mirpipe$': '<rootDir>/src/api/index.ts',
+    '^mirpipe/(codegen|target)$': '<rootDir>/src/$1.ts',
     '^mirpipe/testing$': '<rootDir>/src/testing/index.ts',
   },
   modulePathIgnorePatterns: ['<rootDir>/.cache'],

@@ -44,7 +44,7 @@ const deferBuiltIns: Plugin = {
  * What every run of passes executes, with all that it imports. It is one chunk because a call into
  * another goes through a getter.
  */
-const CORE = /[\\/](src[\\/]api[\\/]index|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
+const CORE = /[\\/](src[\\/]api[\\/](index|modules)|plugins[\\/]index|src[\\/]cli[\\/]run)\.ts$/;
 
 const storeBytecode: Plugin = {
   name: 'store-bytecode',
@@ -73,6 +73,8 @@ const library = defineConfig({
   input: {
     cli: 'src/cli/bin.ts',
     index: 'src/api/index.ts',
+    codegen: 'src/codegen.ts',
+    target: 'src/target.ts',
     testing: 'src/testing/index.ts',
     jest: 'src/testing/jest-transform.ts',
     worker: 'src/api/worker.ts',

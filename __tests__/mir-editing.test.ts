@@ -1,4 +1,5 @@
-import { immediate, verify } from 'mirpipe';
+import { immediate } from 'mirpipe';
+import { verify } from 'mirpipe/codegen';
 import { mirFile, withFunction } from './support/mir';
 
 const BODY = `

@@ -47,131 +47,63 @@ export type { Block, LiveIn } from './machine/block';
 export type { FrameFacts, FrameObject } from './machine/frame';
 export type { MachineFunction } from './machine/function';
 export { Instr } from './machine/instr';
-export { MemoryFlag, MemoryOperand } from './machine/memory-operand';
+export type { MemoryOperand } from './machine/memory-operand';
 export {
   blockOperand,
   defOf,
   immediate,
-  isSameOperand,
-  isStackObject,
   type Operand,
-  RegisterFlag,
   type RegisterOperand,
   useOf,
   valueOperand,
 } from './machine/operand';
-export {
-  matchingPart,
-  physicalOf,
-  physicalOf as allocated,
-  redirectDebugOperand,
-} from './machine/physical-operands';
 export type { Register, VirtualRegister } from './machine/register';
 export type { Stage } from './machine/stage';
 
 // The model of IR
 
 export type { IrBlock } from './ir/code/block';
-export { addIrPhi, irIncomingOf, splitIrPredecessors, stemOf } from './ir/code/edits';
+export { addIrPhi, splitIrPredecessors } from './ir/code/edits';
 export type { IrInstr, IrOperand } from './ir/code/instr';
 export type { IrRoutine } from './ir/code/routine';
-export { unquote } from './ir/syntax';
 
 // Analyses
 
 export { aliasing } from './analysis/aliasing';
-export {
-  type Constraint,
-  constraintOf,
-  fitsOperand,
-  isGenericMove,
-  isIndependent,
-  isPinned,
-  isRenamable,
-  requiredClass,
-} from './analysis/constraints';
-export {
-  canCopyDirectly,
-  hasImplicitOperands,
-  hasOtherEffects,
-  mayClearWiderRegister,
-} from './analysis/copies';
+export type { Constraint } from './analysis/constraints';
 export { type Cycle, type CycleForest, cycles } from './analysis/cycles';
 export type { Definition } from './analysis/data-flow/definitions';
 export { type DataFlowGraph, dataFlow, type ReachingDefinitions } from './analysis/data-flow/graph';
 export { type DominatorTree, dominators, postDominators } from './analysis/dominators';
 export { Effect, hasEffect, onlyComputes } from './analysis/effects';
-export {
-  type BlockExit,
-  endsInBarrier,
-  exitOf,
-  fallsThrough,
-  goesStraightOn,
-  invertExit,
-  leadsOnlyTo,
-  normalSuccessors,
-  plainExitOf,
-} from './analysis/exits';
-export { whyBlocksAreFixed, whyNoBlockIsAdded } from './analysis/fixed-layout';
-export { findWrapRefusal, frameBlocks } from './analysis/frame-blocks';
-export { blocksWithFrame, prologueBlocks, shapesFrame } from './analysis/frame-code';
+export { type BlockExit, exitOf } from './analysis/exits';
+export { frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';
-export { type Edit, whyHardeningForbids } from './analysis/hardening';
-export { clausesOf } from './analysis/landing-pads';
-export { clobberedUnits, LiveUnits, liveParts } from './analysis/live-units';
-export {
-  canCopy,
-  conflictsWithPrologue,
-  findCopyObstacle,
-  isStableUse,
-  writesReservedRegister,
-} from './analysis/motion';
-export { depthFirst, orderBlocks, reachableFrom, reversePostorder } from './analysis/order';
+export type { Edit } from './analysis/hardening';
+export { LiveUnits } from './analysis/live-units';
 export { pressure } from './analysis/pressure';
-export { bytesOf, countInstrs } from './analysis/sizes';
-export { type Problem, verify } from './analysis/verify';
-export { LiveWebs } from './analysis/webs/live-webs';
+export type { Problem } from './analysis/verify';
 export type { Web } from './analysis/webs/web';
 export { type WebCopy, type WebRegion, Webs } from './analysis/webs/webs';
 export { physicalRegisters } from './machine/physical-registers';
 
 // Edits
 
-export { copyInstrs, createJumpBlock, createStandIn, eraseUnreachable, isDeadBlock } from './edit/blocks';
-export { appendJump, copyExit, fitBranchesToLayout, retarget, setExit } from './edit/branches';
+export { retarget, setExit } from './edit/branches';
 export { pooledConstant } from './edit/constant-pool';
-export {
-  debugOperands,
-  debugVariable,
-  forgetDebugUses,
-  forgetValuesPassedBy,
-  isDebugValue,
-  makeUndefined,
-} from './edit/debug-values';
-export { DebugValuesBelow } from './edit/debug-values-below';
+export { forgetDebugUses, makeUndefined } from './edit/debug-values';
 export { recomputeLiveIns, recomputeLivenessFlags, updateLiveness } from './edit/liveness';
-export { describeOperand, mergeDetails, operationOf, whyNeverMerged } from './edit/merging';
-export { laterUse, plainCopy } from './edit/operands';
-export {
-  addIncoming,
-  createPhi,
-  incomingOf,
-  removeIncoming,
-  replaceIncoming,
-  valueFrom,
-} from './edit/phis';
-export { reassign, removeIdentityCopy } from './edit/renaming';
+export { addIncoming, createPhi, incomingOf, removeIncoming, replaceIncoming, valueFrom } from './edit/phis';
 export { repairSsa } from './edit/repair-ssa';
-export { sinkInstr, sinkIntoSuccessors } from './edit/sinking';
 export { splitEdge } from './edit/split-edge';
 
 // Describing a target
 
 export { type AccessRange, disjointRanges } from './machine/target/accesses';
-export { conventionOf, hasSwiftError, preservedBy } from './machine/target/conventions';
+export { conventionOf, preservedBy } from './machine/target/conventions';
 export { needsFramePointer, realignsStack, reservesFramePointer } from './machine/target/frame-pointer';
 export { inferredRegisterRules } from './machine/target/inferred-registers';
-export { type Opcode, Trait } from './machine/target/opcode';
+export type { Opcode } from './machine/target/opcode';
 export { opposites, ordinaryBranches } from './machine/target/ordinary-branches';
 export { readTables } from './machine/target/read-tables';
 export type {
@@ -186,7 +118,7 @@ export type { Target, TargetDefinition, TargetDescription } from './machine/targ
 
 // A target's rules
 
-export { defaultRules, type TargetRules } from './machine/target/rules';
+export type { TargetRules } from './machine/target/rules';
 export type { BranchRules, Condition, Exit } from './machine/target/rules/branches';
 export type { CopiedPart, CopyRules, SimplerForm } from './machine/target/rules/copies';
 export type { AddressFold, FoldingRules } from './machine/target/rules/folding';
@@ -204,23 +136,12 @@ export type {
 export type { BlockEnd, FrameRules, GeneralRegisters } from './machine/target/rules/frames';
 export type { Copy, InstrRules } from './machine/target/rules/instrs';
 export type { LaneRules } from './machine/target/rules/lanes';
-export {
-  applied,
-  type Formula,
-  type MeaningRules,
-  type Operation,
-  plusImmediate,
-  type Shortcut,
-  type Transfer,
-} from './machine/target/rules/meaning';
+export type { Formula, MeaningRules, Operation, Shortcut, Transfer } from './machine/target/rules/meaning';
 export type { RegisterRules } from './machine/target/rules/registers';
 export type { SchedulingRules } from './machine/target/rules/scheduling';
 export type { SinkingRules } from './machine/target/rules/sinking';
-export { ANY_DISTANCE, type Assignment, type BranchForm, type SizeRules } from './machine/target/rules/sizes';
+export type { Assignment, BranchForm, SizeRules } from './machine/target/rules/sizes';
 
-// Support
+// Errors
 
-export { BitSet } from './support/bit-set';
-export { getOrCreate } from './support/collections';
 export { MirpipeError, SourceError, UsageError } from './support/errors';
-export { seededRandom } from './support/random';

@@ -1,4 +1,5 @@
-import { pressure, verify } from 'mirpipe';
+import { pressure } from 'mirpipe';
+import { verify } from 'mirpipe/codegen';
 import { mirFile, withFunction } from '../support/mir';
 
 const problemsOf = async (body) =>

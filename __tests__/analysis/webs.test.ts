@@ -1,4 +1,5 @@
-import { constraintOf, Webs } from 'mirpipe';
+import { Webs } from 'mirpipe';
+import { constraintOf } from 'mirpipe/codegen';
 import { DEBUG_IR } from '../support/allocated';
 import { dedent, mirFile, withFunction } from '../support/mir';
 

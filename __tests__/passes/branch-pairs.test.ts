@@ -1,6 +1,7 @@
 // `JNE a; JNP b` is one test of floating-point equality only while the block falls into `a`.
 
-import { fitBranchesToLayout, splitEdge } from 'mirpipe';
+import { splitEdge } from 'mirpipe';
+import { fitBranchesToLayout } from 'mirpipe/codegen';
 import { FRAMED, fileOf, runOnBody } from '../support/bodies';
 import { withFunction } from '../support/mir';
 

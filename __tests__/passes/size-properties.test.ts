@@ -1,7 +1,8 @@
 // Random functions must compute the same after the passes of the `size` preset, whatever plugins answer.
 // `check` is the judge, and a walk of each block tests the flags and live-in lists that it does not read.
 
-import { bytesOf, definePlugin, LiveUnits, physicalRegisters } from 'mirpipe';
+import { definePlugin, LiveUnits, physicalRegisters } from 'mirpipe';
+import { bytesOf } from 'mirpipe/codegen';
 import { bodyOf, DEBUG_IR, debugValue, FRAMED } from '../support/allocated';
 import { mirFile, runPasses, withFunction, withLiveness } from '../support/mir';
 import { range, seeded } from '../support/random';

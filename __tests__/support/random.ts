@@ -1,4 +1,4 @@
-import { seededRandom } from 'mirpipe';
+import { seededRandom } from '../../src/support/random';
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 

@@ -1,4 +1,5 @@
-import { defaultRules, physicalRegisters, splitEdge, transform } from 'mirpipe';
+import { physicalRegisters, splitEdge, transform } from 'mirpipe';
+import { defaultRules } from 'mirpipe/target';
 import { answering, mirFile, runPasses, withFunction } from '../support/mir';
 
 const gpu = (mcpu = 'gfx900') => ({ mtriple: 'amdgcn-amd-amdhsa', mcpu });

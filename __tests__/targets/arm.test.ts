@@ -1,4 +1,5 @@
-import { defaultRules, physicalRegisters, splitEdge, transform } from 'mirpipe';
+import { physicalRegisters, splitEdge, transform } from 'mirpipe';
+import { defaultRules } from 'mirpipe/target';
 import { mirFile, runPasses, withFunction } from '../support/mir';
 
 const ALWAYS = '14 /* CC::al */, $noreg';

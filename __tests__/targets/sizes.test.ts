@@ -1,4 +1,4 @@
-import { bytesOf } from 'mirpipe';
+import { bytesOf } from 'mirpipe/codegen';
 import { mirFile, withFunction } from '../support/mir';
 
 async function measure(line, config) {

@@ -4,5 +4,5 @@ import type { Host } from '../session/session';
 /** The built-in plugins and the public modules. Neither is loaded until it is needed. */
 export const host: Host = {
   loadBuiltIns: async () => (await import('../../plugins')).builtInPlugins,
-  createOrigin: () => new Origin(async () => ({ mirpipe: await import('./index') })),
+  createOrigin: () => new Origin(async () => (await import('./modules')).publicModules),
 };

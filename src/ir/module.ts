@@ -2,6 +2,7 @@ import { getOrCreate } from '../support/collections';
 import { DebugInfo } from './debug-info';
 import { EmbeddedFunction, splitSignature } from './function';
 import { DataLayout } from './layout';
+import { unquote } from './syntax';
 
 /** Something that is looked up in a module. All else that a module says follows from the answers. */
 export interface IrQuestion {
@@ -86,8 +87,9 @@ export class IrModule {
     return this.answer({ kind: 'signature', name });
   }
 
-  /** What a caller may know of a function, whether it is declared or defined. */
-  callee(name: string): Callee | undefined {
+  /** What a caller may know of a function, declared or defined, by its spelling as an operand, such as `@f`. */
+  callee(spelling: string): Callee | undefined {
+    const name = unquote(spelling.slice(1));
     return getOrCreate(this.callees, name, () => {
       const signature = this.signature(name);
       if (signature === undefined) return undefined;

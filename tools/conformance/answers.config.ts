@@ -1,6 +1,7 @@
 // Overrules every decision of every pass, as MIRPIPE_ANSWERS says: `yes`, `no` or a seed.
 
-import { defineConfig, definePlugin, seededRandom } from 'mirpipe';
+import { defineConfig, definePlugin } from 'mirpipe';
+import { seededRandom } from '../../src/support/random';
 
 const mode = process.env.MIRPIPE_ANSWERS ?? '1';
 /** From 0 up to 1. */

@@ -12,8 +12,8 @@ import {
   type RegisterOperand,
   recomputeLivenessFlags,
   setExit,
-  Trait,
 } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { transform } from './commands';
 
 /** One fault that could be planted. Each keeps the function well formed. */

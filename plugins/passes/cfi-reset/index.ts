@@ -1,11 +1,5 @@
-import {
-  type Block,
-  definePass,
-  definePlugin,
-  type MachineFunction,
-  reachableFrom,
-  valueOperand,
-} from 'mirpipe';
+import { type Block, definePass, definePlugin, type MachineFunction, valueOperand } from 'mirpipe';
+import { reachableFrom } from 'mirpipe/codegen';
 
 type Part = 'frame-setup' | 'frame-destroy';
 

@@ -1,4 +1,5 @@
-import { definePass, definePlugin, type MachineFunction, whyBlocksAreFixed } from 'mirpipe';
+import { definePass, definePlugin, type MachineFunction } from 'mirpipe';
+import { whyBlocksAreFixed } from 'mirpipe/codegen';
 import { type CompactLayoutContext, decisions, options, statistics } from './definition';
 import { IslandPlacer } from './islands';
 import { Layout } from './layout';

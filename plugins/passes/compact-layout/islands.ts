@@ -1,4 +1,6 @@
-import { type Block, createJumpBlock, exitOf, getOrCreate, retarget, setExit } from 'mirpipe';
+import { type Block, exitOf, retarget, setExit } from 'mirpipe';
+import { createJumpBlock } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { CompactLayoutContext } from './definition';
 import { bytesAt, type Layout, type Piece } from './layout';
 

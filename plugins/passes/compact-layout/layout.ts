@@ -2,16 +2,12 @@ import {
   type Block,
   type BlockExit,
   type BranchForm,
-  bytesOf,
   dominators,
-  endsInBarrier,
   exitOf,
-  invertExit,
   type MachineFunction,
-  normalSuccessors,
-  prologueBlocks,
   setExit,
 } from 'mirpipe';
+import { bytesOf, endsInBarrier, invertExit, normalSuccessors, prologueBlocks } from 'mirpipe/codegen';
 
 /** A block, as the layout sees it. */
 export class Piece {

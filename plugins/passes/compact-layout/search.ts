@@ -1,4 +1,5 @@
-import { frequencies, seededRandom } from 'mirpipe';
+import { frequencies } from 'mirpipe';
+import { seededRandom } from '../../support';
 import type { CompactLayoutOptions } from './definition';
 import type { Layout, Piece } from './layout';
 

@@ -1,4 +1,6 @@
-import { type Block, getOrCreate, type Instr, type MachineFunction, Trait } from 'mirpipe';
+import type { Block, Instr, MachineFunction } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 
 /** The instructions that frame lowering added, with their unwind directives. */
 export interface FrameCode {

@@ -1,4 +1,5 @@
-import { definePass, definePlugin, whyBlocksAreFixed, whyHardeningForbids } from 'mirpipe';
+import { definePass, definePlugin } from 'mirpipe';
+import { whyBlocksAreFixed, whyHardeningForbids } from 'mirpipe/codegen';
 import { decisions, options, statistics } from './definition';
 import { makeFastPath } from './planner';
 

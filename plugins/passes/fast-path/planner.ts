@@ -1,4 +1,5 @@
-import { type Block, countInstrs, findWrapRefusal, type MachineFunction } from 'mirpipe';
+import type { Block, MachineFunction } from 'mirpipe';
+import { countInstrs, findWrapRefusal } from 'mirpipe/codegen';
 import { assignColors, type Colors, type Move, movesHome } from './coloring';
 import type { FastPath, FastPathContext } from './definition';
 import { findFrameCode, isDirective } from './frame-code';

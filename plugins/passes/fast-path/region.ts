@@ -1,4 +1,5 @@
-import { type Block, countInstrs, dominators, reversePostorder } from 'mirpipe';
+import { type Block, dominators } from 'mirpipe';
+import { countInstrs, reversePostorder } from 'mirpipe/codegen';
 import { findDeadEnds } from './frame-code';
 import type { Frameless } from './registers';
 

@@ -1,20 +1,16 @@
 import {
   type Block,
-  constraintOf,
   Effect,
-  findCopyObstacle,
   type GeneralRegisters,
-  getOrCreate,
   hasEffect,
   type Instr,
-  isStackObject,
   LiveUnits,
   type MachineFunction,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
-  plainExitOf,
 } from 'mirpipe';
+import { constraintOf, findCopyObstacle, isStackObject, physicalOf, plainExitOf } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import { type FrameCode, isDirective } from './frame-code';
 
 /** What a function's code may use while it has no frame. */

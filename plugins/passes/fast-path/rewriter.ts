@@ -1,19 +1,15 @@
 import {
   type Block,
-  copyExit,
   type Instr,
   makeUndefined,
-  matchingPart,
   type PhysicalRegister,
-  physicalOf,
-  plainExitOf,
   type RegisterOperand,
-  removeIdentityCopy,
   setExit,
   updateLiveness,
   useOf,
   valueOperand,
 } from 'mirpipe';
+import { copyExit, matchingPart, physicalOf, plainExitOf, removeIdentityCopy } from 'mirpipe/codegen';
 import { isDirective } from './frame-code';
 import type { Plan } from './planner';
 import type { Frameless } from './registers';

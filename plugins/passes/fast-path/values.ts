@@ -1,13 +1,6 @@
-import {
-  type Block,
-  getOrCreate,
-  type Instr,
-  type PhysicalRegister,
-  physicalOf,
-  type Web,
-  type WebCopy,
-  Webs,
-} from 'mirpipe';
+import { type Block, type Instr, type PhysicalRegister, type Web, type WebCopy, Webs } from 'mirpipe';
+import { physicalOf } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { Region } from './region';
 import type { Frameless } from './registers';
 

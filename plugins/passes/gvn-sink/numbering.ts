@@ -1,4 +1,4 @@
-import { getOrCreate } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import type { AnyBlock, AnyInstr, Level } from './level';
 
 /**

@@ -1,4 +1,5 @@
-import { definePass, definePlugin, whyNoBlockIsAdded } from 'mirpipe';
+import { definePass, definePlugin } from 'mirpipe';
+import { whyNoBlockIsAdded } from 'mirpipe/codegen';
 import { decisions, options, statistics } from './definition';
 import { removeJumps } from './remover';
 

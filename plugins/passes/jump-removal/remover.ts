@@ -1,15 +1,13 @@
+import { type Block, frequencies, type MachineFunction } from 'mirpipe';
 import {
-  type Block,
   copyExit,
   copyInstrs,
   countInstrs,
   createStandIn,
   eraseUnreachable,
   fitBranchesToLayout,
-  frequencies,
-  type MachineFunction,
   plainExitOf,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import type { JumpRemovalContext, Trace } from './definition';
 import { jumpTarget, lastSuccessor, tracesFrom } from './traces';
 

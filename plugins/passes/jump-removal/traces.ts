@@ -1,13 +1,12 @@
+import type { Block, BlockExit } from 'mirpipe';
 import {
-  type Block,
-  type BlockExit,
   countInstrs,
   endsInBarrier,
   findCopyObstacle,
   invertExit,
   plainExitOf,
   Trait,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import type { Trace } from './definition';
 
 /** Where the jump that ends the block goes, if there is one. */

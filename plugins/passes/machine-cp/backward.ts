@@ -1,19 +1,21 @@
 import {
   type Block,
-  fitsOperand,
-  hasImplicitOperands,
   type Instr,
-  isIndependent,
-  isRenamable,
   type MachineFunction,
-  matchingPart,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
   type RegisterOperand,
+} from 'mirpipe';
+import {
+  fitsOperand,
+  hasImplicitOperands,
+  isIndependent,
+  isRenamable,
+  matchingPart,
+  physicalOf,
   reassign,
   redirectDebugOperand,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
 

@@ -1,10 +1,5 @@
-import {
-  hasOtherEffects,
-  type Instr,
-  type PhysicalRegister,
-  physicalOf,
-  type RegisterOperand,
-} from 'mirpipe';
+import type { Instr, PhysicalRegister, RegisterOperand } from 'mirpipe';
+import { hasOtherEffects, physicalOf } from 'mirpipe/codegen';
 import type { CopyContext } from './definition';
 
 /** An instruction that only gives one register the value of another, which it does not overlap. */

@@ -1,24 +1,26 @@
 import {
   type Block,
-  canCopyDirectly,
-  fitsOperand,
   type Instr,
-  isIndependent,
-  isRenamable,
   LiveUnits,
-  liveParts,
   type MachineFunction,
-  matchingPart,
-  mayClearWiderRegister,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
   type RegisterOperand,
+  type SimplerForm,
+} from 'mirpipe';
+import {
+  canCopyDirectly,
+  fitsOperand,
+  isIndependent,
+  isRenamable,
+  liveParts,
+  matchingPart,
+  mayClearWiderRegister,
+  physicalOf,
   reassign,
   redirectDebugOperand,
   requiredClass,
-  type SimplerForm,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import { asPlainCopy, countsAsCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
 import { KnownCopies, type KnownCopy } from './known-copies';

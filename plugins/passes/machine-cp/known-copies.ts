@@ -1,11 +1,5 @@
-import {
-  clobberedUnits,
-  type Instr,
-  type PhysicalRegister,
-  type RegisterMask,
-  type RegisterOperand,
-  type Tables,
-} from 'mirpipe';
+import type { Instr, PhysicalRegister, RegisterMask, RegisterOperand, Tables } from 'mirpipe';
+import { clobberedUnits } from 'mirpipe/codegen';
 import type { PlainCopy } from './copies';
 
 /** A copy above the instruction being looked at, in the same block. */

@@ -1,15 +1,12 @@
+import { type Block, type Instr, makeUndefined, type PhysicalRegister } from 'mirpipe';
 import {
-  type Block,
   canCopyDirectly,
   debugOperands,
   hasImplicitOperands,
-  type Instr,
   isRenamable,
-  makeUndefined,
-  type PhysicalRegister,
   physicalOf,
   reassign,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import { asPlainCopy, type PlainCopy } from './copies';
 import { approves, type CopyContext } from './definition';
 

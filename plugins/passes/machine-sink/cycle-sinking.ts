@@ -1,18 +1,16 @@
 import {
   type Block,
   type Cycle,
-  canCopy,
   cycles,
   forgetDebugUses,
-  getOrCreate,
   type Instr,
-  isStableUse,
   type MachineFunction,
   onlyComputes,
   pressure,
-  Trait,
   type VirtualRegister,
 } from 'mirpipe';
+import { canCopy, isStableUse, Trait } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { SinkContext } from './definition';
 import { readsChangingMemory } from './legality';
 

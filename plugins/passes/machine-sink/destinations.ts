@@ -1,12 +1,5 @@
-import {
-  type Block,
-  cycles,
-  dominators,
-  frequencies,
-  getOrCreate,
-  type Instr,
-  type VirtualRegister,
-} from 'mirpipe';
+import { type Block, cycles, dominators, frequencies, type Instr, type VirtualRegister } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import type { SinkContext } from './definition';
 import { canReceive, reachesAllUses } from './legality';
 

@@ -1,4 +1,5 @@
-import { type Block, getOrCreate, type Instr, type Register, splitEdge } from 'mirpipe';
+import { type Block, type Instr, type Register, splitEdge } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import type { SinkContext } from './definition';
 import { canSinkOntoEdge } from './legality';
 

@@ -6,19 +6,16 @@
 
 import {
   type AddressFold,
-  canCopy,
   defOf,
   forgetDebugUses,
   type Instr,
-  isStableUse,
   type Operand,
   type PhysicalRegister,
   type RegisterClass,
-  RegisterFlag,
   type RegisterOperand,
-  Trait,
   type VirtualRegister,
 } from 'mirpipe';
+import { canCopy, isStableUse, RegisterFlag, Trait } from 'mirpipe/codegen';
 import type { SinkContext } from './definition';
 import type { Profitability } from './profitability';
 

@@ -6,10 +6,10 @@ import {
   Effect,
   hasEffect,
   type Instr,
-  isStableUse,
   type RegisterOperand,
   type VirtualRegister,
 } from 'mirpipe';
+import { isStableUse } from 'mirpipe/codegen';
 
 /** Whether a load above this instruction could read something else below it. */
 export function blocksLoads(instr: Instr): boolean {

@@ -1,13 +1,13 @@
 import {
   type Block,
   cycles,
-  getOrCreate,
   type Instr,
   postDominators,
   pressure,
   type RegisterClass,
   type VirtualRegister,
 } from 'mirpipe';
+import { getOrCreate } from '../../support';
 
 /** LLVM's verdict on a legal move, with its reason. */
 export interface Judgement {

@@ -1,14 +1,12 @@
 import {
   type Block,
-  conflictsWithPrologue,
-  DebugValuesBelow,
   dominators,
   type Instr,
   type MachineFunction,
   onlyComputes,
-  sinkInstr,
   type VirtualRegister,
 } from 'mirpipe';
+import { conflictsWithPrologue, DebugValuesBelow, sinkInstr } from 'mirpipe/codegen';
 import type { SinkContext } from './definition';
 import { Destinations } from './destinations';
 import { copyChain, EdgeSplits, isCopyLike } from './edge-splits';

@@ -1,4 +1,5 @@
-import { aliasing, type Block, cycles, dominators, getOrCreate, type Instr, postDominators } from 'mirpipe';
+import { aliasing, type Block, cycles, dominators, type Instr, postDominators } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import type { SinkOptions } from './definition';
 
 /** Finds what could change the memory that a load reads, on its way from one block to a later one. */

@@ -8,20 +8,18 @@
 
 import {
   type Block,
-  getOrCreate,
   type Instr,
-  isGenericMove,
   type MachineFunction,
   makeUndefined,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
   type RegisterClass,
   type RegisterOperand,
-  requiredClass,
   UsageError,
   type Web,
 } from 'mirpipe';
+import { isGenericMove, physicalOf, requiredClass } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { FalseDependence, SchedulingContext } from './definition';
 import { criticalPath, type Edge, type Node } from './graph';
 import type { GraphBuilder } from './graph-builder';

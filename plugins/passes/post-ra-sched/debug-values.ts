@@ -1,4 +1,5 @@
-import { debugOperands, debugVariable, type Instr, isDebugValue, makeUndefined, physicalOf } from 'mirpipe';
+import { type Instr, makeUndefined } from 'mirpipe';
+import { debugOperands, debugVariable, isDebugValue, physicalOf } from 'mirpipe/codegen';
 import type { Region } from './regions';
 
 /**

@@ -1,11 +1,5 @@
-import {
-  cycles,
-  type MachineFunction,
-  physicalOf,
-  physicalRegisters,
-  type RegisterOperand,
-  Trait,
-} from 'mirpipe';
+import { cycles, type MachineFunction, physicalRegisters, type RegisterOperand } from 'mirpipe';
+import { physicalOf, Trait } from 'mirpipe/codegen';
 import { connect, type Graph, Node } from './graph';
 import { MemoryOrder } from './memory-order';
 import type { Region } from './regions';

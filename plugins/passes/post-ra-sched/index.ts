@@ -1,10 +1,5 @@
-import {
-  definePass,
-  definePlugin,
-  type MachineFunction,
-  recomputeLivenessFlags,
-  whyHardeningForbids,
-} from 'mirpipe';
+import { definePass, definePlugin, type MachineFunction, recomputeLivenessFlags } from 'mirpipe';
+import { whyHardeningForbids } from 'mirpipe/codegen';
 import { Breaker } from './breaker';
 import { decisions, options, type SchedulingContext, statistics } from './definition';
 import { GraphBuilder } from './graph-builder';

@@ -1,4 +1,5 @@
-import { type Instr, type Target, Trait } from 'mirpipe';
+import type { Instr, Target } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import type { Estimate } from './definition';
 import type { Graph, Node } from './graph';
 

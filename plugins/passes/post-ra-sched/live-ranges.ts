@@ -3,17 +3,15 @@
 
 import {
   type Block,
-  debugOperands,
-  getOrCreate,
   type Instr,
   LiveUnits,
-  LiveWebs,
   type MachineFunction,
   type PhysicalRegister,
-  physicalOf,
   type RegisterOperand,
   type Web,
 } from 'mirpipe';
+import { debugOperands, LiveWebs, physicalOf } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { Edge } from './graph';
 import { isOpaque } from './regions';
 

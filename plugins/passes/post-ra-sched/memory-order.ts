@@ -1,4 +1,5 @@
-import { aliasing, type Instr, type MachineFunction, type PhysicalRegister, Trait } from 'mirpipe';
+import { aliasing, type Instr, type MachineFunction, type PhysicalRegister } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { connect, type Node } from './graph';
 
 /** How many of the latest nodes `ancestors` has a bit for. */

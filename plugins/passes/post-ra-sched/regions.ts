@@ -1,4 +1,5 @@
-import { type Block, Effect, hasEffect, type Instr, Trait } from 'mirpipe';
+import { type Block, Effect, hasEffect, type Instr } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 
 /** A run of instructions that may change places, and nothing else may come between. */
 export interface Region {

@@ -1,13 +1,5 @@
-import {
-  type Block,
-  canCopy,
-  Effect,
-  hasEffect,
-  type Instr,
-  liveParts,
-  type PhysicalRegister,
-  writesReservedRegister,
-} from 'mirpipe';
+import { type Block, Effect, hasEffect, type Instr, type PhysicalRegister } from 'mirpipe';
+import { canCopy, liveParts, writesReservedRegister } from 'mirpipe/codegen';
 
 /** What a run of the sinker moves. */
 export interface SinkPolicy {

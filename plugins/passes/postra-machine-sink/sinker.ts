@@ -1,9 +1,6 @@
 import {
   aliasing,
-  allocated,
   type Block,
-  conflictsWithPrologue,
-  DebugValuesBelow,
   Effect,
   hasEffect,
   type Instr,
@@ -11,10 +8,15 @@ import {
   type MachineFunction,
   physicalRegisters,
   type RegisterOperand,
+} from 'mirpipe';
+import {
+  conflictsWithPrologue,
+  DebugValuesBelow,
+  physicalOf,
   shapesFrame,
   sinkIntoSuccessors,
   Trait,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
 import type { SinkContext } from './definition';
 import { isLiveIn, type SinkPolicy } from './policies';
 
@@ -73,8 +75,8 @@ export class Sinker {
       for (const operand of operands) {
         if (operand.kind !== 'register' || operand.isDef) continue;
         // As in llc, an undefined use counts too.
-        this.read.add(allocated(operand));
-        if (operand.isKill && !this.written.covers(allocated(operand))) this.kills.push(operand);
+        this.read.add(physicalOf(operand));
+        if (operand.isKill && !this.written.covers(physicalOf(operand))) this.kills.push(operand);
       }
     }
     this.written.addWrites(instr);
@@ -84,12 +86,13 @@ export class Sinker {
   private trySinking(instr: Instr): boolean {
     const { context, written, read, policy } = this;
     const from = instr.block;
-    const isIncidental = (def: RegisterOperand) => !instr.isCopy && (def.isDead || allocated(def).isConstant);
-    const results = instr.defs.filter((def) => !isIncidental(def)).map(allocated);
-    const clobbers = instr.defs.filter(isIncidental).map(allocated);
+    const isIncidental = (def: RegisterOperand) =>
+      !instr.isCopy && (def.isDead || physicalOf(def).isConstant);
+    const results = instr.defs.filter((def) => !isIncidental(def)).map(physicalOf);
+    const clobbers = instr.defs.filter(isIncidental).map(physicalOf);
     const sources = instr.uses
       .filter((use) => instr.isCopy || use.readsRegister)
-      .map(allocated)
+      .map(physicalOf)
       .filter((reg) => !reg.isNone);
     if (results.some((reg) => written.overlaps(reg) || read.overlaps(reg)))
       return this.refuse(instr, 'ResultUsed', 'its destination is used further down the block');

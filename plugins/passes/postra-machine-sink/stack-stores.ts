@@ -1,13 +1,5 @@
-import {
-  aliasing,
-  type Block,
-  Effect,
-  hasEffect,
-  type Instr,
-  type MachineFunction,
-  reachableFrom,
-  Trait,
-} from 'mirpipe';
+import { aliasing, type Block, Effect, hasEffect, type Instr, type MachineFunction } from 'mirpipe';
+import { reachableFrom, Trait } from 'mirpipe/codegen';
 import { isMovable, isProperPart, type SinkPolicy } from './policies';
 
 /**

@@ -4,12 +4,11 @@ import {
   type FrameBuilder,
   type FramePlan,
   frameBlocks,
-  isDebugValue,
-  isStackObject,
   type MachineFunction,
   type PhysicalRegister,
   physicalRegisters,
 } from 'mirpipe';
+import { isDebugValue, isStackObject } from 'mirpipe/codegen';
 import { rebaseDebugValue } from './debug-values';
 import type { FrameContext } from './definition';
 import { estimateSize, type Layout, layOut, recordLayout } from './layout';

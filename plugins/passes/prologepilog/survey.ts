@@ -1,4 +1,5 @@
-import { defineAnalysis, type Instr, isStackObject, LiveUnits, unquote } from 'mirpipe';
+import { defineAnalysis, type Instr, LiveUnits } from 'mirpipe';
+import { isStackObject } from 'mirpipe/codegen';
 
 /** What one walk over a function tells about its frame. */
 export interface Survey {
@@ -17,7 +18,7 @@ function isFinalCall(instr: Instr): boolean {
   const { ir } = instr.fn;
   const name = instr.operands.find((operand) => operand.kind === 'global')?.value;
   if (!ir || name === undefined || ir.has('uwtable')) return false;
-  const attributes = ir.module.callee(unquote(name.slice(1)))?.attributes;
+  const attributes = ir.module.callee(name)?.attributes;
   return Boolean(attributes?.has('noreturn') && attributes.has('nounwind'));
 }
 

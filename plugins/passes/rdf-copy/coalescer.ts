@@ -1,27 +1,29 @@
 import {
   type Block,
   type CopiedPart,
-  canCopyDirectly,
-  depthFirst,
   dominators,
   frequencies,
-  getOrCreate,
-  hasImplicitOperands,
   type Instr,
-  isGenericMove,
   LiveUnits,
   type MachineFunction,
-  mayClearWiderRegister,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
   type RegisterClass,
   type RegisterOperand,
-  requiredClass,
   type Web,
   type WebCopy,
   Webs,
 } from 'mirpipe';
+import {
+  canCopyDirectly,
+  depthFirst,
+  hasImplicitOperands,
+  isGenericMove,
+  mayClearWiderRegister,
+  physicalOf,
+  requiredClass,
+} from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { RdfCopyContext, Reassignment } from './definition';
 import { partsCopiedBy } from './equalities';
 

@@ -1,4 +1,5 @@
-import { BitSet, type DataFlowGraph, type Definition, type Instr } from 'mirpipe';
+import type { DataFlowGraph, Definition, Instr } from 'mirpipe';
+import { BitSet } from '../../support';
 import type { Equalities } from './equalities';
 
 /** One unit of one definition. */

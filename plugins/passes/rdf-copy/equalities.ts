@@ -1,16 +1,13 @@
 import {
   type CopiedPart,
-  canCopyDirectly,
   type DataFlowGraph,
   type Definition,
-  hasOtherEffects,
   type Instr,
-  matchingPart,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
   type ReachingDefinitions,
 } from 'mirpipe';
+import { canCopyDirectly, hasOtherEffects, matchingPart, physicalOf } from 'mirpipe/codegen';
 
 /** The parts that an instruction copies, if it does nothing else and does so whenever it runs. */
 export function partsCopiedBy(instr: Instr): readonly CopiedPart[] | undefined {

@@ -1,4 +1,5 @@
-import { definePass, definePlugin, type Instr, whyHardeningForbids } from 'mirpipe';
+import { definePass, definePlugin, type Instr } from 'mirpipe';
+import { whyHardeningForbids } from 'mirpipe/codegen';
 import { decisions, options, statistics } from './definition';
 import { partsCopiedBy } from './equalities';
 import { Propagator } from './propagator';

@@ -1,13 +1,5 @@
-import {
-  canCopyDirectly,
-  fitsOperand,
-  isIndependent,
-  type PhysicalRegister,
-  physicalOf,
-  physicalRegisters,
-  type RegisterOperand,
-  requiredClass,
-} from 'mirpipe';
+import { type PhysicalRegister, physicalRegisters, type RegisterOperand } from 'mirpipe';
+import { canCopyDirectly, fitsOperand, isIndependent, physicalOf, requiredClass } from 'mirpipe/codegen';
 
 /** Why a use cannot name `replacement`, even though that register holds the same value. */
 export function obstacleTo(

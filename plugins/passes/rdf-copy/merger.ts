@@ -3,12 +3,12 @@ import {
   type Definition,
   dominators,
   frequencies,
-  getOrCreate,
   type Instr,
   LiveUnits,
   type MachineFunction,
-  physicalOf,
 } from 'mirpipe';
+import { physicalOf } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { RdfCopyContext } from './definition';
 
 /** Copies that one at the end of `home` can stand for. */

@@ -3,20 +3,22 @@ import {
   type DataFlowGraph,
   type Definition,
   dataFlow,
-  hasImplicitOperands,
   type Instr,
   LiveUnits,
   type MachineFunction,
-  mayClearWiderRegister,
   type PhysicalRegister,
-  physicalOf,
   type ReachingDefinitions,
   type RegisterOperand,
-  reassign,
   recomputeLiveIns,
   recomputeLivenessFlags,
-  redirectDebugOperand,
 } from 'mirpipe';
+import {
+  hasImplicitOperands,
+  mayClearWiderRegister,
+  physicalOf,
+  reassign,
+  redirectDebugOperand,
+} from 'mirpipe/codegen';
 import { Coalescer, isWholeCopy } from './coalescer';
 import type { RdfCopyContext } from './definition';
 import { Demand, type Value } from './demand';

@@ -1,21 +1,23 @@
 import {
   type Block,
-  bytesOf,
-  depthFirst,
   dominators,
   Effect,
-  getOrCreate,
   hasEffect,
   type Instr,
-  isPinned,
-  isStableUse,
   LiveUnits,
   type MachineFunction,
+} from 'mirpipe';
+import {
+  bytesOf,
+  depthFirst,
+  isPinned,
+  isStableUse,
   operationOf,
   physicalOf,
   Trait,
   whyNeverMerged,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { RecolorContext } from './definition';
 import { type Graph, partsLike, type Value } from './graph';
 

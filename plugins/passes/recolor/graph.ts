@@ -1,20 +1,16 @@
 import {
   type Block,
-  blocksWithFrame,
-  getOrCreate,
   type Instr,
   LiveUnits,
   type MachineFunction,
-  matchingPart,
   type PhysicalRegister,
-  physicalOf,
   physicalRegisters,
-  prologueBlocks,
   type RegisterOperand,
-  shapesFrame,
   type Web,
   Webs,
 } from 'mirpipe';
+import { blocksWithFrame, matchingPart, physicalOf, prologueBlocks, shapesFrame } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { Term } from './terms';
 
 /** The registers among which values move. A color is an index into them, and a set of colors is a 32-bit mask. */

@@ -5,9 +5,8 @@ import {
   type MachineFunction,
   recomputeLiveIns,
   recomputeLivenessFlags,
-  removeIdentityCopy,
-  whyHardeningForbids,
 } from 'mirpipe';
+import { removeIdentityCopy, whyHardeningForbids } from 'mirpipe/codegen';
 import { ConstantKeeper } from './constants';
 import { decisions, options, type RecolorContext, statistics } from './definition';
 import { Graph } from './graph';

@@ -1,4 +1,4 @@
-import { seededRandom } from 'mirpipe';
+import { seededRandom } from '../../support';
 import type { RecolorOptions } from './definition';
 import type { Value } from './graph';
 import type { Term } from './terms';

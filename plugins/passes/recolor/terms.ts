@@ -1,11 +1,6 @@
-import {
-  bytesOf,
-  getOrCreate,
-  type Instr,
-  type PhysicalRegister,
-  physicalOf,
-  type RegisterOperand,
-} from 'mirpipe';
+import type { Instr, PhysicalRegister, RegisterOperand } from 'mirpipe';
+import { bytesOf, physicalOf } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import { partsLike, type Value } from './graph';
 
 interface Use {

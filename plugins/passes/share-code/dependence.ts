@@ -1,12 +1,5 @@
-import {
-  aliasing,
-  allocated,
-  Effect,
-  hasEffect,
-  type Instr,
-  type RegisterOperand,
-  shapesFrame,
-} from 'mirpipe';
+import { aliasing, Effect, hasEffect, type Instr, type RegisterOperand } from 'mirpipe';
+import { physicalOf, shapesFrame } from 'mirpipe/codegen';
 
 const IMPURE = Effect.load | Effect.store | Effect.ordered;
 
@@ -32,7 +25,7 @@ export function shareNoRegister(
 }
 
 function isVariable(operand: RegisterOperand): boolean {
-  const reg = allocated(operand);
+  const reg = physicalOf(operand);
   return !reg.isNone && !reg.isConstant;
 }
 

@@ -1,14 +1,5 @@
-import {
-  type Block,
-  type BlockExit,
-  exitOf,
-  fitBranchesToLayout,
-  leadsOnlyTo,
-  normalSuccessors,
-  retarget,
-  setExit,
-  Trait,
-} from 'mirpipe';
+import { type Block, type BlockExit, exitOf, retarget, setExit } from 'mirpipe';
+import { fitBranchesToLayout, leadsOnlyTo, normalSuccessors, Trait } from 'mirpipe/codegen';
 
 /** Undefined if the block's branches cannot be rewritten, or are not all that leads out of it but exceptions. */
 export function normalExitOf(block: Block): BlockExit | undefined {

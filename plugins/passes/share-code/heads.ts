@@ -1,17 +1,13 @@
+import { type Block, type Instr, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
 import {
-  type Block,
   bytesOf,
   depthFirst,
   forgetValuesPassedBy,
-  getOrCreate,
-  type Instr,
-  LiveUnits,
-  type MachineFunction,
   mergeDetails,
   operationOf,
-  updateLiveness,
   whyNeverMerged,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { areIndependent, isBarrier, shareNoRegister } from './dependence';
 import { canHoist, dropClaims, isArmOf, isHarmless, isScratch, placeAbove, WINDOW } from './hoisting';

@@ -1,15 +1,7 @@
 // When code can move from the arms of a branch to just above it.
 
-import {
-  allocated,
-  type Block,
-  type Instr,
-  LiveUnits,
-  onlyComputes,
-  type RegisterOperand,
-  shapesFrame,
-  writesReservedRegister,
-} from 'mirpipe';
+import { type Block, type Instr, LiveUnits, onlyComputes, type RegisterOperand } from 'mirpipe';
+import { physicalOf, shapesFrame, writesReservedRegister } from 'mirpipe/codegen';
 import { isBarrier, shareNoMemory, shareNoRegister } from './dependence';
 import { isOrdinary } from './flow';
 
@@ -28,7 +20,7 @@ export function canHoist(instr: Instr): boolean {
 
 /** Flags that an instruction destroys in passing. They may be destroyed wherever they are not live. */
 export function isScratch(def: RegisterOperand): boolean {
-  return def.isDead && def.isImplicit && def.instr.opcode.implicitDefs.includes(allocated(def));
+  return def.isDead && def.isImplicit && def.instr.opcode.implicitDefs.includes(physicalOf(def));
 }
 
 /**
@@ -36,7 +28,7 @@ export function isScratch(def: RegisterOperand): boolean {
  * or the comparison above it if they would destroy its flags.
  */
 export function placeAbove(block: Block, instrs: readonly Instr[]): Instr | undefined {
-  const scratch = instrs.flatMap(({ defs }) => defs.filter(isScratch).map(allocated));
+  const scratch = instrs.flatMap(({ defs }) => defs.filter(isScratch).map(physicalOf));
   const live = new LiveUnits(block.fn).addLiveOuts(block);
   const [branch] = block.terminators;
   let isAboveBranches = false;
@@ -57,7 +49,7 @@ export function placeAbove(block: Block, instrs: readonly Instr[]): Instr | unde
 
 /** Whether the instruction could run where it did not, with these registers live, and do no harm. */
 export function isHarmless(instr: Instr, live: LiveUnits): boolean {
-  return !instr.mayLoad && instr.defs.every((def) => isScratch(def) || !live.overlaps(allocated(def)));
+  return !instr.mayLoad && instr.defs.every((def) => isScratch(def) || !live.overlaps(physicalOf(def)));
 }
 
 /** Once hoisted, it no longer runs only where its line does, nor only on the operands that its promises were about. */

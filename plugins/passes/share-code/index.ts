@@ -1,10 +1,5 @@
-import {
-  definePass,
-  definePlugin,
-  type MachineFunction,
-  whyBlocksAreFixed,
-  whyHardeningForbids,
-} from 'mirpipe';
+import { definePass, definePlugin, type MachineFunction } from 'mirpipe';
+import { whyBlocksAreFixed, whyHardeningForbids } from 'mirpipe/codegen';
 import { decisions, options, type ShareCodeContext, statistics } from './definition';
 import { HeadHoister } from './heads';
 import { Merger } from './merger';

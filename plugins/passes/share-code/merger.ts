@@ -1,22 +1,18 @@
+import { type Block, type Condition, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
 import {
-  type Block,
   blocksWithFrame,
   bytesOf,
-  type Condition,
   describeOperand,
   endsInBarrier,
   fallsThrough,
   forgetValuesPassedBy,
-  getOrCreate,
   invertExit,
   isPinned,
-  LiveUnits,
-  type MachineFunction,
   mergeDetails,
   normalSuccessors,
   shapesFrame,
-  updateLiveness,
-} from 'mirpipe';
+} from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { leadTo, normalExitOf, removeIfEmpty } from './flow';
 import { bytesOfMatch, type Match, matchTails, Tail } from './tail';

@@ -1,4 +1,5 @@
-import { type Block, clausesOf, type MachineFunction } from 'mirpipe';
+import type { Block, MachineFunction } from 'mirpipe';
+import { clausesOf } from 'mirpipe/codegen';
 import type { ShareCodeContext } from './definition';
 import { normalExitOf } from './flow';
 

@@ -1,15 +1,6 @@
-import {
-  allocated,
-  type BitSet,
-  canCopyDirectly,
-  clobberedUnits,
-  getOrCreate,
-  type LiveUnits,
-  type MachineFunction,
-  type Operand,
-  type PhysicalRegister,
-  type RegisterOperand,
-} from 'mirpipe';
+import type { LiveUnits, MachineFunction, Operand, PhysicalRegister, RegisterOperand } from 'mirpipe';
+import { canCopyDirectly, clobberedUnits, physicalOf } from 'mirpipe/codegen';
+import { type BitSet, getOrCreate } from '../../support';
 
 type UnitPair = readonly [kept: number, other: number];
 
@@ -17,7 +8,7 @@ const unitPairs = new WeakMap<PhysicalRegister, Map<PhysicalRegister, UnitPair[]
 
 /** Which unit of one register is which of another. Undefined if they are not built alike. */
 function pairUnits(kept: RegisterOperand, other: RegisterOperand): UnitPair[] | undefined {
-  const [first, second] = [allocated(kept), allocated(other)];
+  const [first, second] = [physicalOf(kept), physicalOf(other)];
   const known = getOrCreate(unitPairs, first, () => new Map());
   return getOrCreate(known, second, () => {
     if (first === second) return first.units.map((unit) => [unit, unit]);
@@ -120,7 +111,7 @@ function repeatsAlike(kept: readonly Operand[], other: readonly Operand[], index
     const operand = operands[at];
     return (
       operand.kind === 'register' &&
-      allocated(operand).overlaps(allocated(operands[index] as RegisterOperand))
+      physicalOf(operand).overlaps(physicalOf(operands[index] as RegisterOperand))
     );
   };
   return kept.every((_, at) => overlaps(kept, at) === overlaps(other, at));

@@ -1,13 +1,5 @@
-import {
-  type Block,
-  bytesOf,
-  type Instr,
-  isPinned,
-  type LiveUnits,
-  type Operand,
-  operationOf,
-  whyNeverMerged,
-} from 'mirpipe';
+import type { Block, Instr, LiveUnits, Operand } from 'mirpipe';
+import { bytesOf, isPinned, operationOf, whyNeverMerged } from 'mirpipe/codegen';
 import { areIndependent, isBarrier } from './dependence';
 import { Roles } from './roles';
 

@@ -2,13 +2,12 @@ import {
   aliasing,
   type Block,
   type Instr,
-  isStackObject,
   LiveUnits,
   type MachineFunction,
   type Operand,
   type PhysicalRegister,
-  Trait,
 } from 'mirpipe';
+import { isStackObject, Trait } from 'mirpipe/codegen';
 
 /**
  * Tells which code must run between the prologue and the epilogue. `mayHaveEscaped` says that the

@@ -1,12 +1,5 @@
-import {
-  type Block,
-  type Cycle,
-  cycles,
-  dominators,
-  type MachineFunction,
-  postDominators,
-  reversePostorder,
-} from 'mirpipe';
+import { type Block, type Cycle, cycles, dominators, type MachineFunction, postDominators } from 'mirpipe';
+import { reversePostorder } from 'mirpipe/codegen';
 import type { ShrinkWrapContext } from './definition';
 import type { FrameUses } from './frame-uses';
 

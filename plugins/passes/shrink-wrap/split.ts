@@ -1,16 +1,13 @@
 import {
-  appendJump,
   type Block,
-  createJumpBlock,
   cycles,
   dominators,
   exitOf,
-  fallsThrough,
   type MachineFunction,
   postDominators,
-  reachableFrom,
   retarget,
 } from 'mirpipe';
+import { appendJump, createJumpBlock, fallsThrough, reachableFrom } from 'mirpipe/codegen';
 import type { FramePoints } from './definition';
 import type { FrameUses } from './frame-uses';
 

@@ -1,13 +1,5 @@
-import {
-  type Block,
-  cycles,
-  dominators,
-  findWrapRefusal,
-  frequencies,
-  type MachineFunction,
-  postDominators,
-  reversePostorder,
-} from 'mirpipe';
+import { type Block, cycles, dominators, frequencies, type MachineFunction, postDominators } from 'mirpipe';
+import { findWrapRefusal, reversePostorder } from 'mirpipe/codegen';
 import type { FramePoints, ShrinkWrapContext } from './definition';
 import { FrameUses } from './frame-uses';
 import { Region } from './region';

@@ -1,4 +1,5 @@
-import { type Block, type Instr, type MachineFunction, Trait } from 'mirpipe';
+import type { Block, Instr, MachineFunction } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import type { Skipped } from './definition';
 
 interface Totals {

@@ -1,11 +1,5 @@
-import {
-  type Block,
-  countInstrs,
-  findCopyObstacle,
-  goesStraightOn,
-  isDeadBlock,
-  type MachineFunction,
-} from 'mirpipe';
+import type { Block, MachineFunction } from 'mirpipe';
+import { countInstrs, findCopyObstacle, goesStraightOn, isDeadBlock } from 'mirpipe/codegen';
 import { costOfCopy, GrowthBudget } from './budget';
 import type { Tail, TailContext } from './definition';
 import { bypass, extendPhis } from './edges';

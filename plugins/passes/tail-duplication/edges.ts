@@ -3,13 +3,13 @@ import {
   type Block,
   type BlockExit,
   exitOf,
-  isDeadBlock,
   type Register,
   replaceIncoming,
   retarget,
   setExit,
   valueFrom,
 } from 'mirpipe';
+import { isDeadBlock } from 'mirpipe/codegen';
 
 /** Sends a predecessor of a simple block straight on to that block's successor. */
 export function bypass(predecessor: Block, simple: Block): void {

@@ -1,4 +1,5 @@
-import { type Block, type MachineFunction, Trait, valueFrom } from 'mirpipe';
+import { type Block, type MachineFunction, valueFrom } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import type { EarlyTailOptions, Tail, TailOptions } from './definition';
 
 /** LLVM's view of which blocks are worth copying. */

@@ -1,4 +1,5 @@
-import { type Block, endsInBarrier, exitOf, goesStraightOn } from 'mirpipe';
+import { type Block, exitOf } from 'mirpipe';
+import { endsInBarrier, goesStraightOn } from 'mirpipe/codegen';
 
 /**
  * Whether the block's end would mean the same anywhere in the layout, and copying it would not just

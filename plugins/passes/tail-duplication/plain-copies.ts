@@ -1,4 +1,4 @@
-import { isDeadBlock } from 'mirpipe';
+import { isDeadBlock } from 'mirpipe/codegen';
 import type { Copier } from './duplicator';
 import { inheritEdges } from './edges';
 

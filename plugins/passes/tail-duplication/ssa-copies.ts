@@ -1,12 +1,9 @@
 import {
   type Block,
   defOf,
-  getOrCreate,
   type Instr,
-  isDeadBlock,
   type Register,
   type RegisterClass,
-  RegisterFlag,
   type RegisterOperand,
   removeIncoming,
   repairSsa,
@@ -14,6 +11,8 @@ import {
   type VirtualRegister,
   valueFrom,
 } from 'mirpipe';
+import { isDeadBlock, RegisterFlag } from 'mirpipe/codegen';
+import { getOrCreate } from '../../support';
 import type { Copier } from './duplicator';
 import { extendPhis, inheritEdges } from './edges';
 import { substitute } from './substitution';

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { deflateRawSync } from 'node:zlib';
-import { type FunctionReport, getOrCreate, type Listing, type RunReport } from 'mirpipe';
+import type { FunctionReport, Listing, RunReport } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import type { FunctionData, FunctionEntry, PackedBlock, PackedInstr, PageIndex } from './data';
 
 function pack({ passes }: FunctionReport): FunctionData {

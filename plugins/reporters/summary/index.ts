@@ -1,4 +1,5 @@
-import { definePlugin, getOrCreate, type PassReport, type RunReport } from 'mirpipe';
+import { definePlugin, type PassReport, type RunReport } from 'mirpipe';
+import { getOrCreate } from '../../support';
 import { plural } from '../explain';
 
 export default definePlugin({

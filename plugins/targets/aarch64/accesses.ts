@@ -1,4 +1,5 @@
-import { type AccessRange, getOrCreate, type Instr, type Opcode } from 'mirpipe';
+import type { AccessRange, Instr, Opcode } from 'mirpipe';
+import { getOrCreate } from '../../support';
 
 /** How a load or store forms its address. */
 type Mode = 'scaled' | 'unscaled' | 'indexed' | 'pair' | 'pre' | 'post';

@@ -1,11 +1,5 @@
-import {
-  conventionOf,
-  defaultRules,
-  hasSwiftError,
-  type MachineFunction,
-  type PhysicalRegister,
-  preservedBy,
-} from 'mirpipe';
+import { conventionOf, type MachineFunction, type PhysicalRegister, preservedBy } from 'mirpipe';
+import { defaultRules, hasSwiftError } from 'mirpipe/target';
 
 /** Names the register mask of a function's convention, without its `csr_`. */
 function maskOf(fn: MachineFunction): string {

@@ -4,12 +4,11 @@ import {
   type FoldingRules,
   type Instr,
   immediate,
-  laterUse,
   type Operand,
-  plainCopy,
   type RegisterOperand,
   useOf,
 } from 'mirpipe';
+import { cloneOperand, cloneUse } from 'mirpipe/codegen';
 import { type AccessForm, formOf, rangeOf } from './accesses';
 
 /** How a 32-bit index is widened. */
@@ -100,8 +99,8 @@ function withOffset(
     isWorthwhile: mayPair(offset) || !mayPair(oldOffset),
     build: () => [
       isShort
-        ? rebuild(access, `${direction}UR${data}i`, [laterUse(base), immediate(offset)])
-        : rebuild(access, `${direction}R${data}ui`, [laterUse(base), immediate(offset / size)]),
+        ? rebuild(access, `${direction}UR${data}i`, [cloneUse(base), immediate(offset)])
+        : rebuild(access, `${direction}R${data}ui`, [cloneUse(base), immediate(offset / size)]),
     ],
   };
 }
@@ -124,14 +123,14 @@ function withIndex(access: Instr, form: AccessForm, address: IndexedAddress): Ad
       baseRegister.constrain(bases);
       const narrow = extension && isWide ? fn.createRegister(tables.regClass('gpr32')) : undefined;
       const rebuilt = rebuild(access, `${form.direction}R${form.data}ro${extension ? 'W' : 'X'}`, [
-        laterUse(base),
-        narrow ? useOf(narrow) : laterUse(index),
+        cloneUse(base),
+        narrow ? useOf(narrow) : cloneUse(index),
         immediate(extension === 'signed' ? 1 : 0),
         immediate(shift === 0 ? 0 : 1),
       ]);
       if (!narrow) return [rebuilt];
       return [
-        fn.createInstr('COPY', [defOf(narrow), laterUse(index, tables.findSubRegister('sub_32'))]),
+        fn.createInstr('COPY', [defOf(narrow), cloneUse(index, tables.findSubRegister('sub_32'))]),
         rebuilt,
       ];
     },
@@ -139,7 +138,7 @@ function withIndex(access: Instr, form: AccessForm, address: IndexedAddress): Ad
 }
 
 function rebuild(access: Instr, opcode: string, address: readonly Operand[]): Instr {
-  return access.fn.createInstr(opcode, [plainCopy(access.registerAt(0)), ...address]);
+  return access.fn.createInstr(opcode, [cloneOperand(access.registerAt(0)), ...address]);
 }
 
 export const folding: FoldingRules = { isEnabled: true, intoAddress };

@@ -5,8 +5,8 @@ import {
   type Instr,
   type InstrRules,
   type SinkingRules,
-  Trait,
 } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { rangeOf } from './accesses';
 import { isCheapConstant } from './immediates';
 

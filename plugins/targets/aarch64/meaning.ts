@@ -1,12 +1,5 @@
-import {
-  applied,
-  type Formula,
-  type Instr,
-  type MeaningRules,
-  type Operand,
-  plusImmediate,
-  type Transfer,
-} from 'mirpipe';
+import type { Formula, Instr, MeaningRules, Operand, Transfer } from 'mirpipe';
+import { formulaOf, plusImmediate } from 'mirpipe/target';
 
 const COMMUTATIVE = /^((ADDS?|ANDS?|ORR|EOR)[WX]rr|M(ADD|SUB)[WX]rrr|[SU]MULHrr|F(ADD|MUL)[HSD]rr)$/;
 const TRANSFER = /^(LD|ST)U?R(BB|HH|SB[WX]|SH[WX]|SW|[BHWSXDQ])(ui|i|roW|roX)$/;
@@ -24,12 +17,12 @@ const other = (input: Formula) => input;
 /** With zero for an input, it is how a move is spelt. */
 const OR = { name: 'or', commutes: true, whenZero: [other, other] };
 const lowWord = ({ fn }: Instr) => fn.target.tables.findSubRegister('sub_32');
-const shifted = (value: Formula, count: number) => (count === 0 ? value : applied(`<< ${count}`, value));
+const shifted = (value: Formula, count: number) => (count === 0 ? value : formulaOf(`<< ${count}`, value));
 
 function extended(word: Formula, isSigned: boolean, instr: Instr): Formula | undefined {
   const index = lowWord(instr);
-  if (isSigned) return applied('sign extension', word);
-  return index && { kind: 'widen', of: applied('word move', word), index };
+  if (isSigned) return formulaOf('sign extension', word);
+  return index && { kind: 'widen', of: formulaOf('word move', word), index };
 }
 
 /** The arithmetic that addressing modes can do too. */
@@ -41,16 +34,16 @@ function formula(opcode: string, [first, second]: readonly Operand[], instr: Ins
       if (modifier !== 0 && modifier !== 12) return undefined;
       return plusImmediate(first, second, UNSIGNED_12_BITS, (opcode === 'ADDXri' ? 1 : -1) * 2 ** modifier);
     case 'ADDXrr':
-      return applied(SUM, first, second);
+      return formulaOf(SUM, first, second);
     case 'ADDXrs':
-      return modifier >= 0 && modifier < 64 ? applied(SUM, first, shifted(second, modifier)) : undefined;
+      return modifier >= 0 && modifier < 64 ? formulaOf(SUM, first, shifted(second, modifier)) : undefined;
     case 'ADDXrx': {
       const extension = modifier >> 3;
       const index =
         extension in Extension &&
         (modifier & 7) <= 4 &&
         extended(second, extension === Extension.signedWord, instr);
-      return index ? applied(SUM, first, shifted(index, modifier & 7)) : undefined;
+      return index ? formulaOf(SUM, first, shifted(index, modifier & 7)) : undefined;
     }
     case 'SBFMXri': {
       const index = lowWord(instr);
@@ -58,12 +51,12 @@ function formula(opcode: string, [first, second]: readonly Operand[], instr: Ins
       return isOfWord ? extended({ kind: 'part', of: first, index }, true, instr) : undefined;
     }
     case 'ORRXrs':
-      return modifier === 0 ? applied(OR, first, second) : undefined;
+      return modifier === 0 ? formulaOf(OR, first, second) : undefined;
     case 'ORRWrs':
       // Once registers are allocated, every write of a word clears the rest.
-      if (modifier === 0 && !instr.registerAt(0).reg.isVirtual) return applied(OR, first, second);
+      if (modifier === 0 && !instr.registerAt(0).reg.isVirtual) return formulaOf(OR, first, second);
       return modifier === 0 && first.kind === 'register' && first.reg.name === 'wzr' && !first.reg.isVirtual
-        ? applied('word move', second)
+        ? formulaOf('word move', second)
         : undefined;
     default:
       return undefined;
@@ -83,7 +76,7 @@ function transfer(instr: Instr): Transfer | undefined {
     const [isSigned, isScaled] = [3, 4].map((at) => instr.immediateAt(at));
     if (![isSigned, isScaled].every((bit) => bit === 0 || bit === 1)) return undefined;
     const index = mode === 'roX' ? offset : extended(offset, isSigned === 1, instr);
-    address = index && applied(SUM, base, shifted(index, isScaled ? Math.log2(bytes) : 0));
+    address = index && formulaOf(SUM, base, shifted(index, isScaled ? Math.log2(bytes) : 0));
   }
   return address === undefined ? undefined : { name: `${direction}R${width}`, address, bytes };
 }

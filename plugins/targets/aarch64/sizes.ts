@@ -1,4 +1,6 @@
-import { ANY_DISTANCE, type Assignment, type BranchForm, type Instr, type SizeRules, Trait } from 'mirpipe';
+import type { Assignment, BranchForm, Instr, SizeRules } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
+import { ANY_DISTANCE } from 'mirpipe/target';
 import { movesFor } from './immediates';
 
 function bytesOf(instr: Instr, registerOf: Assignment): number {

@@ -1,4 +1,5 @@
-import { type Instr, isSameOperand, type Operand } from 'mirpipe';
+import type { Instr, Operand } from 'mirpipe';
+import { isSameOperand } from 'mirpipe/codegen';
 import { isKind, Kind } from './kinds';
 
 type Memory = 'shared' | 'global' | 'scratch' | 'buffer' | 'scalar';

@@ -1,4 +1,5 @@
-import { type Instr, type InstrRules, type RegisterOperand, Trait } from 'mirpipe';
+import type { Instr, InstrRules, RegisterOperand } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { areAccessesDisjoint } from './accesses';
 import { infoRegisters } from './function-info';
 import { isKind, isScalar, Kind, writesExec } from './kinds';

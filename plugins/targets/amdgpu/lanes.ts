@@ -1,4 +1,5 @@
-import { type Instr, type LaneRules, MemoryFlag, type Operand } from 'mirpipe';
+import type { Instr, LaneRules, Operand } from 'mirpipe';
+import { MemoryFlag } from 'mirpipe/codegen';
 import { isKind, Kind } from './kinds';
 
 /** Messages, traps and barriers act for the whole wave. A single lane's value is undefined if none is active. */

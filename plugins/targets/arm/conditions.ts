@@ -1,4 +1,5 @@
-import { type Instr, immediate, type MachineFunction, type Operand, Trait, useOf } from 'mirpipe';
+import { type Instr, immediate, type MachineFunction, type Operand, useOf } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 
 /** Condition codes come in pairs that differ in the lowest bit. */
 const CODE_NAMES = 'eq ne hs lo mi pl vs vc hi ls ge lt gt le al'.split(' ');

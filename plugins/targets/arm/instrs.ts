@@ -1,12 +1,6 @@
-import {
-  defaultRules,
-  defOf,
-  type Instr,
-  type InstrRules,
-  type PhysicalRegister,
-  RegisterFlag,
-  Trait,
-} from 'mirpipe';
+import { defOf, type Instr, type InstrRules, type PhysicalRegister } from 'mirpipe';
+import { RegisterFlag, Trait } from 'mirpipe/codegen';
+import { defaultRules } from 'mirpipe/target';
 import { isPredicated } from './conditions';
 
 /** The bits of the target flags that are set for floating-point and vector instructions. */

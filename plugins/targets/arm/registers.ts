@@ -1,6 +1,5 @@
 import {
   conventionOf,
-  hasSwiftError,
   type MachineFunction,
   needsFramePointer,
   type PhysicalRegister,
@@ -8,6 +7,7 @@ import {
   realignsStack,
   reservesFramePointer,
 } from 'mirpipe';
+import { hasSwiftError } from 'mirpipe/target';
 import { instructionSetOf } from './subtarget';
 
 /** `range('r', 7, 4)` is r7, r6, r5, r4: the order in which registers are pushed. */

@@ -1,4 +1,5 @@
-import { type Instr, isSameOperand, type Operand, type SinkingRules } from 'mirpipe';
+import type { Instr, Operand, SinkingRules } from 'mirpipe';
+import { isSameOperand } from 'mirpipe/codegen';
 import { isPredicated } from './conditions';
 
 const ARITHMETIC = /^(t2|t)?(SUB|ADD)(rr|ri|i3|i8)$/;

@@ -1,16 +1,10 @@
-import {
-  allocated,
-  type CopiedPart,
-  type CopyRules,
-  defaultRules,
-  type Instr,
-  isRenamable,
-  Trait,
-} from 'mirpipe';
+import type { CopiedPart, CopyRules, Instr } from 'mirpipe';
+import { isRenamable, physicalOf, Trait } from 'mirpipe/codegen';
+import { defaultRules } from 'mirpipe/target';
 
 function halvesOf(instr: Instr): CopiedPart[] {
   const { tables } = instr.fn.target;
-  const pair = allocated(instr.registerAt(0));
+  const pair = physicalOf(instr.registerAt(0));
   return [...pair.parts].flatMap(([index, destination]) => {
     const position = ['isub_hi', 'isub_lo'].findIndex((name) => tables.findSubRegister(name) === index);
     return position < 0 ? [] : { destination, source: instr.registerAt(1 + position) };
@@ -22,7 +16,7 @@ const PAIRING_DISTANCE = 8;
 
 /** Transfers to the two halves of a pair become one `combine`. */
 function isAbsorbed(copy: Instr): boolean {
-  const half = allocated(copy.registerAt(0));
+  const half = physicalOf(copy.registerAt(0));
   if (!/^r\d+$/.test(half.name)) return false;
   const otherHalf = copy.fn.target.tables.register(`r${half.encoding ^ 1}`);
   return (['previous', 'next'] as const).some((way) => {
@@ -45,7 +39,7 @@ export const copies: Partial<CopyRules> = {
     const addsNothing =
       opcode.name === 'A2_addi' && instr.immediateAt(2) === 0 && operands[1].kind === 'register';
     return addsNothing || TRANSFERS.has(opcode.name)
-      ? [{ destination: allocated(instr.registerAt(0)), source: instr.registerAt(1) }]
+      ? [{ destination: physicalOf(instr.registerAt(0)), source: instr.registerAt(1) }]
       : defaultRules.copies.copiedParts(instr);
   },
   isAbsorbed,

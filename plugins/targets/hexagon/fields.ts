@@ -1,4 +1,5 @@
-import { getOrCreate, type Opcode } from 'mirpipe';
+import type { Opcode } from 'mirpipe';
+import { getOrCreate } from '../../support';
 
 /** The position and width of fields in an opcode's target flags. */
 const FIELDS = {

@@ -1,11 +1,5 @@
-import {
-  type AccessRange,
-  disjointRanges,
-  type Instr,
-  type InstrRules,
-  type SinkingRules,
-  Trait,
-} from 'mirpipe';
+import { type AccessRange, disjointRanges, type Instr, type InstrRules, type SinkingRules } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { AddressMode, fieldOf } from './fields';
 
 const VECTOR_ACCESS = 5;

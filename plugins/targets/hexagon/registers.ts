@@ -1,4 +1,5 @@
-import { defaultRules, type MachineFunction, type PhysicalRegister, type RegisterRules } from 'mirpipe';
+import type { MachineFunction, PhysicalRegister, RegisterRules } from 'mirpipe';
+import { defaultRules } from 'mirpipe/target';
 
 /** With both variable-sized and over-aligned objects, `PS_aligna` sets a register aside to reach the latter. */
 function alignedBaseOf(fn: MachineFunction): PhysicalRegister[] {

@@ -1,6 +1,8 @@
 // Predicts the packets that llc's packetizer will make of a sequence of instructions.
 
-import { defaultRules, type Instr, type RegisterOperand, type SchedulingRules, Trait } from 'mirpipe';
+import type { Instr, RegisterOperand, SchedulingRules } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
+import { defaultRules } from 'mirpipe/target';
 import { fieldOf } from './fields';
 
 const ANY_SLOT = 0b1111;

@@ -4,10 +4,9 @@ import {
   type FoldingRules,
   type Instr,
   immediate,
-  laterUse,
-  plainCopy,
   type RegisterOperand,
 } from 'mirpipe';
+import { cloneOperand, cloneUse } from 'mirpipe/codegen';
 
 const SIZES: Record<string, number> = { B: 1, H: 2, W: 4, D: 8 };
 /** Scalar loads and stores. Their operands are the data, a base and an offset. */
@@ -32,8 +31,8 @@ function intoAddress(use: RegisterOperand, sum: Instr): AddressFold | undefined 
     isWorthwhile: true,
     build: () => [
       access.fn.createInstr(access.opcode.name, [
-        plainCopy(access.registerAt(0)),
-        laterUse(base),
+        cloneOperand(access.registerAt(0)),
+        cloneUse(base),
         immediate(offset),
       ]),
     ],

@@ -1,12 +1,5 @@
-import {
-  type Copy,
-  disjointRanges,
-  type Instr,
-  type InstrRules,
-  isSameOperand,
-  type SinkingRules,
-  Trait,
-} from 'mirpipe';
+import { type Copy, disjointRanges, type Instr, type InstrRules, type SinkingRules } from 'mirpipe';
+import { isSameOperand, Trait } from 'mirpipe/codegen';
 import { rangeOf } from './accesses';
 
 /** Operations that give their other operand when one is zero, with the places where the zero may be. */

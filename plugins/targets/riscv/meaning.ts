@@ -1,15 +1,6 @@
-import {
-  applied,
-  type Formula,
-  getOrCreate,
-  type Instr,
-  type MeaningRules,
-  type Operand,
-  type Operation,
-  plusImmediate,
-  type Shortcut,
-  type Transfer,
-} from 'mirpipe';
+import type { Formula, Instr, MeaningRules, Operand, Operation, Shortcut, Transfer } from 'mirpipe';
+import { formulaOf, plusImmediate } from 'mirpipe/target';
+import { getOrCreate } from '../../support';
 
 const TRANSFER = /^F?[LS]([BHWD])(U|_INX|_RV32)?$/;
 const SIGNED_12_BITS = [-2048, 2047] as const;
@@ -17,7 +8,7 @@ const BYTES: Record<string, number> = { B: 1, H: 2, W: 4, D: 8 };
 
 const zero: Shortcut = () => 0;
 const other: Shortcut = (input) => input;
-const otherAsWord: Shortcut = (input) => applied('ADDIW', input, 0);
+const otherAsWord: Shortcut = (input) => formulaOf('ADDIW', input, 0);
 
 /** What is known of each operation, by a pattern for its opcodes. */
 const LAWS: [RegExp, (opcode: string) => Omit<Operation, 'name'>][] = [
@@ -35,13 +26,13 @@ const LAWS: [RegExp, (opcode: string) => Omit<Operation, 'name'>][] = [
   [
     /^SH[123]ADD(_UW)?$/,
     (opcode) => ({
-      whenZero: [other, (input) => applied(`SLLI${opcode.slice(6)}`, input, Number(opcode[2]))],
+      whenZero: [other, (input) => formulaOf(`SLLI${opcode.slice(6)}`, input, Number(opcode[2]))],
     }),
   ],
   [/^SLTU$/, () => ({ whenZero: [undefined, zero] })],
   [/^ADDIW$/, () => ({})],
   [/^BEQ$/, () => ({ commutes: true })],
-  [/^BGEU$/, () => ({ whenZero: [(input) => applied({ name: 'BEQ', commutes: true }, input, 0)] })],
+  [/^BGEU$/, () => ({ whenZero: [(input) => formulaOf({ name: 'BEQ', commutes: true }, input, 0)] })],
 ];
 
 const operations = new Map<string, Operation | undefined>();
@@ -55,9 +46,9 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
   const [first, second] = inputs;
   if (opcode === 'ADDI') return plusImmediate(first, second, SIGNED_12_BITS);
   if (opcode === 'SLTIU' && second.kind === 'immediate')
-    return applied({ name: opcode, whenZero: [() => Number(second.value !== 0)] }, first, second);
+    return formulaOf({ name: opcode, whenZero: [() => Number(second.value !== 0)] }, first, second);
   const operation = getOrCreate(operations, opcode, operationOf);
-  return operation && applied(operation, ...inputs.filter((input) => input.kind !== 'block'));
+  return operation && formulaOf(operation, ...inputs.filter((input) => input.kind !== 'block'));
 }
 
 function transfer({ opcode: { name }, operands: [, base, offset] }: Instr): Transfer | undefined {

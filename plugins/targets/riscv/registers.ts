@@ -1,12 +1,12 @@
 import {
   conventionOf,
-  defaultRules,
   type MachineFunction,
   needsFramePointer,
   type PhysicalRegister,
   type RegisterRules,
   realignsStack,
 } from 'mirpipe';
+import { defaultRules } from 'mirpipe/target';
 import { abiSuffix, calleeSaved } from './conventions';
 
 /** The embedded ABIs align the stack to one register. */

@@ -1,14 +1,6 @@
-import {
-  ANY_DISTANCE,
-  type Assignment,
-  allocated,
-  type BranchForm,
-  type Condition,
-  type Instr,
-  type MachineFunction,
-  type SizeRules,
-  Trait,
-} from 'mirpipe';
+import type { Assignment, BranchForm, Condition, Instr, MachineFunction, SizeRules } from 'mirpipe';
+import { physicalOf, Trait } from 'mirpipe/codegen';
+import { ANY_DISTANCE } from 'mirpipe/target';
 
 const [ZERO, STACK] = [0, 2];
 
@@ -95,7 +87,7 @@ const BRANCH = [within(2, 256), within(4, 4096), { bytes: 8, reach: ANY_DISTANCE
 
 function branchForms(fn: MachineFunction, condition: Condition | undefined): BranchForm[] {
   if (!condition) return compresses(fn) ? JUMP : JUMP.slice(1);
-  const [left, right] = [0, 1].map((index) => numberAt(condition, index, allocated));
+  const [left, right] = [0, 1].map((index) => numberAt(condition, index, physicalOf));
   const isShort = compresses(fn) && COMPRESSIBLE.get(condition.opcode)?.(left, right, Number.NaN, Number.NaN);
   return isShort ? BRANCH : BRANCH.slice(1);
 }

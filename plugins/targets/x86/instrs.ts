@@ -1,4 +1,5 @@
-import { type InstrRules, Trait } from 'mirpipe';
+import type { InstrRules } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 
 export const instrs: Partial<InstrRules> = {
   asMove(instr) {

@@ -1,12 +1,7 @@
-import {
-  applied,
-  type Formula,
-  getOrCreate,
-  isSameOperand,
-  type MeaningRules,
-  type Operand,
-  plusImmediate,
-} from 'mirpipe';
+import type { Formula, MeaningRules, Operand } from 'mirpipe';
+import { isSameOperand } from 'mirpipe/codegen';
+import { formulaOf, plusImmediate } from 'mirpipe/target';
+import { getOrCreate } from '../../support';
 
 /** Narrower than the tables' `commutable`, which also covers `CMOV`, `CMP` and others that need a second change. */
 const COMMUTATIVE = new RegExp(
@@ -37,7 +32,8 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
   const spelling = getOrCreate(spellings, opcode, spell);
   if (!spelling) return undefined;
   const [first, second] = inputs;
-  const times = (factor: number) => applied(`${opcode.includes('64') ? 64 : 32}-bit times ${factor}`, first);
+  const times = (factor: number) =>
+    formulaOf(`${opcode.includes('64') ? 64 : 32}-bit times ${factor}`, first);
   switch (spelling) {
     case 'MOV r0':
       return 0;

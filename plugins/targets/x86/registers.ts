@@ -1,6 +1,5 @@
 import {
   conventionOf,
-  defaultRules,
   type MachineFunction,
   needsFramePointer,
   type PhysicalRegister,
@@ -8,6 +7,7 @@ import {
   realignsStack,
   reservesFramePointer,
 } from 'mirpipe';
+import { defaultRules } from 'mirpipe/target';
 import { calleeSaved } from './conventions';
 import { is64Bit } from './subtarget';
 

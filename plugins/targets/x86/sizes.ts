@@ -1,15 +1,7 @@
-import {
-  ANY_DISTANCE,
-  type Assignment,
-  type BranchForm,
-  getOrCreate,
-  type Instr,
-  type Opcode,
-  type Operand,
-  type PhysicalRegister,
-  type SizeRules,
-  Trait,
-} from 'mirpipe';
+import type { Assignment, BranchForm, Instr, Opcode, Operand, PhysicalRegister, SizeRules } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
+import { ANY_DISTANCE } from 'mirpipe/target';
+import { getOrCreate } from '../../support';
 import { Code, codeOf } from './branches';
 
 /** What an opcode's `TSFlags` say of its encoding. */

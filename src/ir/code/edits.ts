@@ -13,14 +13,20 @@ export function irIncomingOf(phi: IrInstr): IrIncoming {
 }
 
 /** A value's or block's name as a part of another name. A number gives nothing. */
-export function stemOf(value: string): string {
+function stemOf(value: string): string {
   return /^[%@]([a-zA-Z$._][-\w$.]*)$/.exec(value)?.[1] ?? '';
 }
 
-/** Adds a PHI at the top of `block`, and returns its name. */
-export function addIrPhi(block: IrBlock, stem: string, type: string, incoming: IrIncoming): string {
+/** Adds a PHI at the top of `block`, and returns its name. That starts with the name of `original`, if it has one. */
+export function addIrPhi(
+  block: IrBlock,
+  stem: string,
+  type: string,
+  incoming: IrIncoming,
+  original = '',
+): string {
   const phi = new IrInstr('phi');
-  Object.assign(phi, { name: block.fn.freshName(stem), type });
+  Object.assign(phi, { name: block.fn.freshName(stemOf(original) + stem), type });
   setIncoming(phi, incoming);
   block.prepend(phi);
   return phi.name as string;
@@ -60,9 +66,7 @@ export function splitIrPredecessors(join: IrBlock, blocks: readonly IrBlock[], s
     const incoming = irIncomingOf(phi);
     const merged = incoming.filter(([block]) => moved.has(block));
     const isUniform = merged.every(([, value]) => value === merged[0][1]);
-    const value = isUniform
-      ? merged[0][1]
-      : addIrPhi(middle, `${stemOf(phi.name ?? '')}.ph`, phi.type, merged);
+    const value = isUniform ? merged[0][1] : addIrPhi(middle, '.ph', phi.type, merged, phi.name);
     for (const operand of phi.operands) fn.users.get(operand.value)?.delete(phi);
     setIncoming(phi, [...incoming.filter(([block]) => !moved.has(block)), [middle, value]]);
     fn.link(phi);

@@ -5,7 +5,6 @@
 import { createHash } from 'node:crypto';
 import { clausesOf } from '../../analysis/landing-pads';
 import type { EmbeddedFunction } from '../../ir/function';
-import { unquote } from '../../ir/syntax';
 import type { Block } from '../../machine/block';
 import type { Instr } from '../../machine/instr';
 import { valueOperand } from '../../machine/operand';
@@ -119,7 +118,7 @@ function mayThrow({ isCall, isReturn, operands, fn }: Instr): boolean {
   if (!isCall || isReturn) return false;
   const callee = operands.find((operand) => operand.kind === 'global')?.value;
   // An indirect call may name the variable that holds its target, and that is no function.
-  return !callee || !fn.ir?.module.callee(unquote(callee.slice(1)))?.attributes.has('nounwind');
+  return !callee || !fn.ir?.module.callee(callee)?.attributes.has('nounwind');
 }
 
 /** An exception from a call that the table leaves out ends the program, so calls with no pad are listed too. */

@@ -1,4 +1,5 @@
-import { getOrCreate, type IrInstr, type IrRoutine, unquote } from 'mirpipe';
+import type { IrInstr, IrRoutine } from 'mirpipe';
+import { getOrCreate } from '../../../support';
 import { allSame } from '../level';
 
 /** Exception handling, stack allocation and atomic operations stay; opt leaves the other two alone. */
@@ -43,9 +44,7 @@ function operationOf({ marker, operands, suffix, metadata }: IrInstr): string {
 }
 
 function calleeOf({ callee = '', block }: IrInstr) {
-  return callee[0] === '@'
-    ? block.fn.module.callee(unquote(Buffer.from(callee.slice(1), 'latin1').toString()))
-    : undefined;
+  return callee[0] === '@' ? block.fn.module.callee(Buffer.from(callee, 'latin1').toString()) : undefined;
 }
 
 export function canVary(row: readonly IrInstr[], index: number): boolean {

@@ -1,13 +1,5 @@
-import {
-  addIrPhi,
-  type IrBlock,
-  type IrInstr,
-  type IrRoutine,
-  irIncomingOf,
-  orderBlocks,
-  splitIrPredecessors,
-  stemOf,
-} from 'mirpipe';
+import { addIrPhi, type IrBlock, type IrInstr, type IrRoutine, splitIrPredecessors } from 'mirpipe';
+import { irIncomingOf, orderBlocks } from 'mirpipe/codegen';
 import type { Level } from '../level';
 import { canVary, findObstacle } from './legality';
 import { commonFlags, commonMetadata } from './merging';
@@ -84,7 +76,7 @@ export class IrLevel implements Level<IrBlock, IrInstr> {
   supplyByPhi(row: readonly IrInstr[], operand: number, target: IrBlock): void {
     const { value, type } = row[0].operands[operand];
     const incoming = row.map(({ block, operands }) => [block, operands[operand].value] as const);
-    row[0].setOperand(operand, addIrPhi(target, `${stemOf(value)}.sink`, type, incoming));
+    row[0].setOperand(operand, addIrPhi(target, '.sink', type, incoming, value));
   }
 
   merge(row: readonly IrInstr[], target: IrBlock): void {

@@ -1,11 +1,5 @@
-import {
-  type Block,
-  type Instr,
-  type RegisterClass,
-  type RegisterOperand,
-  type VirtualRegister,
-  whyNeverMerged,
-} from 'mirpipe';
+import type { Block, Instr, RegisterClass, RegisterOperand, VirtualRegister } from 'mirpipe';
+import { whyNeverMerged } from 'mirpipe/codegen';
 
 type VirtualOperand = RegisterOperand & { readonly reg: VirtualRegister };
 

@@ -3,26 +3,28 @@ import {
   type Block,
   createPhi,
   defOf,
-  fitBranchesToLayout,
   forgetDebugUses,
-  goesStraightOn,
   type Instr,
   incomingOf,
-  laterUse,
   type MachineFunction,
-  mergeDetails,
-  operationOf,
   type RegisterClass,
   type RegisterOperand,
   removeIncoming,
   retarget,
-  reversePostorder,
   splitEdge,
-  Trait,
   useOf,
   type VirtualRegister,
   valueFrom,
 } from 'mirpipe';
+import {
+  cloneUse,
+  fitBranchesToLayout,
+  goesStraightOn,
+  mergeDetails,
+  operationOf,
+  reversePostorder,
+  Trait,
+} from 'mirpipe/codegen';
 import { allSame, type Level } from '../level';
 import { callFrameStep, watchCuts } from './cuts';
 import { canVary, commonClass, findObstacle, virtualDefs, virtualUses } from './legality';
@@ -108,7 +110,7 @@ export class MirLevel implements Level<Block, Instr> {
           middle,
           regClass as RegisterClass,
           blocks,
-          inputs.map((input) => laterUse(input)),
+          inputs.map((input) => cloneUse(input)),
         );
         removeIncoming(phi, new Set([middle]));
         addIncoming(phi, { value: useOf(merged), block: middle });
@@ -170,7 +172,7 @@ export class MirLevel implements Level<Block, Instr> {
     const { definition } = source;
     const position =
       definition?.block === block && !definition.isPhi ? definition.next : block.insertionPoint;
-    block.insert(this.fn.createInstr('COPY', [defOf(result), laterUse(value)]), position);
+    block.insert(this.fn.createInstr('COPY', [defOf(result), cloneUse(value)]), position);
   }
 
   private addPhi(

@@ -6,10 +6,10 @@ import {
   type Operand,
   type PhysicalRegister,
   pooledConstant,
-  RegisterFlag,
   useOf,
   valueOperand,
 } from 'mirpipe';
+import { RegisterFlag } from 'mirpipe/codegen';
 import { unconditional } from '../conditions';
 
 /** The most that one instruction adds to the stack pointer. */

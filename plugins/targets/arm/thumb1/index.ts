@@ -3,12 +3,12 @@ import {
   type FrameBuilder,
   type FrameLoweringRules,
   type FrameNeeds,
-  hasSwiftError,
   type Instr,
   type MachineFunction,
   needsFramePointer,
   type PhysicalRegister,
 } from 'mirpipe';
+import { hasSwiftError } from 'mirpipe/target';
 import { signsReturnAddress } from '../frames';
 import { instructionSetOf } from '../subtarget';
 import { STACK_REACH } from './emitter';

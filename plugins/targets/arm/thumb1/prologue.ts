@@ -1,4 +1,5 @@
-import { type Block, defOf, immediate, type PhysicalRegister, RegisterFlag, useOf } from 'mirpipe';
+import { type Block, defOf, immediate, type PhysicalRegister, useOf } from 'mirpipe';
+import { RegisterFlag } from 'mirpipe/codegen';
 import { Emitter, killed } from './emitter';
 import {
   type Frame,

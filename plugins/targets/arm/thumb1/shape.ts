@@ -11,8 +11,8 @@ import {
   type PhysicalRegister,
   physicalRegisters,
   realignsStack,
-  Trait,
 } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import { LARGE_CALL_FRAME } from '../registers';
 import { LOW_REACH, MOST_IN_STEPS, STACK_REACH } from './emitter';
 

@@ -77,7 +77,7 @@ export const opaqueMeaningRules: MeaningRules = {
   twinParts: [],
 };
 
-export function applied(operation: Operation | string, ...to: Formula[]): Formula {
+export function formulaOf(operation: Operation | string, ...to: Formula[]): Formula {
   return { kind: 'apply', operation: typeof operation === 'string' ? { name: operation } : operation, to };
 }
 

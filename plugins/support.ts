@@ -1,0 +1,6 @@
+// General-purpose helpers, which know nothing of MIR and so are no part of the public API.
+// biome-ignore-all lint/style/noRestrictedImports: the one way from the built-in plugins into src
+
+export { BitSet } from '../src/support/bit-set';
+export { getOrCreate } from '../src/support/collections';
+export { seededRandom } from '../src/support/random';

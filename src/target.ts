@@ -1,0 +1,6 @@
+// `mirpipe/target`: what only the finer rules of a target need.
+
+export { hasSwiftError } from './machine/target/conventions';
+export { defaultRules } from './machine/target/rules';
+export { formulaOf, plusImmediate } from './machine/target/rules/meaning';
+export { ANY_DISTANCE } from './machine/target/rules/sizes';
