@@ -6,12 +6,9 @@ export default definePlugin({
     pipeline.addPreset({
       name: 'size',
       description: "Smaller code than llc's, by passes that it does not have",
-      passes: { framed: ['share-code', 'rdf-copy', 'recolor', 'share-code', 'compact-layout', 'cfi-reset'] },
+      passes: { framed: ['share-code', 'rdf-copy', 'recolor', 'share-code', 'compact-layout'] },
       spares: { ir: ['gvn-sink'], ssa: ['early-tailduplication', 'machine-sink', 'gvn-sink'] },
-      onlyOn: {
-        'rdf-copy': (target) => target.sizes.areKnown,
-        'cfi-reset': (target) => target.frames.leaksUnwindRow !== undefined,
-      },
+      onlyOn: { 'rdf-copy': (target) => target.sizes.areKnown },
     });
   },
 });

@@ -12,17 +12,14 @@ export default definePlugin({
     pipeline.addPreset({
       name: 'speed',
       description: "Code that executes fewer instructions than llc's, and is larger",
-      passes: { framed: [...framed, 'cfi-reset'] },
+      passes: { framed },
       spares: { ssa: ['early-tailduplication', 'machine-sink'] },
       options: {
         'postra-machine-sink': { computations: true },
         // A merged copy may run on a path that had none.
         'rdf-copy': { mergeFrequencyLimit: 0 },
       },
-      onlyOn: {
-        ...Object.fromEntries(framed.map((name) => [name, isServed])),
-        'cfi-reset': (target) => target.frames.leaksUnwindRow !== undefined,
-      },
+      onlyOn: Object.fromEntries(framed.map((name) => [name, isServed])),
     });
   },
 });

@@ -83,3 +83,19 @@ test.each([
 ])('nothing changes if %s', async (_, body) => {
   expect((await run(body)).changed).toBe(false);
 });
+
+test.each([
+  [['fast-path', 'jump-removal'], 'riscv64', ['fast-path', 'jump-removal', 'cfi-reset']],
+  [['compact-layout', 'cfi-reset'], 'riscv64', ['compact-layout', 'cfi-reset']],
+  [['cfi-reset', 'share-code'], 'riscv64', ['cfi-reset', 'share-code', 'cfi-reset']],
+  [['machine-cp'], 'riscv64', ['machine-cp']],
+  [['jump-removal'], 'x86_64', ['jump-removal']],
+])('%j on %s runs as %j', async (passes, mtriple, expected) => {
+  const { functions } = await run('bb.0:\nsuccessors:', passes, { mtriple });
+  expect(functions[0].passes.map(({ pass }) => pass)).toEqual(expected);
+});
+
+test('it need not be named to reset a row after jump-removal', async () => {
+  const { blocks } = await run(around(`${PROLOGUE}\nPseudoBR %bb.1`), ['jump-removal']);
+  expect(blocks[2]).toEqual([...linesOf(RESET), 'PseudoRET']);
+});

@@ -34,6 +34,8 @@ export interface Pass<
   readonly changes?: 'behaviour' | 'opcodes';
   /** Whether it relies on the blocks' lists of live registers. It then skips a function that has none. */
   readonly needsLiveness?: boolean;
+  /** Passes that repair what it leaves. Each runs last at its stage, on the targets that it supports. */
+  readonly followedBy?: readonly string[];
   /** As in LLVM: it is no optimization, so neither `optnone` nor a tuning turns it off. */
   readonly isRequired?: boolean;
   /**

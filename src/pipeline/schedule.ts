@@ -85,10 +85,25 @@ function addPlaced(pipeline: Pipeline, scheduled: Step[]): Step[] {
       return 'before' in placement ? [added, step] : [step, added];
     });
   }
-  return steps.map((step, index) => {
+  return addFollowers(pipeline, steps).map((step, index) => {
     const twins = steps
       .slice(0, index)
       .filter(({ pass, stage }) => pass === step.pass && stage === step.stage);
     return twins.length > 0 ? { ...step, repeats: twins.length } : step;
   });
+}
+
+/** Ends the schedule with each pass that others must be followed by, unless it follows all of them already. */
+function addFollowers(pipeline: Pipeline, scheduled: readonly Step[]): Step[] {
+  const steps = [...scheduled];
+  for (const name of new Set(scheduled.flatMap(({ pass }) => pass.followedBy ?? []))) {
+    const pass = pipeline.passes.get(name);
+    const since = steps.slice(steps.findLastIndex((step) => step.pass === pass) + 1);
+    const leaders = since.filter((step) => step.pass.followedBy?.includes(name));
+    const isWantedOn = (target: Target) =>
+      pass.supports?.(target) !== false && leaders.some((step) => step.isWantedOn?.(target) !== false);
+    const stage = STAGES.findLast((candidate) => candidate in pass.stages);
+    if (leaders.length > 0) steps.push({ pass, stage, isNamed: false, isWantedOn });
+  }
+  return steps;
 }

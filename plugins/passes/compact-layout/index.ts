@@ -40,6 +40,7 @@ const compactLayout = definePass({
   options,
   decisions,
   statistics,
+  followedBy: ['cfi-reset'],
   supports: (target) => target.sizes.areKnown,
   skip: whyBlocksAreFixed,
   run,

@@ -12,6 +12,7 @@ const pass = definePass({
   options,
   decisions,
   statistics,
+  followedBy: ['cfi-reset'],
   supports: (target) => target.frames.generalRegisters(target) !== undefined,
   needsLiveness: true,
   skip: (fn) => whyHardeningForbids(fn, 'split-frame', 'rename') ?? whyBlocksAreFixed(fn),

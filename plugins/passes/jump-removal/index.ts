@@ -12,6 +12,7 @@ const pass = definePass({
   options,
   decisions,
   statistics,
+  followedBy: ['cfi-reset'],
   supports: (target) => !target.branches.needsStructuredFlow,
   skip: (fn) =>
     fn.frame.savePoints.length > 0 ? 'its prologue has a place, but is not there yet' : whyNoBlockIsAdded(fn),

@@ -41,6 +41,7 @@ const shareCode = definePass({
   options,
   decisions,
   statistics,
+  followedBy: ['cfi-reset'],
   supports: (target) => target.sizes.areKnown,
   needsLiveness: true,
   skip: (fn) => whyHardeningForbids(fn, 'share', 'drop-writes') ?? whyBlocksAreFixed(fn),
