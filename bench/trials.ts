@@ -26,7 +26,7 @@ export async function trialsOn(platform: Platform): Promise<Trial[]> {
   return (await supportedPasses(platform)).flatMap(({ name, stages }): Trial[] => {
     const tested = PASSES.filter(({ pass }) => pass === name);
     const places = tested.filter((test) => test.agreement(platform) !== undefined);
-    const [point] = Object.values(stages);
+    const [point] = Object.values(stages).map((place) => (typeof place === 'string' ? place : place.after));
     return (tested.length > 0 ? places : [{ pass: name, point }]).map((trial: Trial) => ({
       ...trial,
       rival: NEAREST[name] ?? trial.rival ?? (tested.length > 0 ? name : point.replace(/,\d+$/, '')),

@@ -66,7 +66,7 @@ function addPassFlags(command: Command): Command {
     .option('--preset <name>', "a preset to run (default: 'llvm')", appendNames)
     .option('--set <pass.option=value>', 'set an option of a pass, plugin or reporter', parseSetting)
     .option('--llc <path>', 'the llc for inputs of IR (default: the one on the PATH)')
-    .option('--llc-flag <flag>', 'a flag to give llc on every leg', appendValue)
+    .option('--llc-flag <flag>', 'a flag to give llc', appendValue)
     .option('--verify', 'run the verifier after built-in passes too')
     .option('--check', 'check that built-in passes too keep what each function computes')
     .option('--no-check', 'do not check even third-party passes');
@@ -77,7 +77,7 @@ function addPipelineFlags(command: Command): Command {
     .option('--tuning <file>', "replay a file that 'mirpipe tune' wrote")
     .option('--no-tuning', "do not replay the configuration's")
     .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
-    .option('--keep-temps <folder>', "keep the files that pass between llc's legs there");
+    .option('--keep-temps <folder>', 'keep there the MIR that comes to each place where passes run');
 }
 
 export function addRunFlags(command: Command): Command {
@@ -97,7 +97,7 @@ export function addRunFlags(command: Command): Command {
 export function addCompileFlags(command: Command): Command {
   command
     .argument('<file>', "IR or bitcode; '-' is standard input")
-    .argument('[llc flags...]', "after '--', flags to give llc on every leg")
+    .argument('[llc flags...]', "after '--', flags to give llc")
     .option('-o, --output <file>', 'the object, or assembly if it ends in .s (default: beside the input)')
     .option('-S', 'write assembly')
     .addOption(new Option('--filetype <type>', 'what to write').choices(['obj', 'asm']).conflicts('S'))

@@ -11,11 +11,10 @@ export function progress(): Plugin {
   });
 }
 
-export function describeFile({ input, output, functions, setAside = [] }: FileReport): string {
+export function describeFile({ input, output, functions }: FileReport): string {
   const changed = functions.filter((fn) => fn.passes.some((pass) => pass.changed)).length;
   const destination = output === undefined ? ' (not written; give -o or --out-dir)' : ` -> ${output}`;
-  const aside = setAside.length > 0 ? `, ${setAside.length} set aside` : '';
-  return `${input}${destination}: ${changed} of ${functions.length} functions changed${aside}`;
+  return `${input}${destination}: ${changed} of ${functions.length} functions changed`;
 }
 
 function showLines(hooks: Hooks): void {

@@ -6,12 +6,12 @@ import type { RunReport } from '../pipeline/report';
 import { readSource, writeOutput } from '../session/files';
 import { checkDepfile, finishRun, runJobs } from '../session/jobs';
 import type { Session } from '../session/session';
-import type { Strategy } from '../session/transform';
+import { type Strategy, transformSource } from '../session/transform';
 import { UsageError } from '../support/errors';
 import { identity, STANDARD_STREAM } from '../support/links';
-import type { Source } from '../support/source';
-import { Compilation, type Compiled } from './compilation';
-import { prepareIr } from './prepare';
+import { Source } from '../support/source';
+import { openIr } from './ir-input';
+import { type Compiled, compileModule } from './module';
 
 export interface CompileOptions extends Omit<Config, 'input' | 'outDir'> {
   /** A file of IR or bitcode. */
@@ -35,11 +35,16 @@ export async function compileInSession(session: Session, options: CompileOptions
   if (input !== STANDARD_STREAM && identity(input) === identity(output))
     throw new UsageError(`'${output}' is the input; name another file with -o`);
 
-  // Before the run starts, so that a missing LLVM or a wrong flag is told apart from a fault of the file.
-  const prepared = readSource(input).then((source) => prepareIr(session, source, filetype, signal));
-  await prepared.catch((error) => error instanceof UsageError && Promise.reject(error));
+  // A missing LLVM, a wrong flag or a misplaced pass is no fault of the file.
+  let misuse: UsageError | undefined;
   const report = await runJobs(session, [{ input, output }], async (job) => {
-    const { chunks, ...outcome } = await new Compilation(await prepared).run();
+    const { chunks, ...outcome } = await readSource(input)
+      .then((source) => openIr(session, source, filetype, signal))
+      .then(compileModule)
+      .catch((error) => {
+        if (error instanceof UsageError) misuse = error;
+        throw error;
+      });
     signal?.throwIfAborted();
     await writeOutput(output, chunks);
     // An unchanged file is not rewritten, but Make must see that it is up to date.
@@ -47,13 +52,21 @@ export async function compileInSession(session: Session, options: CompileOptions
       utimesSync(output, new Date(), new Date());
     return { ...job, error: undefined, ...outcome };
   });
+  if (misuse) throw misuse;
   await finishRun(session, report);
   return report;
 }
 
 /** What `run` makes of a file of IR: its MIR as the last pass leaves it. */
 export async function compileToMir(session: Session, source: Source, strategy?: Strategy): Promise<Compiled> {
-  return new Compilation(await prepareIr(session, source, 'mir'), { strategy }).run();
+  const { chunks, functions, ...outcome } = await compileModule(await openIr(session, source, 'mir'));
+  // What llc prints goes through the reader, which mends what llc could not read and warns of what is lost.
+  const read = await transformSource(session, new Source(source.path, chunks[0]), strategy, false);
+  const damage = new Map(read.functions.map((fn) => [fn.name, fn.damage]));
+  const withDamage = functions.map((fn) =>
+    damage.get(fn.name) ? { ...fn, damage: damage.get(fn.name) } : fn,
+  );
+  return { ...outcome, chunks: read.chunks, functions: withDamage };
 }
 
 function besideInput(input: string, extension: string): string {

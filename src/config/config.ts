@@ -46,9 +46,9 @@ export interface Config {
   mattr?: string;
   /** The llc to use for inputs of IR: a path, a name on the PATH, or its folder. */
   llc?: string;
-  /** What llc is given on every leg, such as `-O3`. */
+  /** What llc is given, such as `-O3`. */
   llcFlags?: readonly string[];
-  /** A folder in which to keep the files that pass between the legs. */
+  /** A folder in which to keep the MIR that comes to each place where passes run. */
   keepTemps?: string;
   /** Print every body from the model, in place of reusing its text. */
   reprint?: boolean;

@@ -1,4 +1,5 @@
-import type { Llc } from './llc';
+import type { Llvm } from './installation';
+import { spawnTool } from './spawn';
 
 export interface CodeSize {
   /** Every section of code, with the padding between functions. */
@@ -12,8 +13,11 @@ const VISIBILITY = String.raw`(?:\.(?:hidden|protected|internal) |0x[\da-f]{2} )
 const ELF_FUNCTION = new RegExp(String.raw`^[\da-f]+ .{6}F [^\t]*\t([\da-f]+) ${VISIBILITY}(.*)`, 'gm');
 const MACH_O_FUNCTION = new RegExp(String.raw`^([\da-f]+) .{6}F __TEXT,\S+ ${VISIBILITY}_(.*)`, 'gm');
 
-export async function measureObject(llc: Llc, object: string): Promise<CodeSize> {
-  return parseCodeSize(await llc.readTool('llvm-objdump', ['--section-headers', '--syms', object]));
+export async function measureObject(llvm: Llvm, object: Buffer, signal?: AbortSignal): Promise<CodeSize> {
+  const flags = ['--section-headers', '--syms', '-'];
+  return parseCodeSize(
+    (await spawnTool(llvm.tool('llvm-objdump'), flags, { input: object, signal })).stdout.toString(),
+  );
 }
 
 /** Reads what `llvm-objdump --section-headers --syms` prints. */

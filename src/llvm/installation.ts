@@ -15,9 +15,23 @@ export class Llvm {
   constructor(
     readonly llc: string,
     readonly version: string,
-    /** What llc compiles for when neither the file nor a flag names a triple. */
-    readonly defaultTriple: string,
   ) {}
+
+  get major(): number {
+    return Number(majorOf(this.version));
+  }
+
+  /** The clang that was built with it is sure to take its headers. */
+  findCompiler(): string {
+    const named = [process.env.CXX ?? [], 'c++', 'g++', 'clang++'].flat();
+    const found =
+      findProgram('clang++', [path.dirname(realpathSync(this.llc))]) ??
+      named.map((name) => findProgram(name, searchPath())).find(Boolean);
+    if (found) return found;
+    throw new UsageError(
+      `cannot build mirpipe's bridge: there is no C++ compiler; install one ('apt install g++' or 'apt install clang-${this.major}')`,
+    );
+  }
 
   /** The path of a companion such as `llvm-mc`, from the same installation. */
   tool(name: string): string {
@@ -50,7 +64,7 @@ export async function findLlvm({ llc, version }: LlvmRequest = {}): Promise<Llvm
 
 function candidates(chosen: string | undefined, major: string | undefined): string[] {
   const names = major === undefined ? ['llc'] : [`llc-${major}`, 'llc'];
-  const onPath = (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
+  const onPath = searchPath();
   let found: (string | undefined)[];
   if (chosen === undefined) found = names.map((name) => findProgram(name, onPath));
   else if (path.basename(chosen) === chosen && findProgram(chosen, onPath))
@@ -64,7 +78,11 @@ async function identify(llc: string): Promise<Llvm> {
   const text = (await spawnTool(llc, ['--version'])).stdout.toString();
   const version = /LLVM version (\d[\w.]*)/.exec(text)?.[1];
   if (version === undefined) throw new UsageError(`'${llc}' is not llc: it does not print LLVM's version`);
-  return new Llvm(llc, version, /Default target: (\S+)/.exec(text)?.[1] ?? '');
+  return new Llvm(llc, version);
+}
+
+function searchPath(): string[] {
+  return (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
 }
 
 function findProgram(name: string, folders: readonly string[]): string | undefined {

@@ -1,98 +1,71 @@
-import type { Config } from '../config/config';
-import { X86 } from '../session/hazards/targets';
-import { UsageError } from '../support/errors';
+import { MirpipeError, SourceError, UsageError } from '../support/errors';
+import type { Source } from '../support/source';
+import { bridgeFor } from './bridge';
+import { acceptPipes, ChannelClosed } from './channel';
+import { type ModuleHandler, serve } from './connection';
 import type { Llvm } from './installation';
-import { spawnTool } from './spawn';
+import { spawnTool, ToolError } from './spawn';
 
-/** Flags that cannot pass through, and why. */
-const REFUSED: [flag: RegExp, reason: string, triples?: RegExp][] = [
-  [
-    /^(o|x|run-pass|passes|(start|stop)-(before|after)|enable-new-pm)$/,
-    'mirpipe chooses what llc reads, runs and writes',
-  ],
-  [
-    /^(mtriple|march|mcpu|mattr)$/,
-    "the passes need to know it too: use mirpipe's --mtriple, --mcpu or --mattr",
-  ],
-  [/^enable-ipra$/, 'the registers that each callee uses are not in MIR'],
-  [/^tailcallopt$/, "the stack that a tail call needs is not in MIR: give such functions 'tailcc' instead"],
-  [/^enable-machine-outliner$/, 'whether a function uses the red zone is not in MIR', X86],
-  [/^aarch64-redzone$/, 'the size of the red zone in use is not in MIR'],
-  [/^split-dwarf-(file|output)$/, 'functions that are set aside would need a second file'],
-];
+/** With these, llc would not take the module through its pipeline to mirpipe's output. */
+const RESERVED_FLAG = /^--?(o|x|run-pass|passes|(start|stop)-(before|after)|enable-new-pm)(=|$)/;
 
-/** System headers have no checksum. llc minds that only when it reads its own assembly back. */
-const MIXED_CHECKSUMS = /^.*warning: inconsistent use of MD5 checksums\n.*\n.*\^\n/gm;
+export type Product = 'obj' | 'asm' | 'mir';
+
+export interface LlcRequest {
+  readonly llvm: Llvm;
+  /** IR or bitcode. */
+  readonly source: Source;
+  readonly flags: readonly string[];
+  readonly product: Product;
+  readonly signal?: AbortSignal;
+}
 
 /** The value of the last `-name=value` or `-name value`. */
 export function flagValue(flags: readonly string[], name: string): string | undefined {
-  const index = flags.findLastIndex((flag) => nameOf(flag) === name);
+  const index = flags.findLastIndex((flag) => /^--?([^=]+)/.exec(flag)?.[1] === name);
   if (index < 0) return undefined;
   return flags[index].includes('=') ? flags[index].replace(/^[^=]*=/, '') : flags[index + 1];
 }
 
-function nameOf(flag: string): string | undefined {
-  return /^--?([^=]+)/.exec(flag)?.[1];
-}
-
-export function checkFlags(flags: readonly string[], triple: string): void {
-  for (const flag of flags) {
-    const refusal = REFUSED.find(
-      ([name, , triples]) => name.test(nameOf(flag) ?? '') && (triples?.test(triple) ?? true),
+/** Runs llc with the bridge loaded, and `handler` at the other end. */
+export async function runLlc(
+  request: LlcRequest,
+  handler: ModuleHandler,
+): Promise<{ bytes: Buffer; warnings: string[] }> {
+  const { llvm, source, flags, product, signal } = request;
+  const reserved = flags.find((flag) => RESERVED_FLAG.test(flag));
+  if (reserved)
+    throw new UsageError(
+      `llc cannot be given '${reserved}': mirpipe chooses what llc reads, runs and writes`,
     );
-    if (refusal) throw new UsageError(`llc cannot be given '${flag}': ${refusal[1]}`);
-  }
+  const { file, isPlugin } = await bridgeFor(llvm, signal);
+  // With a place to stop at, llc prints MIR. This one is never reached: the handler says where the pipeline ends.
+  const output = product === 'mir' ? '-stop-before=machineverifier,1000000' : `-filetype=${product}`;
+  const served: Promise<unknown>[] = [];
+  const outcome = await spawnTool(
+    isPlugin ? llvm.llc : file,
+    [...(isPlugin ? [`-load=${file}`] : []), ...flags, output, '-o', '-'],
+    {
+      input: source.bytes.subarray(source.start),
+      signal,
+      env: { MIRPIPE_BRIDGE: '3' },
+      onSocket: (socket) =>
+        acceptPipes(socket, (pipes) => served.push(serve(pipes, handler).catch((error) => error))),
+    },
+  ).catch((error: Error) => error);
+  const failure = (await Promise.all(served)).find((error) => error && !(error instanceof ChannelClosed));
+  if (failure) throw failure;
+  if (outcome instanceof Error) throw locate(outcome, source);
+  if (served.length === 0)
+    throw new MirpipeError('llc ended without compiling anything; check the flags that it is given');
+  return { bytes: outcome.stdout, warnings: [outcome.stderr.trim()].filter(Boolean) };
 }
 
-/** The flags that every leg gets. `ir` is the module's text. */
-export function commonFlags({ llcFlags = [], mcpu, mattr }: Config, triple: string, ir: string): string[] {
-  return [
-    `-mtriple=${triple}`,
-    ...(mcpu ? [`-mcpu=${mcpu}`] : []),
-    ...(mattr ? [`-mattr=${mattr}`] : []),
-    // llc ignores what the module says, and would write an object that cannot be linked as clang meant.
-    ...(ir.includes('!"PIC Level"') && !flagValue(llcFlags, 'relocation-model')
-      ? ['-relocation-model=pic']
-      : []),
-    ...llcFlags,
-  ];
-}
-
-/** LLVM's tools as one compile calls them: llc always gets the same flags, and warnings are gathered. */
-export class Llc {
-  readonly warnings = new Set<string>();
-
-  constructor(
-    readonly llvm: Llvm,
-    readonly flags: readonly string[],
-    private readonly signal?: AbortSignal,
-  ) {}
-
-  run(...args: string[]): Promise<void> {
-    return this.runTool(this.llvm.llc, [...this.flags, ...args]);
-  }
-
-  async runTool(tool: string, args: readonly string[]): Promise<void> {
-    const { stderr } = await spawnTool(tool, args, { signal: this.signal });
-    const warnings = stderr.replace(MIXED_CHECKSUMS, '').trim();
-    if (warnings !== '') this.warnings.add(warnings);
-  }
-
-  /** What one of llc's companions prints. */
-  async readTool(name: string, args: readonly string[]): Promise<string> {
-    return (await spawnTool(this.llvm.tool(name), args, { signal: this.signal })).stdout.toString();
-  }
-
-  /** The machine passes that llc runs for this target and these flags, in order, without the analyses. */
-  async listPasses(): Promise<string[]> {
-    const args = [...this.flags, '-print-after-all', '-filter-print-funcs=f', '-filetype=null'];
-    const { stderr } = await spawnTool(this.llvm.llc, args, {
-      input: 'define void @f() { ret void }',
-      signal: this.signal,
-    });
-    return Array.from(
-      stderr.matchAll(/^# \*\*\* IR Dump After .*?(?:\(([^()]*)\))? \*\*\*:$/gm),
-      (match) => match[1] ?? '',
-    ).filter((name) => name !== 'machineverifier');
-  }
+/** LLVM's tools call their input `<stdin>`. */
+export function locate(error: Error, source: Source): Error {
+  const [, line, column, message] =
+    (error instanceof ToolError && /<stdin>:(\d+):(\d+): error: (.*)/.exec(error.stderr)) || [];
+  return message === undefined
+    ? error
+    : new SourceError(source, source.offsetOfLine(Number(line)) + Number(column) - 1, message);
 }

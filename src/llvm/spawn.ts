@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
+import type { Duplex } from 'node:stream';
 import { runAfterExit } from '../support/cleanup';
 import { MirpipeError } from '../support/errors';
 
@@ -12,6 +13,10 @@ export interface SpawnOptions {
   readonly input?: Buffer | string;
   /** Ends the tool. */
   readonly signal?: AbortSignal;
+  /** Added to this process's. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** Gets the other end of a socket that the tool has as descriptor 3. */
+  onSocket?(socket: Duplex): void;
 }
 
 /** A tool ran and failed. */
@@ -29,11 +34,16 @@ export class ToolError extends MirpipeError {
 export function spawnTool(
   tool: string,
   args: readonly string[],
-  { input, signal }: SpawnOptions = {},
+  { input, signal, env, onSocket }: SpawnOptions = {},
 ): Promise<ToolOutput> {
   return new Promise((resolve, reject) => {
     // Symbolizing a crash takes LLVM seconds, and tells the user nothing.
-    const child = spawn(tool, args, { signal, env: { LLVM_DISABLE_SYMBOLIZATION: '1', ...process.env } });
+    const child = spawn(tool, args, {
+      signal,
+      env: { LLVM_DISABLE_SYMBOLIZATION: '1', ...process.env, ...env },
+      stdio: new Array<'pipe'>(onSocket ? 4 : 3).fill('pipe'),
+    });
+    onSocket?.((child.stdio[3] as Duplex).on('error', () => {}));
     const cancelKill = child.pid === undefined ? undefined : runAfterExit('kill', String(child.pid));
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];

@@ -1,5 +1,5 @@
 import type { EmbeddedFunction } from '../ir/function';
-import type { MirpipeError } from '../support/errors';
+import type { LocatedError } from '../support/errors';
 import { withoutBlankLines } from '../support/output';
 import type { Analysis } from './analysis';
 import { Block } from './block';
@@ -173,12 +173,8 @@ export class MachineFunction<From extends Origin = Origin> {
   }
 
   /** An error that points at an instruction or block, or at the function if that has no source. */
-  error(message: string, at?: Instr | Block): MirpipeError {
-    const starts = [at?.sourceStart, at instanceof Instr ? at.block?.sourceStart : undefined];
-    return this.origin.error(
-      message,
-      starts.find((start) => start !== undefined && start >= 0),
-    );
+  error(message: string, at?: Instr | Block): LocatedError {
+    return this.origin.error(message, at);
   }
 
   /** The body as MIR text. */

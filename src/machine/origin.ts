@@ -1,7 +1,9 @@
 import type { BitSet } from '../support/bit-set';
-import type { MirpipeError } from '../support/errors';
+import type { LocatedError } from '../support/errors';
+import type { Block } from './block';
 import type { FrameFacts, FrameObject } from './frame';
 import type { MachineFunction } from './function';
+import type { Instr } from './instr';
 import type { Stage } from './stage';
 import type { PhysicalRegister } from './target/registers';
 
@@ -63,6 +65,8 @@ export abstract class Origin {
   abstract readonly path: string;
   /** Absent if it must be worked out from the function. */
   readonly stage?: Stage;
+  /** Gives a second model of the function as it came, if that is cheap. */
+  readonly readAgain?: () => MachineFunction;
   private readonly known: Partial<Parts> = {};
 
   /** The part as it was before any edit. It is read when it is first asked for. */
@@ -71,9 +75,8 @@ export abstract class Origin {
     return this.known[name] as Parts[Name];
   }
 
-  /** `start` is an instruction's or a block's `sourceStart`, here and below. */
-  abstract error(message: string, start: number | undefined): MirpipeError;
-  /** Counted from the first line of the file, or else of the function. Undefined if there is no text. */
+  abstract error(message: string, at: Instr | Block | undefined): LocatedError;
+  /** Of a `sourceStart`, counted from the first line of the file or of the function. Undefined if there is no text. */
   abstract lineOf(start: number, from: 'file' | 'function'): number | undefined;
   /** The function's blocks, as MIR. */
   abstract print(fn: MachineFunction): string;

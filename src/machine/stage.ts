@@ -4,10 +4,12 @@ import type { VirtualRegister } from './register';
 import { Trait } from './target/opcode';
 
 /** The points of llc's pipeline at which passes run. */
-export type Stage = 'ssa' | 'allocated' | 'framed';
+export const STAGES = ['ssa', 'unallocated', 'allocated', 'framed'] as const;
+export type Stage = (typeof STAGES)[number];
 
 export const STAGE_DESCRIPTIONS: Record<Stage, string> = {
   ssa: 'in SSA form',
+  unallocated: 'out of SSA form, with no registers allocated yet',
   allocated: 'register-allocated, with no frame yet',
   framed: 'register-allocated, with its frame laid out',
 };
@@ -20,7 +22,8 @@ export const possibleStages = defineAnalysis<Stage[]>({
   name: 'stages',
   dependsOn: 'instructions',
   compute(fn) {
-    if (fn.origin.stage) return [fn.origin.stage];
+    if (fn.origin.stage)
+      return [fn.edits.frame?.isLaidOut && fn.origin.stage === 'allocated' ? 'framed' : fn.origin.stage];
     const isSsa = fn.properties.isSsa ?? fn.virtualRegisters.every(isInSsaForm);
     const isAllocated =
       fn.properties.hasNoVirtualRegisters ?? !fn.virtualRegisters.some((reg) => reg.operands.length > 0);
@@ -35,6 +38,7 @@ export const possibleStages = defineAnalysis<Stage[]>({
     )
       stages.push('allocated');
     if (isSsa && fn.frame.isLaidOut !== true) stages.push('ssa');
+    if (!isSsa && !isAllocated && fn.frame.isLaidOut !== true) stages.push('unallocated');
     return stages;
   },
 });

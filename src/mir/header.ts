@@ -62,7 +62,7 @@ export class Header {
     let value = this.values.get(key);
     if (value === undefined && this.has(key)) {
       const text = this.text(key);
-      value = PLAIN_WORD.exec(text)?.[1] ?? readPlainYaml(text) ?? this.parse(key, text);
+      value = PLAIN_WORD.exec(text)?.[1] ?? this.parse(key, text);
       this.values.set(key, value);
     }
     return value;
@@ -184,21 +184,29 @@ export class Header {
   }
 
   private parse(key: string, text: string): YamlValue | undefined {
-    const { load, FAILSAFE_SCHEMA, YAMLException } = yaml();
-    const prefix = 'value:';
-    const indented = toStandardYaml(text);
     try {
-      // llc takes no aliases either, and a few lines of them can stand for gigabytes.
-      const options = { schema: FAILSAFE_SCHEMA, maxAliases: 0, maxDepth: LIMITS.headerNesting };
-      return (load(prefix + indented, options) as YamlRecord).value ?? undefined;
+      return parseYaml(text);
     } catch (error) {
+      const { YAMLException } = yaml();
       if (!(error instanceof YAMLException)) throw error;
       const { position = 0, line = 0 } = error.mark ?? {};
-      const before = text.slice(0, Math.max(0, position - prefix.length - line));
+      const before = text.slice(0, Math.max(0, position - PREFIX.length - line));
       const offset = (this.fields.get(key)?.valueStart ?? 0) + Buffer.byteLength(before);
       throw new SourceError(this.source, offset, `invalid YAML in '${key}': ${error.reason}`);
     }
   }
+}
+
+const PREFIX = 'value:';
+
+/** The value of a field, from what follows its colon. */
+export function parseYaml(text: string): YamlValue | undefined {
+  const plain = readPlainYaml(text);
+  if (plain !== undefined) return plain;
+  const { load, FAILSAFE_SCHEMA } = yaml();
+  // llc takes no aliases either, and a few lines of them can stand for gigabytes.
+  const options = { schema: FAILSAFE_SCHEMA, maxAliases: 0, maxDepth: LIMITS.headerNesting };
+  return (load(PREFIX + toStandardYaml(text), options) as YamlRecord).value ?? undefined;
 }
 
 const BLOCK_LIST_IN_BRACES = /(?<=\bfwdArgRegs:)(?:\s*-\s*\{[^{}]*\})+(?=\s*[,}])/g;

@@ -1,4 +1,6 @@
+import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
+import { Instr } from '../machine/instr';
 import { Origin, type Parts } from '../machine/origin';
 import type { Target } from '../machine/target/target';
 import { SourceError } from '../support/errors';
@@ -30,9 +32,10 @@ export class TextOrigin extends Origin {
     this.header = document.openHeader();
   }
 
-  error(message: string, start = this.header.offsetOf('name')): SourceError {
+  error(message: string, at: Instr | Block | undefined): SourceError {
     const { source } = this.document;
-    let offset = start;
+    const starts = [at?.sourceStart, at instanceof Instr ? at.block?.sourceStart : undefined];
+    let offset = starts.find((start) => start !== undefined && start >= 0) ?? this.header.offsetOf('name');
     while (source.text[offset] === ' ') offset++;
     return new SourceError(source, offset, message);
   }

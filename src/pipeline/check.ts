@@ -9,14 +9,19 @@ const HINT = "If the pass means to, give it changes: 'opcodes' or changes: 'beha
 
 /**
  * Call it before a pass runs, and call what it returns if the pass changes the function. That throws
- * if the function now computes something else.
+ * if the function now computes something else. `original` gives the function as it is now, which spares a copy.
  */
-export function prepareCheck(fn: MachineFunction, pass: Pass, plugin: string): () => PassReport['check'] {
+export function prepareCheck(
+  fn: MachineFunction,
+  pass: Pass,
+  plugin: string,
+  original?: () => MachineFunction,
+): () => PassReport['check'] {
   if (pass.changes === 'behaviour')
     return () => ({ verdict: 'unchecked', reason: 'the pass changes behaviour' });
-  const before = snapshot(fn);
+  const copy = original ? undefined : snapshot(fn);
   return () => {
-    const verdict = checkFunction(before, fn);
+    const verdict = checkFunction(original ? original() : (copy as MachineFunction), fn);
     if (verdict.verdict !== 'differs') return verdict;
     if (pass.changes === 'opcodes') return { verdict: 'unchecked', reason: 'the pass rewrites opcodes' };
     const error = `pass '${pass.name}' of plugin '${plugin}' changed what '${fn.name}' computes: ${verdict.reason}`;

@@ -1,4 +1,3 @@
-import { refuseUndefinedReads } from '../analysis/undefined-reads';
 import { type Problem, verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
 import type { prepareCheck } from './check';
@@ -42,13 +41,12 @@ export class Driver {
     );
   }
 
-  run(fn: MachineFunction): PassReport[] {
+  run(fn: MachineFunction, steps = this.settings.steps): PassReport[] {
     const { hooks } = this.pipeline;
     if (hooks.afterAnalysis.taps.length > 0) {
       fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
     }
-    if (this.settings.steps.length > 0) refuseUndefinedReads(fn);
-    return this.runSteps(new MachineSubject(fn, fn.origin.path), this.settings.steps);
+    return this.runSteps(new MachineSubject(fn, fn.origin.path), steps);
   }
 
   runSteps(subject: Subject, steps: readonly Step[]): PassReport[] {
@@ -108,14 +106,19 @@ export class Driver {
   /** Call it before the pass, and what it returns if the pass changes the function. */
   private prepareChecks(fn: MachineFunction, pass: Pass): (() => PassReport['check']) | undefined {
     const { verifiesAfter, checkFor } = this.settings;
-    const earlier = verifiesAfter(pass) ? verify(fn) : undefined;
-    const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass));
-    if (!earlier) return finishCheck;
-    const known = new Set(earlier.map(describeProblem));
+    const verifies = verifiesAfter(pass);
+    // Most passes leave most functions alone, so the earlier state is made again later if it can be.
+    const original = fn.isChanged ? undefined : fn.origin.readAgain;
+    const finishCheck = checkFor(pass)?.(fn, pass, this.ownerOf(pass), original);
+    if (!verifies) return finishCheck;
+    const found = original ? [] : verify(fn);
+    const known = new Set(found.map(describeProblem));
     return () => {
+      const problems = verify(fn);
+      const earlier = original && problems.length > 0 ? verify(original()) : found;
       // An older problem may be as it was, or in an instruction that the pass has since edited.
       for (const problem of earlier) known.add(describeProblem(problem));
-      const problem = verify(fn).find((found) => !known.has(describeProblem(found)));
+      const problem = problems.find((later) => !known.has(describeProblem(later)));
       if (!problem) return finishCheck?.();
       const culprit = `pass '${pass.name}' of plugin '${this.ownerOf(pass)}'`;
       // One fault can hide or cause another, so only a pass that got a sound function is blamed.

@@ -23,7 +23,8 @@ export class MachineSubject extends Subject<MachineFunction> {
     if (pass.supports?.(fn.target) === false) return { skipped: 'the pass is not for this target' };
     const stages = fn.get(possibleStages);
     const fits =
-      stages.length > 0 ? stages.some((stage) => stage in pass.stages) : pass.runsBetweenStages?.(fn);
+      stages.some((stage) => stage in pass.stages) ||
+      (stages.every((stage) => stage === 'unallocated') && pass.runsBetweenStages?.(fn));
     if (!fits) return { skipped: `it is not ${describeStages(pass)}`, isAtWrongStage: true };
     const exempt = super.findSkip(pass);
     if (exempt) return exempt;

@@ -9,6 +9,14 @@ import type { Target } from '../machine/target/target';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
 import type { OptionsSchema } from './options';
 
+/** Just before the pass of LLVM's with this name, such as `machine-sink` or `machine-cp,1`, or just after one. */
+export type Place = string | { readonly after: string };
+
+/** The flag with which llc writes the MIR of a place. */
+export function stopFlagOf(place: Place): string {
+  return typeof place === 'string' ? `-stop-before=${place}` : `-stop-after=${place.after}`;
+}
+
 export interface Pass<
   Options = object,
   Asked extends Decisions = Decisions,
@@ -16,11 +24,11 @@ export interface Pass<
 > {
   readonly name: string;
   readonly description: string;
-  /** The stages that it can run at, each with the `llc -stop-before=` that writes such a file. */
-  readonly stages: { readonly [Key in Stage]?: string };
+  /** The stages that it can run at, each with its place in LLVM's pipeline. */
+  readonly stages: { readonly [Key in Stage]?: Place };
   /**
    * The passes of llc that `compile` leaves out and runs this one in place of; by default the one of the
-   * same name. At a stage where llc runs none of them, it is added just before its point in `stages`.
+   * same name. At a stage where llc runs none of them, it is added at its place in `stages`.
    */
   readonly replaces?: readonly string[];
   readonly options?: OptionsSchema<Options>;
@@ -40,7 +48,7 @@ export interface Pass<
   readonly isRequired?: boolean;
   /**
    * The same, and a function that goes without the pass for any reason is an error, as hardening needs.
-   * That covers one that is skipped or left to llc, and a `compile` that does not run the pass at all.
+   * That covers one that is skipped, and a `compile` that does not run the pass at all.
    */
   readonly isMandatory?: boolean;
   /** Whether it is written for this target. If not, it is skipped, and `compile` leaves llc's own in place. */

@@ -1,4 +1,4 @@
-import { MirpipeError, messageOf, SourceError, UsageError } from '../support/errors';
+import { LocatedError, MirpipeError, messageOf, UsageError } from '../support/errors';
 import { whereThrown } from '../support/stack';
 
 /** An exception in a plugin's code. */
@@ -26,7 +26,7 @@ export class PluginError extends MirpipeError {
 /** For a `catch`: errors that already say where the fault lies pass through. */
 export function blame(plugin: string, activity: string, error: unknown): never {
   const isPlaced =
-    error instanceof PluginError || error instanceof SourceError || error instanceof UsageError;
+    error instanceof PluginError || error instanceof LocatedError || error instanceof UsageError;
   throw isPlaced ? error : new PluginError(plugin, activity, error);
 }
 

@@ -49,7 +49,7 @@ export interface Reporter<Options = object> {
 
 /**
  * `snapshots` is each function's body around each pass that changes it, as text; `listings` is that as data.
- * `measurements` are sizes and costs, for which `compile` runs llc three more times.
+ * `measurements` are sizes and costs, for which `compile` runs llc once more.
  */
 export type ReportDetail = 'snapshots' | 'listings' | 'remarks' | 'measurements';
 

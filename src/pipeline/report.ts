@@ -18,8 +18,6 @@ export interface FileReport {
   /** Why the file failed, as the command line prints it. */
   readonly error: string | undefined;
   readonly functions: readonly FunctionReport[];
-  /** For an input of IR: the functions that cannot pass through MIR, and that no pass saw. */
-  readonly setAside?: readonly { readonly name: string; readonly reason: string }[];
   /** As the command line prints them. */
   readonly warnings?: readonly string[];
   /** With the `measurements` detail, unless the result is IR. */

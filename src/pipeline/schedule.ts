@@ -1,4 +1,4 @@
-import type { Stage } from '../machine/stage';
+import { STAGES, type Stage } from '../machine/stage';
 import type { Target } from '../machine/target/target';
 import { type OptionValues, withDefaults } from './options';
 import type { Pass } from './pass';
@@ -19,8 +19,6 @@ export interface Step {
   /** Whether a tuning has added it, to run on the functions that it chooses. */
   readonly isOptional?: boolean;
 }
-
-const STAGES: readonly Stage[] = ['ssa', 'allocated', 'framed'];
 
 export function scheduleNamed(pipeline: Pipeline, names: readonly string[]): Step[] {
   return addPlaced(

@@ -1,4 +1,4 @@
-import type { Compiled } from '../compile/compilation';
+import type { Compiled } from '../compile/module';
 import { isBitcode } from '../ir/syntax';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { readSource, writeOutput } from '../session/files';

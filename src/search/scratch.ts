@@ -1,10 +1,18 @@
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Workspace } from '../llvm/workspace';
+import { makeTemporaryFolder } from '../support/temporary-folder';
 
 /** The folder for a search's temporary files. */
-export class Scratch extends Workspace {
-  constructor() {
-    super('tune', undefined);
+export class Scratch {
+  private readonly temporary = makeTemporaryFolder();
+  readonly folder = this.temporary.path;
+  readonly close = this.temporary.remove;
+  private count = 0;
+
+  write(name: string, content: Buffer): string {
+    const file = this.file(name);
+    writeFileSync(file, content);
+    return file;
   }
 
   /** A new path at each call. */
@@ -15,5 +23,9 @@ export class Scratch extends Workspace {
   /** A new path for an input's object. It is alone in its folder, and named after the input. */
   objectFor(input: string): string {
     return path.join(this.file('object'), `${path.parse(input).name}.o`);
+  }
+
+  private file(name: string): string {
+    return path.join(this.folder, `${++this.count}-${name}`);
   }
 }

@@ -1,6 +1,5 @@
 // The compiles that a search asks for, and what they tell it. All is plain data, which can cross threads.
 
-import type { Compiled } from '../compile/compilation';
 import type { DecisionDefinition } from '../pipeline/decision';
 import type { Answer, Objective, TunedModule, TunedSteps } from '../tuning-file/format';
 
@@ -23,7 +22,6 @@ export interface Experiment extends Task {
   readonly tunings: ReadonlyMap<string, TunedSteps>;
   /** The functions to report on; by default all. */
   readonly tests?: ReadonlyMap<string, Test>;
-  readonly setAside?: Compiled['setAside'];
   readonly from?: { readonly stop: number; readonly file: string };
   /** A folder in which to keep the MIR at each stop, under the stop's number. */
   readonly snapshots?: string;
@@ -40,7 +38,6 @@ export interface Test {
 
 export interface ExperimentResult {
   readonly functions: ReadonlyMap<string, Observation>;
-  readonly setAside: Compiled['setAside'];
   readonly stops: number;
   /** Those of the experiment's optional steps that the presets lack. */
   readonly optionalSteps: readonly string[];
@@ -99,7 +96,6 @@ export interface ReplayResult {
   readonly scores: ReadonlyMap<string, number>;
   /** The functions for which an entry did not hold. */
   readonly outdated: readonly string[];
-  readonly setAside: Compiled['setAside'];
 }
 
 export type AnyTask = Experiment | Replaying;

@@ -27,8 +27,7 @@ import { TaskError, TaskPool } from './pool';
 import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
-import type { Experiment, ExperimentResult } from './tasks';
-import { type Input, Unit } from './unit';
+import { Unit } from './unit';
 
 /** A long search saves what it has this often, unless that would take over a tenth of its time. */
 const SAVE_MILLISECONDS = 60_000;
@@ -183,10 +182,14 @@ class TuneJob {
       signal.throwIfAborted();
       const [snapshots, object] = [scratch.folderForSnapshots(), this.command && scratch.objectFor(input)];
       const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
-      const { functions, ...survey } = await this.compileWithOptionalSteps(file, task);
-      const setAside = new Set(survey.setAside?.map(({ name }) => name));
+      const { functions, ...survey } = (
+        await Promise.all([
+          this.confirmer.build(file),
+          this.pool.perform({ ...task, optionalSteps: optionalStepsOf(session) }),
+        ])
+      )[1];
       const climbers = Array.from(functions)
-        .filter(([name, { score }]) => score !== undefined && !setAside.has(name))
+        .filter(([, { score }]) => score !== undefined)
         .map(([name, seen]) => new HillClimber(name, seen, session, statistics));
       return Object.assign(new Unit(file, objective, survey, climbers, snapshots), { object });
     } catch (error) {
@@ -196,28 +199,6 @@ class TuneJob {
         this.errors.set(input, error instanceof TaskError ? error.message : describeFailure(input, error));
       return undefined;
     }
-  }
-
-  /**
-   * A function that cannot survive an optional step's stop would lose what the presets do for it. Then only the
-   * optional steps on IR are kept, as they need no stop.
-   */
-  private async compileWithOptionalSteps(
-    file: Input,
-    task: Omit<Experiment, 'optionalSteps'>,
-  ): Promise<ExperimentResult> {
-    const { pool, confirmer, session, stopper } = this;
-    const optionalSteps = optionalStepsOf(session);
-    const [plain, result] = await Promise.all([
-      confirmer.build(file),
-      pool.perform({ ...task, optionalSteps }).catch(() => {}),
-    ]);
-    stopper.signal.throwIfAborted();
-    if (result && (result.setAside?.length ?? 0) <= (plain.setAside?.length ?? 0)) return result;
-    return pool.perform({
-      ...task,
-      optionalSteps: result ? optionalSteps.filter((label) => label.endsWith('@ir')) : [],
-    });
   }
 
   /** `reserve` is the time to leave for confirming, up to half of what there is. */

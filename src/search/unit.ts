@@ -170,7 +170,7 @@ export class Unit {
       ? this.climbers.reduce((least, fn) => Math.min(least, fn.lastValidStop), start)
       : start;
     const from = first === IR_STOP ? undefined : { stop: first, file: path.join(snapshots, String(first)) };
-    const { setAside, optionalSteps } = this.survey;
+    const { optionalSteps } = this.survey;
     const task: Experiment = {
       kind: 'experiment',
       ...file,
@@ -178,7 +178,6 @@ export class Unit {
       optionalSteps,
       tunings,
       tests,
-      setAside,
       from,
     };
     return {

@@ -2,7 +2,7 @@
 
 import { PluginError } from '../pipeline/plugin-error';
 import type { FileReport, RunReport } from '../pipeline/report';
-import { describeError, SourceError, UsageError } from '../support/errors';
+import { describeError, LocatedError, UsageError } from '../support/errors';
 import { identity, STANDARD_STREAM } from '../support/links';
 import { writeOutput } from './files';
 import { callReporters } from './reporters';
@@ -65,6 +65,6 @@ export async function finishRun(session: Session, report: RunReport): Promise<vo
 }
 
 export function describeFailure(input: string, error: unknown): string {
-  if (error instanceof SourceError || (error instanceof PluginError && error.subject)) return error.format();
+  if (error instanceof LocatedError || (error instanceof PluginError && error.subject)) return error.format();
   return `${input}: error: ${describeError(error)}`;
 }

@@ -7,7 +7,6 @@ import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
 import { scheduleNamed, schedulePresets, stepsOnIr, withOptionalSteps } from '../pipeline/schedule';
 import type { Tuner } from '../pipeline/tuner';
-import type { Hazard } from './hazards/hazard';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
@@ -18,8 +17,6 @@ export interface Session {
   readonly pipeline: Pipeline;
   readonly driver: Driver;
   readonly targets: Targets;
-  /** The ways to look for in which llc may have damaged a function; by default, all of its target's. */
-  readonly warnsOf?: readonly Hazard[];
   readonly reporters: readonly Reporter[];
   /** What the user and the presets set, by pass, plugin or reporter. */
   readonly options: Readonly<Record<string, OptionValues>>;
@@ -94,4 +91,14 @@ export function withTuner(session: Session, tuner: Tuner | undefined): Session {
   const steps = withOptionalSteps(pipeline, driver.settings.steps, tuner.optionalSteps);
   const settings = { ...driver.settings, steps, irSteps: stepsOnIr(steps, options), tuner };
   return { ...session, driver: new Driver(pipeline, settings) };
+}
+
+/** For seeing what LLVM does by itself. */
+export function withoutPasses(session: Session): Session {
+  const pipeline = new Pipeline();
+  return {
+    ...session,
+    pipeline,
+    driver: new Driver(pipeline, { ...session.driver.settings, steps: [], irSteps: [] }),
+  };
 }

@@ -1,7 +1,7 @@
 import type { Config } from '../config/config';
 import type { EmbeddedFunction } from '../ir/function';
 import { standInTarget } from '../machine/target/stand-in';
-import { architectureOf } from '../machine/target/subtarget';
+import { architectureOf, type SubtargetSpec } from '../machine/target/subtarget';
 import { type Target, type TargetDefinition, TargetFamily } from '../machine/target/target';
 import type { MirFile } from '../mir/file';
 import type { Configurable } from '../pipeline/options';
@@ -40,17 +40,39 @@ export class Targets {
   /** As in llc, a function's own CPU wins, and `mattr` adds to its features. */
   async forTriple(triple: string, needsPlugin = true): Promise<TargetSelector> {
     const { mcpu = '', mattr } = this.config;
-    const definition = this.pipeline.targets.all.findLast(({ architectures }) =>
+    if (!needsPlugin && !this.definitionFor(triple)) {
+      const standIn = standInTarget(triple);
+      return () => standIn;
+    }
+    return this.select(triple, mcpu, (own) => [own, mattr].filter(Boolean).join(','));
+  }
+
+  /** A running LLVM has given functions its flags already, and has defaults for those that have none. */
+  forMachine({ triple, cpu, features }: SubtargetSpec): Promise<TargetSelector> {
+    return this.select(triple, cpu, (own) => own ?? features);
+  }
+
+  /** The version of LLVM that the target's tables came from, if a plugin serves it. */
+  async versionFor(triple: string): Promise<string | undefined> {
+    return this.definitionFor(triple) && (await this.forTriple(triple))(undefined).tables.data.llvm;
+  }
+
+  private definitionFor(triple: string) {
+    return this.pipeline.targets.all.findLast(({ architectures }) =>
       architectures.test(architectureOf(triple)),
     );
-    if (!definition && needsPlugin) {
+  }
+
+  private async select(
+    triple: string,
+    cpu: string,
+    featuresOf: (own: string | undefined) => string,
+  ): Promise<TargetSelector> {
+    const definition = this.definitionFor(triple);
+    if (!definition) {
       throw new MirpipeError(
         `no target plugin serves '${triple}', so no pass can run; make one with 'mirpipe target extract'`,
       );
-    }
-    if (!definition) {
-      const standIn = standInTarget(triple);
-      return () => standIn;
     }
     const family = await getOrCreate(this.familiesFor(definition), definition.name, () =>
       this.load(definition),
@@ -58,8 +80,8 @@ export class Targets {
     return (ir) =>
       family.select({
         triple,
-        cpu: ir?.attributes.get('target-cpu') ?? mcpu,
-        features: [ir?.attributes.get('target-features'), mattr].filter(Boolean).join(','),
+        cpu: ir?.attributes.get('target-cpu') ?? cpu,
+        features: featuresOf(ir?.attributes.get('target-features')),
       });
   }
 

@@ -1,9 +1,10 @@
 import { estimateCost } from '../analysis/cost';
+import { refuseUndefinedReads } from '../analysis/undefined-reads';
 import type { IrModule } from '../ir/module';
 import { type FunctionDocument, MirFile } from '../mir/file';
 import { printFunction } from '../mir/print/function';
 import { describeStages } from '../pipeline/machine-subject';
-import type { Pass } from '../pipeline/pass';
+import { type Pass, stopFlagOf } from '../pipeline/pass';
 import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
@@ -45,14 +46,15 @@ export const inTurn: Strategy = async (file, transform) => {
   return results;
 };
 
-/** Runs the session's passes on a file. */
+/** Runs the session's passes on a file. With `drives` false, its functions are only read and written. */
 export async function transformSource(
   session: Session,
   source: Source,
   strategy: Strategy = inTurn,
+  drives = true,
 ): Promise<TransformedSource> {
   const file = new MirFile(source);
-  const results = await strategy(file, await prepareTransform(session, file));
+  const results = await strategy(file, await prepareTransform(session, file, drives));
   const chunks = source.splice(
     file.functions.map(({ start, end }, index) => ({ start, end, ...results[index] })),
   );
@@ -67,7 +69,11 @@ export async function transformSource(
   return { chunks, functions, measurements: { baseline: 'input', functions: costs } };
 }
 
-export async function prepareTransform(session: Session, file: MirFile): Promise<FunctionTransform> {
+export async function prepareTransform(
+  session: Session,
+  file: MirFile,
+  drives = true,
+): Promise<FunctionTransform> {
   const { reprint, verify } = session.config;
   const runsPasses = session.driver.settings.steps.length > 0;
   const isThorough = Boolean(reprint || verify);
@@ -76,7 +82,7 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     needsTarget: runsPasses,
     isThorough,
   });
-  const hazards = session.warnsOf ?? hazardsOf(session.targets.tripleOf(file));
+  const hazards = hazardsOf(session.targets.tripleOf(file));
   const isMeasured = session.driver.settings.details.has('measurements');
   tuneOptimizerFor(file.source);
   const transform: FunctionTransform = (document, module) => {
@@ -84,7 +90,8 @@ export async function prepareTransform(session: Session, file: MirFile): Promise
     const { isLaidOut } = fn.frame;
     let damage = findDamage(hazards, fn);
     const baseline = isMeasured ? estimateCost(fn) : 0;
-    const passes = fn.blocks.length > 0 ? session.driver.run(fn) : [];
+    if (drives && runsPasses) refuseUndefinedReads(fn);
+    const passes = drives && fn.blocks.length > 0 ? session.driver.run(fn) : [];
     if (isLaidOut === false && fn.frame.isLaidOut) damage = findDamage(hazards, fn, true);
     const cost = isMeasured && { cost: { baseline, result: estimateCost(fn) } };
     const report: FunctionReport = { name: fn.name, ...(damage && { damage }), ...cost, passes };
@@ -100,7 +107,7 @@ function checkStages({ driver }: Session, file: MirFile, functions: FunctionRepo
     if (!isNamed) continue;
     const reports = functions.flatMap((fn) => fn.passes.filter((report) => report.pass === pass.name));
     if (reports.length === 0 || !reports.every((report) => report.isAtWrongStage)) continue;
-    const commands = Object.values(pass.stages).map((point) => `'llc -stop-before=${point}'`);
+    const commands = Object.values(pass.stages).map((place) => `'llc ${stopFlagOf(place)}'`);
     const advice =
       commands.length > 0 ? `write the file with ${commands.join(' or ')}` : 'give it a .ll file';
     file.functions[0]

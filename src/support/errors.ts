@@ -11,11 +11,32 @@ export class MirpipeError extends Error {
 /** Wrong flags or configuration. */
 export class UsageError extends MirpipeError {}
 
-/** A fault at a known place in an input file. */
-export class SourceError extends MirpipeError {
-  readonly location: SourceLocation;
-  /** Lines to show under the excerpt. */
+/** A fault that says by itself where it lies. */
+export class LocatedError extends MirpipeError {
+  /** Lines to show under it. */
   details: string | undefined = undefined;
+}
+
+/** A fault in a function that has no text. `place` is its file, or a line of the program's source. */
+export class FunctionError extends LocatedError {
+  constructor(
+    private readonly place: string,
+    private readonly functionName: string,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  override format(): string {
+    const { place, functionName, message, details = [] } = this;
+    const subject = message.includes(`'${functionName}'`) ? '' : `in function '${functionName}', `;
+    return [`${place}: error: ${subject}${message}`, details].flat().join('\n');
+  }
+}
+
+/** A fault at a known place in an input file. */
+export class SourceError extends LocatedError {
+  readonly location: SourceLocation;
 
   constructor(source: Source, offset: number, message: string) {
     super(message);

@@ -11,7 +11,6 @@ export default definePlugin({
       report(run, { log }) {
         for (const [pass, totals] of addUp(run)) log(summarize(pass, totals, run.statistics[pass]));
         if (run.tuning !== undefined) log(describeTuning(run, run.tuning));
-        for (const text of describeSetAside(run)) log(text);
       },
     });
   },
@@ -25,15 +24,6 @@ function describeTuning({ files }: RunReport, file: string): string {
   const replayed = outcomes.filter((ofPasses) => ofPasses.some(Boolean)).length - outdated;
   const ignored = outdated > 0 ? `; ignored for ${plural(outdated, 'function')} changed since` : '';
   return `tuning: ${file} replayed for ${plural(replayed, 'function')}${ignored}`;
-}
-
-function describeSetAside(run: RunReport): string[] {
-  const groups = new Map<string, string[]>();
-  for (const { name, reason } of run.files.flatMap((file) => file.setAside ?? []))
-    getOrCreate(groups, reason, () => []).push(name);
-  return Array.from(groups, ([reason, names]) =>
-    [`set aside for llc, because ${reason}:`, ...names].join('\n  '),
-  );
 }
 
 /** A pass may run twice on a function, which still counts once. */

@@ -1,0 +1,96 @@
+#include "connection.h"
+#include "llvm/MC/MCInstrInfo.h"
+
+namespace mirpipe {
+
+/// Made at the first function, since passes on the whole module add globals before that.
+Ir &Connection::ir() { return knownIr ? *knownIr : knownIr.emplace(*module); }
+
+Message Connection::exchange(const Message &event, Visit *visit) {
+  channel.ring();
+  channel.send(event);
+  for (;;) {
+    Message asked = channel.receive(), answer;
+    switch (asked.take()) {
+    case reply: return asked;
+    case irQuestion: {
+      StringRef kind = asked.takeString();
+      answer.putString(ir().answer(kind, asked.takeString()));
+      break;
+    }
+    case headerQuestion: answer.putJson(visit->describe(asked.takeString())); break;
+    case accessesQuestion: visit->putAccesses(answer); break;
+    case namesQuestion: answer.putString(describeNames(*visit)); break;
+    case mirQuestion:
+      answer.putString(printed([&](raw_ostream &out) {
+        asked.take() ? printMIR(out, *module) : printFunction(out, *functions, visit->function);
+      }));
+      break;
+    case passQuestion: answer.put(Pass::lookupPassInfo(asked.takeString()) != nullptr); break;
+    default: fail(asked.takeString());
+    }
+    channel.send(answer);
+  }
+}
+
+/// What each number in a message stands for, so that mirpipe can check its tables: a line for each kind.
+std::string Connection::describeNames(const Visit &visit) {
+  const TargetRegisterInfo &registers = visit.registerInfo;
+  return printed([&](raw_ostream &out) {
+    for (unsigned id = 0; id < visit.instrInfo.getNumOpcodes(); id++)
+      out << visit.instrInfo.getName(id) << '/' << visit.instrInfo.get(id).getNumOperands() << ' ';
+    out << "\nnoreg ";
+    for (unsigned id = 1; id < registers.getNumRegs(); id++) out << registers.getName(id) << ' ';
+    out << '\n';
+    for (const TargetRegisterClass *regClass : registers.regclasses())
+      out << registers.getRegClassName(regClass) << ' ';
+    out << '\n';
+    for (unsigned id = 1; id < registers.getNumSubRegIndices(); id++)
+      out << registers.getSubRegIndexName(id) << ' ';
+    out << '\n';
+    for (auto [flag, name] : visit.instrInfo.getSerializableMachineMemOperandTargetFlags())
+      out << unsigned(flag) << '/' << name << ' ';
+  });
+}
+
+void takeRoute(Message &from, Route &route) {
+  for (SmallVector<int> *positions : {&route.stops, &route.skips}) {
+    positions->resize(from.take());
+    for (int &position : *positions) position = from.take();
+  }
+}
+
+Route &Connection::routeOf(const Function &function) {
+  if (auto known = routes.find(&function); known != routes.end()) return known->second;
+  Route route{functionCount++};
+  Message event;
+  event.put(functionEvent);
+  event.putString(function.hasName() ? function.getName() : StringRef("__unnamed_" + utostr(route.id)));
+  channel.putShared(event, Ir::signatureOf(function));
+  Message answer = exchange(event);
+  takeRoute(answer, route);
+  return routes[&function] = route;
+}
+
+bool Connection::stopAt(int position, MachineFunction &function, const MachineModuleInfo &all) {
+  Route &route = routeOf(function.getFunction());
+  if (!is_contained(route.stops, position) || function.empty()) return false;
+  functions = &all;
+  Visit visit{function, ir(), channel};
+  Message event;
+  event.put(pointEvent, route.id, position);
+  visit.putFunction(event);
+  Message edits = exchange(event, &visit);
+  takeRoute(edits, route);
+  if (!edits.take()) return false;
+  visit.apply(edits);
+  return true;
+}
+
+void Connection::finish() {
+  Message event;
+  event.put(endEvent);
+  exchange(event);
+  routes.clear(), knownIr.reset();
+}
+} // namespace mirpipe

@@ -1,0 +1,175 @@
+// The conversation with the bridge about one module. bridge/connection.cpp is the other side.
+
+import { EmbeddedFunction } from '../ir/function';
+import { IrModule, type IrQuestion } from '../ir/module';
+import type { Tables } from '../machine/target/tables';
+import type { Target } from '../machine/target/target';
+import { getOrCreate } from '../support/collections';
+import { Channel, ChannelClosed, type Pipes } from './channel';
+import type { LiveFunction, Visit } from './live-origin';
+import { type MessageReader, MessageWriter } from './message';
+import { Numbering } from './numbering';
+import { LlvmPipeline } from './pipeline';
+import { Command, Event } from './protocol';
+import { readLiveFunction } from './read-function';
+import { writeEdits } from './write-edits';
+
+/** Positions in LLVM's list of passes. */
+export interface Route {
+  /** A function is handed over just before these. */
+  readonly stops: readonly number[];
+  /** It goes without these passes. */
+  readonly skips: readonly number[];
+}
+
+/** What is done with one function on its way. */
+export interface FunctionHandler {
+  readonly target: Target;
+  /** It is read again after each visit. */
+  readonly route: Route;
+  /** Whatever it changes in the function goes back to LLVM. */
+  visit(fn: LiveFunction, position: number): void;
+}
+
+/** What is done with one module. If a method throws, LLVM is told to fail. */
+export interface ModuleHandler {
+  /** For errors. */
+  readonly path: string;
+  /** Gives every stop and skip that a function may have. With `end`, the passes from there on are left out. */
+  plan(pipeline: LlvmPipeline): Promise<Route & { readonly end?: number }>;
+  /** With no handler, the function is left to LLVM. */
+  start(fn: EmbeddedFunction): FunctionHandler | undefined;
+  /** Called once LLVM has written the module's code. `printIr` gives the start of a MIR file. */
+  finish(module: IrModule, printIr: () => string): void | Promise<void>;
+  /** What LLVM is to print as it fails. */
+  describe?(error: unknown): string;
+}
+
+/** Serves a bridge until its module is done. Rejects with the handler's error, or with `ChannelClosed`. */
+export function serve(pipes: Pipes, handler: ModuleHandler): Promise<void> {
+  const channel = new Channel(pipes);
+  const connection = new Connection(channel, handler);
+  return new Promise<void>((resolve, reject) => {
+    const fail = (error: unknown) => {
+      reject(error);
+      try {
+        channel.send(new MessageWriter().put(Command.failure).putString(handler.describe?.(error) ?? ''));
+      } catch {}
+    };
+    let pending: Promise<unknown> | undefined;
+    channel.bell.on('data', () => {
+      try {
+        pending = connection.handle(channel.receive())?.then((isDone) => isDone && resolve(), fail);
+      } catch (error) {
+        fail(error);
+      }
+    });
+    // The pipes stay open for as long as a handler may use them, since their numbers would be given out again.
+    channel.bell
+      .on('error', () => {})
+      .on('close', () => Promise.resolve(pending).then(() => reject(new ChannelClosed())));
+  }).finally(() => channel.close());
+}
+
+interface KnownFunction {
+  readonly handler: FunctionHandler;
+  ir: EmbeddedFunction;
+  irVersion: number | undefined;
+}
+
+const LEFT_TO_LLVM: Route = { stops: [], skips: [] };
+/** By the LLVM that they were checked against, so that a build of many files checks once. */
+const numberings = new WeakMap<Tables, Map<string, Numbering>>();
+
+class Connection {
+  private readonly answers = new Map<string, string | undefined>();
+  private readonly module = new IrModule((question) => this.answer(question));
+  private readonly functions: (KnownFunction | undefined)[] = [];
+  private pipeline: LlvmPipeline = undefined as never;
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly handler: ModuleHandler,
+  ) {}
+
+  /** The two events that may have to wait give a promise of whether the module is done. */
+  handle(event: MessageReader): Promise<boolean> | undefined {
+    const kind = event.word();
+    if (kind === Event.pipeline) return this.plan(event);
+    if (kind === Event.end) return this.finish();
+    this.channel.send(kind === Event.function ? this.start(event) : this.visit(event));
+    return undefined;
+  }
+
+  private async plan(event: MessageReader): Promise<boolean> {
+    const isPass = (name: string) => this.channel.ask(Command.passQuestion, name).word() !== 0;
+    this.pipeline = new LlvmPipeline(JSON.parse(event.string()), isPass);
+    const plan = await this.handler.plan(this.pipeline);
+    this.channel.send(replyWith(plan).put(plan.end ?? this.pipeline.passes.length));
+    return false;
+  }
+
+  private start(event: MessageReader): MessageWriter {
+    const ir = new EmbeddedFunction(this.module, event.string(), event.sharedString());
+    const handler = this.handler.start(ir);
+    this.functions.push(handler && { handler, ir, irVersion: undefined });
+    return replyWith(handler?.route ?? LEFT_TO_LLVM);
+  }
+
+  private visit(event: MessageReader): MessageWriter {
+    const [id, position, irVersion] = [event.word(), event.word(), event.word()];
+    const known = this.functions[id] as KnownFunction;
+    const { handler } = known;
+    const { name, signature } = known.ir;
+    if ((known.irVersion ?? irVersion) !== irVersion)
+      known.ir = new EmbeddedFunction(this.module, name, signature);
+    known.irVersion = irVersion;
+    const code = event.fork();
+    const visit: Visit = {
+      name,
+      path: this.handler.path,
+      stage: this.pipeline.stageAt(position),
+      channel: this.channel,
+      numbering: this.numberingFor(handler.target),
+      readAgain: () => readLiveFunction(code.fork(), visit, handler.target, known.ir),
+    };
+    const fn = visit.readAgain();
+    handler.visit(fn, position);
+    if (fn.isChanged && this.pipeline.isAllocating(position))
+      throw fn.error(
+        `no pass may edit a function before '${this.pipeline.passes[position]}', since its registers are half allocated`,
+      );
+    const reply = replyWith(handler.route).put(Number(fn.isChanged));
+    if (fn.isChanged) writeEdits(fn, reply);
+    if (handler.route.stops.every((stop) => stop <= position)) this.functions[id] = undefined;
+    return reply;
+  }
+
+  private async finish(): Promise<boolean> {
+    await this.handler.finish(this.module, () => this.channel.ask(Command.mirQuestion, 1).string());
+    this.channel.send(new MessageWriter().put(Command.reply));
+    return true;
+  }
+
+  private numberingFor(target: Target): Numbering {
+    const { version, identity } = this.pipeline.machine;
+    const known = getOrCreate(numberings, target.tables, () => new Map<string, Numbering>());
+    return getOrCreate(
+      known,
+      identity,
+      () => new Numbering(target, version, this.channel.ask(Command.namesQuestion).string()),
+    );
+  }
+
+  private answer({ kind, name }: IrQuestion): string | undefined {
+    const ask = () => this.channel.ask(Command.irQuestion, kind, name).string() || undefined;
+    if (kind === 'body') return ask();
+    const key = `${kind} ${name}`;
+    if (!this.answers.has(key)) this.answers.set(key, ask());
+    return this.answers.get(key);
+  }
+}
+
+function replyWith({ stops, skips }: Route): MessageWriter {
+  return new MessageWriter().put(Command.reply).putList(stops).putList(skips);
+}
