@@ -48,7 +48,8 @@ struct Point : MachineFunctionPass {
   void recompute(Pass *pass, MachineFunction &function, SmallPtrSetImpl<Pass *> &done) {
     if (!pass || pass->getPassKind() != PT_Function || !done.insert(pass).second) return;
     AnalysisUsage usage = usageOf(*pass);
-    if (pass->getPassID() == &ID || !usage.getPreservesAll() || !isMachinePass(*pass)) return;
+    // The manager keeps a registered pass only while a later one needs it, so these are all analyses.
+    if (!lookupPassInfo(pass->getPassID()) || !isMachinePass(*pass)) return;
     // It can be computed only in SSA form, and the passes after that can do without it.
     if (nameOf(*pass) == "livevars" && !function.getRegInfo().isSSA())
       return getResolver()->getPMDataManager().freePass(pass, function.getName(), ON_FUNCTION_MSG);

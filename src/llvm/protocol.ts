@@ -60,7 +60,7 @@ export enum OperandWord {
   sent = 30,
   /** In edits: as MIR spells it. */
   text = 31,
-  kindBits = 31,
+  kindBits = (1 << 5) - 1,
   hasTargetFlags = 1 << 5,
   isTied = 1 << 6,
   flagsShift = 7,
