@@ -98,8 +98,7 @@ void Visit::applyInstrs(Message &edits, MachineBasicBlock &block) {
                             : model != absent
                                 ? function.CloneMachineInstr(instrs[model])
                                 : function.CreateMachineInstr(instrInfo.get(TargetOpcode::KILL), DebugLoc());
-      if (own == absent && model != absent && hasCallRecords(*instr))
-        (function.*copyCallRecords)(instrs[model], instr);
+      if (own == absent && model != absent && hasCallRecords(*instr)) (function.*copyCallRecords)(instrs[model], instr);
       if (instr->getParent() && (count < -1 || instr->isBundled())) instr->removeFromBundle();
       applyInstr(edits, *instr);
       if (member == 0) place(instr);
@@ -129,9 +128,7 @@ void Visit::applyInstr(Message &edits, MachineInstr &instr) {
   instr.setFlags((flags & namedFlags) | (instr.getFlags() & ~namedFlags));
   int location = edits.take();
   if (location == inText) instr.setDebugLoc(parse("debug-location " + edits.takeString()).getDebugLoc());
-  else
-    instr.setDebugLoc(
-        DebugLoc(cast_or_null<DILocation>(location == absent ? nullptr : ir.metadata(location))));
+  else instr.setDebugLoc(DebugLoc(cast_or_null<DILocation>(location == absent ? nullptr : ir.metadata(location))));
 
   SmallVector<MachineMemOperand *> wantedAccesses(edits.take());
   for (MachineMemOperand *&access : wantedAccesses) {
@@ -172,9 +169,9 @@ MachineOperand Visit::takeOperand(Message &edits, int word) {
   case MachineOperand::MO_Register: {
     int flags = word >> flagsShift, number = edits.take();
     Register reg = number < 0 ? Register::index2VirtReg(~number) : Register(number);
-    return MachineOperand::CreateReg(reg, flags & def, flags & implicit, flags & kill, flags & dead,
-                                     flags & undef, flags & early, word >> subRegisterShift, false,
-                                     flags & internal, flags & renamable && reg.isPhysical());
+    return MachineOperand::CreateReg(reg, flags & def, flags & implicit, flags & kill, flags & dead, flags & undef,
+                                     flags & early, word >> subRegisterShift, false, flags & internal,
+                                     flags & renamable && reg.isPhysical());
   }
   case MachineOperand::MO_Immediate: return MachineOperand::CreateImm(int64_t(edits.takeWide()));
   case MachineOperand::MO_MachineBasicBlock: return MachineOperand::CreateMBB(blocks[edits.take()]);
@@ -193,8 +190,7 @@ void Visit::followLandingPad(MachineBasicBlock &block) {
   MachineBasicBlock *target = *find_if(block.successors(), isPad);
   auto to = find_if(pads, [&](LandingPadInfo &pad) { return pad.LandingPadBlock == target; });
   for (MachineInstr &label : block) {
-    if (to == pads.end() || !label.isEHLabel() ||
-        is_contained(to->BeginLabels, label.getOperand(0).getMCSymbol()))
+    if (to == pads.end() || !label.isEHLabel() || is_contained(to->BeginLabels, label.getOperand(0).getMCSymbol()))
       continue;
     for (LandingPadInfo &from : pads) {
       size_t place = find(from.BeginLabels, label.getOperand(0).getMCSymbol()) - from.BeginLabels.begin();

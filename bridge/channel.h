@@ -32,9 +32,7 @@ struct Message {
   }
 
   int take() { return int(words.at(nextWord++)); }
-  uint64_t takeWide() {
-    return nextWord += 2, words.at(nextWord - 2) | uint64_t(words.at(nextWord - 1)) << 32;
-  }
+  uint64_t takeWide() { return nextWord += 2, words.at(nextWord - 2) | uint64_t(words.at(nextWord - 1)) << 32; }
   StringRef takeString();
   json::Object takeJson();
 };

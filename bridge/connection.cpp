@@ -45,8 +45,7 @@ std::string Connection::describeNames(const Visit &visit) {
     for (const TargetRegisterClass *regClass : registers.regclasses())
       out << registers.getRegClassName(regClass) << ' ';
     out << '\n';
-    for (unsigned id = 1; id < registers.getNumSubRegIndices(); id++)
-      out << registers.getSubRegIndexName(id) << ' ';
+    for (unsigned id = 1; id < registers.getNumSubRegIndices(); id++) out << registers.getSubRegIndexName(id) << ' ';
     out << '\n';
     for (auto [flag, name] : visit.instrInfo.getSerializableMachineMemOperandTargetFlags())
       out << unsigned(flag) << '/' << name << ' ';

@@ -6,16 +6,7 @@
 namespace mirpipe {
 
 enum Event { pipelineEvent, functionEvent, pointEvent, endEvent };
-enum Command {
-  reply,
-  failure,
-  irQuestion,
-  headerQuestion,
-  accessesQuestion,
-  namesQuestion,
-  mirQuestion,
-  passQuestion
-};
+enum Command { reply, failure, irQuestion, headerQuestion, accessesQuestion, namesQuestion, mirQuestion, passQuestion };
 
 /// Which points a function stops at, and which of LLVM's passes it goes without, by their positions.
 struct Route {

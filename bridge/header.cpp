@@ -11,12 +11,11 @@
 namespace mirpipe {
 using Property = MachineFunctionProperties::Property;
 
-static const std::pair<StringRef, Property> properties[] = {
-    {"isSsa", Property::IsSSA},
-    {"hasNoPhis", Property::NoPHIs},
-    {"hasNoVirtualRegisters", Property::NoVRegs},
-    {"tracksLiveness", Property::TracksLiveness},
-    {"failsVerification", Property::FailsVerification}};
+static const std::pair<StringRef, Property> properties[] = {{"isSsa", Property::IsSSA},
+                                                            {"hasNoPhis", Property::NoPHIs},
+                                                            {"hasNoVirtualRegisters", Property::NoVRegs},
+                                                            {"tracksLiveness", Property::TracksLiveness},
+                                                            {"failsVerification", Property::FailsVerification}};
 
 template <typename List, typename Describe> static json::Value listOf(List &&list, Describe describe) {
   json::Array result;
@@ -155,14 +154,11 @@ void Visit::applyObjects(const json::Array &objects) {
         index = id + (*object.getBoolean("isFixed") ? frame.getObjectIndexBegin() : 0);
     Align alignment(*object.getInteger("alignment"));
     if (*object.getBoolean("isNew"))
-      index = addedObjects[id] =
-          frame.CreateStackObject(1, alignment, object.getString("type") == "spill-slot");
+      index = addedObjects[id] = frame.CreateStackObject(1, alignment, object.getString("type") == "spill-slot");
     frame.setObjectOffset(index, *object.getInteger("offset"));
     frame.setObjectSize(index, *object.getInteger("size"));
     frame.setObjectAlignment(index, alignment);
-    erase_if(saves, [&](const CalleeSavedInfo &save) {
-      return !save.isSpilledToReg() && save.getFrameIdx() == index;
-    });
+    erase_if(saves, [&](const CalleeSavedInfo &save) { return !save.isSpilledToReg() && save.getFrameIdx() == index; });
     if (auto reg = object.getInteger("savedRegister"))
       saves.emplace_back(*reg, index).setRestored(*object.getBoolean("isRestored"));
     if (auto text = object.getString("debugExpression"))

@@ -6,8 +6,8 @@ namespace mirpipe {
 
 Ir::Ir(Module &module)
     : module(module), slots(&module, /*ShouldInitializeAllMetadata=*/false),
-      nowhere(Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false),
-                               Function::ExternalLinkage)) {
+      nowhere(
+          Function::Create(FunctionType::get(Type::getVoidTy(module.getContext()), false), Function::ExternalLinkage)) {
   slots.setProcessHook([this](AbstractSlotTrackerStorage *own, const Module *, bool) { storage = own; });
   // The first look-up numbers the module, and so calls the hook.
   slots.incorporateFunction(*nowhere);

@@ -30,9 +30,9 @@ int main(int count, char **arguments) {
     if (!target || !CodeGenOpt::parseLevel(level)) fail(target ? "unknown optimization level" : error);
     TargetOptions options = codegen::InitTargetOptionsFromCodeGenFlags(triple);
     options.MCOptions.AsmVerbose = isVerbose;
-    machine.reset(target->createTargetMachine(
-        triple.str(), codegen::getCPUStr(), codegen::getFeaturesStr(), options,
-        codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(), *CodeGenOpt::parseLevel(level)));
+    machine.reset(target->createTargetMachine(triple.str(), codegen::getCPUStr(), codegen::getFeaturesStr(), options,
+                                              codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
+                                              *CodeGenOpt::parseLevel(level)));
     return machine->createDataLayout().getStringRepresentation();
   };
   LLVMContext context;
@@ -40,15 +40,13 @@ int main(int count, char **arguments) {
   std::unique_ptr<Module> module = parseIRFile(input, error, context, ParserCallbacks(chooseTarget));
   if (!module) return error.print("llc", errs()), 1;
   module->setTargetTriple(machine->getTargetTriple().str());
-  if (!codegen::getExplicitCodeModel() && module->getCodeModel())
-    machine->setCodeModel(*module->getCodeModel());
+  if (!codegen::getExplicitCodeModel() && module->getCodeModel()) machine->setCodeModel(*module->getCodeModel());
   codegen::setFunctionAttributes(codegen::getCPUStr(), codegen::getFeaturesStr(), *module);
 
   buffer_ostream out(outs());
   legacy::PassManager manager;
   manager.add(new TargetLibraryInfoWrapperPass(machine->getTargetTriple()));
-  if (machine->addPassesToEmitFile(*new Pipeline(*machine, manager), out, nullptr, codegen::getFileType(),
-                                   false))
+  if (machine->addPassesToEmitFile(*new Pipeline(*machine, manager), out, nullptr, codegen::getFileType(), false))
     fail("the target cannot write this type of file");
   manager.run(*module);
   return context.getDiagHandlerPtr()->HasErrors;

@@ -21,14 +21,11 @@ template <typename Read> static void withParser(Visit &visit, const std::string 
     char sigil = rest.data() == text.data() ? 0 : rest.data()[-1];
     int number = 0;
     if (rest.consumeInteger(10, number)) rest = rest.drop_front();
-    else if (MDNode *node = sigil == '!' ? visit.ir.metadata(number) : nullptr)
-      slots.MetadataNodes[number].reset(node);
+    else if (MDNode *node = sigil == '!' ? visit.ir.metadata(number) : nullptr) slots.MetadataNodes[number].reset(node);
     else if (number < INT32_MAX) {
-      state.StackObjectSlots[number] =
-          visit.addedObjects.contains(number) ? visit.addedObjects[number] : number;
+      state.StackObjectSlots[number] = visit.addedObjects.contains(number) ? visit.addedObjects[number] : number;
       state.FixedStackObjectSlots[number] = number + visit.frame.getObjectIndexBegin();
-      state.ConstantPoolSlots[number] =
-          visit.addedConstants.contains(number) ? visit.addedConstants[number] : number;
+      state.ConstantPoolSlots[number] = visit.addedConstants.contains(number) ? visit.addedConstants[number] : number;
       state.JumpTableSlots[number] = number;
       if (size_t(number) < visit.blocks.size()) state.MBBSlots[number] = visit.blocks[number];
     }
@@ -67,8 +64,7 @@ void Visit::parseTargetInfo(StringRef yaml) {
   reader >> info;
   withParser(*this, yaml.str(), [&](PerFunctionMIParsingState &state, SMDiagnostic &error) {
     SMRange place;
-    return !info || reader.error() ||
-           function.getTarget().parseMachineFunctionInfo(*info, state, error, place);
+    return !info || reader.error() || function.getTarget().parseMachineFunctionInfo(*info, state, error, place);
   });
 }
 } // namespace mirpipe

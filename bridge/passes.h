@@ -29,16 +29,14 @@ struct Point : MachineFunctionPass {
   Connection &connection;
   int position;
 
-  Point(Connection &connection, int position)
-      : MachineFunctionPass(ID), connection(connection), position(position) {}
+  Point(Connection &connection, int position) : MachineFunctionPass(ID), connection(connection), position(position) {}
   StringRef getPassName() const override { return "mirpipe"; }
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     MachineFunctionPass::getAnalysisUsage(usage), usage.setPreservesAll();
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    if (!connection.stopAt(position, function, getAnalysis<MachineModuleInfoWrapperPass>().getMMI()))
-      return false;
+    if (!connection.stopAt(position, function, getAnalysis<MachineModuleInfoWrapperPass>().getMMI())) return false;
     SmallPtrSet<Pass *, 16> done;
     for (Pass *live : to_vector(make_second_range(*getResolver()->getPMDataManager().getAvailableAnalysis())))
       recompute(live, function, done);
@@ -83,8 +81,7 @@ struct Gate : FunctionPass {
   }
 
   bool runOnFunction(Function &function) override {
-    if (!function.hasAvailableExternallyLinkage() &&
-        is_contained(connection.routeOf(function).skips, position))
+    if (!function.hasAvailableExternallyLinkage() && is_contained(connection.routeOf(function).skips, position))
       return false;
     PMDataManager &manager = getResolver()->getPMDataManager();
     manager.initializeAnalysisImpl(inner.get());

@@ -33,15 +33,12 @@ public:
         std::unique_ptr<Pass> owned(pass);
         if (pass->getAsImmutablePass() || nameOf(*pass) == "machineverifier") return;
         names.push_back(namer(*pass));
-        kinds.push_back(pass->getPassKind() != PT_Function ? "module"
-                        : isMachinePass(*pass)             ? "machine"
-                                                           : "ir");
+        kinds.push_back(pass->getPassKind() != PT_Function ? "module" : isMachinePass(*pass) ? "machine" : "ir");
       }
     } listing;
     std::unique_ptr<TargetPassConfig> config(static_cast<CodeGenerator &>(machine).createPassConfig(listing));
     if (!config->addISelPasses()) config->addMachinePasses();
-    for (const json::Value &name : listing.names)
-      positions.try_emplace(*name.getAsString(), positions.size());
+    for (const json::Value &name : listing.names) positions.try_emplace(*name.getAsString(), positions.size());
 
     Message event;
     event.put(pipelineEvent);

@@ -19,8 +19,8 @@ void Visit::putFunction(Message &message) {
   message.putJson(describe("facts"));
   BitVector reserved = registers.reservedRegsFrozen() ? registers.getReservedRegs() : BitVector(1);
   ArrayRef<uintptr_t> bits = reserved.getData();
-  channel.putShared(
-      message, toHex(StringRef(reinterpret_cast<const char *>(bits.data()), bits.size() * sizeof bits[0])));
+  channel.putShared(message,
+                    toHex(StringRef(reinterpret_cast<const char *>(bits.data()), bits.size() * sizeof bits[0])));
 
   message.put(registers.getNumVirtRegs());
   for (unsigned index = 0; index < registers.getNumVirtRegs(); index++) {
@@ -40,8 +40,7 @@ void Visit::putFunction(Message &message) {
     const BasicBlock *source = block.getBasicBlock();
     message.put(bitsOf(block.isEHPad(), block.isEHFuncletEntry(), block.isEHScopeEntry(),
                        block.isInlineAsmBrIndirectTarget(), block.isMachineBlockAddressTaken(),
-                       block.isIRBlockAddressTaken(),
-                       block.getBBID() || block.getSectionID() != MBBSectionID(0)),
+                       block.isIRBlockAddressTaken(), block.getBBID() || block.getSectionID() != MBBSectionID(0)),
                 block.getAlignment().value(), block.getCallFrameSize());
     message.put(!source ? absent : source->hasName() ? inText : ir.slots.getLocalSlot(source));
     if (source && source->hasName()) channel.putShared(message, source->getName());
@@ -79,9 +78,8 @@ void Visit::putInstr(Message &message, MachineInstr &instr) {
   if (instr.peekDebugInstrNum()) annotate("debug-instr-number", Twine(instr.peekDebugInstrNum()));
 
   const MDNode *location = instr.getDebugLoc().getAsMDNode();
-  message.put(
-      instr.getOpcode(), instr.getFlags() | hasOrdered * isOrdered | !annotations.empty() * isAnnotated,
-      location ? int(ir.numberOf(location)) : absent, instr.getNumMemOperands(), instr.getNumOperands());
+  message.put(instr.getOpcode(), instr.getFlags() | hasOrdered * isOrdered | !annotations.empty() * isAnnotated,
+              location ? int(ir.numberOf(location)) : absent, instr.getNumMemOperands(), instr.getNumOperands());
   for (unsigned index = 0; index < instr.getNumOperands(); index++) putOperand(message, instr, index);
   if (!annotations.empty()) message.putString(annotations);
 }
@@ -107,8 +105,7 @@ void Visit::putOperand(Message &message, const MachineInstr &instr, unsigned ind
   if (operand.getTargetFlags()) {
     std::string text = printed([&](raw_ostream &out) { MachineOperand::printTargetFlags(out, operand); });
     StringRef names = StringRef(text).split('(').second.split(')').first;
-    channel.putShared(message,
-                      names.empty() || names.contains('<') ? utostr(operand.getTargetFlags()) : names);
+    channel.putShared(message, names.empty() || names.contains('<') ? utostr(operand.getTargetFlags()) : names);
   }
   bool hasOffset = operand.isGlobal() || operand.isSymbol() || operand.isMCSymbol() || operand.isCPI() ||
                    operand.isTargetIndex() || operand.isBlockAddress();
@@ -123,15 +120,13 @@ void Visit::putOperand(Message &message, const MachineInstr &instr, unsigned ind
     channel.putShared(message, spell(bare));
   }
   if (hasOffset) message.putWide(operand.getOffset());
-  if (operand.getTargetFlags() || !(operand.isImm() || operand.isMBB() || operand.isFI()))
-    operands.push_back(operand);
+  if (operand.getTargetFlags() || !(operand.isImm() || operand.isMBB() || operand.isFI())) operands.push_back(operand);
 }
 
 /// Two operands get the same text only if they mean the same.
 std::string Visit::spell(MachineOperand operand) {
   if (operand.isMCSymbol() && operand.getMCSymbol()->getName().empty())
-    return "<mcsymbol ." +
-           utostr(ir.symbols.try_emplace(operand.getMCSymbol(), ir.symbols.size()).first->second) + ">";
+    return "<mcsymbol ." + utostr(ir.symbols.try_emplace(operand.getMCSymbol(), ir.symbols.size()).first->second) + ">";
   if (operand.isMetadata()) ir.numberOf(operand.getMetadata());
   if (!operand.isRegMask())
     return printed([&](raw_ostream &out) {
@@ -159,17 +154,14 @@ void Visit::putAccesses(Message &message) {
     channel.putShared(message, scopes[access->getSyncScopeID()]);
     channel.putShared(message, type.isValid() ? printed([&](raw_ostream &out) { out << type; }) : "");
     channel.putShared(message, printed([&](raw_ostream &out) {
-                        if (access->getValue())
-                          MIRFormatter::printIRValue(out, *access->getValue(), ir.slots);
-                        else if (object && object->getFrameIndex() >= 0)
-                          out << "%stack." << object->getFrameIndex();
+                        if (access->getValue()) MIRFormatter::printIRValue(out, *access->getValue(), ir.slots);
+                        else if (object && object->getFrameIndex() >= 0) out << "%stack." << object->getFrameIndex();
                         else if (object)
                           out << "%fixed-stack." << object->getFrameIndex() - frame.getObjectIndexBegin();
                         else if (area) out << area->kind();
                       }));
     AAMDNodes facts = access->getAAInfo();
-    for (const MDNode *node :
-         {facts.TBAA, facts.Scope, facts.NoAlias, const_cast<MDNode *>(access->getRanges())})
+    for (const MDNode *node : {facts.TBAA, facts.Scope, facts.NoAlias, const_cast<MDNode *>(access->getRanges())})
       message.put(node ? int(ir.numberOf(node)) : absent);
   }
 }

@@ -13,8 +13,7 @@ using Blocks = SmallVector<MachineBasicBlock *, 2>;
 
 #if LLVM_VERSION_MAJOR >= 22
 inline std::pair<Blocks, Blocks> framePoints(const MachineFrameInfo &frame) {
-  return {Blocks(make_first_range(frame.getSavePoints())),
-          Blocks(make_first_range(frame.getRestorePoints()))};
+  return {Blocks(make_first_range(frame.getSavePoints())), Blocks(make_first_range(frame.getRestorePoints()))};
 }
 inline void setFramePoints(MachineFrameInfo &frame, MachineBasicBlock *save, MachineBasicBlock *restore) {
   frame.setSavePoints(save ? SaveRestorePoints{{save, {}}} : SaveRestorePoints());

@@ -20,16 +20,7 @@ enum OperandBit : uint32_t {
   flagsShift = 7,
   subRegisterShift = 16
 };
-enum RegisterBit {
-  def = 1,
-  implicit = 2,
-  dead = 4,
-  kill = 8,
-  undef = 16,
-  internal = 32,
-  early = 64,
-  renamable = 128
-};
+enum RegisterBit { def = 1, implicit = 2, dead = 4, kill = 8, undef = 16, internal = 32, early = 64, renamable = 128 };
 enum InstrBit : uint32_t { namedFlags = (1U << 23) - 1, isOrdered = 1U << 29, isAnnotated = 1U << 30 };
 inline constexpr int absent = -1, inText = -2;
 
