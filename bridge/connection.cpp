@@ -74,7 +74,8 @@ Route &Connection::routeOf(const Function &function) {
 bool Connection::stopAt(int position, MachineFunction &function, const MachineModuleInfo &all) {
   Route &route = routeOf(function.getFunction());
   if (!is_contained(route.stops, position) || function.empty()) return false;
-  functions = &all;
+  // A question about an earlier pass on IR may have numbered the module too soon.
+  if (!std::exchange(functions, &all)) knownIr.reset();
   Visit visit{function, ir(), channel};
   Message event;
   event.put(pointEvent, route.id, position);

@@ -1,6 +1,6 @@
 // Stands between LLVM's list of passes and its pass manager, and adds points and gates where mirpipe asks.
 #pragma once
-#include "passes.h"
+#include "optional.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -52,6 +52,7 @@ public:
     Message plan = connection.exchange(event);
     takeRoute(plan, superset);
     end = plan.take();
+    for (int count = plan.take(); count > 0; count--) switches.push_back(plan.take());
     manager.add(this);
   }
 
@@ -62,6 +63,7 @@ public:
     int position = known->second;
     if (position <= end) addPoint(position, followsVerifier);
     if (position >= end) return delete pass;
+    addSwitch(position, *pass);
     manager.add(is_contained(superset.skips, position) ? new Gate(connection, position, pass) : pass);
     if (position + 1 == int(positions.size())) addPoint(position + 1, followsVerifier);
   }
@@ -77,6 +79,15 @@ private:
     if (verifies) manager.add(createMachineVerifierPass("After mirpipe's passes"));
   }
 
+  void addSwitch(int position, const Pass &pass) {
+    bool isLoopPass = pass.getPassKind() == PT_Loop, isSwitched = is_contained(switches, position);
+    if (!isLoopPass) latestSwitch = nullptr;
+    if (!latestSwitch && (isLoopPass ? !switches.empty() : isSwitched))
+      manager.add(latestSwitch = new Switch(connection));
+    if (isSwitched) latestSwitch->passes.emplace_back(position, &pass);
+    if (!isLoopPass) latestSwitch = nullptr;
+  }
+
   PassManagerBase &manager;
   Connection connection;
   Namer namer;
@@ -84,6 +95,9 @@ private:
   /// Every stop and skip that some function may have. The passes from `end` on are left out.
   Route superset{};
   int end;
+  /// The optional passes that a route may turn off.
+  SmallVector<int> switches;
+  Switch *latestSwitch = nullptr;
   bool wasVerifier = false;
 };
 } // namespace mirpipe

@@ -31,8 +31,10 @@ inline void setFramePoints(MachineFrameInfo &frame, MachineBasicBlock *save, Mac
 
 #if LLVM_VERSION_MAJOR >= 21
 #define MIRPIPE_NO_INTRINSICS
+#define MIRPIPE_GATE_CONST const
 #else
 #define MIRPIPE_NO_INTRINSICS , nullptr
+#define MIRPIPE_GATE_CONST
 #endif
 
 #if LLVM_VERSION_MAJOR >= 20

@@ -23,8 +23,8 @@ const SECTIONS: Record<string, (pipeline: Pipeline) => Item[]> = {
         'llc -stop-before': Object.values(stages),
       },
     })),
-  decisions: ({ passes }) =>
-    passes.all.flatMap((pass) =>
+  decisions: ({ askers }) =>
+    askers.flatMap((pass) =>
       Object.entries(pass.decisions ?? {}).map(([name, { description, kind }]) => ({
         name: `${pass.name}.${name}`,
         description,

@@ -1,7 +1,7 @@
 import { estimateCost } from '../analysis/cost';
 import type { EmbeddedFunction } from '../ir/function';
 import type { IrModule } from '../ir/module';
-import type { FunctionHandler, ModuleHandler, Route } from '../llvm/connection';
+import type { FunctionHandler, ModuleHandler, Plan } from '../llvm/connection';
 import type { LiveFunction } from '../llvm/live-origin';
 import type { LlvmPipeline } from '../llvm/pipeline';
 import type { Target } from '../machine/target/target';
@@ -12,6 +12,7 @@ import type { TargetSelector } from '../session/targets';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
 import type { KeptMir } from './kept-mir';
+import { chooseSkips, switchesFor } from './llvm-passes';
 import { Planner, type Stop } from './plan';
 
 export interface CompilationOptions {
@@ -35,6 +36,7 @@ export class Compilation implements ModuleHandler {
   private planner: Planner = undefined as never;
   private selectTarget: TargetSelector | undefined = undefined;
   private readonly stopsByTarget = new Map<Target, readonly Stop[]>();
+  private switches: readonly number[] = [];
   private isTunedForModule = false;
 
   constructor(
@@ -43,13 +45,16 @@ export class Compilation implements ModuleHandler {
     private readonly options: CompilationOptions = {},
   ) {}
 
-  async plan(pipeline: LlvmPipeline): Promise<Route & { end?: number }> {
+  async plan(pipeline: LlvmPipeline): Promise<Plan> {
     const { session, steps } = this;
     const { endsAfter, measuresCost } = this.options;
     this.pipeline = pipeline;
     this.planner = new Planner(pipeline, session);
+    this.switches = switchesFor(session, pipeline);
     const needsModel =
-      steps.length > 0 || measuresCost || session.pipeline.passes.all.some((pass) => pass.isMandatory);
+      steps.length + this.switches.length > 0 ||
+      measuresCost ||
+      session.pipeline.passes.all.some((pass) => pass.isMandatory);
     if (needsModel) this.selectTarget = await session.targets.forMachine(pipeline.machine);
     if (endsAfter) {
       const ends = endsAfter
@@ -61,7 +66,12 @@ export class Compilation implements ModuleHandler {
     }
     const { stops, skips } = this.planner.positionsFor(steps.map(({ pass }) => pass));
     // With no stop at all, LLVM would not name its functions.
-    return { stops: [...stops, ...this.costStops, pipeline.usualPosition('ssa')], skips, end: this.end };
+    return {
+      stops: [...stops, ...this.costStops, pipeline.usualPosition('ssa')],
+      skips,
+      switches: this.switches,
+      end: this.end,
+    };
   }
 
   start(ir: EmbeddedFunction): FunctionHandler | undefined {
@@ -71,7 +81,15 @@ export class Compilation implements ModuleHandler {
     this.tuneFor(ir.module);
     const target = this.selectTarget(ir);
     const stops = this.stopsFor(target);
-    const skips: number[] = [];
+    const replaced = stops.flatMap((stop) => [...stop.replaced.values()]);
+    const switches = this.switches.filter((at) => !replaced.includes(at));
+    const skips = chooseSkips(
+      this.session,
+      { fn: ir, target, path: this.path },
+      this.pipeline,
+      switches,
+      passes,
+    );
     const visit = (fn: LiveFunction, position: number) => {
       for (const stop of stops) if (stop.at === position) passes.push(...this.runStop(fn, stop, skips));
       if (this.costStops.includes(position)) this.costs.set(fn.name, estimateCost(fn));

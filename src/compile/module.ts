@@ -52,7 +52,10 @@ export function describeSuspects(
   errors: string,
 ): string {
   const name = /(?:^- function: +|on function '@"?|^In function ')(.*?)["']*$/m.exec(errors)?.[1];
-  const changed = functions.find((fn) => fn.name === name)?.passes.filter((report) => report.changed) ?? [];
+  const changed =
+    functions
+      .find((fn) => fn.name === name)
+      ?.passes.filter((report) => report.changed && pipeline.passes.find(report.pass)) ?? [];
   const suspects = [...new Set(changed.map(({ pass }) => pass))].map(
     (pass) => `pass '${pass}' of plugin '${pipeline.ownerOf(pipeline.passes.get(pass))?.name}'`,
   );

@@ -22,6 +22,14 @@ export interface Route {
   readonly skips: readonly number[];
 }
 
+/** Every stop and skip that a function may have. */
+export interface Plan extends Route {
+  /** The passes from there on are left out. */
+  readonly end?: number;
+  /** Optional passes that a route may skip too. They are turned off as `optnone` does it. */
+  readonly switches?: readonly number[];
+}
+
 /** What is done with one function on its way. */
 export interface FunctionHandler {
   readonly target: Target;
@@ -35,8 +43,7 @@ export interface FunctionHandler {
 export interface ModuleHandler {
   /** For errors. */
   readonly path: string;
-  /** Gives every stop and skip that a function may have. With `end`, the passes from there on are left out. */
-  plan(pipeline: LlvmPipeline): Promise<Route & { readonly end?: number }>;
+  plan(pipeline: LlvmPipeline): Promise<Plan>;
   /** With no handler, the function is left to LLVM. */
   start(fn: EmbeddedFunction): FunctionHandler | undefined;
   /** Called once LLVM has written the module's code. `printIr` gives the start of a MIR file. */
@@ -105,7 +112,11 @@ class Connection {
     const isPass = (name: string) => this.channel.ask(Command.passQuestion, name).word() !== 0;
     this.pipeline = new LlvmPipeline(JSON.parse(event.string()), isPass);
     const plan = await this.handler.plan(this.pipeline);
-    this.channel.send(replyWith(plan).put(plan.end ?? this.pipeline.passes.length));
+    this.channel.send(
+      replyWith(plan)
+        .put(plan.end ?? this.pipeline.passes.length)
+        .putList(plan.switches ?? []),
+    );
     return false;
   }
 

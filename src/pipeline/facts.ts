@@ -6,6 +6,7 @@ import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import type { RegisterClass } from '../machine/target/registers';
 import type { Target } from '../machine/target/target';
+import type { LlvmFacts } from './llvm-decisions';
 
 /** What the context of every decision has. Each figure is computed when it is first asked for. */
 export interface Facts {
@@ -26,7 +27,9 @@ export interface Facts {
 /** What a tap is given: the pass's question, and the facts. A question about IR has only the function. */
 export type DecisionContext<Question> = Question extends { readonly level: 'ir' }
   ? Question & { readonly fn: IrRoutine }
-  : Question & Omit<Facts, keyof Question>;
+  : Question extends { readonly level: 'llvm' }
+    ? Question & LlvmFacts
+    : Question & Omit<Facts, keyof Question>;
 
 export function factsOf(fn: MachineFunction): Facts {
   return {

@@ -7,6 +7,7 @@ import type { Instr } from '../machine/instr';
 import type { Stage } from '../machine/stage';
 import type { Target } from '../machine/target/target';
 import type { ContextOf, Decisions, VerdictOf } from './decision';
+import type { LlvmPasses } from './llvm-decisions';
 import type { OptionsSchema } from './options';
 
 /** Just before the pass of LLVM's with this name, such as `machine-sink` or `machine-cp,1`, or just after one. */
@@ -117,8 +118,7 @@ export interface Explanation extends Pick<Remark, 'message' | 'instr' | 'from' |
 }
 
 /** The passes that `pipeline.decision` knows by name. Add yours with `declare module 'mirpipe'`. */
-// biome-ignore lint/suspicious/noEmptyInterface: each pass's plugin adds its own member
-export interface Passes {}
+export interface Passes extends LlvmPasses {}
 
 export type PassName = keyof Passes & string;
 

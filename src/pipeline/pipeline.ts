@@ -13,6 +13,7 @@ import { DecisionHook, type TappableDecision } from './decision-hook';
 import { checkEdits } from './edits';
 import type { DecisionContext } from './facts';
 import { createHooks, type Hooks } from './hooks';
+import { LLVM_PASSES } from './llvm-decisions';
 import { type Configurable, type OptionValues, withDefaults } from './options';
 import type { DecisionsOf, Pass, PassName } from './pass';
 import type { Plugin, Preset, Reporter } from './plugin';
@@ -101,6 +102,11 @@ export class Pipeline {
     return this.decisionHook(pass, name).hook;
   }
 
+  /** Whatever asks decisions: the passes, and then LLVM's own. */
+  get askers(): Pick<Pass, 'name' | 'decisions'>[] {
+    return [...this.passes.all, ...Object.values(LLVM_PASSES)];
+  }
+
   /** @internal */
   use(plugin: Plugin, options: OptionValues | undefined): void {
     this.plugins.push(plugin);
@@ -166,7 +172,15 @@ export class Pipeline {
   }
 
   private definitionOf(pass: string, name: string): Decisions[string] {
-    const { decisions = {} } = this.passes.get(pass);
+    const own = this.askers.filter((asker) => asker.name === pass);
+    if (own.length === 0)
+      throw new UsageError(
+        `unknown pass '${pass}'${suggest(
+          pass,
+          this.askers.map((asker) => asker.name),
+        )}`,
+      );
+    const decisions: Decisions = Object.assign({}, ...own.map((asker) => asker.decisions));
     if (Object.hasOwn(decisions, name)) return decisions[name];
     throw new UsageError(`pass '${pass}' has no decision '${name}'${suggest(name, Object.keys(decisions))}`);
   }
