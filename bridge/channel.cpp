@@ -1,6 +1,6 @@
 #include "channel.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>
 #include <fcntl.h>
@@ -58,11 +58,12 @@ static int makePipe(const std::string &path, int direction) {
 Channel::Channel(StringRef address) {
   isInherited = !address.getAsInteger(10, lifeline);
   if (!isInherited) lifeline = connectTo(address);
-  SmallString<128> made;
-  if (std::error_code error = sys::fs::createUniqueDirectory("mirpipe", made))
-    fail("mirpipe: error: cannot write to the temporary folder (TMPDIR): " + error.message());
-  std::string folder(made), line = folder + '\n';
-  chmod(folder.c_str(), 0700);
+  SmallString<128> temporary;
+  sys::path::system_temp_directory(true, temporary);
+  std::string folder = (temporary + "/mirpipe-XXXXXX").str();
+  if (!mkdtemp(folder.data()))
+    fail("mirpipe: error: cannot write to the temporary folder '" + temporary + "': " + strerror(errno));
+  std::string line = folder + '\n';
   bell = makePipe(folder + "/bell", O_WRONLY);
   output = makePipe(folder + "/from-llvm", O_WRONLY);
   input = makePipe(folder + "/to-llvm", O_RDONLY);
@@ -70,7 +71,8 @@ Channel::Channel(StringRef address) {
   char receipt;
   bool isOpen = ::send(lifeline, line.data(), line.size(), MSG_NOSIGNAL) > 0 &&
                 sys::RetryAfterSignal(-1, read, lifeline, &receipt, 1) == 1;
-  if (sys::fs::remove_directories(folder) || !isOpen) failAlone();
+  for (const char *name : {"/bell", "/from-llvm", "/to-llvm", ""}) ::remove((folder + name).c_str());
+  if (!isOpen) failAlone();
   signal(SIGIO, failAlone);
   fcntl(lifeline, F_SETFD, FD_CLOEXEC);
   fcntl(lifeline, F_SETOWN, getpid());

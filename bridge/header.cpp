@@ -138,7 +138,9 @@ void Visit::applyHeader(const json::Object &edits) {
       SMDiagnostic error;
       std::string text = entry.getString("value")->str();
       Constant *value = parseConstantValue(text, error, ir.module);
-      if (!value) fail("LLVM cannot read the constant '" + text + "': " + error.getMessage());
+      if (!value)
+        fail("In function '" + function.getName() + "'\nLLVM cannot read the constant '" + text +
+             "': " + error.getMessage());
       addedConstants[int(*entry.getInteger("id"))] =
           int(function.getConstantPool()->getConstantPoolIndex(value, Align(*entry.getInteger("alignment"))));
     }

@@ -32,7 +32,8 @@ template <typename Read> static void withParser(Visit &visit, const std::string 
   }
   SMDiagnostic error;
   if (read(state, error))
-    fail("LLVM cannot read '" + StringRef(text).split("KILL ").second + "': " + error.getMessage());
+    fail("In function '" + visit.function.getName() + "'\nLLVM cannot read '" + StringRef(text).split("KILL ").second +
+         "': " + error.getMessage());
 }
 
 MachineInstr &Visit::parse(const Twine &text) {

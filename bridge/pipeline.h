@@ -25,6 +25,8 @@ public:
 
   Pipeline(TargetMachine &machine, PassManagerBase &manager)
       : ImmutablePass(ID), manager(manager), connection(address()) {
+    // CodeView records the object's name, which llc does not know when it writes to a pipe.
+    if (const char *name = getenv("MIRPIPE_OUTPUT")) machine.Options.ObjectFilenameForDebug = name;
     // A pass cannot be taken out again, so the list is first built once just to learn it.
     struct Listing : PassManagerBase {
       Namer namer;

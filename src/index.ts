@@ -138,6 +138,7 @@ export type { Copy, InstrRules } from './machine/target/rules/instrs';
 export type { LaneRules } from './machine/target/rules/lanes';
 export type { Formula, MeaningRules, Operation, Shortcut, Transfer } from './machine/target/rules/meaning';
 export type { RegisterRules } from './machine/target/rules/registers';
+export type { LostState, RestartRules } from './machine/target/rules/restarts';
 export type { SchedulingRules } from './machine/target/rules/scheduling';
 export type { SinkingRules } from './machine/target/rules/sinking';
 export type { Assignment, BranchForm, SizeRules } from './machine/target/rules/sizes';

@@ -40,7 +40,7 @@ export async function compileInSession(session: Session, options: CompileOptions
   const report = await runJobs(session, [{ input, output }], async (job) => {
     const { chunks, ...outcome } = await readSource(input)
       .then((source) => openIr(session, source, filetype, signal))
-      .then(compileModule)
+      .then((ir) => compileModule({ ...ir, output }))
       .catch((error) => {
         if (error instanceof UsageError) misuse = error;
         throw error;

@@ -50,6 +50,15 @@ export class EmbeddedFunction {
     return this.module.answer({ kind: 'body', name: this.name }) ?? '';
   }
 
+  /** Whether its text has this. Most modules have it nowhere, which takes one search to learn. */
+  mentions(text: string): boolean {
+    return this.module.mentions(text) && this.text.includes(text);
+  }
+
+  calls(name: string): boolean {
+    return this.module.signature(name) !== undefined && this.text.includes(`@${name}(`);
+  }
+
   get body(): IrBody {
     this.knownBody ??= this.readBody();
     return this.knownBody;

@@ -17,6 +17,8 @@ export interface LlcRequest {
   readonly source: Source;
   readonly flags: readonly string[];
   readonly product: Product;
+  /** Where the result is to go, which some formats of debug information record. */
+  readonly output?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -48,7 +50,7 @@ export async function runLlc(
     {
       input: source.bytes.subarray(source.start),
       signal,
-      env: { MIRPIPE_BRIDGE: '3' },
+      env: { MIRPIPE_BRIDGE: '3', MIRPIPE_OUTPUT: request.output },
       onSocket: (socket) =>
         acceptPipes(socket, (pipes) => served.push(serve(pipes, handler).catch((error) => error))),
     },

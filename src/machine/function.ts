@@ -62,6 +62,22 @@ export class MachineFunction<From extends Origin = Origin> {
     return this.layout;
   }
 
+  /** A bundle counts as one, and a debug instruction as none. */
+  get instrCount(): number {
+    let count = 0;
+    for (const block of this.blocks)
+      for (let instr = block.first; instr; instr = instr.next) if (!instr.isDebug) count++;
+    return count;
+  }
+
+  /** Whether the test holds for an instruction, or for a member of a bundle. */
+  someInstr(test: (instr: Instr) => boolean): boolean {
+    for (const block of this.blocks)
+      for (let instr = block.first; instr; instr = instr.next)
+        if (test(instr) || instr.bundled.some(test)) return true;
+    return false;
+  }
+
   get isChanged(): boolean {
     return this.version > 0;
   }

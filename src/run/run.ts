@@ -2,9 +2,9 @@ import type { Compiled } from '../compile/module';
 import { isBitcode } from '../ir/syntax';
 import type { FileReport, FunctionReport, RunReport } from '../pipeline/report';
 import { readSource, writeOutput } from '../session/files';
-import { describeDamage } from '../session/hazards';
 import type { Job } from '../session/jobs';
 import { finishRun, runJobs } from '../session/jobs';
+import { describeLostState } from '../session/restarts';
 import type { Session } from '../session/session';
 import {
   type FunctionResult,
@@ -53,7 +53,7 @@ export async function runJob(
     const dropsComments = !isInPlace(job) && isTest(source.text);
     await writeOutput(job.output, dropsComments ? withoutComments(chunks) : chunks);
   }
-  const allWarnings = [...warnings, ...describeDamage(job.input, outcome.functions)];
+  const allWarnings = [...warnings, ...describeLostState(job.input, outcome.functions)];
   if (isPassedOver(session, outcome.functions))
     allWarnings.push(
       `${job.input}: warning: no pass of the presets is for this file's stage and target; see 'mirpipe list presets'`,

@@ -8,8 +8,8 @@ import { type Pass, stopFlagOf } from '../pipeline/pass';
 import type { FunctionReport, Measurements } from '../pipeline/report';
 import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
-import { findDamage, hazardsOf } from './hazards';
 import { openReader } from './reader';
+import { findLostState } from './restarts';
 import type { Session } from './session';
 import { inSlices } from './slices';
 
@@ -82,17 +82,14 @@ export async function prepareTransform(
     needsTarget: runsPasses,
     isThorough,
   });
-  const hazards = hazardsOf(session.targets.tripleOf(file));
   const isMeasured = session.driver.settings.details.has('measurements');
   tuneOptimizerFor(file.source);
   const transform: FunctionTransform = (document, module) => {
     const fn = read(document, module);
-    const { isLaidOut } = fn.frame;
-    let damage = findDamage(hazards, fn);
     const baseline = isMeasured ? estimateCost(fn) : 0;
     if (drives && runsPasses) refuseUndefinedReads(fn);
     const passes = drives && fn.blocks.length > 0 ? session.driver.run(fn) : [];
-    if (isLaidOut === false && fn.frame.isLaidOut) damage = findDamage(hazards, fn, true);
+    const damage = findLostState(fn);
     const cost = isMeasured && { cost: { baseline, result: estimateCost(fn) } };
     const report: FunctionReport = { name: fn.name, ...(damage && { damage }), ...cost, passes };
     return { report, chunks: printFunction(fn, session.config) };

@@ -29,14 +29,14 @@ export async function tryCompile(platform: Platform, programs: Program[], option
   const tally = { passed: 0, failed: 0 };
   const { passes, preset = [] } = options;
   const choice = passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name]);
-  const total = { runs: 0, branches: 0, ours: 0, theirs: 0, functions: 0, setAside: 0 };
+  const total = { runs: 0, branches: 0, ours: 0, theirs: 0 };
   await inParallel(programs, options.jobs, async (program) => {
     const build = wholeBuild(program, platform, options.cflags);
     try {
       await withTemporaryFolder(async (folder) => {
         const object = path.join(folder, 'program.o');
         const { unguarded } = options;
-        const counts = await (unguarded
+        await (unguarded
           ? restartLlc(build, unguarded, object)
           : compile(
               build,
@@ -59,7 +59,6 @@ export async function tryCompile(platform: Platform, programs: Program[], option
           branches: await checkUnwindRows(object, await build.object()),
           ours,
           theirs,
-          ...counts,
         }))
           total[key as keyof typeof total] += amount;
       });
@@ -76,7 +75,7 @@ export async function tryCompile(platform: Platform, programs: Program[], option
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${platform.name} compile: ${total.runs} programs ran right; ` +
       `${total.ours} bytes of code to llc's ${total.theirs} (${growth < 0 ? '' : '+'}${(100 * growth).toFixed(2)}%); ` +
-      `${total.branches} branches kept their unwind rows; ${total.setAside} of ${total.functions} functions set aside`,
+      `${total.branches} branches kept their unwind rows`,
   );
   if (isTooLarge) tally.failed++;
   return tally;
@@ -99,23 +98,19 @@ export function compileWords({ platform }: Build, ir: string, object: string): s
   return ['compile', ir, '-o', object, ...flags];
 }
 
-/** Returns how many functions there are, and how many of them were left to llc. */
 export async function compile(
   build: Build,
   object: string,
   flags: readonly string[],
   settings: MirpipeSettings,
 ) {
-  const counter = path.join(__dirname, 'count-functions.cjs');
-  const words = [...compileWords(build, await build.ir(), object), ...flags, '--plugin', counter];
-  return JSON.parse(await mirpipe(words, settings)) as { functions: number; setAside: number };
+  await mirpipe([...compileWords(build, await build.ir(), object), ...flags], settings);
 }
 
 async function restartLlc(build: Build, point: string, object: string) {
   const mir = `${object}.mir`;
   await build.llc(`-stop-before=${point}`, await build.ir(), '-o', mir);
   await build.llc(`-start-before=${point}`, mir, '-filetype=obj', '-o', object);
-  return { functions: 0, setAside: 0 };
 }
 
 export function codeSize(object: string): Promise<number> {

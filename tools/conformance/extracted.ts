@@ -5,6 +5,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { Build } from './build';
 import { choose, fail, list } from './command-line';
+import { tryCompile } from './compile';
 import { programsOf } from './corpus';
 import { chosenPasses } from './passes';
 import { crossLinux, type Platform, X86_64 } from './platforms';
@@ -51,6 +52,14 @@ withTemporaryFolder(async (folder) => {
     ]);
     const config = path.join(plugin, 'mirpipe.config.json');
     writeFileSync(config, JSON.stringify({ plugins: ['./index.ts'] }));
+
+    const compiled = await tryCompile(platform, programs, {
+      config,
+      cflags: ['-O2'],
+      jobs: 1,
+      passes: flags.passes,
+    });
+    if (compiled.passed === 0) process.exitCode = 1;
 
     for (const test of chosenPasses(flags.passes)) {
       if ((test.point ?? test.pass) === skips) continue;

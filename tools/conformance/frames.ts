@@ -61,18 +61,17 @@ function platformFor(variant: string): Platform {
 
 async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
   const { cflags, config, isRandom } = VARIANTS[name];
-  const total = { runs: 0, failures: 0, ours: 0, theirs: 0, larger: 0, setAside: 0 };
+  const total = { runs: 0, failures: 0, ours: 0, theirs: 0, larger: 0 };
   await inParallel(programs, flags.jobs, (program) =>
     withTemporaryFolder(async (folder) => {
       const build = wholeBuild(program, platformFor(name), cflags);
       const object = path.join(folder, 'program.o');
       try {
         const answers = isRandom ? String(programs.indexOf(program) + flags.firstSeed) : undefined;
-        const { setAside } = await compile(build, object, FLAGS, { config, answers });
+        await compile(build, object, FLAGS, { config, answers });
         const hasRun = await build.checkOutput(object);
         const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
         total.runs += Number(hasRun);
-        total.setAside += setAside;
         total.ours += ours;
         total.theirs += theirs;
         total.larger += Number(ours > theirs);
@@ -85,8 +84,7 @@ async function tryVariant(name: string, programs: Program[]): Promise<boolean> {
   const isTooLarge = !config && !isRandom && total.ours > total.theirs;
   console.log(
     `${isTooLarge ? 'FAILED ' : ''}${name}: ${total.runs} programs ran right; ` +
-      `${total.ours} bytes of code to llc's ${total.theirs}, and more in ${total.larger} programs; ` +
-      `${total.setAside} functions set aside`,
+      `${total.ours} bytes of code to llc's ${total.theirs}, and more in ${total.larger} programs`,
   );
   return total.failures === 0 && total.runs > 0 && !isTooLarge;
 }

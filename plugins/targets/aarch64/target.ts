@@ -5,6 +5,7 @@ import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { lostState } from './restarts';
 import { sizes } from './sizes';
 
 export function describeAArch64(): TargetDescription {
@@ -14,6 +15,7 @@ export function describeAArch64(): TargetDescription {
       ...spec,
       cpu: spec.cpu || (spec.triple.startsWith('arm64e-') ? 'apple-a12' : 'generic'),
     }),
+    restarts: { lostState },
     branches,
     frames,
     registers,

@@ -4,6 +4,7 @@ import { frames } from './frames';
 import { instrs } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { lostState } from './restarts';
 import { sinking } from './sinking';
 import { complete, instructionSetOf } from './subtarget';
 import { thumb1FrameLowering } from './thumb1';
@@ -13,6 +14,7 @@ export function describeArm(): TargetDescription {
     tables: readTables('arm/tables.json'),
     mode: instructionSetOf,
     complete,
+    restarts: { lostState },
     branches,
     frames,
     frameLowering: thumb1FrameLowering,

@@ -3,6 +3,7 @@ import { branches } from './branches';
 import { copies } from './copies';
 import { instrs, rangeOf, sinking } from './instrs';
 import { registers } from './registers';
+import { lostState } from './restarts';
 import { scheduling } from './scheduling';
 
 export function describeHexagon(): TargetDescription {
@@ -10,6 +11,7 @@ export function describeHexagon(): TargetDescription {
     tables: readTables('hexagon/tables.json'),
     mode: (subtarget) => (subtarget.has('hvx-length64b') ? 'hvx64' : 'hvx128'),
     complete: (spec) => ({ ...spec, cpu: spec.cpu || 'hexagonv68' }),
+    restarts: { lostState },
     branches,
     registers,
     instrs,

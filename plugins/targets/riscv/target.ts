@@ -6,6 +6,7 @@ import { frames } from './frames';
 import { instrs, sinking } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { lostState } from './restarts';
 import { sizes } from './sizes';
 
 const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
@@ -16,6 +17,7 @@ export function describeRiscV(): TargetDescription {
     mode: ({ triple }) => `riscv${widthOf(triple)}`,
     complete: (spec) =>
       spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
+    restarts: { lostState },
     branches,
     frames,
     registers,

@@ -5,6 +5,7 @@ import { frames } from './frames';
 import { instrs } from './instrs';
 import { meaning } from './meaning';
 import { registers } from './registers';
+import { lostState } from './restarts';
 import { sinking } from './sinking';
 import { sizes } from './sizes';
 
@@ -15,6 +16,7 @@ export function describeX86(): TargetDescription {
     // Every 64-bit CPU has SSE2, unless it is turned off.
     complete: (spec) =>
       spec.triple.startsWith('i') ? spec : { ...spec, features: `+sse2,${spec.features}` },
+    restarts: { lostState },
     branches,
     frames,
     registers,

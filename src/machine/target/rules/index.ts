@@ -7,6 +7,7 @@ import { type InstrRules, tableInstrRules } from './instrs';
 import { type LaneRules, noLaneRules } from './lanes';
 import { type MeaningRules, opaqueMeaningRules } from './meaning';
 import { type RegisterRules, tableRegisterRules } from './registers';
+import { noRestartRules, type RestartRules } from './restarts';
 import { type SchedulingRules, tableSchedulingRules } from './scheduling';
 import { defaultSinkingRules, type SinkingRules } from './sinking';
 import { type SizeRules, tableSizeRules } from './sizes';
@@ -25,6 +26,7 @@ export interface TargetRules {
   readonly lanes: LaneRules;
   readonly meaning: MeaningRules;
   readonly sizes: SizeRules;
+  readonly restarts: RestartRules;
 }
 
 /** What a target gets for each rule that it leaves out: the tables' answer, or the safe one. */
@@ -41,4 +43,5 @@ export const defaultRules: TargetRules = {
   lanes: noLaneRules,
   meaning: opaqueMeaningRules,
   sizes: tableSizeRules,
+  restarts: noRestartRules,
 };
