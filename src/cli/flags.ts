@@ -105,6 +105,15 @@ export function addCompileFlags(command: Command): Command {
   return addPipelineFlags(addCodeFlags(command));
 }
 
+/** The first word that is not a flag starts the command. */
+export function addExecFlags(command: Command): Command {
+  command
+    .argument('<command...>', 'a build, or one compiler with its flags')
+    .passThroughOptions()
+    .option('-j, --jobs <count>', 'the most threads to use (default: half the cores)', parseCount);
+  return addPipelineFlags(command);
+}
+
 export function addTuneFlags(command: Command): Command {
   command
     .argument('[files...]', 'files or globs of IR or bitcode')

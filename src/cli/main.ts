@@ -3,11 +3,26 @@ import { description, version } from '../../package.json';
 import { formatError, UsageError } from '../support/errors';
 import { allowOptimizerTuning } from '../support/optimizer';
 import { settled } from '../support/settle';
-import { addCompileFlags, addConfigFlags, addRunFlags, addTargetFlags, addTuneFlags } from './flags';
+import {
+  addCompileFlags,
+  addConfigFlags,
+  addExecFlags,
+  addRunFlags,
+  addTargetFlags,
+  addTuneFlags,
+} from './flags';
 
 /** Each command's code is imported only when it runs. Its action returns the exit status. */
 function createProgram(finish: (status: number) => void): Command {
-  const program = new Command('mirpipe').description(description).version(version).exitOverride();
+  const program = new Command('mirpipe')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .enablePositionalOptions();
+
+  addExecFlags(
+    program.command('exec').description('run a build, with passes in every clang, llc and lld under it'),
+  ).action(async (command, flags) => finish(await (await import('./exec')).execCommand(command, flags)));
 
   addRunFlags(program.command('run').description('run passes on MIR files')).action(async (files, flags) =>
     finish(await (await import('./run')).runCommand(files, flags)),

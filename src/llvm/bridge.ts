@@ -21,7 +21,7 @@ import type { Llvm } from './installation';
 import { spawnTool, ToolError } from './spawn';
 
 /** Before this version no plugin can reach the pipeline, so the bridge is a program that takes llc's place. */
-const FIRST_WITH_PLUGINS = 21;
+export const FIRST_WITH_PLUGINS = 21;
 const OLDEST = 19;
 /** A lock that is older belongs to no build, even if a process has its number. */
 const LONGEST_BUILD_MILLISECONDS = 600_000;

@@ -10,13 +10,13 @@ export interface TemporaryFolder {
 }
 
 /** A private folder that does not outlast the process. */
-export function makeTemporaryFolder(): TemporaryFolder {
+export function makeTemporaryFolder(parent = tmpdir()): TemporaryFolder {
   let folder: string;
   try {
-    folder = mkdtempSync(path.resolve(tmpdir(), 'mirpipe-'));
+    folder = mkdtempSync(path.resolve(parent, 'mirpipe-'));
   } catch (error) {
     throw new MirpipeError(
-      `cannot write to the temporary folder '${tmpdir()}': ${reasonOf(error)}; set TMPDIR to another`,
+      `cannot write to the temporary folder '${parent}': ${reasonOf(error)}; set TMPDIR to another`,
     );
   }
   const cancel = runAfterExit('rm', '-rf', folder);
