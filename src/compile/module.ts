@@ -1,5 +1,6 @@
 // One module's way through llc, with the session's passes inside it.
 
+import { tuneOptimizerFor } from '../support/optimizer';
 import { runLlc } from '../llvm/llc';
 import { ToolError } from '../llvm/spawn';
 import type { FileReport, FunctionReport } from '../pipeline/report';
@@ -16,6 +17,7 @@ export interface Compiled extends Pick<FileReport, 'functions' | 'warnings' | 'm
 export async function compileModule(input: IrInput): Promise<Compiled> {
   const { session, source, original, product } = input;
   const { keepTemps } = session.config;
+  tuneOptimizerFor(source);
   const measuresCost = session.driver.settings.details.has('measurements');
   const endsAfter = product === 'mir' ? await definedFunctions(input) : undefined;
   const keptMir = keepTemps === undefined ? undefined : new KeptMir(keepTemps, source.path);

@@ -36,7 +36,7 @@ export class MachineFunction<From extends Origin = Origin> {
   indent = '  ';
   private controlFlowVersion = 0;
   private layout: Block[] | undefined = undefined;
-  private nextBlockNumber = 0;
+  private readonly byNumber: (Block | undefined)[] = [];
   private nextRegisterNumber: number | undefined = undefined;
   private readonly analyses = new Map<Analysis<unknown>, { version: number; result: unknown }>();
 
@@ -130,7 +130,7 @@ export class MachineFunction<From extends Origin = Origin> {
 
   /** An empty block with no edges, placed after `previous`. */
   createBlock(previous: Block): Block {
-    const block = this.declareBlock(this.nextBlockNumber);
+    const block = this.declareBlock(this.byNumber.length);
     // A blank line parts each block from the next.
     (previous.next ? block : previous).linesBelow += `${this.indent}\n`;
     this.placeBlock(block, previous);
@@ -211,10 +211,8 @@ export class MachineFunction<From extends Origin = Origin> {
 
   /** @internal */
   blocksNumbered(numbers: readonly number[]): Block[] {
-    if (numbers.length === 0) return [];
-    const byNumber = new Map(this.blocks.map((block) => [block.number, block]));
     return numbers.map((number) => {
-      const block = byNumber.get(number);
+      const block = this.byNumber[number];
       if (block) return block;
       throw this.error(
         `a jump table or a save point names '%bb.${number}', which is not a block of this function`,
@@ -224,8 +222,8 @@ export class MachineFunction<From extends Origin = Origin> {
 
   /** @internal */
   declareBlock(number: number): Block {
-    this.nextBlockNumber = Math.max(this.nextBlockNumber, number + 1);
-    return new Block(this, (this as Writable<MachineFunction>).blockIdBound++, number);
+    this.byNumber[number] = new Block(this, (this as Writable<MachineFunction>).blockIdBound++, number);
+    return this.byNumber[number];
   }
 
   /** @internal */
