@@ -1,11 +1,11 @@
 // The module's IR, spelt as LLVM prints it, one piece at a time.
 #pragma once
 #include "channel.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/MC/MCSymbol.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace mirpipe {
 
@@ -28,8 +28,7 @@ public:
   DenseMap<const MCSymbol *, unsigned> symbols;
   /// For what passes add.
   DenseMap<const TargetSubtargetInfo *, std::shared_ptr<PerTargetMIParsingState>> parsers;
-  BumpPtrAllocator memory;
-  UniqueStringSaver names{memory};
+  StringSet<> names;
 
 private:
   AbstractSlotTrackerStorage *storage = nullptr;

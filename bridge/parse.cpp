@@ -51,7 +51,7 @@ MachineInstr &Visit::parse(const Twine &text) {
     // The outliner copies calls into functions that outlive this one.
     if (operand.isSymbol()) {
       int64_t offset = operand.getOffset();
-      operand.ChangeToES(ir.names.save(operand.getSymbolName()).data(), operand.getTargetFlags());
+      operand.ChangeToES(ir.names.insert(operand.getSymbolName()).first->getKeyData(), operand.getTargetFlags());
       operand.setOffset(offset);
     }
   }

@@ -1,10 +1,10 @@
 // One module's way through llc, with the session's passes inside it.
 
-import { tuneOptimizerFor } from '../support/optimizer';
 import { runLlc } from '../llvm/llc';
 import { ToolError } from '../llvm/spawn';
 import type { FileReport, FunctionReport } from '../pipeline/report';
 import { type Session, withoutPasses } from '../session/session';
+import { tuneOptimizerFor } from '../support/optimizer';
 import { Compilation, type CompilationOptions } from './compilation';
 import { definedFunctions, type IrInput } from './ir-input';
 import { KeptMir } from './kept-mir';

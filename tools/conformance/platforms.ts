@@ -67,7 +67,7 @@ export const PLATFORMS: readonly Platform[] = [
       '--target=i686-linux-gnu',
       ...borrowedHeaders('i686-linux-gnu'),
     ]),
-    // Until the frame is laid out, MIR does not say that a function pushes its arguments.
+    // For the comparisons that restart llc: MIR does not say that a function pushes its arguments.
     llcFlags: ['-no-x86-call-frame-opt'],
     builds: isPlainC,
   },
