@@ -53,7 +53,7 @@ std::string Connection::describeNames(const Visit &visit) {
 }
 
 void takeRoute(Message &from, Route &route) {
-  for (SmallVector<int> *positions : {&route.stops, &route.skips}) {
+  for (SmallVector<int> *positions : {&route.stops, &route.skips, &route.watches}) {
     positions->resize(from.take());
     for (int &position : *positions) position = from.take();
   }
@@ -73,9 +73,13 @@ Route &Connection::routeOf(const Function &function) {
 
 bool Connection::stopAt(int position, MachineFunction &function, const MachineModuleInfo &all) {
   Route &route = routeOf(function.getFunction());
-  if (!is_contained(route.stops, position) || function.empty()) return false;
+  bool isWatched = is_contained(route.watches, position);
+  if (listener) listener->subject = route.watch.wantsRemarks ? &function.getFunction() : nullptr;
+  if (!(isWatched || is_contained(route.stops, position)) || function.empty()) return false;
   // A question about an earlier pass on IR may have numbered the module too soon.
   if (!std::exchange(functions, &all)) knownIr.reset();
+  if (isWatched) watchAt(position, function, route, false);
+  if (!is_contained(route.stops, position)) return false;
   Visit visit{function, ir(), channel};
   Message event;
   event.put(pointEvent, route.id, position);
@@ -84,7 +88,25 @@ bool Connection::stopAt(int position, MachineFunction &function, const MachineMo
   takeRoute(edits, route);
   if (!edits.take()) return false;
   visit.apply(edits);
+  if (isWatched) watchAt(position, function, route, true);
   return true;
+}
+
+void Connection::watchAt(int position, MachineFunction &function, Route &route, bool isEdited) {
+  if (!route.watch.look(function) && !isEdited && (!listener || listener->remarks.empty())) return;
+  Visit visit{function, ir(), channel};
+  Message event;
+  event.put(watchEvent, route.id, position);
+  event.putJson(listener ? std::exchange(listener->remarks, {}) : json::Array());
+  route.watch.put(event, visit);
+  Message answer = exchange(event);
+  takeRoute(answer, route);
+  if (!(route.watch.wantsRemarks = answer.take())) return;
+  if (!listener) {
+    (listener = new Listener)->inner = module->getContext().getDiagnosticHandler();
+    module->getContext().setDiagnosticHandler(std::unique_ptr<Listener>(listener));
+  }
+  listener->subject = &function.getFunction();
 }
 
 void Connection::finish() {

@@ -1,4 +1,5 @@
 #include "ir.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -68,6 +69,7 @@ std::string Ir::answer(StringRef kind, StringRef name) {
   GlobalValue *global = module.getNamedValue(name);
   auto *function = dyn_cast_or_null<Function>(global);
   if (kind == "signature") return function ? signatureOf(*function) : "";
+  if (kind == "demangled") return demangle(name);
   if (kind == "mention") return mayMention(module, name) ? "yes" : "";
   if (kind == "setting" && name == "source_filename") return module.getSourceFileName();
   if (kind == "setting" && name == "triple") return Triple(module.getTargetTriple()).str();

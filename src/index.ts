@@ -29,6 +29,7 @@ export {
 export type {
   BlockListing,
   Comparison,
+  Divergence,
   FileReport,
   FunctionMeasurement,
   FunctionReport,

@@ -8,6 +8,7 @@ import type { TuneOptions } from '../search/options';
 /** The flags of every command that runs passes. */
 export interface PipelineFlags
   extends Pick<Config, 'passes' | 'mtriple' | 'mcpu' | 'mattr' | 'verify' | 'check' | 'llc' | 'keepTemps'> {
+  function?: string[];
   preset?: string[];
   set?: Config['options'];
   reporter?: string[];
@@ -74,6 +75,11 @@ function addPassFlags(command: Command): Command {
 
 function addPipelineFlags(command: Command): Command {
   return addPassFlags(command)
+    .option(
+      '--function <name>',
+      "work only on this function; mangled or not, and '*' is any text",
+      appendValue,
+    )
     .option('--tuning <file>', "replay a file that 'mirpipe tune' wrote")
     .option('--no-tuning', "do not replay the configuration's")
     .option('--reporter <name>', "a reporter to use, or 'none' (default: 'summary')", appendNames)
@@ -112,6 +118,14 @@ export function addExecFlags(command: Command): Command {
     .passThroughOptions()
     .option('-j, --jobs <count>', 'the most threads to use (default: half the cores)', parseCount);
   return addPipelineFlags(command);
+}
+
+export function addTraceFlags(command: Command): Command {
+  command
+    .argument('<file>', "IR or bitcode; '-' is standard input")
+    .argument('[llc flags...]', "after '--', flags to give llc")
+    .option('--against <llc>', "compare with another llc, other flags, or both, as in 'llc-21 -O3'");
+  return addPipelineFlags(addCodeFlags(command));
 }
 
 export function addTuneFlags(command: Command): Command {
@@ -157,7 +171,7 @@ export async function resolveConfig(
   flags: RunFlags,
   origin: Origin = host.createOrigin(),
 ): Promise<LoadedConfig> {
-  const { preset, set, reporter, plugin, tuning, config: configFile, ...others } = flags;
+  const { preset, set, reporter, plugin, tuning, config: configFile, function: functions, ...others } = flags;
   const { O: level, relocationModel, llcFlag = [], ...sameNames } = others;
   const llcFlags = [
     ...(level === undefined ? [] : [`-O${level}`]),
@@ -181,6 +195,7 @@ export async function resolveConfig(
       input: files.length > 0 ? files : undefined,
       plugins: plugin && [...(loaded.config.plugins ?? []), ...plugin],
       llcFlags: llcFlags.length > 0 ? [...(loaded.config.llcFlags ?? []), ...llcFlags] : undefined,
+      functions,
       presets: preset,
       options: set,
       reporters: reporter?.filter((name) => name !== 'none'),

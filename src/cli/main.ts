@@ -9,6 +9,7 @@ import {
   addExecFlags,
   addRunFlags,
   addTargetFlags,
+  addTraceFlags,
   addTuneFlags,
 } from './flags';
 
@@ -36,6 +37,12 @@ function createProgram(finish: (status: number) => void): Command {
     program.command('compile').description('compile LLVM IR with llc, running passes in place of its own'),
   ).action(async (file, llcFlags, flags) =>
     finish(await (await import('./compile')).compileCommand(file, llcFlags, flags)),
+  );
+
+  addTraceFlags(
+    program.command('trace').description("show what each of llc's machine passes does to a function"),
+  ).action(async (file, llcFlags, flags) =>
+    finish(await (await import('./trace')).traceCommand(file, llcFlags, flags)),
   );
 
   addTuneFlags(

@@ -4,9 +4,12 @@ import type { IrModule } from '../ir/module';
 import type { FunctionHandler, ModuleHandler, Plan } from '../llvm/connection';
 import type { LiveFunction } from '../llvm/live-origin';
 import type { LlvmPipeline } from '../llvm/pipeline';
+import { standInTarget } from '../machine/target/stand-in';
 import type { Target } from '../machine/target/target';
+import type { MachineSubject } from '../pipeline/machine-subject';
 import type { FunctionReport, PassReport } from '../pipeline/report';
 import type { Step } from '../pipeline/schedule';
+import { nameFunction } from '../session/selection';
 import { type Session, withTuner } from '../session/session';
 import type { TargetSelector } from '../session/targets';
 import { getOrCreate } from '../support/collections';
@@ -14,6 +17,7 @@ import { MirpipeError } from '../support/errors';
 import type { KeptMir } from './kept-mir';
 import { chooseSkips, switchesFor } from './llvm-passes';
 import { Planner, type Stop } from './plan';
+import { Recorder, Recording, type Tracing } from './recording';
 
 export interface CompilationOptions {
   /** Whether to estimate each function's cost, at the end of its way. */
@@ -23,6 +27,7 @@ export interface CompilationOptions {
   /** With `endsAfter`: ends it at this position instead. */
   readonly end?: number;
   readonly keptMir?: KeptMir;
+  readonly tracing?: Tracing;
 }
 
 /** Runs a session's passes on one module, inside the LLVM that compiles it. */
@@ -36,6 +41,8 @@ export class Compilation implements ModuleHandler {
   private planner: Planner = undefined as never;
   private selectTarget: TargetSelector | undefined = undefined;
   private readonly stopsByTarget = new Map<Target, readonly Stop[]>();
+  private recording: Recording = undefined as never;
+  private readonly recorders: Recorder[] = [];
   private switches: readonly number[] = [];
   private isTunedForModule = false;
 
@@ -51,11 +58,17 @@ export class Compilation implements ModuleHandler {
     this.pipeline = pipeline;
     this.planner = new Planner(pipeline, session);
     this.switches = switchesFor(session, pipeline);
+    this.recording = new Recording(session, pipeline, this.options.tracing);
     const needsModel =
+      this.recording.needsModel ||
       steps.length + this.switches.length > 0 ||
       measuresCost ||
       session.pipeline.passes.all.some((pass) => pass.isMandatory);
     if (needsModel) this.selectTarget = await session.targets.forMachine(pipeline.machine);
+    else if (this.options.tracing) {
+      const standIn = standInTarget(pipeline.machine.triple);
+      this.selectTarget = () => standIn;
+    }
     if (endsAfter) {
       const ends = endsAfter
         .flatMap((fn) => (this.selectTarget ? this.stopsFor(this.selectTarget(fn)) : []))
@@ -67,7 +80,7 @@ export class Compilation implements ModuleHandler {
     const { stops, skips } = this.planner.positionsFor(steps.map(({ pass }) => pass));
     // With no stop at all, LLVM would not name its functions.
     return {
-      stops: [...stops, ...this.costStops, pipeline.usualPosition('ssa')],
+      stops: [...stops, ...this.costStops, ...this.recording.positions, pipeline.usualPosition('ssa')],
       skips,
       switches: this.switches,
       end: this.end,
@@ -76,7 +89,11 @@ export class Compilation implements ModuleHandler {
 
   start(ir: EmbeddedFunction): FunctionHandler | undefined {
     const passes: PassReport[] = [];
-    this.functions.push({ name: ir.name, passes });
+    const names = nameFunction(this.session, ir.name, (name) =>
+      ir.module.answer({ kind: 'demangled', name }),
+    );
+    if (!names) return undefined;
+    this.functions.push({ ...names, passes });
     if (!this.selectTarget) return undefined;
     this.tuneFor(ir.module);
     const target = this.selectTarget(ir);
@@ -90,14 +107,24 @@ export class Compilation implements ModuleHandler {
       switches,
       passes,
     );
-    const visit = (fn: LiveFunction, position: number) => {
-      for (const stop of stops) if (stop.at === position) passes.push(...this.runStop(fn, stop, skips));
+    const visit = (fn: LiveFunction, position: number, subject?: MachineSubject) => {
+      for (const stop of stops)
+        if (stop.at === position) passes.push(...this.runStop(fn, stop, skips, subject));
       if (this.costStops.includes(position)) this.costs.set(fn.name, estimateCost(fn));
     };
-    return { target, route: { stops: [...stops.map(({ at }) => at), ...this.costStops], skips }, visit };
+    const handler = {
+      target,
+      route: { stops: [...stops.map(({ at }) => at), ...this.costStops], skips },
+      visit,
+    };
+    if (!this.recording.isWanted) return handler;
+    const recorder = new Recorder(this.recording, ir.name, handler, passes);
+    this.recorders.push(recorder);
+    return recorder;
   }
 
   finish(_: IrModule, printIr: () => string): void {
+    for (const recorder of this.recorders) recorder.finish();
     this.options.keptMir?.finish(printIr());
   }
 
@@ -144,9 +171,14 @@ export class Compilation implements ModuleHandler {
   }
 
   /** Adds to `skips` the passes of LLVM's that the function can now do without. */
-  private runStop(fn: LiveFunction, { at, steps, replaced }: Stop, skips: number[]): PassReport[] {
+  private runStop(
+    fn: LiveFunction,
+    { at, steps, replaced }: Stop,
+    skips: number[],
+    subject?: MachineSubject,
+  ): PassReport[] {
     this.options.keptMir?.add(this.pipeline.passes[at] ?? 'end', fn);
-    const reports = this.session.driver.run(fn, steps);
+    const reports = this.session.driver.run(fn, steps, subject);
     for (const { pass } of steps) {
       const reason = reports.find((report) => report.pass === pass.name)?.skipped;
       if (reason && pass.isMandatory)

@@ -25,6 +25,7 @@ export async function openIr(
   input: Source,
   product: Product,
   signal?: AbortSignal,
+  llvm?: Llvm,
 ): Promise<IrInput> {
   const { config, driver, thirdParty } = given;
   const { mtriple, mcpu, mattr, llcFlags = [] } = config;
@@ -51,7 +52,7 @@ export async function openIr(
   const original = withSourceName(input);
   return {
     session,
-    llvm: await llvmFor(session, triple),
+    llvm: llvm ?? (await llvmFor(session, triple)),
     source: edited ? withSourceName(new Source(input.path, Buffer.concat(edited.chunks))) : original,
     flags: [...stated.flatMap(([name, value]) => (value ? `-${name}=${value}` : [])), ...llcFlags],
     product,

@@ -57,14 +57,18 @@ export function describeSuspects(
   const changed =
     functions
       .find((fn) => fn.name === name)
-      ?.passes.filter((report) => report.changed && pipeline.passes.find(report.pass)) ?? [];
+      ?.passes.filter((report) => report.changed && !report.isLlvm && pipeline.passes.find(report.pass)) ??
+    [];
   const suspects = [...new Set(changed.map(({ pass }) => pass))].map(
     (pass) => `pass '${pass}' of plugin '${pipeline.ownerOf(pipeline.passes.get(pass))?.name}'`,
   );
   return suspects.length > 0 ? `after '${name}' was changed by ${suspects.join(' and ')}, ` : '';
 }
 
-function joinReports(onIr: readonly FunctionReport[], onMir: readonly FunctionReport[]): FunctionReport[] {
+export function joinReports(
+  onIr: readonly FunctionReport[],
+  onMir: readonly FunctionReport[],
+): FunctionReport[] {
   const joined = new Map(onIr.map((fn) => [fn.name, fn]));
   for (const fn of onMir)
     joined.set(fn.name, { ...fn, passes: [...(joined.get(fn.name)?.passes ?? []), ...fn.passes] });

@@ -33,6 +33,8 @@ export interface Config {
   passes?: readonly string[];
   /** With neither these nor `passes`, the `llvm` preset runs. */
   presets?: readonly string[];
+  /** Names or patterns, mangled or not. No pass runs on any other function, and no report has it. */
+  functions?: readonly string[];
   /** By the name of a pass, plugin or reporter. */
   options?: Options;
   /** A file that `mirpipe tune` wrote, to replay. */

@@ -14,6 +14,7 @@ export interface IrQuestion {
     | 'signature'
     | 'body'
     | 'mention'
+    | 'demangled'
     | 'type'
     | 'global'
     | 'metadata'

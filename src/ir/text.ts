@@ -53,6 +53,8 @@ export class TextModule extends IrModule {
         return this.functionText(name, false) ?? this.definitionOf('declaration', name);
       case 'body':
         return this.functionText(name, true);
+      case 'demangled':
+        return undefined;
       case 'mention':
         return this.indexOf(name) < 0 ? undefined : name;
       case 'setting': {

@@ -20,6 +20,8 @@ export interface Route {
   readonly stops: readonly number[];
   /** It goes without these passes. */
   readonly skips: readonly number[];
+  /** Just before these it tells what has changed, if anything has, and again after an edit. Each is a stop of the plan. */
+  readonly watches?: readonly number[];
 }
 
 /** Every stop and skip that a function may have. */
@@ -37,6 +39,8 @@ export interface FunctionHandler {
   readonly route: Route;
   /** Whatever it changes in the function goes back to LLVM. */
   visit(fn: LiveFunction, position: number): void;
+  /** Must read all of `changes`. Returns whether LLVM's remarks are wanted from here on. */
+  watch?(changes: MessageReader, position: number): boolean;
 }
 
 /** What is done with one module. If a method throws, LLVM is told to fail. */
@@ -104,7 +108,8 @@ class Connection {
     const kind = event.word();
     if (kind === Event.pipeline) return this.plan(event);
     if (kind === Event.end) return this.finish();
-    this.channel.send(kind === Event.function ? this.start(event) : this.visit(event));
+    if (kind === Event.watch) this.channel.send(this.watch(event));
+    else this.channel.send(kind === Event.function ? this.start(event) : this.visit(event));
     return undefined;
   }
 
@@ -152,8 +157,15 @@ class Connection {
       );
     const reply = replyWith(handler.route).put(Number(fn.isChanged));
     if (fn.isChanged) writeEdits(fn, reply);
-    if (handler.route.stops.every((stop) => stop <= position)) this.functions[id] = undefined;
+    if (!handler.watch && handler.route.stops.every((stop) => stop <= position))
+      this.functions[id] = undefined;
     return reply;
+  }
+
+  private watch(event: MessageReader): MessageWriter {
+    const { handler } = this.functions[event.word()] as KnownFunction;
+    const wantsRemarks = handler.watch?.(event, event.word());
+    return replyWith(handler.route).put(Number(wantsRemarks));
   }
 
   private async finish(): Promise<boolean> {
@@ -181,6 +193,6 @@ class Connection {
   }
 }
 
-function replyWith({ stops, skips }: Route): MessageWriter {
-  return new MessageWriter().put(Command.reply).putList(stops).putList(skips);
+function replyWith({ stops, skips, watches = [] }: Route): MessageWriter {
+  return new MessageWriter().put(Command.reply).putList(stops).putList(skips).putList(watches);
 }

@@ -9,7 +9,7 @@ import { spawnTool, ToolError } from './spawn';
 /** With these, llc would not take the module through its pipeline to mirpipe's output. */
 const RESERVED_FLAG = /^--?(o|x|run-pass|passes|(start|stop)-(before|after)|enable-new-pm)(=|$)/;
 
-export type Product = 'obj' | 'asm' | 'mir';
+export type Product = 'obj' | 'asm' | 'mir' | 'null';
 
 export interface LlcRequest {
   readonly llvm: Llvm;

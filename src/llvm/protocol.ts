@@ -9,6 +9,8 @@ export enum Event {
   /** A function's code, at one of its stops. The reply is the rest of its route, and the edits. */
   point,
   end,
+  /** What has changed in a function, at one of its watches. The reply is its route, and whether remarks are wanted. */
+  watch,
 }
 
 export enum Command {

@@ -41,12 +41,16 @@ export class Driver {
     );
   }
 
-  run(fn: MachineFunction, steps = this.settings.steps): PassReport[] {
+  run(
+    fn: MachineFunction,
+    steps = this.settings.steps,
+    subject = new MachineSubject(fn, fn.origin.path),
+  ): PassReport[] {
     const { hooks } = this.pipeline;
     if (hooks.afterAnalysis.taps.length > 0) {
       fn.onAnalysis = ({ name }, result) => hooks.afterAnalysis.call({ fn, analysis: name, result });
     }
-    return this.runSteps(new MachineSubject(fn, fn.origin.path), steps);
+    return this.runSteps(subject, steps);
   }
 
   runSteps(subject: Subject, steps: readonly Step[]): PassReport[] {

@@ -33,6 +33,8 @@ export function createHooks() {
     afterAnalysis: new SyncHook<[{ fn: MachineFunction; analysis: string; result: unknown }]>(['event']),
     afterDecision: new SyncHook<[DecisionEvent]>(['event']),
     afterPass: new SyncHook<[{ fn: AnyFunction; pass: string; changed: boolean }]>(['event']),
+    /** Only where LLVM runs. It costs a copy of the function after each of LLVM's passes, and must not edit it. */
+    afterLlvmPass: new SyncHook<[{ fn: MachineFunction; pass: string; changed: boolean }]>(['event']),
     afterFile: new SyncHook<[FileReport]>(['file']),
     afterRun: new AsyncSeriesHook<[RunReport]>(['run']),
   };

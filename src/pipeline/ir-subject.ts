@@ -17,11 +17,17 @@ export class IrSubject extends Subject<IrRoutine> {
     };
   }
 
+  /** They are negative, since the machine code that is made of the function shares none. */
+  protected override idOf(part: object): number {
+    return ~super.idOf(part);
+  }
+
   /** Frequencies and loops are not worked out for IR, so every block and every edge counts alike. */
   protected list(): Listing {
     return this.fn.blocks.map((block) => {
       const successors = [...new Set(block.successors)];
       return {
+        id: this.idOf(block),
         number: block.number,
         label: `bb.${block.number}.${String(block).slice(1)}`,
         frequency: 1,

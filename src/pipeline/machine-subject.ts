@@ -1,16 +1,17 @@
 import { cycles } from '../analysis/cycles';
 import { frequencies } from '../analysis/frequencies';
+import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
-import { printInstrLines } from '../machine/print/instr';
 import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../machine/stage';
+import { getOrCreate } from '../support/collections';
 import type { Pass, PassContext } from './pass';
 import type { InstrListing, Listing } from './report';
 import type { Step } from './schedule';
 import { type RemarkPlace, type Skip, Subject } from './subject';
 
 export class MachineSubject extends Subject<MachineFunction> {
-  private listed: ReadonlySet<Instr> | undefined = undefined;
+  private listed: ReadonlyMap<Instr, InstrListing> | undefined = undefined;
 
   override isDue({ isWantedOn, stage }: Step): boolean {
     const { fn } = this;
@@ -39,17 +40,35 @@ export class MachineSubject extends Subject<MachineFunction> {
 
   locate(instr: Instr | undefined, sourceStart: number): RemarkPlace {
     return {
-      instrId: instr && this.latest && this.idOf(instr.bundleHead ?? instr),
+      instrId: instr && this.latest && this.idOf(instr),
       lineInFunction: this.fn.origin.lineOf(sourceStart, 'function'),
       source: this.fn.ir?.module.debugInfo.sourceOf(instr?.debugLocation),
     };
   }
 
+  /** Takes over the ids of a listing of the function as it is now. */
+  adopt(listing: Listing, idBound: number): this {
+    for (const [at, block] of this.fn.blocks.entries()) {
+      this.ids.set(block, listing[at].id);
+      for (const [place, instr] of withBundled(block).entries())
+        this.ids.set(instr, listing[at].instrs[place].id);
+    }
+    this.idBound = idBound;
+    return this;
+  }
+
   protected list(): Listing {
     const { fn } = this;
+    const listed = new Map<Instr, InstrListing>();
     const listing = fn.blocks.map((block) => ({
+      id: this.idOf(block),
       number: block.number,
       label: `bb.${block.number}${block.irName ? `.${block.irName}` : ''}`,
+      attributes: describeAttributes(
+        block.attributes.alignment ? [`align ${block.attributes.alignment}`] : [],
+        fn.part('savePoints').includes(block.number),
+        fn.part('restorePoints').includes(block.number),
+      ),
       frequency: fn.get(frequencies).of(block),
       loopDepth: fn.get(cycles).depthOf(block),
       successors: block.successors.map(({ number }, at) => ({
@@ -57,22 +76,45 @@ export class MachineSubject extends Subject<MachineFunction> {
         probability: block.probabilityAt(at),
       })),
       liveIns: block.liveIns.map(({ reg }) => reg).join(', '),
-      instrs: block.instrs.map((instr) => this.listInstr(instr)),
+      instrs: withBundled(block).map((instr) => getOrCreate(listed, instr, () => this.listInstr(instr))),
     }));
-    this.listed = new Set(fn.blocks.flatMap((block) => block.instrs));
+    this.listed = listed;
     return listing;
   }
 
   private listInstr(instr: Instr): InstrListing {
+    const text = instr.toString();
+    const isBundled = instr.bundleHead ? true : undefined;
+    const earlier = this.listed?.get(instr);
+    if (earlier?.text === text && earlier.isBundled === isBundled && earlier.copyOf === undefined)
+      return earlier;
     // One pass may copy a copy.
     let original: Instr | undefined = instr;
     while (original && !this.listed?.has(original)) original = original.original;
     return {
       id: this.idOf(instr),
-      text: instr.bundled.length > 0 ? printInstrLines(instr, '').trimEnd() : instr.toString(),
+      text,
       copyOf: original && original !== instr ? this.idOf(original) : undefined,
+      isBundled,
+      source: this.fn.ir?.module.debugInfo.sourceOf(instr.debugLocation),
     };
   }
+}
+
+function withBundled({ instrs }: Block): Instr[] {
+  return instrs.flatMap((instr) => (instr.bundled.length > 0 ? [instr, ...instr.bundled] : instr));
+}
+
+export function describeAttributes(
+  others: string[],
+  isSavePoint: boolean,
+  isRestorePoint: boolean,
+): string | undefined {
+  return (
+    [...others, ...(isSavePoint ? ['save point'] : []), ...(isRestorePoint ? ['restore point'] : [])].join(
+      ', ',
+    ) || undefined
+  );
 }
 
 export function describeStages(pass: Pass): string {

@@ -9,6 +9,8 @@ export interface RunReport {
   readonly milliseconds: number;
   /** The tuning file that was replayed. */
   readonly tuning?: string;
+  /** Whether it is from `trace`, so that functions have LLVM's passes too. */
+  readonly isTrace?: true;
 }
 
 export interface FileReport {
@@ -47,6 +49,8 @@ export interface Comparison {
 
 export interface FunctionReport {
   readonly name: string;
+  /** If the name is mangled, in a trace or with the `listings` detail. */
+  readonly demangled?: string;
   /** Why llc would miscompile or refuse the function if it were restarted on this MIR. */
   readonly damage?: string;
   /** With the `remarks` detail: the line of the file on which its document starts. */
@@ -54,11 +58,28 @@ export interface FunctionReport {
   /** With the `measurements` detail, for an input of MIR. The file's `measurements` has it too. */
   readonly cost?: Comparison;
   readonly passes: readonly PassReport[];
+  /** From `trace --against`, if the two compilers do not agree throughout. */
+  readonly divergence?: Divergence;
+}
+
+export interface Divergence {
+  /** The first pass after which the function differs. */
+  readonly pass: string;
+  /** If only one of the two runs that pass. */
+  readonly onlyIn?: 'traced' | 'other';
+  readonly isSameAtEnd: boolean;
+  /** The function after that pass, as text. */
+  readonly traced: string;
+  readonly other: string;
 }
 
 export interface PassReport {
   readonly pass: string;
+  /** In a trace: the pass is LLVM's own. Its time is not measured. */
+  readonly isLlvm?: true;
   readonly changed: boolean;
+  /** In a trace: how many instructions there are, without debug instructions. */
+  readonly instrs?: { readonly before: number; readonly after: number };
   /** Why the pass left the function alone. */
   readonly skipped?: string;
   /** Whether that was because the pass is for another stage. */
@@ -67,18 +88,25 @@ export interface PassReport {
   readonly tuning?: 'replayed' | 'outdated';
   readonly milliseconds: number;
   readonly statistics: Readonly<Record<string, number>>;
-  /** If the pass changed the function and was checked. A difference fails the file instead. */
-  readonly check?: { readonly verdict: 'same' } | { readonly verdict: 'unchecked'; readonly reason: string };
+  /** If the pass changed the function and was checked. Only LLVM's can differ: any other fails the file instead. */
+  readonly check?:
+    | { readonly verdict: 'same' }
+    | { readonly verdict: 'unchecked'; readonly reason: string }
+    | { readonly verdict: 'differs'; readonly reason: string; readonly details: string };
   /** With the `snapshots` detail, if the pass changed the function. */
   readonly snapshots?: { readonly before: string; readonly after: string };
-  /** With the `listings` detail. The two are one object if the pass changed nothing. */
+  /**
+   * With the `listings` detail. The two are one object if the pass changed nothing. `before` differs from the
+   * last pass's `after` if LLVM has worked on the function in between.
+   */
   readonly listings?: { readonly before: Listing; readonly after: Listing };
   /** With the `remarks` detail. */
   readonly remarks?: readonly RemarkReport[];
 }
 
 export interface RemarkReport {
-  readonly kind: 'applied' | 'refused';
+  /** Only LLVM's passes make an `analysis`. */
+  readonly kind: 'applied' | 'refused' | 'analysis';
   readonly name: string;
   readonly message: string;
   readonly instr?: string;
@@ -100,8 +128,12 @@ export interface RemarkReport {
 export type Listing = readonly BlockListing[];
 
 export interface BlockListing {
+  /** The same in every listing of the function, however blocks are renumbered. */
+  readonly id: number;
   readonly number: number;
   readonly label: string;
+  /** Such as `align 16, save point`. */
+  readonly attributes?: string;
   /** How many times it is expected to run for each call of the function. */
   readonly frequency: number;
   readonly loopDepth: number;
@@ -116,4 +148,7 @@ export interface InstrListing {
   readonly text: string;
   /** For an instruction that the pass made by copying one, the id of that one. */
   readonly copyOf?: number;
+  /** Whether it is in one bundle with the instruction above. */
+  readonly isBundled?: true;
+  readonly source?: SourcePosition;
 }

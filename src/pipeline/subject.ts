@@ -9,7 +9,9 @@ export type Skip = Pick<PassReport, 'skipped' | 'isAtWrongStage'>;
 
 /** A function that passes are run on. Its two kinds hold all that the driver does differently for MIR and for IR. */
 export abstract class Subject<Kind extends AnyFunction = AnyFunction> {
-  private readonly ids = new Map<object, number>();
+  protected readonly ids = new Map<object, number>();
+  /** No instruction or block has this id, or a higher one. */
+  idBound = 0;
   protected latest: { version: number; listing: Listing } | undefined = undefined;
 
   constructor(
@@ -42,8 +44,8 @@ export abstract class Subject<Kind extends AnyFunction = AnyFunction> {
   abstract locate(instr: Remark['instr'], sourceStart: number): RemarkPlace;
   protected abstract list(): Listing;
 
-  /** An instruction keeps its id from pass to pass. */
-  protected idOf(instr: object): number {
-    return getOrCreate(this.ids, instr, () => this.ids.size);
+  /** An instruction or a block keeps its id from pass to pass. */
+  protected idOf(part: object): number {
+    return getOrCreate(this.ids, part, () => this.idBound++);
   }
 }

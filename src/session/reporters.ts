@@ -11,13 +11,15 @@ export async function callReporters(
   { pipeline, reporters, options }: Session,
   report: RunReport,
 ): Promise<void> {
+  // A trace has no other output.
+  const stream = report.isTrace ? process.stdout : process.stderr;
   for (const reporter of reporters) {
     try {
       const reported = reporter.report(report, {
         options: withDefaults(reporter, options[reporter.name]),
-        log: (text) => process.stderr.write(`${text}\n`),
+        log: (text) => stream.write(`${text}\n`),
         write: (file, text) => writeReport(report, file, text),
-        hasColors: process.stderr.isTTY === true && process.stderr.hasColors(),
+        hasColors: stream.isTTY === true && stream.hasColors(),
       });
       await settled(reported);
     } catch (error) {

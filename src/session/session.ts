@@ -7,6 +7,7 @@ import { Pipeline } from '../pipeline/pipeline';
 import type { Plugin, Reporter } from '../pipeline/plugin';
 import { scheduleNamed, schedulePresets, stepsOnIr, withOptionalSteps } from '../pipeline/schedule';
 import type { Tuner } from '../pipeline/tuner';
+import { UsageError } from '../support/errors';
 import { Targets } from './targets';
 
 /** A configuration made ready to run: plugins applied, passes scheduled and options checked. */
@@ -62,6 +63,9 @@ export async function openSession(host: Host, given: Config): Promise<Session> {
   for (const preset of presets)
     if (trusted.has(pipeline.ownerOf(preset))) for (const plugin of preset.plugins ?? []) trusted.add(plugin);
   const steps = config.passes ? scheduleNamed(pipeline, config.passes) : schedulePresets(pipeline, presets);
+  const mandatory = config.functions && pipeline.passes.all.find((pass) => pass.isMandatory);
+  if (mandatory)
+    throw new UsageError(`pass '${mandatory.name}' must run on every function, so --function cannot be used`);
   const isChecked = (pass: Pass) => config.check ?? !trusted.has(pipeline.ownerOf(pass));
   const checker = pipeline.passes.all.some(isChecked) ? await import('../pipeline/check') : undefined;
   // Validating loads ajv, which the built-in presets' options can do without.

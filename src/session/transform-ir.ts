@@ -3,6 +3,7 @@ import { printRoutine } from '../ir/code/print';
 import { IrSubject } from '../pipeline/ir-subject';
 import { tuneOptimizerFor } from '../support/optimizer';
 import { Source, type Span } from '../support/source';
+import { demanglerFor, isChosen, nameFunction } from './selection';
 import type { Session } from './session';
 import { inSlices } from './slices';
 import type { FunctionResult, TransformedSource } from './transform';
@@ -22,6 +23,9 @@ export async function transformIr(
   const { bytes } = source;
   const file = new IrFile(source, Boolean(config.verify) || bytes.length < THOROUGH_BYTES);
   const routines = file.routines();
+  const demangle = demanglerFor(() =>
+    Array.from(source.text.matchAll(/^define [^@]*@([\w$.]+)/gm), ([, name]) => name),
+  );
   const results: FunctionResult[] = [];
   const edits: (Span & { chunks: Buffer[] })[] = [];
   await inSlices(() => {
@@ -29,10 +33,12 @@ export async function transformIr(
     if (!fn) return false;
     const { name, start, end } = fn;
     const line = settings.details.has('remarks') ? { line: source.lineOf(start) } : undefined;
+    const names = nameFunction(session, name, demangle);
     const report = {
       name,
+      ...names,
       ...line,
-      passes: driver.runSteps(new IrSubject(fn, source.path), settings.irSteps),
+      passes: names ? driver.runSteps(new IrSubject(fn, source.path), settings.irSteps) : [],
     };
     const output = fn.isChanged ? Buffer.from(printRoutine(fn), 'latin1') : bytes.subarray(start, end);
     if (fn.isChanged) edits.push({ start, end, chunks: [output] });
@@ -44,7 +50,7 @@ export async function transformIr(
   if (edits.length > 0) for (const span of file.useListOrders) edits.push({ ...span, chunks: [] });
   const chunks = source.splice(edits.sort((first, second) => first.start - second.start));
   if (edits.length > 0 && (config.verify || session.thirdParty.length > 0)) readBack(source, chunks);
-  return { chunks, functions: results.map(({ report }) => report) };
+  return { chunks, functions: results.map(({ report }) => report).filter((fn) => isChosen(session, fn)) };
 }
 
 /** Keeps a pass or a hook that has broken a function from writing it. */

@@ -10,6 +10,7 @@ import { tuneOptimizerFor } from '../support/optimizer';
 import type { Source } from '../support/source';
 import { openReader } from './reader';
 import { findLostState } from './restarts';
+import { demanglerFor, isChosen, nameFunction } from './selection';
 import type { Session } from './session';
 import { inSlices } from './slices';
 
@@ -60,10 +61,11 @@ export async function transformSource(
   );
   // Lines are added last, since a cached result stays good when the functions above it grow.
   const wantsLines = session.driver.settings.details.has('remarks');
-  const functions = results.map(({ report }, index) =>
+  const all = results.map(({ report }, index) =>
     wantsLines ? { ...report, line: source.lineOf(file.functions[index].start) } : report,
   );
-  checkStages(session, file, functions);
+  checkStages(session, file, all);
+  const functions = all.filter((fn) => isChosen(session, fn));
   if (!session.driver.settings.details.has('measurements')) return { chunks, functions };
   const costs = functions.map(({ name, cost }) => ({ name, cost }));
   return { chunks, functions, measurements: { baseline: 'input', functions: costs } };
@@ -84,14 +86,16 @@ export async function prepareTransform(
   });
   const isMeasured = session.driver.settings.details.has('measurements');
   tuneOptimizerFor(file.source);
+  const demangle = demanglerFor(() => file.functions.map(({ name }) => name));
   const transform: FunctionTransform = (document, module) => {
     const fn = read(document, module);
+    const names = nameFunction(session, fn.name, demangle);
     const baseline = isMeasured ? estimateCost(fn) : 0;
-    if (drives && runsPasses) refuseUndefinedReads(fn);
-    const passes = drives && fn.blocks.length > 0 ? session.driver.run(fn) : [];
+    if (drives && names && runsPasses) refuseUndefinedReads(fn);
+    const passes = drives && names && fn.blocks.length > 0 ? session.driver.run(fn) : [];
     const damage = findLostState(fn);
     const cost = isMeasured && { cost: { baseline, result: estimateCost(fn) } };
-    const report: FunctionReport = { name: fn.name, ...(damage && { damage }), ...cost, passes };
+    const report: FunctionReport = { name: fn.name, ...names, ...(damage && { damage }), ...cost, passes };
     return { report, chunks: printFunction(fn, session.config) };
   };
   return Object.assign(transform, { validate: validates ? read : undefined });

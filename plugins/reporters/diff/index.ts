@@ -19,10 +19,21 @@ export default definePlugin({
         const { printDiff } = await import('./print');
         for (const file of run.files) {
           for (const fn of file.functions) {
-            for (const { pass, snapshots } of fn.passes) {
-              const title = `${file.input}: ${fn.name}, after ${pass}`;
-              if (snapshots) log(printDiff(title, snapshots, options.context, hasColors));
-            }
+            const show = (step: string, before: string, after: string) => {
+              const title = `${file.input}: ${fn.demangled && run.isTrace ? fn.demangled : fn.name}, after ${step}`;
+              log(printDiff(title, { before, after }, options.context, hasColors));
+            };
+            const { divergence } = fn;
+            if (divergence)
+              show(
+                `${divergence.pass}, from the other compiler to the traced one`,
+                divergence.other,
+                divergence.traced,
+              );
+            // A comparison shows only where the two part ways.
+            if ('divergence' in fn) continue;
+            for (const { pass, snapshots } of fn.passes)
+              if (snapshots) show(pass, snapshots.before, snapshots.after);
           }
         }
       },

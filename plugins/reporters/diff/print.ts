@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { PassReport } from 'mirpipe';
 import picocolors from 'picocolors';
+import { withoutControls } from '../explain';
 
 /** Comparing takes time with the square of this. */
 const MAX_EDITED_LINES = 5000;
@@ -42,9 +43,4 @@ export function printDiff(
     for (const line of hunk) lines.push(paint(line));
   }
   return lines.join('\n');
-}
-
-/** A name or a comment must not drive the terminal. */
-function withoutControls(text: string): string {
-  return text.replace(/(?!\t)\p{Cc}/gu, '?');
 }

@@ -2,12 +2,12 @@ import { definePlugin, type FunctionReport } from 'mirpipe';
 import { outputOption } from '../output-option';
 
 /** Other reporters may have asked for more detail, which must not change this one's output. */
-function describe({ cost: _cost, ...fn }: FunctionReport) {
+function describe({ cost: _cost, demangled, ...fn }: FunctionReport, isTrace = false) {
   const passes = fn.passes.map(({ snapshots: _text, listings: _data, remarks = [], ...pass }) => ({
     ...pass,
     remarks: remarks.map(({ instrId: _id, ...remark }) => remark),
   }));
-  return { ...fn, passes };
+  return { ...fn, ...(isTrace && { demangled }), passes };
 }
 
 export default definePlugin({
@@ -21,7 +21,7 @@ export default definePlugin({
       report(run, { options, write }) {
         const files = run.files.map(({ measurements: _figures, ...file }) => ({
           ...file,
-          functions: file.functions.map(describe),
+          functions: file.functions.map((fn) => describe(fn, run.isTrace)),
         }));
         const { milliseconds, statistics } = run;
         return write(

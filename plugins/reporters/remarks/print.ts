@@ -1,5 +1,7 @@
 import type { FileReport, FunctionReport, RemarkReport, RunReport } from 'mirpipe';
 
+const TAGS = { applied: 'Passed', refused: 'Missed', analysis: 'Analysis' };
+
 /**
  * LLVM's reader of remarks takes a scalar's raw text and strips single quotes from its ends, so the
  * styles that a YAML library would choose between do not all survive it. This one does.
@@ -44,7 +46,7 @@ export function printRemarks(run: RunReport): string {
       for (const { pass, remarks = [] } of fn.passes) {
         for (const remark of remarks) {
           const lines = [
-            `--- !${remark.kind === 'applied' ? 'Passed' : 'Missed'}`,
+            `--- !${TAGS[remark.kind]}`,
             `Pass:            ${quote(pass)}`,
             `Name:            ${quote(remark.name)}`,
             `DebugLoc:        ${printLocation(file, fn, remark)}`,

@@ -8,7 +8,8 @@ export default definePlugin({
     pipeline.addReporter({
       name: 'summary',
       description: "For each pass: what changed, LLVM's statistics and the time taken",
-      report(run, { log }) {
+      async report(run, { log }) {
+        if (run.isTrace) return log((await import('./trace')).printTrace(run));
         for (const [pass, totals] of addUp(run)) log(summarize(pass, totals, run.statistics[pass]));
         if (run.tuning !== undefined) log(describeTuning(run, run.tuning));
       },

@@ -1,0 +1,53 @@
+import { host } from '../api/host';
+import type { Config } from '../config/config';
+import type { FileReport } from '../pipeline/report';
+import { openSession } from '../session/session';
+import { UsageError } from '../support/errors';
+import { type Against, traceInSession } from '../trace/trace';
+import { type PipelineFlags, resolveConfig } from './flags';
+
+export async function traceCommand(
+  input: string,
+  llcFlags: string[],
+  { against, ...flags }: PipelineFlags & { against?: string },
+): Promise<number> {
+  if (llcFlags[0] !== undefined && !llcFlags[0].startsWith('-'))
+    throw new UsageError(`trace takes one file, and '${llcFlags[0]}' would be a second`);
+  // A pager may be closed before the end.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  const { config } = await resolveConfig([], { ...flags, llcFlag: [...(flags.llcFlag ?? []), ...llcFlags] });
+  const passes = asksForPasses(config) ? config.passes : [];
+  const session = await openSession(host, { ...config, passes, depfile: undefined });
+  const [file] = (
+    await traceInSession(session, input, against === undefined ? undefined : parseAgainst(against))
+  ).files;
+  const errors = [file.error ?? [], describeDifferences(file)].flat();
+  for (const text of [...(file.warnings ?? []), ...errors]) process.stderr.write(`${text}\n`);
+  return errors.length > 0 ? 1 : 0;
+}
+
+/** Other commands put mirpipe's passes in place of LLVM's by default. That would hide what a build of LLVM does. */
+function asksForPasses({ passes, presets, plugins = [], tuning, options = {} }: Config): boolean {
+  const isForReporter = (owner: string) => ['diff', 'html', 'json', 'remarks'].includes(owner);
+  return (
+    Boolean(passes || presets || tuning) || plugins.length > 0 || !Object.keys(options).every(isForReporter)
+  );
+}
+
+function parseAgainst(text: string): Against {
+  const start = text.search(/(^|\s)-|$/);
+  const llc = text.slice(0, start).trim() || undefined;
+  const flags = text.slice(start).split(/\s+/).filter(Boolean);
+  if (!llc && flags.length === 0) throw new UsageError('--against needs an llc, flags for llc, or both');
+  return { llc, flags };
+}
+
+function describeDifferences({ input, functions }: FileReport): string[] {
+  return functions.flatMap(({ name, passes }) => {
+    const { pass, check } = passes.find((report) => report.check?.verdict === 'differs') ?? {};
+    if (check?.verdict !== 'differs') return [];
+    return `${input}: error: '${name}' first differs after LLVM's pass '${pass}': ${check.reason}\n${check.details}`;
+  });
+}

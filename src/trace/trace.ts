@@ -1,0 +1,95 @@
+import { openIr } from '../compile/ir-input';
+import { joinReports, runPasses } from '../compile/module';
+import type { Tracing } from '../compile/recording';
+import { findLlvm } from '../llvm/installation';
+import { Driver } from '../pipeline/driver';
+import type { FileReport, RunReport } from '../pipeline/report';
+import { readSource } from '../session/files';
+import { finishRun, runJobs } from '../session/jobs';
+import { type Session, withoutPasses } from '../session/session';
+import { getOrCreate } from '../support/collections';
+import { UsageError } from '../support/errors';
+import type { Source } from '../support/source';
+import type { History } from './against';
+
+/** A second compiler, which runs none of the session's passes. */
+export interface Against {
+  /** By default the same one. */
+  readonly llc?: string;
+  /** They take the place of the session's flags of the same names. */
+  readonly flags: readonly string[];
+}
+
+type Outcome = Pick<FileReport, 'functions' | 'warnings'>;
+
+export async function traceInSession(given: Session, input: string, against?: Against): Promise<RunReport> {
+  const { settings } = given.driver;
+  const details = new Set([...settings.details, 'listings' as const]);
+  if (details.has('measurements'))
+    throw new UsageError("a trace has no measurements; use 'compile' for those");
+  const session = { ...given, driver: new Driver(given.pipeline, { ...settings, details }) };
+  // A missing LLVM, a wrong flag or a misplaced pass is no fault of the file.
+  let misuse: UsageError | undefined;
+  const run = await runJobs(session, [{ input, output: undefined }], async (job) => {
+    try {
+      const source = await readSource(input);
+      const outcome = await (against ? compare(session, source, against) : traceFile(session, source));
+      return { ...job, error: undefined, ...outcome };
+    } catch (error) {
+      if (error instanceof UsageError) misuse = error;
+      throw error;
+    }
+  });
+  if (misuse) throw misuse;
+  const report = { ...run, isTrace: true as const };
+  await finishRun(session, report);
+  return report;
+}
+
+async function traceFile(session: Session, source: Source, observe?: Tracing['observe']): Promise<Outcome> {
+  const { llc, check } = session.config;
+  // LLVM prints its own instructions, so by itself it need not be the one that a target's tables came from.
+  const llvm = llc === undefined ? undefined : await findLlvm({ llc });
+  const input = await openIr(session, source, 'null', undefined, llvm);
+  const prepareCheck = check ? (await import('./check')).prepareCheck : undefined;
+  const { warnings, compilation } = await runPasses(input, { tracing: { prepareCheck, observe } });
+  return { functions: joinReports(input.reports, compilation.functions), warnings };
+}
+
+async function compare(session: Session, source: Source, { llc, flags }: Against): Promise<Outcome> {
+  const { config } = session;
+  const replaced = new Set(flags.map(nameOfFlag));
+  const llcFlags = [...(config.llcFlags ?? []).filter((flag) => !replaced.has(nameOfFlag(flag))), ...flags];
+  const stated = (name: 'mtriple' | 'mcpu' | 'mattr') => (replaced.has(name) ? undefined : config[name]);
+  const machine = { mtriple: stated('mtriple'), mcpu: stated('mcpu'), mattr: stated('mattr') };
+  const alone = {
+    ...withoutPasses(session),
+    config: { ...config, ...machine, llc: llc ?? config.llc, llcFlags, check: false },
+  };
+  const record = async (side: Session) => {
+    const histories = new Map<string, History>();
+    const outcome = await traceFile(side, source, (name, pass, listing) => {
+      getOrCreate(histories, name, () => []).push({ pass, listing });
+    });
+    return { ...outcome, historyOf: (name: string) => histories.get(name) ?? [] };
+  };
+  const [traced, other, { findDivergence }] = await Promise.all([
+    record(session),
+    record(alone),
+    import('./against'),
+  ]);
+  const names = new Set(traced.functions.map(({ name }) => name));
+  const onlyThere = other.functions
+    .filter(({ name }) => !names.has(name))
+    .map((fn) => ({ ...fn, passes: [] }));
+  const functions = [...traced.functions, ...onlyThere].map((fn) => ({
+    ...fn,
+    divergence: findDivergence(traced.historyOf(fn.name), other.historyOf(fn.name)),
+  }));
+  return { functions, warnings: [...(traced.warnings ?? []), ...(other.warnings ?? [])] };
+}
+
+/** llc refuses some flags twice. */
+function nameOfFlag(flag: string): string {
+  return flag.replace(/^--?|=.*/gs, '').replace(/^O\d$/, 'O');
+}
