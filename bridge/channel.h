@@ -1,5 +1,6 @@
 // Messages to and from mirpipe. src/llvm/channel.ts is the other end.
 #pragma once
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/JSON.h"

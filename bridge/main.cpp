@@ -16,6 +16,8 @@ int main(int count, char **arguments) {
   InitializeAllTargets(), InitializeAllTargetMCs(), InitializeAllAsmPrinters(), InitializeAllAsmParsers();
   for (auto initialize : {initializeCore, initializeCodeGen, initializeScalarOpts, initializeTransformUtils})
     initialize(*PassRegistry::getPassRegistry());
+  PassInfo own("mirpipe", "mirpipe", &Pipeline::ID, nullptr, false, true);
+  PassRegistry::getPassRegistry()->registerPass(own);
   codegen::RegisterCodeGenFlags flags;
   cl::opt<std::string> input(cl::Positional, cl::init("-")), output("o"), givenTriple("mtriple");
   cl::opt<char> level("O", cl::Prefix, cl::init('2'));

@@ -1,6 +1,5 @@
 // Writes a function's blocks and instructions as numbers. src/llvm/read-function.ts reads them.
 #include "visit.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MIRFormatter.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/RegisterBank.h"
