@@ -65,7 +65,7 @@ Route &Connection::routeOf(const Function &function) {
   Message event;
   event.put(functionEvent);
   event.putString(function.hasName() ? function.getName() : StringRef("__unnamed_" + utostr(route.id)));
-  channel.putShared(event, Ir::signatureOf(function));
+  event.putString(Ir::signatureOf(function));
   Message answer = exchange(event);
   takeRoute(answer, route);
   return routes[&function] = route;

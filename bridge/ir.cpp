@@ -44,13 +44,15 @@ MDNode *Ir::metadata(unsigned number) {
 
 std::string Ir::signatureOf(const Function &function) {
   // LLVM prints a definition only whole, so this prints a declaration like it.
-  std::unique_ptr<Function> like(
-      Function::Create(function.getFunctionType(), function.getLinkage(), function.getAddressSpace(), "f"));
+  std::unique_ptr<Function> like(Function::Create(function.getFunctionType(), function.getLinkage(),
+                                                  function.getAddressSpace(),
+                                                  function.hasName() ? function.getName() : "f"));
   like->setCallingConv(function.getCallingConv());
   like->setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
   return printed([&](raw_ostream &out) {
-    out << StringRef(printed([&](raw_ostream &line) { like->print(line); })).trim() << ' '
-        << function.getAttributes().getFnAttrs().getAsString();
+    std::string declaration = printed([&](raw_ostream &line) { like->print(line); });
+    out << (function.isDeclaration() ? "declare" : "define") << StringRef(declaration).split("declare").second.rtrim()
+        << ' ' << function.getAttributes().getFnAttrs().getAsString();
     if (function.hasSection()) out << " section";
     if (function.hasGC()) out << " gc";
     if (function.hasPersonalityFn()) function.getPersonalityFn()->printAsOperand(out << " personality ");

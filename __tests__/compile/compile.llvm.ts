@@ -277,3 +277,10 @@ test.each(['a.o', 'a.s'])("measure sets %s beside llc's own", (output) => {
     cost: { result: expect.any(Number) },
   });
 });
+
+test('a pass can read the IR of its own function and of another', () => {
+  const run =
+    "if (fn.name === 'main') console.log(JSON.stringify([fn.ir.body.instructions.at(-1), fn.ir.module.findFunction('hook').body.instructions.at(-1), fn.ir.module.callee('@printf').parameters.at(-1), fn.ir.module.flag('PIC Level')]))";
+  const { mirpipe } = setUp({ 'mine.cjs': plugin({ ssa: 'machine-sink' }, run) });
+  expect(JSON.parse(mirpipe(MINE).stdout)).toEqual(['ret i32 0', 'ret void', '...', '2']);
+});

@@ -126,7 +126,7 @@ class Connection {
   }
 
   private start(event: MessageReader): MessageWriter {
-    const ir = new EmbeddedFunction(this.module, event.string(), event.sharedString());
+    const ir = new EmbeddedFunction(this.module, event.string(), event.string());
     const handler = this.handler.start(ir);
     this.functions.push(handler && { handler, ir, irVersion: undefined });
     return replyWith(handler?.route ?? LEFT_TO_LLVM);
