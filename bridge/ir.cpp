@@ -90,7 +90,7 @@ std::string Ir::answer(StringRef kind, StringRef name) {
     // Printing a function makes the tracker forget its values.
     whole->print(out, slots);
     slots.incorporateFunction(*nowhere), slots.incorporateFunction(*current);
-    return text.substr(text.find("\ndefine ") + 1);
+    return StringRef(text).substr(text.find("\ndefine ") + 1).rtrim().str();
   }
   unsigned number;
   if (kind == "global" && global && !function) static_cast<Value *>(global)->print(out, slots);
