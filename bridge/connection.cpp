@@ -7,7 +7,7 @@ namespace mirpipe {
 Ir &Connection::ir() { return knownIr ? *knownIr : knownIr.emplace(*module); }
 
 Message Connection::exchange(const Message &event, Visit *visit) {
-  channel.ring();
+  if (!isAwaited) channel.ring();
   channel.send(event);
   for (;;) {
     Message asked = channel.receive(), answer;
@@ -57,6 +57,7 @@ void takeRoute(Message &from, Route &route) {
     positions->resize(from.take());
     for (int &position : *positions) position = from.take();
   }
+  route.decisions = from.take();
 }
 
 Route &Connection::routeOf(const Function &function) {
@@ -107,6 +108,17 @@ void Connection::watchAt(int position, MachineFunction &function, Route &route, 
     module->getContext().setDiagnosticHandler(std::unique_ptr<Listener>(listener));
   }
   listener->subject = &function.getFunction();
+}
+
+int Connection::decide(const Message &question, const MachineFunction &function) {
+  Visit visit{const_cast<MachineFunction &>(function), ir(), channel};
+  int answer = exchange(question, &visit).take();
+  return isAwaited = true, answer;
+}
+
+void Connection::rest() {
+  if (isAwaited) exchange(Message{{restEvent}});
+  isAwaited = false;
 }
 
 void Connection::finish() {

@@ -2,6 +2,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/StructuralHash.h"
 
 namespace mirpipe {
 
@@ -72,6 +73,7 @@ std::string Ir::answer(StringRef kind, StringRef name) {
   auto *function = dyn_cast_or_null<Function>(global);
   if (kind == "signature") return function ? signatureOf(*function) : "";
   if (kind == "demangled") return demangle(name);
+  if (kind == "hash") return function ? utohexstr(StructuralHash(*function, true), true, 16) : "";
   if (kind == "mention") return mayMention(module, name) ? "yes" : "";
   if (kind == "setting" && name == "source_filename") return module.getSourceFileName();
   if (kind == "setting" && name == "triple") return Triple(module.getTargetTriple()).str();

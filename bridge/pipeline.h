@@ -1,6 +1,9 @@
 // Stands between LLVM's list of passes and its pass manager, and adds points and gates where mirpipe asks.
 #pragma once
+#include "allocator.h"
 #include "optional.h"
+#include "scheduler.h"
+#include "search.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -49,13 +52,20 @@ public:
                                {"triple", machine.getTargetTriple().str()},
                                {"cpu", machine.getTargetCPU()},
                                {"features", machine.getTargetFeatureString()},
+                               {"options", describeOptions(machine)},
                                {"passes", std::move(listing.names)},
                                {"kinds", std::move(listing.kinds)}});
     Message plan = connection.exchange(event);
     takeRoute(plan, superset);
     end = plan.take();
     for (int count = plan.take(); count > 0; count--) switches.push_back(plan.take());
+    copyPath = plan.takeString();
     manager.add(this);
+    if (int count = plan.take()) manager.add(new KeepOnly(plan, count));
+#if LLVM_VERSION_MAJOR >= 21
+    if (superset.decisions & (priorityDecision | evictDecision)) addAdvisors(manager, connection);
+    wrapScheduler(superset.decisions & (pickDecision | vliwPickDecision) ? &connection : nullptr);
+#endif
   }
 
   void add(Pass *pass) override {
@@ -71,7 +81,10 @@ public:
   }
 
   StringRef getPassName() const override { return "mirpipe"; }
-  bool doInitialization(Module &module) override { return connection.module = &module, false; }
+  bool doInitialization(Module &module) override {
+    if (!copyPath.empty()) writeBitcode(module, copyPath);
+    return connection.module = &module, false;
+  }
   bool doFinalization(Module &) override { return connection.finish(), false; }
 
 private:
@@ -99,6 +112,7 @@ private:
   int end;
   /// The optional passes that a route may turn off.
   SmallVector<int> switches;
+  std::string copyPath;
   Switch *latestSwitch = nullptr;
   bool wasVerifier = false;
 };

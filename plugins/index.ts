@@ -18,6 +18,7 @@ import shareCode from './passes/share-code';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
+import decisions from './reporters/decisions';
 import diff from './reporters/diff';
 import html from './reporters/html';
 import json from './reporters/json';
@@ -50,7 +51,7 @@ const passes = [
   cfiReset,
 ];
 const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
-const reporters = [summary, diff, json, remarks, html, measure];
+const reporters = [summary, diff, json, remarks, html, measure, decisions];
 const presets = [llvm, size, speed];
 
 export const builtInPlugins: readonly Plugin[] = [...passes, ...targets, ...reporters, ...presets];

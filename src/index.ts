@@ -8,6 +8,7 @@ export type { AnalysisDefinition, ConfigurableTarget } from './pipeline/addition
 export { choice, type DecisionDefinition, ordering, quantity, yesOrNo } from './pipeline/decision';
 export type { DecisionContext, Facts } from './pipeline/facts';
 export type { AnyFunction, DecisionEvent, Hooks } from './pipeline/hooks';
+export type { Eviction, LiveRange, LlvmFacts, ReadyInstr } from './pipeline/llvm-decisions';
 export type { OptionsSchema } from './pipeline/options';
 export {
   definePass,
@@ -29,6 +30,7 @@ export {
 export type {
   BlockListing,
   Comparison,
+  DecisionReport,
   Divergence,
   FileReport,
   FunctionMeasurement,

@@ -130,7 +130,7 @@ export function addTraceFlags(command: Command): Command {
 
 export function addTuneFlags(command: Command): Command {
   command
-    .argument('[files...]', 'files or globs of IR or bitcode')
+    .argument('[files...]', "files or globs of IR or bitcode, or '--' and a command that builds")
     .option('-o, --output <file>', "the tuning file (default: the configuration's, or mirpipe.tuning.json)")
     .addOption(new Option('--tuning <file>', 'the same').conflicts('output'))
     .addOption(

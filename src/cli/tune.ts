@@ -3,6 +3,7 @@ import { plural } from '../../plugins/reporters/explain';
 import { host } from '../api/host';
 import type { TunedFileReport, TuneProgress, TuneReport } from '../search/options';
 import { tune } from '../search/tune';
+import { UsageError } from '../support/errors';
 import { resolveConfig, type TuneFlags } from './flags';
 import { hasLiveTerminal, startTask } from './task';
 
@@ -18,7 +19,12 @@ const ENDINGS: Record<TuneReport['endedBy'], string> = {
   exhaustion: 'nothing was left to try',
 };
 
-export async function tuneCommand(files: string[], flags: TuneFlags): Promise<number> {
+export async function tuneCommand(words: string[], flags: TuneFlags): Promise<number> {
+  // Commander does not say where `--` stood.
+  const dashes = process.argv.indexOf('--');
+  const build = dashes < 0 || isIrFile(process.argv[dashes + 1]) ? undefined : process.argv.slice(dashes + 1);
+  const files = words.slice(0, words.length - (build?.length ?? 0));
+  if (build && files.length > 0) throw new UsageError('give files of IR or a command that builds, not both');
   const {
     output,
     objective,
@@ -34,9 +40,9 @@ export async function tuneCommand(files: string[], flags: TuneFlags): Promise<nu
   const interruption = new AbortController();
   const listen = listenerFor(interruption);
   listen('SIGINT');
-  const display = await startDisplay(interruption.signal, trials);
+  const display = await startDisplay(interruption.signal, trials, build !== undefined);
   const { signal } = interruption;
-  const options = { ...config, objective, command, seconds, trials, seed, export: exported, signal };
+  const options = { ...config, build, objective, command, seconds, trials, seed, export: exported, signal };
   const onProgress = (progress: TuneProgress) => {
     // Until there is something to save, these kill the process, even in a plugin that is stuck.
     if (progress.phase !== 'starting') for (const name of ['SIGTERM', 'SIGHUP'] as const) listen(name);
@@ -50,6 +56,10 @@ export async function tuneCommand(files: string[], flags: TuneFlags): Promise<nu
   process.stderr.write(`${describe(report).join('\n')}\n`);
   if (json) process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
   return signal.aborted ? signal.reason : report.files.some((file) => file.error) ? 1 : 0;
+}
+
+function isIrFile(word = ''): boolean {
+  return /\.(ll|bc)$/.test(word);
 }
 
 /** The first signal aborts, with the exit status as the reason. A second ends the process. */
@@ -66,8 +76,9 @@ function listenerFor(controller: AbortController): (name: NodeJS.Signals) => voi
   };
 }
 
-async function startDisplay(signal: AbortSignal, mostTrials: number | undefined) {
-  const task = hasLiveTerminal() ? await startTask('starting', { outlivesSignals: true }) : undefined;
+async function startDisplay(signal: AbortSignal, mostTrials: number | undefined, sharesTerminal: boolean) {
+  const task =
+    hasLiveTerminal() && !sharesTerminal ? await startTask('starting', { outlivesSignals: true }) : undefined;
   const start = Date.now();
   let last = { phase: '', at: start };
   const titleOf = ({ phase, trials, before, after }: TuneProgress) => {

@@ -15,7 +15,7 @@ import type { TargetSelector } from '../session/targets';
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
 import type { KeptMir } from './kept-mir';
-import { chooseSkips, switchesFor } from './llvm-passes';
+import { LlvmDecisions, planDecisions } from './llvm-passes';
 import { Planner, type Stop } from './plan';
 import { Recorder, Recording, type Tracing } from './recording';
 
@@ -43,7 +43,7 @@ export class Compilation implements ModuleHandler {
   private readonly stopsByTarget = new Map<Target, readonly Stop[]>();
   private recording: Recording = undefined as never;
   private readonly recorders: Recorder[] = [];
-  private switches: readonly number[] = [];
+  private asked: ReturnType<typeof planDecisions> = { switches: [], decisions: 0 };
   private isTunedForModule = false;
 
   constructor(
@@ -57,11 +57,11 @@ export class Compilation implements ModuleHandler {
     const { endsAfter, measuresCost } = this.options;
     this.pipeline = pipeline;
     this.planner = new Planner(pipeline, session);
-    this.switches = switchesFor(session, pipeline);
+    this.asked = planDecisions(session, pipeline);
     this.recording = new Recording(session, pipeline, this.options.tracing);
     const needsModel =
       this.recording.needsModel ||
-      steps.length + this.switches.length > 0 ||
+      steps.length + this.asked.switches.length + this.asked.decisions > 0 ||
       measuresCost ||
       session.pipeline.passes.all.some((pass) => pass.isMandatory);
     if (needsModel) this.selectTarget = await session.targets.forMachine(pipeline.machine);
@@ -82,7 +82,7 @@ export class Compilation implements ModuleHandler {
     return {
       stops: [...stops, ...this.costStops, ...this.recording.positions, pipeline.usualPosition('ssa')],
       skips,
-      switches: this.switches,
+      ...this.asked,
       end: this.end,
     };
   }
@@ -99,14 +99,9 @@ export class Compilation implements ModuleHandler {
     const target = this.selectTarget(ir);
     const stops = this.stopsFor(target);
     const replaced = stops.flatMap((stop) => [...stop.replaced.values()]);
-    const switches = this.switches.filter((at) => !replaced.includes(at));
-    const skips = chooseSkips(
-      this.session,
-      { fn: ir, target, path: this.path },
-      this.pipeline,
-      switches,
-      passes,
-    );
+    const ofLlvm = new LlvmDecisions(this.session, this.pipeline, ir, target, this.path, passes);
+    const skips = ofLlvm.chooseSkips(this.asked.switches.filter((at) => !replaced.includes(at)));
+    const decisions = ofLlvm.bits & this.asked.decisions;
     const visit = (fn: LiveFunction, position: number, subject?: MachineSubject) => {
       for (const stop of stops)
         if (stop.at === position) passes.push(...this.runStop(fn, stop, skips, subject));
@@ -114,8 +109,9 @@ export class Compilation implements ModuleHandler {
     };
     const handler = {
       target,
-      route: { stops: [...stops.map(({ at }) => at), ...this.costStops], skips },
+      route: { stops: [...stops.map(({ at }) => at), ...this.costStops], skips, decisions },
       visit,
+      decide: ofLlvm.decide,
     };
     if (!this.recording.isWanted) return handler;
     const recorder = new Recorder(this.recording, ir.name, handler, passes);

@@ -59,6 +59,7 @@ export class Recording {
 export class Recorder implements FunctionHandler {
   readonly target: Target;
   readonly route: Route;
+  readonly decide: FunctionHandler['decide'];
   private readonly reader = new ChangeReader();
   private readonly stops: number[];
   /** The positions after the passes of LLVM's that are yet to be reported. */
@@ -78,6 +79,7 @@ export class Recorder implements FunctionHandler {
     const { positions, isTapped } = recording;
     const { stops } = passes.route;
     this.target = passes.target;
+    this.decide = passes.decide;
     this.ahead = [...positions];
     this.stops = [...stops, ...(isTapped ? positions : [])];
     this.route = { ...passes.route, stops: this.stops, watches: [...positions, ...stops] };

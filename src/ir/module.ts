@@ -8,7 +8,8 @@ import { unquote } from './syntax';
 export interface IrQuestion {
   /**
    * The answer to a `signature` is a function's text up to its body, and to a `body` all of its text. To a
-   * `mention` it is any text, or none for no. To the others it is what follows the name's `=`.
+   * `mention` it is any text, or none for no. To the others it is what follows the name's `=`. Only LLVM
+   * has a function's `hash`, which leaves out names and debug information.
    */
   readonly kind:
     | 'signature'
@@ -20,7 +21,8 @@ export interface IrQuestion {
     | 'metadata'
     | 'attributes'
     | 'setting'
-    | 'flag';
+    | 'flag'
+    | 'hash';
   readonly name: string;
 }
 

@@ -67,6 +67,8 @@ export class TextModule extends IrModule {
         const value = start < 0 ? null : FLAG_VALUE.exec(text);
         return value?.[1] ?? value?.[2];
       }
+      case 'hash':
+        return undefined;
       default:
         return this.definitionOf(kind, name);
     }

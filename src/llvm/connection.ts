@@ -11,6 +11,7 @@ import { type MessageReader, MessageWriter } from './message';
 import { Numbering } from './numbering';
 import { LlvmPipeline } from './pipeline';
 import { Command, Event } from './protocol';
+import { answerQuestion, type Decider } from './questions';
 import { readLiveFunction } from './read-function';
 import { writeEdits } from './write-edits';
 
@@ -22,6 +23,8 @@ export interface Route {
   readonly skips: readonly number[];
   /** Just before these it tells what has changed, if anything has, and again after an edit. Each is a stop of the plan. */
   readonly watches?: readonly number[];
+  /** What LLVM's allocator and scheduler ask about it, as bits of `DecisionBit`. */
+  readonly decisions?: number;
 }
 
 /** Every stop and skip that a function may have. */
@@ -30,6 +33,10 @@ export interface Plan extends Route {
   readonly end?: number;
   /** Optional passes that a route may skip too. They are turned off as `optnone` does it. */
   readonly switches?: readonly number[];
+  /** Where to write the module as bitcode, before any pass. */
+  readonly copyTo?: string;
+  /** If there are any, the other functions are not compiled. */
+  readonly only?: readonly string[];
 }
 
 /** What is done with one function on its way. */
@@ -41,6 +48,7 @@ export interface FunctionHandler {
   visit(fn: LiveFunction, position: number): void;
   /** Must read all of `changes`. Returns whether LLVM's remarks are wanted from here on. */
   watch?(changes: MessageReader, position: number): boolean;
+  readonly decide?: Decider;
 }
 
 /** What is done with one module. If a method throws, LLVM is told to fail. */
@@ -97,6 +105,8 @@ class Connection {
   private readonly module = new IrModule((question) => this.answer(question));
   private readonly functions: (KnownFunction | undefined)[] = [];
   private pipeline: LlvmPipeline = undefined as never;
+  /** Whether functions are first heard of before passes on IR, which may add attributes. */
+  private startsEarly = false;
 
   constructor(
     private readonly channel: Channel,
@@ -109,6 +119,7 @@ class Connection {
     if (kind === Event.pipeline) return this.plan(event);
     if (kind === Event.end) return this.finish();
     if (kind === Event.watch) this.channel.send(this.watch(event));
+    else if (kind === Event.decision) this.decide(event);
     else this.channel.send(kind === Event.function ? this.start(event) : this.visit(event));
     return undefined;
   }
@@ -117,11 +128,11 @@ class Connection {
     const isPass = (name: string) => this.channel.ask(Command.passQuestion, name).word() !== 0;
     this.pipeline = new LlvmPipeline(JSON.parse(event.string()), isPass);
     const plan = await this.handler.plan(this.pipeline);
-    this.channel.send(
-      replyWith(plan)
-        .put(plan.end ?? this.pipeline.passes.length)
-        .putList(plan.switches ?? []),
-    );
+    const { end = this.pipeline.passes.length, switches = [], copyTo = '', only = [] } = plan;
+    const reply = replyWith(plan).put(end).putList(switches).putString(copyTo).put(only.length);
+    for (const name of only) reply.putString(name);
+    this.startsEarly = switches.length > 0;
+    this.channel.send(reply);
     return false;
   }
 
@@ -136,8 +147,11 @@ class Connection {
     const [id, position, irVersion] = [event.word(), event.word(), event.word()];
     const known = this.functions[id] as KnownFunction;
     const { handler } = known;
-    const { name, signature } = known.ir;
-    if ((known.irVersion ?? irVersion) !== irVersion)
+    const { name } = known.ir;
+    const isStale = this.startsEarly && known.irVersion === undefined;
+    const signature =
+      (isStale && this.channel.ask(Command.irQuestion, 'signature', name).string()) || known.ir.signature;
+    if (isStale || (known.irVersion ?? irVersion) !== irVersion)
       known.ir = new EmbeddedFunction(this.module, name, signature);
     known.irVersion = irVersion;
     const code = event.fork();
@@ -157,7 +171,7 @@ class Connection {
       );
     const reply = replyWith(handler.route).put(Number(fn.isChanged));
     if (fn.isChanged) writeEdits(fn, reply);
-    if (!handler.watch && handler.route.stops.every((stop) => stop <= position))
+    if (!handler.watch && !handler.route.decisions && handler.route.stops.every((stop) => stop <= position))
       this.functions[id] = undefined;
     return reply;
   }
@@ -166,6 +180,21 @@ class Connection {
     const { handler } = this.functions[event.word()] as KnownFunction;
     const wantsRemarks = handler.watch?.(event, event.word());
     return replyWith(handler.route).put(Number(wantsRemarks));
+  }
+
+  /** A pass asks many questions in a row, so the thread waits for the next. */
+  private decide(first: MessageReader): void {
+    const { channel } = this;
+    const { target, decide } = (this.functions[first.word()] as KnownFunction).handler;
+    const numbering = this.numberingFor(target);
+    for (let event = first; ; event.word()) {
+      channel.send(
+        new MessageWriter().put(Command.reply, answerQuestion(event, numbering, decide as Decider)),
+      );
+      event = channel.receive();
+      if (event.word() === Event.rest) break;
+    }
+    channel.send(new MessageWriter().put(Command.reply));
   }
 
   private async finish(): Promise<boolean> {
@@ -193,6 +222,6 @@ class Connection {
   }
 }
 
-function replyWith({ stops, skips, watches = [] }: Route): MessageWriter {
-  return new MessageWriter().put(Command.reply).putList(stops).putList(skips).putList(watches);
+function replyWith({ stops, skips, watches = [], decisions = 0 }: Route): MessageWriter {
+  return new MessageWriter().put(Command.reply).putList(stops).putList(skips).putList(watches).put(decisions);
 }

@@ -3,6 +3,7 @@
 
 import { architectureOf } from '../machine/target/subtarget';
 import type { LlvmPipeline } from './pipeline';
+import { DecisionBit } from './protocol';
 
 const ON_EVERY_TARGET = `loop-reduce loop-term-fold mergeicmps expand-memcmp consthoist partially-inline-libcalls
   interleaved-access type-promotion select-optimize simplifycfg codegenprepare early-tailduplication opt-phis
@@ -36,4 +37,10 @@ export function optionalPasses(pipeline: LlvmPipeline): number[] {
   const architecture = architectureOf(pipeline.machine.triple);
   const own = BY_ARCHITECTURE.find(([pattern]) => pattern.test(architecture))?.[1];
   return own === undefined ? [] : pipeline.find(`${ON_EVERY_TARGET} ${own}`.split(/\s+/));
+}
+
+/** The bridge must be told what kind of strategy the target's scheduler has. Other targets' picks are not asked. */
+export function pickBitFor({ machine }: LlvmPipeline): number {
+  if (/^(x86|i\d86|aarch64|arm|thumb|riscv)/.test(machine.triple)) return DecisionBit.pick;
+  return machine.triple.startsWith('hexagon') ? DecisionBit.vliwPick : 0;
 }

@@ -9,6 +9,8 @@ export interface MachineDescription {
   /** For the functions that name none of their own. */
   readonly cpu: string;
   readonly features: string;
+  /** What the compiler's flags chose, with LLVM's numbers for its enumerations. */
+  readonly options: Readonly<Record<string, number | string | boolean>>;
   /** As llc's flags name them: the second `machine-cp` is `machine-cp,1`. */
   readonly passes: readonly string[];
   readonly kinds: readonly ('ir' | 'machine' | 'module')[];

@@ -11,6 +11,17 @@ export enum Event {
   end,
   /** What has changed in a function, at one of its watches. The reply is its route, and whether remarks are wanted. */
   watch,
+  /** A question of one of LLVM's passes. The reply is the verdict. No bell is rung for what follows, until `rest`. */
+  decision,
+  rest,
+}
+
+export enum DecisionBit {
+  priority = 1 << 0,
+  evict = 1 << 1,
+  /** For a strategy that derives from `GenericScheduler`, or from `ConvergingVLIWScheduler`. */
+  pick = 1 << 2,
+  vliwPick = 1 << 3,
 }
 
 export enum Command {

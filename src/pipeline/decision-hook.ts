@@ -22,6 +22,7 @@ export class DecisionHook {
   /** The plugins that tap it. */
   readonly plugins: string[] = [];
   private proposed: unknown;
+  private known: DecisionDefinition<unknown, unknown> | undefined;
 
   constructor(
     readonly pass: string,
@@ -71,7 +72,8 @@ export class DecisionHook {
       const given = Array.isArray(verdict) ? [...verdict] : verdict;
       const { fn } = context as Facts;
       const { version } = fn;
-      const accepted = this.definition().accept(answer(given, context) ?? given, this.proposed, context);
+      this.known ??= this.definition();
+      const accepted = this.known.accept(answer(given, context) ?? given, this.proposed, context);
       checkEdits(fn, version);
       if (!isSameVerdict(accepted, verdict)) this.overruledBy = plugin;
       return accepted;

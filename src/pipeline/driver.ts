@@ -81,7 +81,7 @@ export class Driver {
     }
 
     const options = this.options.get(pass) ?? {};
-    const context = new PassRun(this.pipeline, pass, subject, options, details.has('remarks'), overrides);
+    const context = new PassRun(this.pipeline, pass, subject, options, details, overrides);
     const before = details.has('snapshots') ? fn.toString() : undefined;
     const finishChecks = fn.isIr ? undefined : this.prepareChecks(fn, pass);
     const { version } = fn;
@@ -104,6 +104,7 @@ export class Driver {
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       listings: listing && { before: listing, after: subject.listing },
       remarks: context.remark && context.remarks,
+      decisions: context.decisions,
     };
   }
 

@@ -28,7 +28,7 @@ export interface Facts {
 export type DecisionContext<Question> = Question extends { readonly level: 'ir' }
   ? Question & { readonly fn: IrRoutine }
   : Question extends { readonly level: 'llvm' }
-    ? Question & LlvmFacts
+    ? Omit<Question, 'level'> & LlvmFacts
     : Question & Omit<Facts, keyof Question>;
 
 export function factsOf(fn: MachineFunction): Facts {

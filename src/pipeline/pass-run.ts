@@ -1,10 +1,14 @@
 import { getOrCreate } from '../support/collections';
+import { encode } from './answers';
 import { type Facts, factsOf } from './facts';
+import { describeQuestion } from './features';
 import type { AnyFunction } from './hooks';
+import type { LlvmFacts } from './llvm-decisions';
 import type { OptionValues } from './options';
-import type { Explanation, Pass, PassContext, Remark } from './pass';
+import type { Asker, Explanation, PassContext, Remark } from './pass';
 import type { Pipeline } from './pipeline';
-import type { RemarkReport } from './report';
+import type { ReportDetail } from './plugin';
+import type { DecisionReport, RemarkReport } from './report';
 import type { Subject } from './subject';
 import type { Asked, Overrides } from './tuner';
 
@@ -13,28 +17,32 @@ export class PassRun implements PassContext {
   readonly statistics: Record<string, number> = {};
   readonly remarks: RemarkReport[] = [];
   readonly remark: ((remark: Remark) => void) | undefined;
+  readonly decisions: DecisionReport[] | undefined;
   readonly options: OptionValues;
   private readonly isObserved: boolean;
   /** By decision: who changed its latest verdict. */
   private overrulers: Map<string, string | undefined> | undefined = undefined;
   private refusals: Map<unknown, Set<string>> | undefined = undefined;
-  private facts: Facts | { fn: AnyFunction } | undefined = undefined;
+  private facts: Facts | LlvmFacts | { fn: AnyFunction } | undefined = undefined;
 
   constructor(
     private readonly pipeline: Pipeline,
-    private readonly pass: Pass,
-    private readonly subject: Subject,
+    private readonly pass: Asker,
+    /** One of LLVM's passes keeps the function to itself, and gives only facts. */
+    private readonly subject: Subject | LlvmFacts,
     options: OptionValues,
-    wantsRemarks: boolean,
+    details: ReadonlySet<ReportDetail>,
     private readonly overrides?: Overrides,
   ) {
     this.options = overrides?.options ? { ...options, ...overrides.options } : options;
-    this.remark = wantsRemarks ? (remark) => this.record(remark) : undefined;
-    this.isObserved = pipeline.hooks.afterDecision.taps.length > 0;
+    this.remark = details.has('remarks') ? (remark) => this.record(remark) : undefined;
+    this.decisions = details.has('decisions') ? [] : undefined;
+    this.isObserved = 'locate' in subject && pipeline.hooks.afterDecision.taps.length > 0;
   }
 
   isTapped(name: string): boolean {
-    if (this.isObserved || this.overrides?.answer) return true;
+    if (this.isObserved || this.decisions) return true;
+    if (this.overrides?.answer && this.overrides.decisions?.includes(name) !== false) return true;
     return this.pipeline.findDecisionHook(this.pass.name, name)?.isTapped === true;
   }
 
@@ -54,21 +62,27 @@ export class PassRun implements PassContext {
     return verdict;
   }
 
-  private ask(name: string, proposed: unknown, question: unknown): unknown {
-    const { pass, pipeline } = this;
-    const { fn } = this.subject;
-    this.facts ??= fn.isIr ? { fn } : factsOf(fn);
+  ask(name: string, proposed: unknown, question: unknown, key?: string): unknown {
+    const { pass, pipeline, subject } = this;
+    this.facts ??=
+      'locate' in subject ? (subject.fn.isIr ? { fn: subject.fn } : factsOf(subject.fn)) : subject;
     const context = { ...this.facts, ...(question as Record<string, unknown>) };
     const hook = pipeline.decisionHook(pass.name, name);
     const tapped = hook.ask(proposed, context);
-    const asked = { decision: name, question: question as Asked['question'], proposed, verdict: tapped };
+    const asked = { decision: name, key, question: question as Asked['question'], proposed, verdict: tapped };
     const tuned = this.overrides?.answer?.(asked);
     const verdict = tuned ?? tapped;
     const overruledBy = tuned === undefined ? hook.overruledBy : 'tuning';
     if (this.remark) this.overrulers = (this.overrulers ?? new Map()).set(name, overruledBy);
-    if (this.isObserved) {
+    this.decisions?.push({
+      decision: name,
+      ...describeQuestion(pass, asked),
+      verdict: encode(pass, asked, verdict),
+      overruledBy,
+    });
+    if (this.isObserved && 'locate' in subject) {
       pipeline.hooks.afterDecision.call({
-        fn,
+        fn: subject.fn,
         pass: pass.name,
         decision: name,
         context,
@@ -98,7 +112,7 @@ export class PassRun implements PassContext {
       name,
       message,
       instr: instr?.toString(),
-      ...this.subject.locate(instr, sourceStart),
+      ...('locate' in this.subject && this.subject.locate(instr, sourceStart)),
       from: from?.number,
       to: to?.number,
       decision,

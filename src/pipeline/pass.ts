@@ -67,6 +67,9 @@ export interface Pass<
   };
 }
 
+/** A pass, of a plugin's or of LLVM's own, as far as its decisions go. */
+export type Asker = Pick<Pass, 'name' | 'decisions'>;
+
 export function isSkippable({ isRequired, isMandatory }: Pass): boolean {
   return !isRequired && !isMandatory;
 }

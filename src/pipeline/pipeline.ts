@@ -15,7 +15,7 @@ import type { DecisionContext } from './facts';
 import { createHooks, type Hooks } from './hooks';
 import { LLVM_PASSES } from './llvm-decisions';
 import { type Configurable, type OptionValues, withDefaults } from './options';
-import type { DecisionsOf, Pass, PassName } from './pass';
+import type { Asker, DecisionsOf, Pass, PassName } from './pass';
 import type { Plugin, Preset, Reporter } from './plugin';
 import { blame, PluginError, refusePromise } from './plugin-error';
 import { Registry } from './registry';
@@ -87,12 +87,12 @@ export class Pipeline {
   }
 
   /** A waterfall hook: each tap gets the verdict so far, and returns its own. */
-  decision<Asker extends PassName, Name extends keyof DecisionsOf<Asker> & string>(
-    pass: Asker,
+  decision<Owner extends PassName, Name extends keyof DecisionsOf<Owner> & string>(
+    pass: Owner,
     name: Name,
   ): TappableDecision<
-    VerdictOf<DecisionsOf<Asker>[Name]>,
-    DecisionContext<ContextOf<DecisionsOf<Asker>[Name]>>
+    VerdictOf<DecisionsOf<Owner>[Name]>,
+    DecisionContext<ContextOf<DecisionsOf<Owner>[Name]>>
   > {
     return this.decisionHook(pass, name).hook as never;
   }
@@ -103,7 +103,7 @@ export class Pipeline {
   }
 
   /** Whatever asks decisions: the passes, and then LLVM's own. */
-  get askers(): Pick<Pass, 'name' | 'decisions'>[] {
+  get askers(): Asker[] {
     return [...this.passes.all, ...Object.values(LLVM_PASSES)];
   }
 

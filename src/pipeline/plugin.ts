@@ -49,9 +49,9 @@ export interface Reporter<Options = object> {
 
 /**
  * `snapshots` is each function's body around each pass that changes it, as text; `listings` is that as data.
- * `measurements` are sizes and costs, for which `compile` runs llc once more.
+ * `measurements` are sizes and costs, for which `compile` runs llc once more. `decisions` has LLVM ask its own too.
  */
-export type ReportDetail = 'snapshots' | 'listings' | 'remarks' | 'measurements';
+export type ReportDetail = 'snapshots' | 'listings' | 'remarks' | 'measurements' | 'decisions';
 
 export interface ReporterContext<Options> {
   readonly options: Readonly<Options>;

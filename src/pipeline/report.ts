@@ -102,6 +102,25 @@ export interface PassReport {
   readonly listings?: { readonly before: Listing; readonly after: Listing };
   /** With the `remarks` detail. */
   readonly remarks?: readonly RemarkReport[];
+  /** With the `decisions` detail. */
+  readonly decisions?: readonly DecisionReport[];
+}
+
+/** A verdict. Candidates are given by their places in the list that the pass offers, from 0. */
+export type Answer = boolean | number | readonly number[];
+
+/** By names such as `range.weight`. */
+export type Features = Readonly<Record<string, string | number | boolean>>;
+
+export interface DecisionReport {
+  readonly decision: string;
+  readonly features: Features;
+  /** Of a choice or an order. */
+  readonly candidates?: readonly Features[];
+  /** The pass's own verdict, and the one that it acted on. */
+  readonly proposed: Answer;
+  readonly verdict: Answer;
+  readonly overruledBy?: string;
 }
 
 export interface RemarkReport {

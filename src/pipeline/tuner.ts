@@ -2,7 +2,9 @@
 
 import { possibleStages } from '../machine/stage';
 import type { AnyFunction } from './hooks';
+import type { LlvmFacts } from './llvm-decisions';
 import type { OptionValues } from './options';
+import type { Asker } from './pass';
 import type { PassReport } from './report';
 import type { Step } from './schedule';
 
@@ -11,6 +13,10 @@ export interface Tuner {
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined;
   /** The labels of the optional steps that it needs. It must skip each on the functions that are not to have it. */
   readonly optionalSteps: readonly string[];
+  /** The same for the decisions of one of LLVM's passes, as LLVM takes the function up. */
+  overridesForLlvm?(facts: LlvmFacts, pass: Asker): Overrides | undefined;
+  /** The labels of those of LLVM's passes that it may overrule. */
+  readonly llvmSteps?: readonly string[];
   /** The tuner for the functions of one file of IR, which was compiled from `source`. */
   forInput?(path: string, source: string, triple: string | undefined): Tuner;
 }
@@ -22,10 +28,14 @@ export interface Overrides {
   readonly options?: OptionValues;
   /** Has the last word on a decision, after every plugin. Returning nothing keeps the verdict. */
   answer?(asked: Asked): unknown;
+  /** The only decisions that `answer` cares about; by default all. */
+  readonly decisions?: readonly string[];
 }
 
 export interface Asked {
   readonly decision: string;
+  /** From LLVM's passes: what tells the question from the others about the function. */
+  readonly key?: string;
   readonly question: Readonly<Record<string, unknown>>;
   /** The pass's own verdict, and what the plugins made of it. */
   readonly proposed: unknown;

@@ -8,8 +8,8 @@ import type { Command } from './command';
 import type { TaskPool } from './pool';
 import type { Scratch } from './scratch';
 import type { Store } from './store';
-import type { ReplayResult } from './tasks';
-import type { Input, Unit } from './unit';
+import type { Input, ReplayResult } from './tasks';
+import type { Unit } from './unit';
 
 /** What to save for some modules, and the objective without it and with it. */
 export interface Confirmed {
@@ -76,20 +76,11 @@ export class Confirmer {
     };
     await consider(earlier);
     await consider(found);
-
-    // The optional steps' stops make some functions larger, and a short search may not have won that back.
-    const plainer = new Map(units.map((unit, index) => [unit, withoutOptionalSteps(found[index])]));
-    const entries = [...plainer.values()].flatMap(({ functions }) => functions);
-    const hope = entries.reduce((total, fn) => total + (fn.after ?? 0) - (fn.before ?? 0), before);
-    if (hope <= best.after) await consider(await gainsOf((unit) => plainer.get(unit)));
     return { units, before, ...best };
   }
 
   /** The module with only the entries that a real compile replays, and that make their functions better there. */
-  private async keepGains(
-    { file, survey, climbers }: Unit,
-    entries: Entries | undefined,
-  ): Promise<TunedModule> {
+  private async keepGains({ file, survey }: Unit, entries: Entries | undefined): Promise<TunedModule> {
     const moduleOf = (functions: Entries['functions']) => ({
       input: this.store.nameOf(file.input),
       source: survey.source,
@@ -102,14 +93,9 @@ export class Confirmer {
     const tuned = await this.tolerate(() => this.build(file, moduleOf(entries.functions)));
     if (!tuned) return moduleOf([]);
     const outdated = new Set(tuned.outdated);
-    const baselines = new Map(
-      entries.spares?.length ? climbers.map(({ name, baseline }) => [name, baseline]) : [],
-    );
     const gains = entries.functions.flatMap(({ name, steps }) => {
       const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
-      // An entry may only win back what its function loses by the stops of the optional steps.
-      const isGain =
-        before !== undefined && after !== undefined && after < Math.max(before, baselines.get(name) ?? 0);
+      const isGain = before !== undefined && after !== undefined && after < before;
       return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
     });
     return moduleOf(gains);
@@ -135,8 +121,4 @@ export class Confirmer {
 /** The same for two modules that compile alike. */
 function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
   return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
-}
-
-function withoutOptionalSteps({ spares = [], functions }: Entries): Entries {
-  return { functions: functions.filter(({ steps }) => spares.every((label) => !(label in steps))) };
 }

@@ -41,13 +41,13 @@ export class FunctionEvaluator implements Evaluator {
     return standing;
   }
 
-  async evaluate({ attempts, start }: Trial, { functions }: ExperimentResult): Promise<Evaluation[]> {
+  async evaluate({ attempts }: Trial, { functions }: ExperimentResult): Promise<Evaluation[]> {
     return attempts.map((attempt) => {
       const { climber, parent } = attempt;
       const seen = functions.get(climber.name);
       const [before, after] = [parent.score, seen?.score ?? parent.score];
       climber.learn(attempt, (climber.weight * (before - after)) / (climber.baseline || 1));
-      if (seen && after < climber.best.score) climber.adopt(attempt, start, seen);
+      if (seen && after < climber.best.score) climber.adopt(attempt, seen);
       else if (after < before) climber.retry(attempt.moves);
       else if (seen) climber.lookInto(attempt, seen);
       return { attempt, before, after };
@@ -75,7 +75,7 @@ export class ProgramEvaluator implements Evaluator {
   }
 
   async evaluate(trial: Trial, { functions }: ExperimentResult): Promise<Evaluation[]> {
-    const { unit, task, attempts, start } = trial;
+    const { unit, task, attempts } = trial;
     const { object = '' } = task;
     const before = this.standing.after;
     if (trial.generation !== unit.generation) {
@@ -99,7 +99,7 @@ export class ProgramEvaluator implements Evaluator {
       climber.learn(attempt, isEffective ? (WORTH * Math.sign(before - after)) / effective.length : 0);
       // A function whose code changes while the number does not is one that the command hardly runs.
       if (isEffective) climber.interest = after === before ? climber.interest / 4 : 1;
-      if (seen && isEffective && after < before) climber.adopt(attempt, start, seen);
+      if (seen && isEffective && after < before) climber.adopt(attempt, seen);
       else if (seen) climber.lookInto(attempt, seen);
     }
     this.groupSize = Math.max(1, Math.min(LARGEST_GROUP, this.groupSize * (after > before ? 0.7 : 1.2)));

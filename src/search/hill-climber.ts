@@ -11,14 +11,13 @@ const TRUST = 2;
 /** How much of that record is left after each attempt. A function runs out of gains. */
 const MEMORY = 0.95;
 const MOST_BUNDLED = 6;
-/** An attempt has one move for every so many that are left to try at its stop. */
+/** An attempt has one move for every so many that are left to try in its step. */
 const LEFT_FOR_EACH = 25;
 
 /** One way of compiling a function, and all that was seen of it. */
 export interface Version {
   readonly score: number;
   readonly steps: TunedSteps;
-  readonly states: Observation['states'];
   readonly runs: readonly PassTrace[];
   /** How many versions were the best before it. */
   readonly number: number;
@@ -34,11 +33,9 @@ export interface Attempt {
   readonly expected?: number;
 }
 
-/** What a function would try next at one stop. */
+/** What a function would try next. */
 export interface Offer {
   readonly climber: HillClimber;
-  /** The latest stop that a trial of it can start from. */
-  readonly start: number;
   readonly expected: number;
   take(): Pick<Attempt, 'moves' | 'expected'>;
 }
@@ -48,12 +45,10 @@ export class HillClimber {
   best: Version;
   readonly baseline: number;
   readonly weight: number;
-  /** The version that the module's snapshots were made from. */
-  snapshotVersion = 0;
   /** Scales what is expected of it. With a command, it tells whether the function matters. */
   interest = 1;
-  /** For each version after the first: the moves that made it, and the first stop at which it differs. */
-  private readonly history: { moves: readonly Move[]; stop: number }[] = [];
+  /** For each version after the first: the moves that made it. */
+  private readonly history: (readonly Move[])[] = [];
   private readonly tried = new Set<string>();
   /** The best version when `tried` was last emptied. */
   private sweepStart = 0;
@@ -66,31 +61,20 @@ export class HillClimber {
 
   constructor(
     readonly name: string,
-    { score = 0, weight, states, runs }: Observation,
+    { score = 0, weight, runs }: Observation,
     private readonly session: Session,
     private readonly statistics: MoveStatistics,
   ) {
     this.baseline = score;
     this.weight = weight;
-    this.best = { score, steps: {}, states, runs, number: 0 };
+    this.best = { score, steps: {}, runs, number: 0 };
     this.listMoves();
   }
 
-  /** The last stop at which the snapshots still hold for the best version. */
-  get lastValidStop(): number {
-    return Math.min(...this.history.slice(this.snapshotVersion).map(({ stop }) => stop));
-  }
-
-  offers(random: Random): Offer[] {
-    const { retries, lastValidStop } = this;
-    const offer = (stop: number, expected: number, take: Offer['take']) => ({
-      climber: this,
-      start: Math.min(stop, lastValidStop),
-      expected: expected * this.interest,
-      take,
-    });
+  offer(random: Random): Offer | undefined {
+    const { retries, interest } = this;
     if (retries.length > 0)
-      return [offer(firstStopOf(retries[0]), 1, () => ({ moves: retries.shift() ?? [] }))];
+      return { climber: this, expected: interest, take: () => ({ moves: retries.shift() ?? [] }) };
 
     this.piles = this.piles.filter((pile) => pile.length > 0);
     // What did not pay on an earlier version may on this one.
@@ -101,20 +85,17 @@ export class HillClimber {
     }
     const scope = scopeOf(this.weight);
     const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
-    const byStop = new Map<number, { pile: Move[]; rank: number }[]>();
-    for (const pile of this.piles) {
-      const [{ stop, statistics }] = pile;
-      getOrCreate(byStop, stop, () => []).push({ pile, rank: statistics.yield * (0.5 + random()) });
-    }
-    return Array.from(byStop, ([stop, ranked]) => {
-      ranked.sort((first, second) => second.rank - first.rank);
-      const { piles, promise } = bundle(ranked);
-      return offer(stop, promise * scope * record, () => {
-        const moves = piles.map((pile) => takeAny(pile, random));
-        for (const { id } of moves) this.tried.add(id);
-        return { moves, expected: scope * moves.reduce((sum, { statistics }) => sum + statistics.yield, 0) };
-      });
-    });
+    const ranked = this.piles
+      .map((pile) => ({ pile, rank: pile[0].statistics.yield * (0.5 + random()) }))
+      .sort((first, second) => second.rank - first.rank);
+    if (ranked.length === 0) return undefined;
+    const { piles, promise } = bundle(ranked.filter(({ pile }) => pile[0].label === ranked[0].pile[0].label));
+    const take = () => {
+      const moves = piles.map((pile) => takeAny(pile, random));
+      for (const { id } of moves) this.tried.add(id);
+      return { moves, expected: scope * moves.reduce((sum, { statistics }) => sum + statistics.yield, 0) };
+    };
+    return { climber: this, expected: promise * scope * record * interest, take };
   }
 
   /** `gain` is what the attempt saved, in instructions. */
@@ -156,26 +137,15 @@ export class HillClimber {
     if (moves.length > 0) this.retries.push(moves);
   }
 
-  /** Makes the attempt, which was compiled from the stop `start`, the best version. */
-  adopt({ parent, moves }: Attempt, start: number, { score = 0, steps, states, runs }: Observation): void {
-    const earlierRuns = parent.runs.filter(({ stop }) => stop < start);
-    const earlierSteps = earlierRuns.flatMap(({ label }) =>
-      parent.steps[label] ? [[label, parent.steps[label]]] : [],
-    );
+  /** Makes the attempt the best version. */
+  adopt({ parent, moves }: Attempt, { score = 0, steps, runs }: Observation): void {
     // Trials overlap, so other versions may have come from the same parent. Their moves get another chance.
-    const displaced = this.history.slice(parent.number);
-    for (const other of displaced) this.retry(other.moves);
-    const stop = Math.min(
-      moves.length > 0 ? firstStopOf(moves) : start,
-      ...displaced.map((other) => other.stop),
+    for (const displaced of this.history.slice(parent.number)) this.retry(displaced);
+    // A trial leaves the passes on IR out if none of its functions has them on.
+    const unseen = parent.runs.filter(
+      ({ label, position }) => position < 0 && !runs.some((run) => run.label === label),
     );
-    this.best = {
-      score,
-      steps: { ...Object.fromEntries(earlierSteps), ...steps },
-      states: Array.from(states, (state, index) => state ?? parent.states[index]),
-      runs: [...earlierRuns, ...runs],
-      number: this.history.push({ moves, stop }),
-    };
+    this.best = { score, steps, runs: [...unseen, ...runs], number: this.history.push(moves) };
     this.listMoves();
   }
 
@@ -195,10 +165,6 @@ export class HillClimber {
   }
 }
 
-function firstStopOf(moves: readonly Move[]): number {
-  return Math.min(...moves.map(({ stop }) => stop));
-}
-
 /**
  * The piles to take one move each from, best first. Most changes to a decision come to nothing, so a
  * function with many tries several at once, for as long as that adds more hope than risk.
@@ -208,11 +174,11 @@ function bundle(ranked: readonly { pile: Move[]; rank: number }[]): { piles: Mov
   const piles = [first.pile];
   let [promise, safety] = [first.rank, 1 - first.pile[0].statistics.risk];
   const left = ranked.reduce((sum, { pile }) => sum + pile.length, 0);
-  for (const { pile, rank } of first.pile[0].change.decisions ? others : []) {
-    const [{ change, statistics }] = pile;
+  for (const { pile, rank } of first.pile[0].isSmall ? others : []) {
+    const [{ isSmall, statistics }] = pile;
     const together = promise * (1 - statistics.risk) + rank * safety;
     if (piles.length >= Math.min(MOST_BUNDLED, left / LEFT_FOR_EACH)) break;
-    if (!change.decisions || together < promise * 1.1) continue;
+    if (!isSmall || together < promise * 1.1) continue;
     piles.push(pile);
     [promise, safety] = [together, safety * (1 - statistics.risk)];
   }

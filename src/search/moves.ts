@@ -1,22 +1,30 @@
 import { isDeepStrictEqual } from 'node:util';
+import { llvmPassAt } from '../pipeline/llvm-decisions';
 import { type OptionsSchema, type OptionValues, withDefaults } from '../pipeline/options';
 import { isSkippable } from '../pipeline/pass';
+import type { Answer } from '../pipeline/report';
 import type { Session } from '../session/session';
 import { getOrCreate } from '../support/collections';
-import { type Answer, decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
+import { decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
 import type { MoveStatistics } from './move-statistics';
+import { reorderingsOf } from './priorities';
 import type { PassTrace, Question } from './tasks';
 
 /** How many of a choice's other candidates are tried. */
 const MOST_ALTERNATIVES = 3;
+/** LLVM's allocator and scheduler ask thousands of questions, of which about this many of each are tried. */
+const MOST_OF_LLVM = 100;
 
 /** A change to one step of one function. */
 export interface Move {
   /** The same whenever the function is offered this change. */
   readonly id: string;
   readonly label: string;
-  readonly stop: number;
+  /** Where it takes effect. */
+  readonly position: number;
   readonly change: TunedStep;
+  /** Whether it can be tried together with others of its step. */
+  readonly isSmall: boolean;
   readonly statistics: MoveStatistics;
 }
 
@@ -40,35 +48,62 @@ export function movesOf(
   tuned: TunedStep | undefined,
   statistics: MoveStatistics,
 ): Move[] {
-  const { label, stop, questions } = run;
-  const pass = session.pipeline.passes.get(passOf(label));
-  const isOff = run.optional === 'off';
+  const { label, questions } = run;
   const moves: Move[] = [];
-  const add = (change: TunedStep, kind: string, trait: string, id = JSON.stringify(change)) =>
+  const statisticsOf = (kind: string, trait: string) => statistics.of(label).of(kind).of(trait);
+  const add = (
+    change: TunedStep,
+    kind: string,
+    trait: string,
+    id = JSON.stringify(change),
+    position = run.position,
+  ) =>
     moves.push({
       id: `${label} ${id}`,
       label,
-      stop,
+      position,
       change,
-      statistics: statistics.of(label).of(kind).of(trait),
+      isSmall: 'decisions' in change,
+      statistics: statisticsOf(kind, trait),
     });
 
-  if (tuned?.skip || isOff) add({ skip: false }, 'run', '');
-  else if (run.changed && isSkippable(pass)) add({ skip: true }, 'skip', '');
-  if (!run.changed && !isOff && questions.length === 0) return moves;
+  if (!llvmPassAt(label)) {
+    const pass = session.pipeline.passes.get(passOf(label));
+    const isOff = run.optional === 'off';
+    if (tuned?.skip || isOff) add({ skip: false }, 'run', '');
+    else if (run.changed && isSkippable(pass)) add({ skip: true }, 'skip', '');
+    if (!run.changed && !isOff && questions.length === 0) return moves;
 
-  const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
-  for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {
-    for (const value of schema.tune ?? [])
-      if (!isDeepStrictEqual(value, values[name]))
-        add({ options: { [name]: value } }, name, JSON.stringify(value));
+    const values = { ...withDefaults(pass, session.options[pass.name]), ...tuned?.options };
+    for (const [name, schema] of Object.entries((pass.options ?? {}) as OptionsSchema<OptionValues>)) {
+      for (const value of schema.tune ?? [])
+        if (!isDeepStrictEqual(value, values[name]))
+          add({ options: { [name]: value } }, name, JSON.stringify(value));
+    }
+  }
+
+  const priorities = questions.filter(({ features, key }) => features && !key.includes('#'));
+  for (const { kind, trait, id, make } of reorderingsOf(priorities)) {
+    let change: TunedStep | undefined;
+    moves.push({
+      id: `${label} ${id}`,
+      label,
+      position: run.position,
+      isSmall: false,
+      statistics: statisticsOf(kind, trait),
+      get change() {
+        change ??= make();
+        return change;
+      },
+    });
   }
 
   const alike = new Map<string, Question[]>();
-  for (const question of questions) {
-    const { key, trait, verdict } = question;
+  const stride = llvmPassAt(label) ? Math.ceil(questions.length / MOST_OF_LLVM) : 1;
+  for (const question of questions.filter((_, index) => index % stride === 0)) {
+    const { key, trait, verdict, position } = question;
     for (const [direction, answer] of alternativesTo(question))
-      add({ decisions: { [key]: answer } }, `${decisionOf(key)} ${direction}`, trait);
+      add({ decisions: { [key]: answer } }, `${decisionOf(key)} ${direction}`, trait, undefined, position);
     if (question.kind !== 'yes-or-no') continue;
     const kind = `${decisionOf(key)} ${!verdict}`;
     const blocks = key.match(/bb\.\d+(?![\d[])/g) ?? [];
@@ -84,7 +119,7 @@ export function movesOf(
     if (members.length < 2 || listed.size === listed.add(members.map(({ key }) => key).join()).size) continue;
     const [kind, trait] = group.split('\n');
     const decisions = Object.fromEntries(members.map(({ key, verdict }) => [key, !verdict]));
-    add({ decisions }, kind, trait, group);
+    add({ decisions }, kind, trait, group, members.at(-1)?.position);
   }
   return moves;
 }

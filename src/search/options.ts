@@ -8,6 +8,8 @@ export const DEFAULT_SECONDS = 60;
 /** `input` names the files of IR, and `tuning` the file to write: by default `mirpipe.tuning.json`. */
 export interface TuneOptions
   extends Omit<Config, 'output' | 'outDir' | 'depfile' | 'reporters' | 'keepTemps'> {
+  /** In place of `input`: a command and its arguments. It is run once, and whatever it compiles is tuned. */
+  build?: readonly string[];
   /** What to make smaller. By default the command's number if there is one, and otherwise size. */
   objective?: Objective;
   /** A shell command that is given the object files, and prints a number. */
@@ -62,6 +64,7 @@ export interface TunedFileReport {
 
 /** The objective that was asked for, if any. It throws unless the options make sense. */
 export function checkOptions({
+  build,
   objective,
   command,
   seconds,
@@ -83,6 +86,7 @@ export function checkOptions({
     command === undefined || (objective ?? 'command') === 'command',
     `give a command or the objective '${objective}', not both`,
   );
+  demand(!build || command === undefined, 'a build can be tuned for size or cost, but not with --command');
   demand(objective !== 'command' || command !== undefined, "the objective 'command' needs --command");
   demand(seconds === undefined || seconds > 0, 'the time must be more than 0');
   demand(isCount(trials) && isCount(jobs), 'trials and jobs must be whole numbers, at least 1');

@@ -1,30 +1,41 @@
+import { IrInstr } from '../ir/code/instr';
+import { type LlvmPipeline, withoutInstance } from '../llvm/pipeline';
+import { Instr } from '../machine/instr';
+import { candidatesOf, decode, encode } from '../pipeline/answers';
+import { describeQuestion, opcodeOf } from '../pipeline/features';
 import type { AnyFunction } from '../pipeline/hooks';
+import { LLVM_PASSES, type LlvmFacts, llvmLabelOf } from '../pipeline/llvm-decisions';
+import type { Asker } from '../pipeline/pass';
+import type { Answer } from '../pipeline/report';
 import type { Step } from '../pipeline/schedule';
-import { labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
+import { type Asked, labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
 import { getOrCreate } from '../support/collections';
-import { candidatesOf, decode, encode } from '../tuning-file/answers';
-import { fingerprintOf } from '../tuning-file/fingerprint';
-import { type Answer, isTunable, type TunedStep } from '../tuning-file/format';
+import { fingerprintForLlvm, fingerprintOf } from '../tuning-file/fingerprint';
+import { isTunable, type TunedStep } from '../tuning-file/format';
 import { Subjects } from '../tuning-file/subjects';
-import { featuresOf, traitOf } from './features';
-import { type DecisionRecord, type Experiment, IR_STOP, type Observation, type PassTrace } from './tasks';
+import type { Experiment, Observation, PassTrace, Question } from './tasks';
+
+/** The steps at one stop stand this far apart, and LLVM's pass at that position comes after them all. */
+const STEP = 1 / 1024;
+const BYTES_PER_INSTRUCTION = 4;
 
 /** What has been seen of one function. */
 class Notes {
   weight = 0;
   isAtDeadEnd = false;
-  readonly states: (string | undefined)[] = [];
   readonly runs = new Map<string, PassTrace>();
   readonly steps = new Map<string, TunedStep>();
-  readonly features = new Map<string, DecisionRecord>();
+  readonly features = new Map<string, ReturnType<typeof describeQuestion>>();
 }
 
 /** Applies an experiment's tunings whatever their fingerprints, and notes what the passes ask. */
 export class Probe implements Tuner {
-  stop = IR_STOP;
+  readonly llvmSteps = Object.keys(LLVM_PASSES).map(llvmLabelOf);
+  /** Where LLVM has stopped, and its passes. Both are set as it goes. */
+  position = -1;
+  llvm: Pick<LlvmPipeline, 'passes'> = { passes: [] };
   private readonly notes = new Map<string, Notes>();
-  /** Says whether the latest pass changed its function. */
-  private finishRun = () => {};
+  private latest: { fn: AnyFunction; version: number; fingerprint: string; run?: PassTrace } | undefined;
 
   constructor(private readonly experiment: Experiment) {}
 
@@ -32,75 +43,68 @@ export class Probe implements Tuner {
     return this.experiment.optionalSteps;
   }
 
+  /** Whether the rest of the function's way would tell nothing. A command needs all of its code. */
+  canLeave(name: string): boolean {
+    return this.experiment.objective !== 'command' && this.notes.get(name)?.isAtDeadEnd === true;
+  }
+
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {
     this.finishRun();
-    const { pass } = step;
-    if (!isTunable(pass)) return undefined;
+    if (!isTunable(step.pass)) return undefined;
     const label = labelOf(fn, step);
     const tuned = this.experiment.tunings.get(fn.name)?.[label];
-    const { skip, options, decisions = {} } = tuned ?? {};
+    const { skip, options } = tuned ?? {};
     const isOff = step.isOptional === true && (!tuned || skip === true);
-    const notes = this.notesOn(fn);
-    const optional = isOff ? 'off' : step.isOptional ? 'on' : undefined;
-    const run: PassTrace = { label, stop: this.stop, optional, changed: false, questions: [] };
-    notes?.runs.set(label, run);
-    if (isOff || !(notes || tuned)) return { skips: isOff };
-    const subjects = new Subjects(fn);
-    const used: Record<string, Answer> = {};
-    if (tuned) {
-      const parts = skip ? { skip } : { skip: step.isOptional ? false : undefined, options, decisions: used };
-      notes?.steps.set(label, { fingerprint: fingerprintOf(fn), ...parts });
-    }
-    const { version } = fn;
-    this.finishRun = () => {
-      run.changed = fn.version !== version;
-      this.finishRun = () => {};
-    };
+    const notes = this.notesOn(fn.name);
+    if (!notes && !tuned) return { skips: isOff };
+    if (notes?.weight === 0) for (const block of fn.blocks) notes.weight += block.instrs.length;
+    const fingerprint = fn.isIr && isOff ? undefined : this.fingerprintOf(fn);
+    if (notes && fingerprint) notes.isAtDeadEnd ||= fingerprint === this.testOf(fn.name)?.deadEnds[label];
+    if (this.canLeave(fn.name) && !step.pass.isRequired) return { skips: true };
 
-    const watched = new Set(this.experiment.tests?.get(fn.name)?.watched);
-    const seen = new Set<string>();
-    const answer: Overrides['answer'] = (asked) => {
-      const key = subjects.keyOf(asked);
-      const verdict = decode(pass, asked, decisions[key]);
-      if (verdict !== undefined) used[key] = decisions[key];
-      if (!notes || seen.size === seen.add(key).size) return verdict;
-      run.questions.push({
-        key,
-        kind: pass.decisions?.[asked.decision].kind ?? 'yes-or-no',
-        verdict: encode(pass, asked, verdict ?? asked.verdict),
-        candidates: candidatesOf(pass, asked)?.length ?? 0,
-        trait: traitOf(asked),
-      });
-      if (watched.has(`${label} ${key}`)) {
-        const record = { proposed: encode(pass, asked, asked.proposed), features: featuresOf(asked) };
-        notes.features.set(`${label} ${key}`, record);
-      }
-      return verdict;
+    const run: PassTrace = {
+      label,
+      position: this.position + STEP * (notes?.runs.size ?? 0),
+      fingerprint: fn.isIr ? undefined : fingerprint,
+      optional: isOff ? 'off' : step.isOptional ? 'on' : undefined,
+      changed: false,
+      questions: [],
     };
+    notes?.runs.set(label, run);
+    if (isOff) return { skips: true };
+    if (this.latest) this.latest.run = run;
+    const subjects = new Subjects(fn);
+    const { answer, used } = this.listen(fn.name, step.pass, run, (asked) => subjects.keyOf(asked));
+    const parts = skip ? { skip } : { skip: step.isOptional ? false : undefined, options, decisions: used };
+    if (tuned) notes?.steps.set(label, { fingerprint, ...parts });
     return { skips: skip, options, answer };
   }
 
-  /** Called once a stop's passes have run. Says whether the function has to go on. */
-  passes(fn: AnyFunction): boolean {
-    this.finishRun();
-    const notes = this.notesOn(fn);
-    if (!notes) return false;
-    const state = fingerprintOf(fn);
-    notes.states[this.stop] = state;
-    notes.isAtDeadEnd ||= state === this.experiment.tests?.get(fn.name)?.deadEnds[this.stop];
-    return !notes.isAtDeadEnd;
+  overridesForLlvm({ fn }: LlvmFacts, pass: Asker): Overrides | undefined {
+    const label = llvmLabelOf(pass.name);
+    const tuned = this.experiment.tunings.get(fn.name)?.[label];
+    const notes = this.notesOn(fn.name);
+    if (!notes && !tuned) return undefined;
+    const position = this.positionOf(pass.name);
+    const run: PassTrace = { label, position, optional: undefined, changed: false, questions: [] };
+    notes?.runs.set(label, run);
+    const { answer, used } = this.listen(fn.name, pass, run, ({ key = '' }) => key);
+    if (tuned) notes?.steps.set(label, { fingerprint: fingerprintForLlvm(fn), decisions: used });
+    return { answer };
   }
 
-  conclude(scoreOf: (name: string) => number | undefined): Map<string, Observation> {
+  conclude(
+    sizes: ReadonlyMap<string, number>,
+    scoreOf: (name: string) => number | undefined,
+  ): Map<string, Observation> {
     this.finishRun();
     const observations = new Map<string, Observation>();
-    for (const [name, { weight, isAtDeadEnd, states, runs, steps, features }] of this.notes) {
+    for (const [name, { weight, isAtDeadEnd, runs, steps, features }] of this.notes) {
       const score = isAtDeadEnd ? undefined : scoreOf(name);
-      const isWanted = score !== undefined && score < (this.experiment.tests?.get(name)?.toBeat ?? Infinity);
+      const isWanted = score !== undefined && score < (this.testOf(name)?.toBeat ?? Infinity);
       observations.set(name, {
         score,
-        weight,
-        states,
+        weight: weight || Math.ceil((sizes.get(name) ?? 0) / BYTES_PER_INSTRUCTION),
         features,
         runs: [...runs.values()].filter(({ optional }) => isWanted || optional === 'on'),
         steps: Object.fromEntries(Array.from(steps).flatMap(withoutIdleParts)),
@@ -109,11 +113,76 @@ export class Probe implements Tuner {
     return observations;
   }
 
-  private notesOn(fn: AnyFunction): Notes | undefined {
-    if (this.experiment.tests?.has(fn.name) === false) return undefined;
-    const notes = getOrCreate(this.notes, fn.name, () => new Notes());
-    if (notes.weight === 0) for (const block of fn.blocks) notes.weight += block.instrs.length;
-    return notes;
+  /** `used` comes to hold the tuning's answers that have changed a verdict. */
+  private listen(name: string, pass: Asker, run: PassTrace, keyOf: (asked: Asked) => string) {
+    const { label } = run;
+    const { decisions = {} } = this.experiment.tunings.get(name)?.[label] ?? {};
+    const notes = this.notesOn(name);
+    const watched = new Set(this.testOf(name)?.watched);
+    const seen = new Set<string>();
+    const used: Record<string, Answer> = {};
+    const answer: Overrides['answer'] = (asked) => {
+      const key = keyOf(asked);
+      const verdict = decode(pass, asked, decisions[key]);
+      if (verdict !== undefined) used[key] = decisions[key];
+      if (!notes || seen.size === seen.add(key).size) return verdict;
+      run.questions.push({
+        key,
+        kind: pass.decisions?.[asked.decision].kind ?? 'yes-or-no',
+        verdict: encode(pass, asked, verdict ?? asked.verdict),
+        candidates: candidatesOf(pass, asked)?.length ?? 0,
+        ...this.classify(pass, asked),
+      });
+      if (watched.has(`${label} ${key}`))
+        notes.features.set(`${label} ${key}`, describeQuestion(pass, asked));
+      return verdict;
+    };
+    return { answer, used };
+  }
+
+  /** The trait is the pass or the opcode that a question is about, or else the rough size of what it is about. */
+  private classify(pass: Asker, asked: Asked): Pick<Question, 'trait' | 'position' | 'features'> {
+    const { question } = asked;
+    if (pass === LLVM_PASSES.llvm)
+      return { trait: withoutInstance(`${question.pass}`), position: this.positionOf(`${question.pass}`) };
+    if (pass === LLVM_PASSES.greedy && asked.decision === 'priority')
+      return { trait: '', features: describeQuestion(pass, asked).features };
+    if (asked.key !== undefined) return { trait: '' };
+    const values = Object.values(question);
+    const instr = values.find((value) => value instanceof Instr || value instanceof IrInstr);
+    if (instr) return { trait: opcodeOf(instr) };
+    const figure = values.find((value) => typeof value === 'number');
+    return {
+      trait: figure === undefined ? '' : `${Math.sign(figure) * Math.ceil(Math.log2(1 + Math.abs(figure)))}`,
+    };
+  }
+
+  private positionOf(pass: string): number {
+    return this.llvm.passes.lastIndexOf(pass) + 1 - STEP;
+  }
+
+  /** Most passes leave a function as it was, and then the next has the same fingerprint. */
+  private fingerprintOf(fn: AnyFunction): string {
+    if (this.latest?.fn !== fn || this.latest.version !== fn.version)
+      this.latest = { fn, version: fn.version, fingerprint: fingerprintOf(fn) };
+    return this.latest.fingerprint;
+  }
+
+  /** Notes whether the latest pass changed its function. */
+  private finishRun(): void {
+    const { latest } = this;
+    if (!latest?.run) return;
+    latest.run.changed = latest.fn.version !== latest.version;
+    latest.run = undefined;
+  }
+
+  private testOf(name: string) {
+    return this.experiment.tests?.get(name);
+  }
+
+  private notesOn(name: string): Notes | undefined {
+    if (this.experiment.tests?.has(name) === false) return undefined;
+    return getOrCreate(this.notes, name, () => new Notes());
   }
 }
 

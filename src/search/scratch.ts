@@ -15,17 +15,13 @@ export class Scratch {
     return file;
   }
 
-  /** A new path at each call. */
-  folderForSnapshots(): string {
-    return this.file('snapshots');
-  }
-
   /** A new path for an input's object. It is alone in its folder, and named after the input. */
   objectFor(input: string): string {
     return path.join(this.file('object'), `${path.parse(input).name}.o`);
   }
 
-  private file(name: string): string {
+  /** A new path at each call. */
+  file(name: string): string {
     return path.join(this.folder, `${++this.count}-${name}`);
   }
 }

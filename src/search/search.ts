@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { formatError, MirpipeError } from '../support/errors';
 import type { Evaluation, Evaluator } from './evaluators';
 import type { TaskPool } from './pool';
@@ -8,7 +7,7 @@ import type { ExperimentResult } from './tasks';
 import type { Trial, Unit } from './unit';
 
 /** How many trials of one function may be under way, in a search that must not depend on the number of jobs. */
-const OVERLAP = 8;
+const OVERLAP = 4;
 
 export interface SearchSettings {
   readonly pool: Pick<TaskPool, 'perform' | 'jobs'>;
@@ -45,7 +44,6 @@ export class Search {
   readonly failures: string[] = [];
   private planned = 0;
   private readonly underway: Underway[] = [];
-  private staleSnapshots: string[] = [];
 
   constructor(
     private readonly units: readonly Unit[],
@@ -72,11 +70,10 @@ export class Search {
   }
 
   private planNext(): Trial | undefined {
-    const { trials = Infinity, random, evaluator, scratch, wantsFeatures } = this.settings;
+    const { trials = Infinity, random, evaluator, wantsFeatures } = this.settings;
     while (this.planned < trials) {
       const unit = this.units.reduce((best, other) => (other.promise > best.promise ? other : best));
       if (unit.promise === 0) break;
-      if (unit.needsSnapshots) return unit.planSnapshots(scratch.folderForSnapshots());
       const trial = unit.plan(random, evaluator.mostFunctions, wantsFeatures);
       if (!trial) continue;
       this.planned++;
@@ -88,7 +85,7 @@ export class Search {
   private launch(planned: Trial): void {
     const { pool, scratch } = this.settings;
     const { task } = planned;
-    const needsObject = task.objective === 'command' && task.snapshots === undefined;
+    const needsObject = task.objective === 'command';
     const trial = needsObject
       ? { ...planned, task: { ...task, object: scratch.objectFor(task.input) } }
       : planned;
@@ -101,13 +98,12 @@ export class Search {
     const result = await outcome;
     if (signal.aborted) return;
     this.underway.shift();
-    const { unit, task, attempts } = trial;
+    const { unit, attempts } = trial;
     const isCounted = attempts.some(({ moves }) => moves.length > 0);
     let evaluations: Evaluation[] = [];
     try {
       if (!('functions' in result)) throw result;
-      if (task.snapshots === undefined) evaluations = await evaluator.evaluate(trial, result);
-      else this.takeSnapshots(trial, task.snapshots);
+      evaluations = await evaluator.evaluate(trial, result);
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof MirpipeError)) throw error;
@@ -118,21 +114,6 @@ export class Search {
     this.attempts += isCounted ? attempts.length : 0;
     // A new version has new moves.
     unit.promise ||= Number.MIN_VALUE;
-    this.removeStaleSnapshots();
     if ('functions' in result) await afterTrial(trial, result, evaluations);
-  }
-
-  private takeSnapshots({ unit, attempts }: Trial, folder: string): void {
-    this.staleSnapshots.push(unit.snapshots);
-    unit.snapshots = folder;
-    for (const { climber, parent } of attempts) climber.snapshotVersion = parent.number;
-  }
-
-  private removeStaleSnapshots(): void {
-    this.staleSnapshots = this.staleSnapshots.filter((folder) => {
-      const isRead = this.underway.some(({ trial }) => trial.reads === folder);
-      if (!isRead) rmSync(folder, { recursive: true, force: true });
-      return isRead;
-    });
   }
 }

@@ -1,15 +1,20 @@
 // The compiles that a search asks for, and what they tell it. All is plain data, which can cross threads.
 
 import type { DecisionDefinition } from '../pipeline/decision';
-import type { Answer, Objective, TunedModule, TunedSteps } from '../tuning-file/format';
+import type { Answer, DecisionReport, Features } from '../pipeline/report';
+import type { Objective, TunedModule, TunedSteps } from '../tuning-file/format';
 
-/** Stands for the passes on IR, which come before llc's first stop. */
-export const IR_STOP = -1;
-
-interface Task {
+/** A module to tune. */
+export interface Input {
+  /** Its file of IR, or the source that a build compiled. */
   readonly input: string;
-  /** The input as it was when the search began. */
+  /** Its IR, as it was when the search began. */
   readonly copy: string;
+  /** For a module of a build: the flags with which llc does what its compiler did. */
+  readonly flags?: readonly string[];
+}
+
+interface Task extends Input {
   readonly objective: Objective;
   /** Where to write the object file, for the user's command. */
   readonly object?: string;
@@ -22,23 +27,19 @@ export interface Experiment extends Task {
   readonly tunings: ReadonlyMap<string, TunedSteps>;
   /** The functions to report on; by default all. */
   readonly tests?: ReadonlyMap<string, Test>;
-  readonly from?: { readonly stop: number; readonly file: string };
-  /** A folder in which to keep the MIR at each stop, under the stop's number. */
-  readonly snapshots?: string;
 }
 
 export interface Test {
   /** Only a function that scores less needs to be described. */
   readonly toBeat: number;
-  /** By stop: a fingerprint which shows that the change has come to nothing, and the rest can be skipped. */
-  readonly deadEnds: readonly (string | undefined)[];
+  /** By step: a fingerprint which shows that the change has come to nothing, and the rest can be skipped. */
+  readonly deadEnds: Readonly<Record<string, string>>;
   /** The decisions whose features to report, each as its step's label, a space and its key. */
   readonly watched?: readonly string[];
 }
 
 export interface ExperimentResult {
   readonly functions: ReadonlyMap<string, Observation>;
-  readonly stops: number;
   /** Those of the experiment's optional steps that the presets lack. */
   readonly optionalSteps: readonly string[];
   readonly source: string;
@@ -48,20 +49,21 @@ export interface ExperimentResult {
 export interface Observation {
   /** Absent if it reached a dead end, or could not be measured. With a command, 0. */
   readonly score: number | undefined;
-  /** How many instructions it has. */
+  /** About how many instructions it has. */
   readonly weight: number;
-  /** Its fingerprint after each stop's passes. */
-  readonly states: readonly (string | undefined)[];
   /** Unless it has beaten its test, only those of optional steps. */
   readonly runs: readonly PassTrace[];
   /** Its tuning for the steps that ran, with fingerprints, and without what had no say. */
   readonly steps: TunedSteps;
-  readonly features: ReadonlyMap<string, DecisionRecord>;
+  readonly features: ReadonlyMap<string, Pick<DecisionReport, 'features' | 'candidates' | 'proposed'>>;
 }
 
 export interface PassTrace {
   readonly label: string;
-  readonly stop: number;
+  /** It orders the steps and LLVM's passes. Those on IR that come before llc are below 0. */
+  readonly position: number;
+  /** Of the machine function as the pass got it. */
+  readonly fingerprint?: string;
   /** For an optional step: whether the function's tuning asks for it. */
   readonly optional: 'off' | 'on' | undefined;
   changed: boolean;
@@ -77,12 +79,10 @@ export interface Question {
   readonly candidates: number;
   /** What it shares with the questions that are likely to go the same way. */
   readonly trait: string;
-}
-
-export interface DecisionRecord {
-  /** The pass's own verdict. */
-  readonly proposed: Answer;
-  readonly features: Readonly<Record<string, string | number | boolean>>;
+  /** Where the verdict takes effect, if that is not where its step is. */
+  readonly position?: number;
+  /** For a priority: what it could be ordered by. */
+  readonly features?: Features;
 }
 
 /** What `mirpipe compile` would do, given a tuning file with this module. */

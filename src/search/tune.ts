@@ -9,6 +9,7 @@ import { identity, STANDARD_STREAM } from '../support/links';
 import { seededRandom } from '../support/random';
 import type { Objective } from '../tuning-file/format';
 import { withPassesOf } from '../tuning-file/load';
+import { captureBuild } from './capture';
 import { Command } from './command';
 import { type Confirmed, Confirmer } from './confirm';
 import { type Evaluator, FunctionEvaluator, ProgramEvaluator } from './evaluators';
@@ -19,6 +20,7 @@ import {
   checkOptions,
   DEFAULT_SECONDS,
   DEFAULT_TUNING_FILE,
+  type TunedFileReport,
   type TuneOptions,
   type TuneProgress,
   type TuneReport,
@@ -27,6 +29,7 @@ import { TaskError, TaskPool } from './pool';
 import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
+import type { Input } from './tasks';
 import { Unit } from './unit';
 
 /** A long search saves what it has this often, unless that would take over a tenth of its time. */
@@ -54,7 +57,7 @@ export async function tune(host: Host, options: TuneOptions): Promise<TuneReport
     ...unused,
   });
   earlier?.checkAgainst(session.pipeline);
-  const inputs = (await planJobs(session)).map(({ input }) => input);
+  const inputs = options.build ? [] : (await planJobs(session)).map(({ input }) => input);
   if (inputs.includes(STANDARD_STREAM))
     throw new UsageError('standard input cannot be tuned, as entries name their file');
   const taken = new Set(inputs.map(identity));
@@ -75,19 +78,27 @@ export async function tune(host: Host, options: TuneOptions): Promise<TuneReport
 }
 
 /** The labels of the steps that the presets let a search add. */
-function optionalStepsOf({ config, pipeline }: Session): string[] {
+function optionalStepsOf({ config, pipeline }: Session, hasIr: boolean): string[] {
   const presets = config.passes ? [] : (config.presets ?? ['llvm']).map((name) => pipeline.presets.get(name));
-  const lists = presets.flatMap(({ spares = {} }) => Object.entries(spares));
+  const lists = presets
+    .flatMap(({ spares = {} }) => Object.entries(spares))
+    .filter(([stage]) => hasIr || stage !== 'ir');
   return [...new Set(lists.flatMap(([stage, names]) => names.map((name) => `${name}@${stage}`)))];
 }
+
+/** A file of IR has no copy until it is read. */
+type Named = Input | { readonly input: string };
 
 /** One call of `tune`: the first compiles, the search within its budget, and the saving of what it finds. */
 class TuneJob {
   private readonly stopper = new AbortController();
   private readonly command: Command | undefined;
   private readonly confirmer: Confirmer;
-  private readonly errors = new Map<string, string>();
+  private readonly errors = new Map<Named, string>();
+  /** The time that a build takes is not counted. */
+  private searchStart = 0;
   private timer: NodeJS.Timeout | undefined;
+  private inputs: readonly Named[] = [];
   private units: Unit[] = [];
   private evaluator: Evaluator | undefined;
   private search: Search | undefined;
@@ -107,11 +118,12 @@ class TuneJob {
 
   async run(inputs: readonly string[]): Promise<TuneReport> {
     const { options, stopper } = this;
+    this.inputs = inputs.map((input) => ({ input }));
     const interrupt = () => this.stop('signal');
     options.signal?.addEventListener('abort', interrupt);
     if (options.signal?.aborted) interrupt();
     try {
-      await this.explore(inputs);
+      await this.explore();
     } catch (error) {
       await sleep(SIGNAL_MILLISECONDS);
       if (!stopper.signal.aborted) throw error;
@@ -122,13 +134,16 @@ class TuneJob {
     const isSpent = this.search !== undefined && this.search.trials === options.trials;
     const endedBy = stopper.signal.reason ?? (isSpent ? 'trials' : 'exhaustion');
     this.tell('confirming');
-    return this.report(inputs, await this.save(), endedBy);
+    return this.report(await this.save(), endedBy);
   }
 
-  private async explore(inputs: readonly string[]): Promise<void> {
+  private async explore(): Promise<void> {
     const { options, pool, scratch, store, command } = this;
     const { signal } = this.stopper;
     const log = options.export === undefined ? undefined : new DecisionLog(options.export);
+    if (options.build) this.inputs = await captureBuild(this.session, options.build, scratch, signal);
+    const { inputs } = this;
+    this.searchStart = Date.now();
     this.setDeadline(0);
     this.tell('starting');
     const statistics = new MoveStatistics();
@@ -142,7 +157,7 @@ class TuneJob {
     [this.units, this.evaluator] = [units, evaluator];
     if (units.length === 0) return;
     // Confirming compiles every module once or twice, as the survey did.
-    const surveyMilliseconds = Date.now() - this.start;
+    const surveyMilliseconds = Date.now() - this.searchStart;
     this.setDeadline(surveyMilliseconds);
     const interval = Math.max(SAVE_MILLISECONDS, 10 * surveyMilliseconds);
     let lastSave = Date.now();
@@ -174,29 +189,33 @@ class TuneJob {
   }
 
   /** Compiles a module with no tuning, to learn what its passes ask. */
-  private async survey(input: string, statistics: MoveStatistics): Promise<Unit | undefined> {
+  private async survey(named: Named, statistics: MoveStatistics): Promise<Unit | undefined> {
     const { scratch, objective, session } = this;
     const { signal } = this.stopper;
+    const { input } = named;
     try {
-      const file = { input, copy: scratch.write('input', await readBytes(input)) };
+      const file =
+        'copy' in named
+          ? named
+          : Object.assign(named, { copy: scratch.write('input', await readBytes(input)) });
       signal.throwIfAborted();
-      const [snapshots, object] = [scratch.folderForSnapshots(), this.command && scratch.objectFor(input)];
-      const task = { kind: 'experiment', ...file, objective, tunings: new Map(), snapshots, object } as const;
+      const object = this.command && scratch.objectFor(input);
+      const task = { kind: 'experiment', ...file, objective, tunings: new Map(), object } as const;
       const { functions, ...survey } = (
         await Promise.all([
           this.confirmer.build(file),
-          this.pool.perform({ ...task, optionalSteps: optionalStepsOf(session) }),
+          this.pool.perform({ ...task, optionalSteps: optionalStepsOf(session, !this.options.build) }),
         ])
       )[1];
       const climbers = Array.from(functions)
         .filter(([, { score }]) => score !== undefined)
         .map(([name, seen]) => new HillClimber(name, seen, session, statistics));
-      return Object.assign(new Unit(file, objective, survey, climbers, snapshots), { object });
+      return Object.assign(new Unit(file, objective, survey, climbers), { object });
     } catch (error) {
       if (error instanceof UsageError) throw error;
       await sleep(SIGNAL_MILLISECONDS);
       if (!signal.aborted)
-        this.errors.set(input, error instanceof TaskError ? error.message : describeFailure(input, error));
+        this.errors.set(named, error instanceof TaskError ? error.message : describeFailure(input, error));
       return undefined;
     }
   }
@@ -204,7 +223,7 @@ class TuneJob {
   /** `reserve` is the time to leave for confirming, up to half of what there is. */
   private setDeadline(reserve: number): void {
     const { seconds = this.options.trials === undefined ? DEFAULT_SECONDS : Infinity } = this.options;
-    const left = this.start + 1000 * seconds - Date.now();
+    const left = this.searchStart + 1000 * seconds - Date.now();
     clearTimeout(this.timer);
     if (left < LONGEST_TIMER)
       this.timer = setTimeout(() => this.stop('time'), Math.max(1, left - Math.min(reserve, left / 2)));
@@ -227,17 +246,13 @@ class TuneJob {
     this.options.onProgress?.({ phase, trials: this.search?.trials ?? 0, before, after });
   }
 
-  private report(
-    inputs: readonly string[],
-    confirmed: Confirmed[],
-    endedBy: TuneReport['endedBy'],
-  ): TuneReport {
+  private report(confirmed: Confirmed[], endedBy: TuneReport['endedBy']): TuneReport {
     const { trials = 0, attempts = 0, failures = [] } = this.search ?? {};
-    const results = new Map(
+    const results = new Map<Named, Partial<TunedFileReport>>(
       confirmed.flatMap(({ units, modules, before, after }) =>
         units.map(({ file, climbers }, index) => {
           const counts = { functions: climbers.length, tuned: modules[index].functions.length };
-          return [file.input, { ...counts, ...(!this.command && { before, after }) }] as const;
+          return [file, { ...counts, ...(!this.command && { before, after }) }] as const;
         }),
       ),
     );
@@ -249,7 +264,11 @@ class TuneJob {
       trials,
       attempts,
       endedBy,
-      files: inputs.map((input) => ({ input, error: this.errors.get(input), ...results.get(input) })),
+      files: this.inputs.map((file) => ({
+        input: file.input,
+        error: this.errors.get(file),
+        ...results.get(file),
+      })),
       failures: [...failures, ...this.confirmer.failures],
       milliseconds: Date.now() - this.start,
     };

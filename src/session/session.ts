@@ -103,6 +103,12 @@ export function withoutPasses(session: Session): Session {
   return {
     ...session,
     pipeline,
-    driver: new Driver(pipeline, { ...session.driver.settings, steps: [], irSteps: [] }),
+    driver: new Driver(pipeline, {
+      ...session.driver.settings,
+      steps: [],
+      irSteps: [],
+      tuner: undefined,
+      details: new Set(),
+    }),
   };
 }

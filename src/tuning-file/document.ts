@@ -2,7 +2,8 @@ import type { ValidateFunction } from 'ajv';
 import { createAjv } from '../config/ajv';
 import { findFault } from '../config/schema-errors';
 import type { DecisionDefinition } from '../pipeline/decision';
-import { isSkippable, type Pass } from '../pipeline/pass';
+import { llvmPassAt } from '../pipeline/llvm-decisions';
+import { type Asker, isSkippable, type Pass } from '../pipeline/pass';
 import type { Pipeline } from '../pipeline/pipeline';
 import { getOrCreate } from '../support/collections';
 import { LocatedUsageError, SourceError } from '../support/errors';
@@ -12,7 +13,7 @@ import { decisionOf, FORMAT_VERSION, isTunable, passOf, SCHEMA, type TunedStep, 
 
 type Keys = readonly (string | number)[];
 
-const LABEL = /@(ir|ssa|allocated|framed)(#[1-9]\d*)?$/;
+const LABEL = /@(ir|ssa|unallocated|allocated|framed)(#[1-9]\d*)?$/;
 
 const isPlace = (value: unknown) => Number.isInteger(value) && (value as number) >= 0;
 
@@ -65,6 +66,13 @@ export class TuningDocument {
   }
 
   private checkStep({ passes }: Pipeline, label: string, step: TunedStep, at: Keys): void {
+    const ofLlvm = llvmPassAt(label);
+    if (ofLlvm && (step.skip !== undefined || step.options))
+      this.fail(at, `only the decisions of LLVM's '${ofLlvm.name}' can be tuned`);
+    this.checkAnswers(ofLlvm ?? this.checkPass(passes, label, step, at), step, at);
+  }
+
+  private checkPass(passes: Pipeline['passes'], label: string, step: TunedStep, at: Keys): Pass {
     const [, stage] = LABEL.exec(label) ?? [];
     if (stage === undefined) this.fail(at, "expected a pass and its stage, as in 'machine-sink@ssa'");
     const name = passOf(label);
@@ -80,7 +88,10 @@ export class TuningDocument {
       const validate = getOrCreate(this.optionValidators, pass, () => createAjv().compile(schema));
       this.validate(validate, step.options, [...at, 'options']);
     }
-    const { decisions = {} } = pass;
+    return pass;
+  }
+
+  private checkAnswers({ name, decisions = {} }: Asker, step: TunedStep, at: Keys): void {
     for (const [key, answer] of Object.entries(step.decisions ?? {})) {
       const decision = decisionOf(key);
       const fail = (message: string) => this.fail([...at, 'decisions', key], message);

@@ -3,10 +3,11 @@
 
 import { createHash } from 'node:crypto';
 import type { IrRoutine } from '../ir/code/routine';
+import type { EmbeddedFunction } from '../ir/function';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import type { Operand } from '../machine/operand';
-import { Trait } from '../machine/target/opcode';
+import { isCode } from '../pipeline/features';
 import type { AnyFunction } from '../pipeline/hooks';
 import { getOrCreate } from '../support/collections';
 
@@ -20,9 +21,9 @@ export function fingerprintOf(fn: AnyFunction): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
-/** `-g` brings unwind directives too, in a function that has none without it. */
-export function isCode(instr: Instr): boolean {
-  return !instr.has(Trait.debug | Trait.position);
+/** LLVM's own passes are known by the function's IR, as LLVM takes it up. */
+export function fingerprintForLlvm({ module, name }: EmbeddedFunction): string {
+  return module.answer({ kind: 'hash', name }) ?? '';
 }
 
 function describeMir(fn: MachineFunction, numberOf: Numbering): string {

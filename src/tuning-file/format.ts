@@ -3,8 +3,10 @@
 import type { Config } from '../config/config';
 import type { OptionValues } from '../pipeline/options';
 import type { Pass } from '../pipeline/pass';
+import type { Answer } from '../pipeline/report';
 
-export const FORMAT_VERSION = 1;
+/** Version 2 added the steps of LLVM's own passes, so a file of version 1 is read as it is. */
+export const FORMAT_VERSION = 2;
 
 export type Objective = 'size' | 'cost' | 'command';
 
@@ -45,9 +47,6 @@ export interface TunedStep {
   /** By the decision's name and its subject, as in `sink: bb.0[3] ADD32rr, bb.0, bb.2`. */
   readonly decisions?: Readonly<Record<string, Answer>>;
 }
-
-/** A verdict. Candidates are given by their places in the list that the pass offers, from 0. */
-export type Answer = boolean | number | readonly number[];
 
 const text = { type: 'string' };
 const listOf = (items: object) => ({ type: 'array', items });

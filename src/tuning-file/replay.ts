@@ -1,13 +1,15 @@
 import path from 'node:path';
 import { architectureOf } from '../machine/target/subtarget';
+import { decode } from '../pipeline/answers';
 import type { AnyFunction } from '../pipeline/hooks';
+import { type LlvmFacts, llvmLabelOf, llvmPassAt } from '../pipeline/llvm-decisions';
+import type { Asker } from '../pipeline/pass';
 import type { Step } from '../pipeline/schedule';
 import { labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
 import { getOrCreate } from '../support/collections';
 import { identity } from '../support/links';
-import { decode } from './answers';
-import { fingerprintOf } from './fingerprint';
-import type { TunedFunction, TunedModule } from './format';
+import { fingerprintForLlvm, fingerprintOf } from './fingerprint';
+import { decisionOf, type TunedFunction, type TunedModule, type TunedStep } from './format';
 import { Subjects } from './subjects';
 
 /**
@@ -16,6 +18,7 @@ import { Subjects } from './subjects';
  */
 export class Replay implements Tuner {
   readonly optionalSteps: readonly string[];
+  readonly llvmSteps: readonly string[];
   private readonly byName = new Map<string, (readonly [TunedModule, TunedFunction])[]>();
   private readonly sources: Set<string>;
 
@@ -30,6 +33,8 @@ export class Replay implements Tuner {
       for (const fn of module.functions) getOrCreate(this.byName, fn.name, () => []).push([module, fn]);
     this.sources = new Set(modules.map(({ source }) => source));
     this.optionalSteps = [...new Set(modules.flatMap(({ spares = [] }) => spares))];
+    const labels = modules.flatMap(({ functions }) => functions.flatMap(({ steps }) => Object.keys(steps)));
+    this.llvmSteps = [...new Set(labels)].filter(llvmPassAt);
   }
 
   /** The path comes first, as two files may have been compiled from sources of one name, each in its own folder. */
@@ -49,22 +54,13 @@ export class Replay implements Tuner {
 
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {
     const untuned = step.isOptional ? { skips: true } : undefined;
-    const namesakes = this.byName.get(fn.name);
-    if (!namesakes) return untuned;
+    if (!this.byName.has(fn.name)) return untuned;
     const ir = fn.isIr ? fn.module : fn.ir?.module;
     const source = ir?.sourceName ?? (fn.isIr ? fn.module.source.path : '');
     const triple = fn.isIr ? (this.mtriple ?? fn.module.triple) : fn.target.subtarget.triple;
-    const label = labelOf(fn, step);
-    const entries = namesakes.flatMap(
-      ([module, { steps }]) => (isFor(module, triple) && this.isFrom(module, source) && steps[label]) || [],
-    );
-    if (entries.length === 0) return untuned;
-
-    const fingerprint = fingerprintOf(fn);
-    const entry = entries.find((other) => other.fingerprint === fingerprint);
-    // In a source that the file does not know, the function may be a stranger that only has the same name.
-    if (!entry)
-      return this.areOwn || this.sources.has(source) ? { ...untuned, outcome: 'outdated' } : untuned;
+    const entry = this.find({ name: fn.name, source, triple }, labelOf(fn, step), () => fingerprintOf(fn));
+    if (!entry) return untuned;
+    if (entry === 'outdated') return { ...untuned, outcome: entry };
     const { skip, options, decisions } = entry;
     const subjects = decisions && new Subjects(fn);
     return {
@@ -73,6 +69,34 @@ export class Replay implements Tuner {
       options,
       answer: subjects && ((asked) => decode(step.pass, asked, decisions[subjects.keyOf(asked)])),
     };
+  }
+
+  overridesForLlvm({ fn, target }: LlvmFacts, pass: Asker): Overrides | undefined {
+    if (!this.byName.has(fn.name)) return undefined;
+    const wanted = { name: fn.name, source: fn.module.sourceName ?? '', triple: target.subtarget.triple };
+    const entry = this.find(wanted, llvmLabelOf(pass.name), () => fingerprintForLlvm(fn));
+    if (!entry || entry === 'outdated') return entry && { outcome: entry };
+    const { decisions = {} } = entry;
+    return {
+      outcome: 'replayed',
+      decisions: [...new Set(Object.keys(decisions).map(decisionOf))],
+      answer: (asked) => decode(pass, asked, decisions[asked.key ?? '']),
+    };
+  }
+
+  private find(
+    { name, source, triple }: { name: string; source: string; triple: string | undefined },
+    label: string,
+    takeFingerprint: () => string,
+  ): TunedStep | 'outdated' | undefined {
+    const entries = (this.byName.get(name) ?? []).flatMap(
+      ([module, { steps }]) => (isFor(module, triple) && this.isFrom(module, source) && steps[label]) || [],
+    );
+    if (entries.length === 0) return undefined;
+    const fingerprint = takeFingerprint();
+    // In a source that the file does not know, the function may be a stranger that only has the same name.
+    const isKnown = this.areOwn || this.sources.has(source);
+    return entries.find((other) => other.fingerprint === fingerprint) ?? (isKnown ? 'outdated' : undefined);
   }
 
   /** A source that the file does not know may have moved, so its name is enough. */

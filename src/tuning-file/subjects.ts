@@ -5,9 +5,9 @@ import { Block } from '../machine/block';
 import { Instr } from '../machine/instr';
 import { RegisterOperand } from '../machine/operand';
 import { PhysicalRegister } from '../machine/target/registers';
+import { isCode, isRecord, opcodeOf } from '../pipeline/features';
 import type { AnyFunction } from '../pipeline/hooks';
 import type { Asked } from '../pipeline/tuner';
-import { isCode } from './fingerprint';
 
 /** How many items of a list are named. */
 const MOST_ITEMS = 3;
@@ -63,13 +63,4 @@ export class Subjects {
     const others = value.length - (items === '' ? 0 : MOST_ITEMS);
     return `(${items}${others > 0 ? `${items && ' '}+${others}` : ''})`;
   }
-}
-
-export function opcodeOf(instr: Instr | IrInstr): string {
-  return instr instanceof Instr ? instr.opcode.name : instr.opcode;
-}
-
-/** Whether it is an object literal, of this realm or another. */
-export function isRecord(value: object): boolean {
-  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) === null;
 }

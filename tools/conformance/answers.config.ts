@@ -24,7 +24,7 @@ const ANSWERS = {
 export const overruleEverything = definePlugin({
   name: 'overrule-everything',
   apply(pipeline) {
-    for (const pass of pipeline.passes.all) {
+    for (const pass of pipeline.askers) {
       for (const [name, { kind }] of Object.entries(pass.decisions ?? {})) {
         pipeline.anyDecision(pass.name, name).tap('overrule-everything', ANSWERS[kind]);
       }

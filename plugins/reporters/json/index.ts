@@ -3,10 +3,12 @@ import { outputOption } from '../output-option';
 
 /** Other reporters may have asked for more detail, which must not change this one's output. */
 function describe({ cost: _cost, demangled, ...fn }: FunctionReport, isTrace = false) {
-  const passes = fn.passes.map(({ snapshots: _text, listings: _data, remarks = [], ...pass }) => ({
-    ...pass,
-    remarks: remarks.map(({ instrId: _id, ...remark }) => remark),
-  }));
+  const passes = fn.passes.map(
+    ({ snapshots: _text, listings: _data, decisions: _decisions, remarks = [], ...pass }) => ({
+      ...pass,
+      remarks: remarks.map(({ instrId: _id, ...remark }) => remark),
+    }),
+  );
   return { ...fn, ...(isTrace && { demangled }), passes };
 }
 

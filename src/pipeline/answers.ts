@@ -1,17 +1,17 @@
-// Verdicts hold live blocks and registers. A tuning file has their places among the candidates instead.
+// Verdicts hold live blocks and registers. Reports and tuning files have their places among the candidates instead.
 
 import { isDeepStrictEqual } from 'node:util';
-import type { Pass } from '../pipeline/pass';
-import type { Asked } from '../pipeline/tuner';
-import type { Answer } from './format';
+import type { Asker } from './pass';
+import type { Answer } from './report';
+import type { Asked } from './tuner';
 
 /** What a choice or an order picks from. Undefined for other kinds of decision. */
-export function candidatesOf(pass: Pass, { decision, question, proposed }: Asked): unknown[] | undefined {
+export function candidatesOf(pass: Asker, { decision, question, proposed }: Asked): unknown[] | undefined {
   const kind = pass.decisions?.[decision].kind;
   return (kind === 'choice' ? question.candidates : kind === 'order' ? proposed : undefined) as never;
 }
 
-export function encode(pass: Pass, asked: Asked, verdict: unknown): Answer {
+export function encode(pass: Asker, asked: Asked, verdict: unknown): Answer {
   const candidates = candidatesOf(pass, asked);
   if (!candidates) return verdict as Answer;
   const isOrder = candidates === asked.proposed;
@@ -21,7 +21,7 @@ export function encode(pass: Pass, asked: Asked, verdict: unknown): Answer {
 }
 
 /** The verdict that an answer stands for, unless it is the verdict already, or names a candidate that is not there. */
-export function decode(pass: Pass, asked: Asked, answer: Answer | undefined): unknown {
+export function decode(pass: Asker, asked: Asked, answer: Answer | undefined): unknown {
   if (answer === undefined || isDeepStrictEqual(answer, encode(pass, asked, asked.verdict))) return undefined;
   const candidates = candidatesOf(pass, asked);
   if (!candidates) return answer;
