@@ -38,18 +38,19 @@ export function refuseUndefinedReads(fn: MachineFunction): void {
 
 function step(instr: Instr, live: LiveUnits, found: RegisterOperand[]): void {
   const { operands, bundled } = instr;
+  let flags = 0;
   for (let index = 0; index < operands.length; index++) {
     const use = operands[index];
-    if (use.kind !== 'register' || use.reg.isVirtual || !use.readsRegister || live.overlaps(use.reg))
-      continue;
-    if (!isExcused(use, use.reg)) found.push(use);
+    if (use.kind !== 'register' || use.reg.isVirtual || use.reg.isNone) continue;
+    flags |= use.flags;
+    if (use.readsRegister && !live.overlaps(use.reg) && !isExcused(use, use.reg)) found.push(use);
   }
-  for (let index = 0; index < operands.length; index++) {
+  for (let index = 0; flags & ENDS_LIFE && index < operands.length; index++) {
     const operand = operands[index];
     if (operand.kind === 'register' && operand.flags & ENDS_LIFE && !operand.reg.isVirtual)
       live.delete(operand.reg);
   }
-  addResults(instr, live);
+  if (flags & RegisterFlag.def) addResults(instr, live);
   for (let index = 0; index < bundled.length; index++) addResults(bundled[index], live);
 }
 
@@ -62,7 +63,7 @@ function addResults({ operands }: Instr, live: LiveUnits): void {
 
 function isExcused({ instr }: RegisterOperand, reg: PhysicalRegister): boolean {
   const { fn } = instr;
-  if (reg.isNone || fn.get(physicalRegisters).isReserved(reg)) return true;
+  if (fn.get(physicalRegisters).isReserved(reg)) return true;
   // A wider register that the instruction also reads answers for its parts.
   const isWider = ({ reg: other, isImplicit }: RegisterOperand) =>
     isImplicit && !other.isVirtual && other !== reg && reg.units.every((unit) => other.units.includes(unit));
