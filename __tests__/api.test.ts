@@ -17,7 +17,7 @@ test('mirpipe exports these values, and no others', () => {
   const names = `
     Effect Instr LiveUnits MirpipeError SourceError UsageError Webs addIncoming addIrPhi aliasing
     blockOperand check choice compile conventionOf createPhi cycles dataFlow defOf defineAnalysis
-    defineConfig definePass definePlugin disjointRanges dominators exitOf forgetDebugUses frameBlocks
+    defineConfig definePass definePlugin disjointRanges dominators exec exitOf forgetDebugUses frameBlocks
     frequencies hasEffect immediate incomingOf inferredRegisterRules loadConfig makeUndefined
     needsFramePointer onlyComputes opposites ordering ordinaryBranches physicalRegisters pooledConstant
     postDominators preservedBy pressure quantity readTables realignsStack recomputeLiveIns

@@ -11,7 +11,6 @@ import { benchCheck, benchIr, benchSmallFiles } from './other-work';
 import { benchPasses, benchTargets } from './passes';
 import { benchScaling } from './scaling';
 import type { Selection } from './selection';
-import { benchThreads } from './threads';
 import { benchTune } from './tune';
 import { benchWatch } from './watch';
 
@@ -27,7 +26,6 @@ const SPEED: Benchmarks = {
   scaling: benchScaling,
   watch: benchWatch,
   compile: benchCompile,
-  threads: benchThreads,
 };
 
 const BENCHMARKS: Benchmarks = {

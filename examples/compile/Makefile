@@ -1,25 +1,18 @@
-# Builds a C and C++ program through `mirpipe compile`. Run `make && build/words`.
+# An ordinary Makefile, which knows nothing of mirpipe. Run `npx mirpipe exec -- make && build/words`.
 
 CC = clang-22
 CXX = clang++-22
-CFLAGS = -O2 -g
-# In a project of your own: npx mirpipe
-MIRPIPE ?= node ../../dist/cli.js
+CFLAGS = -O2 -g -Wall -Werror
 
-OBJECTS = build/main.o build/parse.o build/hash.o
+build/words: build/main.o build/parse.o build/hash.o
+	$(CXX) $(CFLAGS) $(LDFLAGS) $^ -o $@
 
-build/words: $(OBJECTS)
-	$(CXX) $^ -o $@
+# mirpipe adds the configuration and the plugin to each depfile, so editing either rebuilds the objects.
+build/%.o: %.c | build
+	$(CC) $(CFLAGS) -MMD -MP -c $< -o $@
 
-build/%.ll: %.c | build
-	$(CC) $(CFLAGS) -S -emit-llvm -MMD -MF $@.d $< -o $@
-
-build/%.ll: %.cpp | build
-	$(CXX) $(CFLAGS) -S -emit-llvm -MMD -MF $@.d $< -o $@
-
-# The depfile names the configuration and the plugin, so editing either rebuilds the objects.
-build/%.o: build/%.ll
-	$(MIRPIPE) compile $< -o $@ --depfile $@.d
+build/%.o: %.cpp | build
+	$(CXX) $(CFLAGS) -MMD -MP -c $< -o $@
 
 build:
 	mkdir -p $@
@@ -28,5 +21,4 @@ clean:
 	rm -rf build
 
 .PHONY: clean
-.SECONDARY:
 -include $(wildcard build/*.d)

@@ -1,4 +1,4 @@
 import { defineConfig } from 'mirpipe';
 import keepLoadsEarly from '../heuristic/keep-loads-early';
 
-export default defineConfig({ passes: ['machine-sink'], plugins: [keepLoadsEarly], reporters: [] });
+export default defineConfig({ passes: ['machine-sink'], plugins: [keepLoadsEarly] });

@@ -3,6 +3,7 @@
 import type { FunctionCheck } from '../check/files';
 import type { CompileOptions } from '../compile/compile';
 import type { Config } from '../config/config';
+import type { ExecOptions, ExecReport } from '../exec/exec';
 import type { FunctionReport, RunReport } from '../pipeline/report';
 import { isWorkOnIr, runSession, transformIr } from '../run/run';
 import type { TuneOptions, TuneReport } from '../search/options';
@@ -24,6 +25,19 @@ export async function run(config: Config): Promise<RunReport> {
 /** Does what `mirpipe compile` does. If it fails, the report's one file has an `error`. */
 export async function compile(options: CompileOptions): Promise<RunReport> {
   return (await import('../compile/compile')).compileInSession(await openSession(host, options), options);
+}
+
+/** Does what `mirpipe exec` does. The report has the command's exit status. */
+export async function exec({
+  command,
+  cwd,
+  env,
+  stdio,
+  signal,
+  ...config
+}: ExecOptions): Promise<ExecReport> {
+  const { execInSession } = await import('../exec/exec');
+  return execInSession(await openSession(host, config), command, { cwd, env, stdio, signal });
 }
 
 /** Does what `mirpipe tune` does. A file that fails has an `error` in the report; the others are still tuned. */

@@ -94,7 +94,7 @@ export function addRunFlags(command: Command): Command {
     )
     .option('--out-dir <folder>', 'where the results of several files go')
     .option('--depfile <file>', 'write what the results depend on, for Make or Ninja')
-    .option('-j, --jobs <count>', 'the most threads to use (default: half the cores)', parseCount);
+    .option('-j, --jobs <count>', "the most threads for a build's compiles; files take one", parseCount);
   return addPipelineFlags(command)
     .option('--reprint', "print every function's body from the model")
     .option('--simplify-mir', 'leave out what a reader can infer');

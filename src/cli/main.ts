@@ -29,9 +29,11 @@ function createProgram(finish: (status: number) => void): Command {
     finish(await (await import('./run')).runCommand(files, flags)),
   );
 
-  addRunFlags(program.command('watch').description('run again whenever an input or a plugin changes')).action(
-    async (files, flags) => (await import('./watch')).watchCommand(files, flags),
-  );
+  addRunFlags(
+    program
+      .command('watch')
+      .description("run again, or run the build after '--', whenever a plugin changes or an input does"),
+  ).action(async (files, flags) => (await import('./watch')).watchCommand(files, flags));
 
   addCompileFlags(
     program.command('compile').description('compile LLVM IR with llc, running passes in place of its own'),

@@ -12,9 +12,9 @@ export interface Figures {
 
 /** `bytes` is what the request made. MIR has no size. */
 export async function measureSize(
-  { llvm, product, signal }: LlcRequest,
+  { llvm, product, signal }: Pick<LlcRequest, 'llvm' | 'product' | 'signal'>,
   bytes: Buffer,
-  { triple, cpu, features }: MachineDescription,
+  { triple, cpu, features }: Pick<MachineDescription, 'triple' | 'cpu' | 'features'>,
 ): Promise<CodeSize | undefined> {
   if (product === 'mir') return undefined;
   const assembling = ['-filetype=obj', `-triple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`];

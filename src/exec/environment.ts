@@ -33,7 +33,7 @@ export function environmentFor(given: NodeJS.ProcessEnv, interception: Intercept
 }
 
 /** An llc or lld that is named by its path is not found through a shim. */
-export function withLoader([program, ...args]: readonly string[], { library }: Loader): string[] {
+export function withLoader([program, ...args]: readonly string[], library: string): string[] {
   const tool = program.includes('/') ? toolOf(program) : undefined;
   if (tool === 'llc') return [program, `-load=${library}`, ...args];
   if (tool === 'lld') return [program, ...args, `--load-pass-plugin=${library}`, '--thinlto-cache-dir='];

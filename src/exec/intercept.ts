@@ -17,7 +17,7 @@ import { prepareLoader } from './loader';
 
 /** What is done for one process of the build. */
 export interface Attendant {
-  /** Called for each module that it compiles. It must not reject. */
+  /** Called for each module that it compiles. If it rejects, the process is ended. */
   serve(pipes: Pipes): Promise<void>;
   /** Called once it has written its output, or died. A clang or llc waits for this, and fails if it throws. */
   finish?(): void | Promise<void>;
@@ -48,7 +48,7 @@ export async function intercept(command: readonly string[], options: InterceptOp
   try {
     const socket = await switchboard.open();
     const interception = { loader, socket, folder: folder.path, dependencies };
-    return await runCommand(withLoader(command, loader), {
+    return await runCommand(withLoader(command, loader.library), {
       ...options,
       env: environmentFor(env, interception),
     });
@@ -122,7 +122,14 @@ class Switchboard {
     const served: Promise<void>[] = [];
     const server = createServer((lifeline) => {
       lifelines.push(lifeline.on('error', () => {}));
-      acceptPipes(lifeline, (pipes) => served.push(attendant.serve(pipes)));
+      acceptPipes(lifeline, (pipes) =>
+        served.push(
+          attendant.serve(pipes).catch((error) => {
+            console.error(describeForBuild(error));
+            lifeline.destroy();
+          }),
+        ),
+      );
     });
     socket.write(`\0${bridge}\0${await this.listen(server, String(this.callCount++))}\0`);
     await ended;

@@ -30,7 +30,7 @@ const SOURCE = /\.(c|cc|cp|cpp|cxx|c\+\+|cppm|i|ii|m|mm|cl|cu|hip|ll|bc|mir)$/i;
 const MAKES_NO_CODE = ['-E', '-M', '-MM', '-fsyntax-only', '-emit-pch', '--version', '-version', '--help'];
 /** What Autoconf, CMake, Meson and hand-written `configure` scripts call their tests. */
 const PROBE =
-  /(^|\/)(conftest\w*\.[^/]+|ztest\d+\.c)$|\/CMakeFiles\/(CMakeTmp|CMakeScratch|\d[^/]*|ShowIncludes)\/|\/meson-private\//;
+  /(^|\/)(conftest\.\w+|ztest\d+\.c)$|\/CMakeFiles\/(CMakeTmp|CMakeScratch|[^/]+\/CompilerId\w+|ShowIncludes)\/|\/meson-private\//;
 
 /** `fields` are what bridge/loader/loader.cpp sends. */
 export function readInvocation([program, version, cwd, count, ...rest]: readonly string[]): Invocation {

@@ -127,7 +127,8 @@ async function build(
   await spawnTool(
     compiler,
     [...compileFlags, ...own, '-x', 'c++', '-', '-x', 'none', ...linkFlags, '-o', file],
-    { input, signal },
+    // Under `mirpipe exec`, this is no compile of the user's.
+    { input, signal, env: { CCC_OVERRIDE_OPTIONS: undefined } },
   ).catch((error) => {
     throw error instanceof ToolError
       ? new UsageError(`cannot build mirpipe's bridge for LLVM ${llvm.version}: ${error.message}`)

@@ -1,4 +1,4 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UsageError } from '../support/errors';
 import { spawnTool } from './spawn';
@@ -81,8 +81,15 @@ async function identify(llc: string): Promise<Llvm> {
   return new Llvm(llc, version);
 }
 
+/** As a shell finds it. */
+export function findOnPath(name: string): string | undefined {
+  return findProgram(name, name.includes('/') ? [''] : searchPath());
+}
+
+/** Without the shims that `mirpipe exec` puts in front of LLVM's tools. */
 function searchPath(): string[] {
-  return (process.env.PATH ?? '').split(path.delimiter).filter(Boolean);
+  const folders = (process.env.PATH ?? '').split(path.delimiter);
+  return folders.filter((folder) => folder !== '' && !existsSync(path.join(folder, 'mirpipe-shim')));
 }
 
 function findProgram(name: string, folders: readonly string[]): string | undefined {

@@ -16,21 +16,14 @@ import { identity, STANDARD_STREAM } from '../support/links';
 import type { Source } from '../support/source';
 import { isIr, planJobs, staysIr } from './plan';
 import { isTest, withoutComments } from './test-comments';
-import { countWorkers } from './threads';
 
 export async function runSession(session: Session): Promise<RunReport> {
   const jobs = await planJobs(session);
-  const workerCount = countWorkers(session, jobs);
-  const pool = workerCount > 0 ? new (await import('./pool')).Pool(session, jobs, workerCount) : undefined;
-  try {
-    const report = await runJobs(session, jobs, async (job) =>
-      runJob(session, job, await (pool?.take(job) ?? readSource(job.input)), pool?.strategy),
-    );
-    await finishRun(session, report);
-    return report;
-  } finally {
-    await pool?.close();
-  }
+  const report = await runJobs(session, jobs, async (job) =>
+    runJob(session, job, await readSource(job.input)),
+  );
+  await finishRun(session, report);
+  return report;
 }
 
 export async function runJob(

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { canSpread, setupOf } from '../run/threads';
 import type { Session } from '../session/session';
+import { canSpread, setupOf } from '../session/threads';
 import { MirpipeError, UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
 import { TaskRunner } from './task-runner';

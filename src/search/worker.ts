@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Setup } from '../run/messages';
-import { openSetup } from '../run/worker';
 import type { Host } from '../session/session';
+import type { Setup } from '../session/threads';
+import { openSetup } from '../session/worker';
 import type { Request } from './pool';
 import { TaskRunner } from './task-runner';
 

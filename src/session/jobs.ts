@@ -25,11 +25,11 @@ export function checkDepfile(depfile: string | undefined, jobs: readonly Job[]):
 
 /** Calls `perform` on each job, between the hooks of a run. A job for which it throws has failed. */
 export async function runJobs(
-  { pipeline, config }: Session,
+  session: Session,
   jobs: readonly Job[],
   perform: (job: Job) => Promise<FileReport>,
 ): Promise<RunReport> {
-  const { hooks, passes } = pipeline;
+  const { hooks } = session.pipeline;
   const start = Date.now();
   await hooks.beforeRun.promise({ inputs: jobs.map((job) => job.input) });
   const files = [];
@@ -49,7 +49,18 @@ export async function runJobs(
     }
     files.push(file);
   }
-  const statistics = Object.fromEntries(passes.all.map((pass) => [pass.name, pass.statistics ?? {}]));
+  return reportOf(session, files, start);
+}
+
+/** `start` is when the run began. */
+export function reportOf(
+  { pipeline, config }: Session,
+  files: readonly FileReport[],
+  start: number,
+): RunReport {
+  const statistics = Object.fromEntries(
+    pipeline.passes.all.map((pass) => [pass.name, pass.statistics ?? {}]),
+  );
   const { tuning } = config;
   return { files, statistics, milliseconds: Date.now() - start, ...(tuning && { tuning }) };
 }

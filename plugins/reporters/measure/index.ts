@@ -13,7 +13,7 @@ export default definePlugin({
           type: 'integer',
           minimum: 0,
           default: 20,
-          description: 'The most functions to show of each file; those that differ most come first',
+          description: 'The most functions to show; those that differ most come first',
         },
         file: {
           type: 'string',
@@ -23,28 +23,45 @@ export default definePlugin({
       },
       async report(run, { options, log, write }) {
         const files = run.files.filter((file) => file.error === undefined);
-        for (const file of files) log(tabulate(file, options.rows));
-        if (options.file === '') return;
-        const measured = files.flatMap(({ input, measurements }) => {
+        const measured = files.flatMap(({ input, measurements }): Measured[] => {
           if (!measurements) return [];
           const { baseline, size, functions } = measurements;
-          return { input, baseline, size, cost: totalCost(functions), functions };
+          return [{ input, baseline, size, cost: add(functions.map(({ cost }) => cost)), functions }];
         });
+        for (const { input } of files.filter((file) => !file.measurements).slice(0, options.rows || 1))
+          log(`${input}: not measured, because ${whyUnmeasured(input)}`);
+        for (const baseline of ['llc', 'input']) {
+          const alike = measured.filter((file) => file.baseline === baseline);
+          if (alike.length > 0) log(tabulate(alike, options.rows));
+        }
+        if (options.file === '') return;
         await write(options.file, `${JSON.stringify({ version: 1, files: measured }, null, 2)}\n`);
       },
     });
   },
 });
 
-function totalCost(functions: readonly FunctionMeasurement[]): Comparison {
+type Measured = NonNullable<FileReport['measurements']> & { input: string; cost: Comparison };
+
+function whyUnmeasured(input: string): string {
+  return /\.(ll|bc)$/.test(input)
+    ? 'the result is IR; name a .mir file with -o'
+    : 'its result is IR, or it could not be compiled a second time';
+}
+
+function add(figures: readonly (Comparison | undefined)[]): Comparison {
   const sum = (side: keyof Comparison) =>
-    Number(functions.reduce((total, { cost }) => total + (cost?.[side] ?? 0), 0).toPrecision(12));
+    Number(figures.reduce((total, figure) => total + (figure?.[side] ?? 0), 0).toPrecision(12));
   return { baseline: sum('baseline'), result: sum('result') };
 }
 
-function tabulate({ input, measurements }: FileReport, mostRows: number): string {
-  if (!measurements) return `${input}: not measured, because the result is IR; name a .mir file with -o`;
-  const { baseline, size, functions } = measurements;
+function tabulate(files: readonly Measured[], mostRows: number): string {
+  const [{ baseline, input }] = files;
+  const isOne = files.length === 1;
+  const size = files.some((file) => file.size) ? add(files.map((file) => file.size)) : undefined;
+  const functions = files.flatMap((file) =>
+    isOne ? file.functions : file.functions.map((fn) => ({ ...fn, name: `${fn.name} (${file.input})` })),
+  );
   const gap = (figure: Comparison | undefined) => Math.abs(figure ? figure.result - figure.baseline : 0);
   const differing = functions
     .filter((fn) => gap(fn.size) + gap(fn.cost) > 0)
@@ -57,7 +74,7 @@ function tabulate({ input, measurements }: FileReport, mostRows: number): string
   const rows = [
     [...(size ? [baseline, 'bytes', 'change'] : []), baseline, 'cost', 'change', 'function'],
     ...differing.slice(0, mostRows).map(cellsOf),
-    cellsOf({ name: '(all)', size, cost: totalCost(functions) }),
+    cellsOf({ name: '(all)', size, cost: add(files.map(({ cost }) => cost)) }),
   ];
   const widths = rows[0].map((_, column) =>
     rows.reduce((most, row) => Math.max(most, row[column].length), 0),
@@ -67,7 +84,7 @@ function tabulate({ input, measurements }: FileReport, mostRows: number): string
   );
   const other = baseline === 'llc' ? "llc's" : 'the input';
   const shown = differing.length > mostRows ? `; the first ${mostRows} are shown` : '';
-  const heading = `${input}: ${differing.length} of ${plural(functions.length, 'function')} ${differing.length === 1 ? 'differs' : 'differ'} from ${other}`;
+  const heading = `${isOne ? input : plural(files.length, 'file')}: ${differing.length} of ${plural(functions.length, 'function')} ${differing.length === 1 ? 'differs' : 'differ'} from ${other}`;
   return [heading + shown, ...lines].join('\n');
 }
 
