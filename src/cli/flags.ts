@@ -41,6 +41,13 @@ export interface TuneFlags
   json?: boolean;
 }
 
+export interface ReduceFlags extends PipelineFlags {
+  output: string;
+  command?: string;
+  /** In seconds. */
+  timeout?: number;
+}
+
 /** The flags that say where the configuration and plugins are. */
 export function addConfigFlags(command: Command): Command {
   return command
@@ -57,12 +64,12 @@ export function addTargetFlags(command: Command): Command {
 }
 
 /** The flags that choose passes and say how they run. */
-function addPassFlags(command: Command): Command {
+function addPassFlags(command: Command, notWithPasses = ['preset']): Command {
   return addTargetFlags(command)
     .addOption(
       new Option('--passes <names>', "passes to run, in order, or 'none'")
         .argParser(parsePasses)
-        .conflicts('preset'),
+        .conflicts(notWithPasses),
     )
     .option('--preset <name>', "a preset to run (default: 'llvm')", appendNames)
     .option('--set <pass.option=value>', 'set an option of a pass, plugin or reporter', parseSetting)
@@ -126,6 +133,23 @@ export function addTraceFlags(command: Command): Command {
     .argument('[llc flags...]', "after '--', flags to give llc")
     .option('--against <llc>', "compare with another llc, other flags, or both, as in 'llc-21 -O3'");
   return addPipelineFlags(addCodeFlags(command));
+}
+
+/** Beside `--passes`, a preset gives only its options and heuristics. */
+export function addReduceFlags(command: Command): Command {
+  command
+    .argument('<file>', "a MIR file; '-' is standard input")
+    .requiredOption('-o, --output <file>', 'where the result goes')
+    .option(
+      '--command <command>',
+      'a shell command that is given a file, and exits with 0 if it is of interest',
+    )
+    .option(
+      '--timeout <duration>',
+      'how long the command, or the passes on a function, may take',
+      parseDuration,
+    );
+  return addPassFlags(command, []);
 }
 
 export function addTuneFlags(command: Command): Command {

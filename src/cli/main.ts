@@ -7,6 +7,7 @@ import {
   addCompileFlags,
   addConfigFlags,
   addExecFlags,
+  addReduceFlags,
   addRunFlags,
   addTargetFlags,
   addTraceFlags,
@@ -60,6 +61,19 @@ function createProgram(finish: (status: number) => void): Command {
     .option('--json', 'print JSON')
     .action(async (before, after, flags) =>
       finish(await (await import('./check')).checkCommand(before, after, flags)),
+    );
+
+  addReduceFlags(program.command('reduce').description('shrink a MIR file on which a pass fails')).action(
+    async (file, flags) => finish(await (await import('./reduce')).reduceCommand(file, flags)),
+  );
+
+  program
+    .command('update-test')
+    .description("write a MIR test's FileCheck lines from its RUN lines")
+    .argument('<files...>', 'the tests, which are changed in place')
+    .option('--llc <path>', 'the llc for RUN lines (default: the one on the PATH)')
+    .action(async (files, flags) =>
+      finish(await (await import('./update-test')).updateTestCommand(files, flags)),
     );
 
   program

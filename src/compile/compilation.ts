@@ -18,6 +18,7 @@ import type { KeptMir } from './kept-mir';
 import { LlvmDecisions, planDecisions } from './llvm-passes';
 import { Planner, type Stop } from './plan';
 import { Recorder, Recording, type Tracing } from './recording';
+import { savingFailure } from './saved-function';
 
 export interface CompilationOptions {
   /** Whether to estimate each function's cost, at the end of its way. */
@@ -174,7 +175,7 @@ export class Compilation implements ModuleHandler {
     subject?: MachineSubject,
   ): PassReport[] {
     this.options.keptMir?.add(this.pipeline.passes[at] ?? 'end', fn);
-    const reports = this.session.driver.run(fn, steps, subject);
+    const reports = savingFailure(this.session, fn, steps, () => this.session.driver.run(fn, steps, subject));
     for (const { pass } of steps) {
       const reason = reports.find((report) => report.pass === pass.name)?.skipped;
       if (reason && pass.isMandatory)

@@ -2,10 +2,9 @@ import { checkFunction } from '../check/function';
 import { describeSides, locateSides } from '../check/report';
 import { snapshot } from '../check/snapshot';
 import type { MachineFunction } from '../machine/function';
+import { withFault } from './fault';
 import type { Pass } from './pass';
 import type { PassReport } from './report';
-
-const HINT = "If the pass means to, give it changes: 'opcodes' or changes: 'behaviour'.";
 
 /**
  * Call it before a pass runs, and call what it returns if the pass changes the function. That throws
@@ -25,7 +24,8 @@ export function prepareCheck(
     if (verdict.verdict !== 'differs') return verdict;
     if (pass.changes === 'opcodes') return { verdict: 'unchecked', reason: 'the pass rewrites opcodes' };
     const error = `pass '${pass.name}' of plugin '${plugin}' changed what '${fn.name}' computes: ${verdict.reason}`;
-    const details = `${describeSides(locateSides(verdict))}\n${HINT}`;
-    throw Object.assign(fn.error(error, verdict.after.at), { details });
+    const details = describeSides(locateSides(verdict));
+    const fault = { pass: pass.name, foundBy: 'check', reason: verdict.reason } as const;
+    throw withFault(Object.assign(fn.error(error, verdict.after.at), { details }), fault);
   };
 }

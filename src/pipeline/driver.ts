@@ -1,6 +1,7 @@
 import { type Problem, verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
 import type { prepareCheck } from './check';
+import { withFault } from './fault';
 import type { AnyFunction } from './hooks';
 import { MachineSubject } from './machine-subject';
 import { type OptionValues, withDefaults } from './options';
@@ -131,7 +132,11 @@ export class Driver {
         earlier.length === 0
           ? `${culprit} broke '${fn.name}' at ${describeProblem(problem)}`
           : `'${fn.name}' was malformed before ${culprit} (${earlier[0].message}), and now is at ${describeProblem(problem)}`;
-      throw fn.error(message, problem.at);
+      throw withFault(fn.error(message, problem.at), {
+        pass: pass.name,
+        foundBy: 'verifier',
+        reason: problem.message,
+      });
     };
   }
 

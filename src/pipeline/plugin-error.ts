@@ -6,6 +6,9 @@ export class PluginError extends MirpipeError {
   /** The file and function being worked on, once the driver has added them. */
   subject: { path: string; functionName: string } | undefined;
 
+  /** Lines to show under it. */
+  details: string | undefined = undefined;
+
   constructor(
     readonly plugin: string,
     /** What the plugin was doing, such as "hook 'afterPass'". */
@@ -17,9 +20,10 @@ export class PluginError extends MirpipeError {
 
   override format(): string {
     const { subject } = this;
-    return subject
+    const heading = subject
       ? `${subject.path}: error: in function '${subject.functionName}', ${this.message}`
       : super.format();
+    return [heading, this.details ?? []].flat().join('\n');
   }
 }
 
