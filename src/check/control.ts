@@ -28,6 +28,15 @@ export function armTo(block: Block | undefined, from: Block | undefined): Arm {
   return { block, from, start: block?.first };
 }
 
+/** The unwinder arrives at the pad's label, so code above that never runs. */
+function landingAt(pad: Block, from: Block): Arm {
+  return {
+    block: pad,
+    from,
+    start: pad.instrs.find(({ opcode }) => opcode.name === 'EH_LABEL') ?? pad.first,
+  };
+}
+
 export function armAfter(instr: Instr): Arm {
   return { block: instr.block, from: undefined, start: instr.next };
 }
@@ -128,7 +137,7 @@ export class Control {
       this.addIndirectArms(instr, arms);
     if (mayUnwind(instr)) {
       const pads = block.successors.filter((successor) => successor.isLandingPad);
-      for (const [at, pad] of pads.entries()) arms.set(`unwinds ${at}`, armTo(pad, block));
+      for (const [at, pad] of pads.entries()) arms.set(`unwinds ${at}`, landingAt(pad, block));
     }
     if (arms.size === 0) return undefined;
     if (!instr.has(Trait.barrier) || instr.next) arms.set('goes on', armAfter(instr));

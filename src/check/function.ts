@@ -6,30 +6,31 @@
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
-import { globalRegisters } from '../machine/global-registers';
 import type { VirtualRegister } from '../machine/register';
 import { isGeneric, possibleStages } from '../machine/stage';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
+import { Doubts } from './doubts';
 import { explainMisfit, explainRefutation } from './explain';
 import { Geometry } from './geometry';
+import { checkMarkers } from './markers';
 import { isHarmless, Memory } from './memory';
+import { isFounded } from './moves';
 import { Names } from './names';
 import { type Link, Product } from './product';
 import { withoutFrameCode } from './prologues';
 import { Prover } from './prover';
 import type { Setting } from './registers';
-import { membersOf } from './roles';
 import { checkSavePoints } from './save-points';
+import { simplified } from './simplify';
 import { Stretches } from './stretch';
+import { Survey } from './survey';
 import { type Access, createInput, Kind, Term } from './term';
 import { Budget, type Pair, Unchecked, type Verdict } from './verdict';
 
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
   try {
-    let verdict = new Comparison({ before, after }).decide();
-    const bare = verdict.verdict === 'differs' ? withoutFrameCode({ before, after }) : undefined;
-    if (bare) verdict = new Comparison(bare, true).decide();
+    const verdict = compare({ before, after });
     const isAcrossAllocation = isAllocated(before) !== isAllocated(after) && !isGeneric(before);
     if (verdict.verdict === 'differs' && isAcrossAllocation && after.properties.hasNoVirtualRegisters)
       throw new Unchecked('registers are allocated in only one of the two');
@@ -42,6 +43,34 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
   }
 }
 
+/** Tries the functions as they are, and then in the forms that hide more of what passes do. */
+function compare(functions: Pair<MachineFunction>): Verdict {
+  const comparison = new Comparison(functions);
+  const broken = checkMarkers(comparison.surveys);
+  if (broken?.verdict === 'differs') return broken;
+  let outcome = comparison.decide();
+  const bare = isUnproved(outcome) ? withoutFrameCode(functions) : undefined;
+  if (bare) outcome = new Comparison(bare, true).decide();
+  const simple = isUnproved(outcome) ? simplified(bare ?? functions) : undefined;
+  if (simple) {
+    const retried = new Comparison(simple, bare !== undefined).decide();
+    // A difference is best shown in the instructions as they were written.
+    if (outcome.verdict !== 'differs' || retried.verdict !== 'differs') outcome = retried;
+  }
+  if (outcome.verdict === 'doubted') return { verdict: 'unchecked', reason: outcome.reason };
+  return outcome.verdict === 'same' ? (broken ?? outcome) : outcome;
+}
+
+/** A mismatch is doubted if a correct rewrite could account for it. */
+type Outcome = Verdict | { readonly verdict: 'doubted'; readonly reason: string };
+
+/** How many doubted mismatches to look past, for one that is evidence. */
+const MOST_DOUBTS = 4;
+
+function isUnproved({ verdict }: Outcome): boolean {
+  return verdict === 'differs' || verdict === 'doubted';
+}
+
 function isAllocated(fn: MachineFunction): boolean {
   return fn.get(possibleStages).some((stage) => stage !== 'ssa');
 }
@@ -51,37 +80,9 @@ function startingValueOf(reg: VirtualRegister): Term {
   return reg.firstDef ? createInput(reg) : new Term(Kind.apply, `${reg}, which nothing defines`);
 }
 
-/** What one pass over both functions tells. */
-interface Survey {
-  instrCount: number;
-  hasPrologue: boolean;
-  /** Each physical register that is written, and whether any such value may be read. */
-  readonly written: Map<PhysicalRegister, boolean>;
-  readonly named: Set<PhysicalRegister>;
-}
-
-function survey(functions: readonly MachineFunction[]): Survey {
-  const found: Survey = { instrCount: 0, hasPrologue: false, written: new Map(), named: new Set() };
-  for (const block of functions.flatMap((fn) => fn.blocks)) {
-    for (let instr = block.first; instr; instr = instr.next) {
-      if (instr.isDebug) continue;
-      found.instrCount++;
-      found.hasPrologue ||= instr.flags.includes('frame-setup');
-      for (const { operands, opcode } of membersOf(instr)) {
-        for (const reg of opcode.implicitDefs) if (!found.written.has(reg)) found.written.set(reg, false);
-        for (const operand of operands) {
-          if (operand.kind !== 'register' || operand.reg.isVirtual) continue;
-          found.named.add(operand.reg);
-          if (operand.isDef && !found.written.get(operand.reg))
-            found.written.set(operand.reg, !operand.isDead || !operand.isImplicit);
-        }
-      }
-    }
-  }
-  return found;
-}
-
 class Comparison {
+  readonly surveys: Pair<Survey>;
+  private knownDoubts: Doubts | undefined = undefined;
   private readonly memory: Pair<Memory>;
   private readonly settings: Pair<Omit<Setting, 'ignoresLaneMask'>>;
   private readonly budget: Budget;
@@ -100,10 +101,15 @@ class Comparison {
       throw new Unchecked('the frame is laid out in only one of the two');
     if (isGeneric(before) || isGeneric(after)) throw new Unchecked('its instructions are not selected yet');
 
-    const { instrCount, hasPrologue, written, named } = survey([before, after]);
-    const globals = before
-      .get(globalRegisters)
-      .filter((reg) => reg.aliases.some((alias) => named.has(alias)));
+    const surveys = [new Survey(before), new Survey(after)];
+    const [old, fresh] = surveys;
+    this.surveys = { before: old, after: fresh };
+    const written = new Map(old.written);
+    for (const [reg, isRead] of fresh.written) if (!written.get(reg)) written.set(reg, isRead);
+    const hasPrologue = old.hasPrologue || fresh.hasPrologue;
+    const globals = target.registers
+      .globals(before)
+      .filter((reg) => reg.aliases.some((alias) => old.named.has(alias) || fresh.named.has(alias)));
     // Any call may write them, and what it runs may read them.
     for (const reg of globals) written.set(reg, true);
     const reserved = new Set(target.registers.reserved(before));
@@ -114,29 +120,45 @@ class Comparison {
     const saved =
       (before.frame.isLaidOut && !lacksFrameCode) || hasPrologue ? target.registers.calleeSaved(before) : [];
     const seenByCaller = [...new Set([...seenByCallees, ...saved.filter(isWritten)])];
-    const shared = { target, geometry: Geometry.of(target), reserved, globals, seenByCallees, seenByCaller };
+    const shared = {
+      target,
+      geometry: Geometry.of(target),
+      reserved,
+      globals,
+      seenByCallees,
+      seenByCaller,
+      comparesRows: old.unwinding !== undefined && fresh.unwinding !== undefined,
+      heedsLifetimes: fresh.lifetimeMarkers.length > 0,
+    };
+    const [claimed, reclaimed] = surveys.map(({ widenings }) =>
+      widenings.filter((instr) => !isFounded(instr)),
+    );
     this.settings = {
       before: {
         ...shared,
+        unwinding: old.unwinding,
+        unfounded: new Set(),
         names: new Names(before, after),
         inputs: before.virtualRegisters.map(startingValueOf),
       },
       after: {
         ...shared,
+        unwinding: fresh.unwinding,
+        unfounded: new Set(reclaimed.length > claimed.length ? reclaimed : []),
         names: new Names(after, before),
         inputs: after.virtualRegisters.map(startingValueOf),
       },
     };
     this.memory = { before: new Memory(before), after: new Memory(after) };
-    this.budget = new Budget(instrCount);
+    this.budget = new Budget(old.instrCount + fresh.instrCount);
     const isUnchanging = (reg: PhysicalRegister) => reg.isConstant || (reserved.has(reg) && !isWritten(reg));
     // Not assigned directly: V8 would put the closure in the old generation, and keep both models alive.
     this.isUnchanging = isUnchanging;
   }
 
-  decide(): Verdict {
+  decide(): Outcome {
     const verdict = this.attempt(this.divide());
-    if (verdict.verdict !== 'differs') return checkSavePoints(this.functions, this.memory) ?? verdict;
+    if (!isUnproved(verdict)) return checkSavePoints(this.functions, this.memory) ?? verdict;
 
     // A pass may have dropped a branch that decided nothing.
     const sides = this.divide();
@@ -144,14 +166,16 @@ class Comparison {
       .map(({ control }) => control.skipIdleBranches())
       .includes(true);
     const retried = hasIdle ? this.attempt(sides) : verdict;
-    if (retried.verdict !== 'differs') return checkSavePoints(this.functions, this.memory) ?? retried;
+    if (!isUnproved(retried)) return checkSavePoints(this.functions, this.memory) ?? retried;
 
-    if (
-      this.functions.before.target.lanes.hasLaneMask &&
-      this.attempt(this.divide(true)).verdict !== 'differs'
-    )
+    if (this.functions.before.target.lanes.hasLaneMask && !isUnproved(this.attempt(this.divide(true))))
       throw new Unchecked('values are computed with other lanes active');
     return verdict;
+  }
+
+  private get doubts(): Doubts {
+    this.knownDoubts ??= new Doubts(this.surveys);
+    return this.knownDoubts;
   }
 
   private divide(ignoresLaneMask = false): Pair<Stretches> {
@@ -162,21 +186,30 @@ class Comparison {
     };
   }
 
-  private attempt(sides: Pair<Stretches>): Verdict {
+  private attempt(sides: Pair<Stretches>): Outcome {
     const { links, misfit, following } = new Product(sides, this.memory, this.budget);
     const prover = new Prover(this.memory, this.isUnchanging, this.budget);
+    const doubts: string[] = [];
     for (const link of links) {
-      // Values mean nothing once effects are out of order.
-      if (link === misfit?.link && link.isReordered) break;
+      // Values mean nothing once effects are out of order, or may be paired wrongly.
+      if (link === misfit?.link && (link.isReordered || this.doubts.aboutMisfit(misfit))) break;
       for (const [position, partner] of link.partners.entries()) {
         const effects = { before: link.before.effects[position], after: link.after.effects[partner] };
         for (const [argument, value] of effects.before.args.entries()) {
           const refutation = prover.refute(link, value, effects.after.args[argument]);
-          if (refutation) return explainRefutation(refutation, effects, argument);
+          if (!refutation) continue;
+          const doubt = this.doubts.aboutPath(refutation) ?? this.doubts.aboutValues(refutation, effects);
+          if (!doubt) return explainRefutation(refutation, effects, argument);
+          // Past a branch that is in doubt, the arms may be paired wrongly.
+          if (doubts.push(doubt) > MOST_DOUBTS || effects.before.instr.isBranch)
+            return { verdict: 'doubted', reason: doubts[0] };
         }
       }
     }
-    if (misfit) return explainMisfit(misfit);
+    const doubt = misfit && this.doubts.aboutMisfit(misfit);
+    if (misfit && !doubt) return explainMisfit(misfit);
+    const reason = doubts[0] ?? doubt;
+    if (reason) return { verdict: 'doubted', reason };
     for (const link of links) {
       const risky = link.after.loads.find(
         (load) => mayAddFault(load, link, prover) && !prover.isLoadedSoon(link, load, following),

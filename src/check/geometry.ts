@@ -1,4 +1,4 @@
-import type { Register, VirtualRegister } from '../machine/register';
+import type { Register } from '../machine/register';
 import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../machine/target/registers';
 import type { Target } from '../machine/target/target';
 import { getOrCreate } from '../support/collections';
@@ -54,6 +54,12 @@ export class Geometry {
     });
   }
 
+  /** Whether an instruction that writes this part of the register sets the rest too. */
+  isClearedBy(reg: PhysicalRegister, index: SubRegisterIndex): boolean {
+    const inner = reg.parts.get(index);
+    return inner !== undefined && this.slotsOf(inner).length === this.slotsOf(reg).length;
+  }
+
   bitsOf(regClass: RegisterClass): number {
     return getOrCreate(this.widths, regClass, ({ bits }) => bits);
   }
@@ -65,14 +71,5 @@ export class Geometry {
     return getOrCreate(this.shapes, `${regClass} ${index.id}`, () =>
       regClass?.members.find((member) => member.parts.has(index)),
     );
-  }
-
-  /** Whether writing a register of this one's class may set bits beyond it. */
-  hasWiderForm({ regClass }: VirtualRegister): boolean {
-    const member = getOrCreate(this.shapes, `${regClass}`, () => {
-      const [first] = regClass?.members ?? [];
-      return first?.superRegisters.find((outer) => this.slotsOf(outer).length === this.slotsOf(first).length);
-    });
-    return member !== undefined || !regClass;
   }
 }

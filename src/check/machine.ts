@@ -8,8 +8,16 @@ import { type Fork, inputFrom } from './control';
 import { evaluate, noteIfZero } from './formulas';
 import { isLoose, movedValue, vanishes } from './moves';
 import { Registers, type Setting } from './registers';
-import { isAnnotation, isEffect, membersOf, readsThroughUndef } from './roles';
+import {
+  isAnnotation,
+  isEffect,
+  isLifetimeMarker,
+  membersOf,
+  readsThroughUndef,
+  runsOtherCode,
+} from './roles';
 import { type Access, Kind, Term, UNDEFINED } from './term';
+import { directiveOf } from './unwinding';
 
 /** Something that must happen in both functions. */
 export interface Effect extends Readonly<Application>, Access {}
@@ -36,12 +44,18 @@ export class Machine {
       values.push(input ? this.registers.valueOf(input) : UNDEFINED);
     }
     for (let at = 0, instr = block.first; instr && at < values.length; at++, instr = instr.next)
-      if (instr.isPhi) this.registers.assign(instr.registerAt(0), values[at]);
+      if (instr.isPhi) this.registers.assign(instr.registerAt(0), values[at], true);
   }
 
   execute(instr: Instr, fork: Fork | undefined): void {
-    const { meaning } = this.setting.target;
+    const { target, unwinding, heedsLifetimes } = this.setting;
+    const { meaning } = target;
     const isAlone = instr.bundled.length === 0;
+    if (instr.has(Trait.position) && unwinding?.restating.has(instr)) return;
+    if (isLifetimeMarker(instr)) {
+      if (heedsLifetimes) this.perform(instr, undefined, undefined);
+      return;
+    }
     if (isAlone && !fork && (this.move(instr) || (instr.opcode.defCount === 0 && meaning.isHint(instr))))
       return;
     const transfer = isAlone && instr.has(Trait.load | Trait.store) ? meaning.transfer(instr) : undefined;
@@ -52,8 +66,7 @@ export class Machine {
   /** Returns whether the instruction is only a move. */
   private move(instr: Instr): boolean {
     const value = movedValue(instr, this.registers);
-    if (value && !vanishes(instr))
-      this.define(instr, UNDEFINED, value, !instr.registerAt(0).reg.isVirtual && isLoose(instr));
+    if (value && !vanishes(instr)) this.define(instr, UNDEFINED, value, isLoose(instr));
     else if (value && !this.setting.target.meaning.buildsRegistersInParts) this.forgetUnread(instr);
     return value !== undefined;
   }
@@ -81,15 +94,23 @@ export class Machine {
         args.push(registers.read(reg));
         sources?.push(reg);
       }
-    } else if (instr.globalUses.length > 0) {
+    } else if (runsOtherCode(instr)) {
       args.push(...setting.globals.map((reg) => registers.read(reg)));
       sources?.push(...setting.globals);
     }
+    // An unwinder may start anywhere, so what a row is given from must not change on one side of a branch only.
+    const place = fork?.condition ? instr.block : directiveOf(instr) !== undefined && instr;
+    const base = place && setting.unwinding?.registerAt(place);
+    if (base && setting.comparesRows) {
+      args.push(registers.read(base));
+      sources?.push(`${base}, which the unwind table relies on,`);
+    }
     const position = this.effects.length;
-    this.effects.push({ label, args, sources, instr, position, bytes: transfer?.bytes });
+    const checkedType = instr.annotations?.get('cfi-type') ?? '';
+    this.effects.push({ label: label + checkedType, args, sources, instr, position, bytes: transfer?.bytes });
     const outcome = new Term(Kind.outcome, '', undefined, instr);
     outcome.amount = position;
-    if (instr.globalDefs.length > 0)
+    if (runsOtherCode(instr))
       for (const reg of setting.globals) registers.write(reg, outcome.variant(reg.name));
     this.define(instr, outcome);
   }

@@ -7,8 +7,9 @@ import type { Instr } from '../machine/instr';
 import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
 import { Trait } from '../machine/target/opcode';
 import { argumentIndex } from './application';
-import { isFixed, isOrdered } from './roles';
+import { isFixed, isLifetimeMarker, isOrdered } from './roles';
 import { type Access, Kind, type Term } from './term';
+import { TypeTags } from './type-tags';
 
 /** An access with its arguments. */
 export interface Reach extends Omit<Access, 'position'> {
@@ -27,6 +28,7 @@ export function isHarmless({ memoryOperands }: Instr): boolean {
 
 export class Memory {
   private knownPointers: Pointers | undefined = undefined;
+  private tags: TypeTags | undefined = undefined;
 
   constructor(private readonly fn: MachineFunction) {}
 
@@ -35,6 +37,7 @@ export class Memory {
     const { instr } = effect;
     const { memoryOperands } = load.instr;
     if (memoryOperands.length > 0 && memoryOperands.every((access) => this.isConstant(access))) return true;
+    if (isLifetimeMarker(instr)) return !this.mayReachFrame(load.instr);
     if (instr.has(Trait.call | Trait.return) || isOrdered(instr)) return false;
     return !instr.mayStore || (!isFixed(instr) && this.areApart(load, effect));
   }
@@ -42,6 +45,8 @@ export class Memory {
   canSwap(first: Reach, second: Reach): boolean {
     const [one, other] = [first.instr, second.instr];
     if (isFixed(one) || isFixed(other)) return false;
+    if (isLifetimeMarker(one) || isLifetimeMarker(other))
+      return [one, other].some((instr) => !isLifetimeMarker(instr) && !this.mayReachFrame(instr));
     const isShared = (writer: Instr, user: Instr) => writer.mayStore && user.has(Trait.load | Trait.store);
     return !(isShared(one, other) || isShared(other, one)) || this.areApart(first, second);
   }
@@ -83,6 +88,7 @@ export class Memory {
         base === other.base || (isLeaf(base) && isLeaf(other.base) && base.label === other.base.label);
       if (isSameBase && base.kind !== Kind.undefined)
         return !meet(one.start, one.bytes, other.start, other.bytes);
+      if (isStackObject(base) && isStackObject(other.base)) return true;
     }
     const [ones, others] = [first.instr.memoryOperands, second.instr.memoryOperands];
     const isBundle = first.instr.bundled.length + second.instr.bundled.length > 0;
@@ -96,13 +102,24 @@ export class Memory {
     const kinds = [first.addressKind, second.addressKind];
     if (this.isConstant(first) && !first.isStore) return true;
     if (this.isConstant(second) && !second.isStore) return true;
+    if (first.metadata.length > 0 && second.metadata.length > 0 && this.fn.ir) {
+      this.tags ??= new TypeTags(this.fn.ir.module);
+      if (first.address !== second.address && this.tags.areDisjoint(first, second)) return true;
+    }
     if (kinds.includes('unknown') || kinds.includes('custom')) return false;
     if (first.address === second.address)
       return !meet(Number(first.offset), this.sizeOf(first), Number(second.offset), this.sizeOf(second));
     if (kinds.every((kind) => kind === 'ir')) return this.areDisjointInIr(first, second);
-    // No IR pointer leads to a spill slot.
-    if (kinds.includes('ir'))
-      return [first, second].some((access) => this.objectOf(access)?.type === 'spill-slot');
+    if (kinds.includes('ir')) {
+      const [value, other] = first.addressKind === 'ir' ? [first, second] : [second, first];
+      // No IR pointer leads to a spill slot, and arguments lie in no global and no `alloca`.
+      if (this.objectOf(other)?.type === 'spill-slot') return true;
+      const isArgument = other.addressKind === 'stack' || other.addressKind === 'fixed-stack-object';
+      const origins = this.pointers?.originsOf(value.pointer);
+      if (origins?.every(({ kind }) => kind === 'global'))
+        return isArgument || other.addressKind === 'stack-object';
+      return isArgument && this.pointers?.isToAlloca(value.pointer) === true;
+    }
     if (!kinds.every((kind) => IN_FRAME.includes(kind))) return false;
     if (kinds.includes('stack-object')) return true;
     const [one, other] = [first, second].map(
@@ -185,6 +202,10 @@ function split(address: Term): [base: Term, constant: number] {
 /** A stack object or a symbol. */
 function isLeaf(term: Term): boolean {
   return term.kind === Kind.apply && term.instr === undefined && term.args.length === 0;
+}
+
+function isStackObject(term: Term): boolean {
+  return isLeaf(term) && term.label.startsWith('stack-object');
 }
 
 /** An access of unknown size may reach either way from its address. */

@@ -42,6 +42,30 @@ export function isLoose({ isCopy, opcode, operands }: Instr): boolean {
   return !operands.some((operand) => operand.kind === 'register' && operand.isDef && operand.isImplicit);
 }
 
+/**
+ * Whether a real instruction writes what a `SUBREG_TO_REG` widens, and so clears the bits that it claims
+ * are zero. A copy may come to nothing, and then clears none.
+ */
+export function isFounded(widening: Instr): boolean {
+  const pending = [widening.registerAt(2)];
+  const seen = new Set<Instr>();
+  for (const { reg, subReg } of pending) {
+    if (!reg.isVirtual) return true;
+    if (subReg) return false;
+    for (const instr of reg.definition ? [reg.definition] : []) {
+      if (seen.size === seen.add(instr).size) continue;
+      const isForwarded = instr.isPhi || instr.isCopy;
+      if (
+        instr.opcode.name === 'EXTRACT_SUBREG' ||
+        (isForwarded && instr.uses.some((use) => !use.reg.isVirtual))
+      )
+        return false;
+      if (isForwarded) pending.push(...instr.uses);
+    }
+  }
+  return true;
+}
+
 /** A copy into a narrower class loses bits, which a copy back does not restore. */
 function copied(copy: Instr, registers: Registers): Term {
   const destination = copy.registerAt(0);
@@ -73,6 +97,7 @@ function reshaped(instr: Instr, registers: Registers): Term | undefined {
     case 'INSERT_SUBREG':
       return insert(valueAt(2), valueAt(1), ...placeAt(3));
     case 'SUBREG_TO_REG':
+      if (registers.setting.unfounded.has(instr)) return insert(valueAt(2), UNDEFINED, ...placeAt(3));
       return instr.immediateAt(1) === 0 ? widen(valueAt(2), ...placeAt(3)) : undefined;
     default: {
       let value = UNDEFINED;
@@ -84,13 +109,10 @@ function reshaped(instr: Instr, registers: Registers): Term | undefined {
 }
 
 function movedByTarget(instr: Instr, registers: Registers): Term | undefined {
-  const { geometry, target } = registers.setting;
+  const { target } = registers.setting;
   const { defCount, implicitDefs, implicitUses } = instr.opcode;
   const move =
     defCount === 1 && implicitDefs.length + implicitUses.length === 0 && target.instrs.asMove(instr);
   if (!move || move.destination !== instr.operands[0] || target.instrs.isPredicated(instr)) return undefined;
-  if (readsThroughUndef(instr)) return undefined;
-  // Before allocation, a narrow move may be there to clear the bits that a `SUBREG_TO_REG` then claims are zero.
-  const mayExtend = ({ reg }: RegisterOperand) => reg.isVirtual && geometry.hasWiderForm(reg);
-  return mayExtend(move.destination) || mayExtend(move.source) ? undefined : registers.valueOf(move.source);
+  return readsThroughUndef(instr) ? undefined : registers.valueOf(move.source);
 }

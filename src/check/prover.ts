@@ -24,6 +24,8 @@ export interface Refutation {
   readonly goal: Goal;
   /** If the terms are loads, the effect that comes before only one of them. */
   readonly obstacle?: Instr;
+  /** How the other ways to the same proof failed. */
+  readonly alternatives?: readonly Refutation[];
 }
 
 /** A goal that can be tried a second way, if the first fails. */
@@ -37,6 +39,7 @@ interface Choice {
 
 /** How many forks a load can be seen to have been hoisted above. */
 const HOISTING_DEPTH = 4;
+const MOST_ALTERNATIVES = 64;
 
 export class Prover {
   private readonly newLoads = new Set<Instr>();
@@ -94,15 +97,21 @@ export class Prover {
     const { goals, choices, trail } = this;
     goals.push({ link, before, after, parent: undefined });
     let refutation: Refutation | undefined;
+    let alternatives: Refutation[] | undefined;
     while (goals.length > 0 && !refutation) {
       this.budget.spend(1);
       refutation = this.step(goals.pop() as Goal);
-      while (refutation && choices.length > 0) refutation = this.backtrack(refutation);
+      while (refutation && choices.length > 0) {
+        alternatives ??= [];
+        if (alternatives.length < MOST_ALTERNATIVES && !alternatives.includes(refutation))
+          alternatives.push(refutation);
+        refutation = this.backtrack(refutation);
+      }
       while (choices.length > 0 && choices[choices.length - 1].goalCount >= goals.length) choices.pop();
     }
     if (refutation) this.takeBack(0, 0);
     trail.length = 0;
-    return refutation;
+    return refutation && alternatives ? { ...refutation, alternatives } : refutation;
   }
 
   private backtrack(refutation: Refutation): Refutation | undefined {

@@ -1,3 +1,4 @@
+import type { Instr } from '../machine/instr';
 import type { Operand, RegisterOperand } from '../machine/operand';
 import type { Register, VirtualRegister } from '../machine/register';
 import type { PhysicalRegister, RegisterMask } from '../machine/target/registers';
@@ -6,6 +7,7 @@ import type { Geometry } from './geometry';
 import type { Names } from './names';
 import { insert, join, part, UPPER, widen } from './parts';
 import { inputOf, Kind, offset, Term, UNDEFINED, ZERO } from './term';
+import type { Unwinding } from './unwinding';
 
 /** What holds throughout one function. */
 export interface Setting {
@@ -16,6 +18,13 @@ export interface Setting {
   readonly reserved: ReadonlySet<PhysicalRegister>;
   /** Whether to follow just one lane, taken to be active, on a target that runs many at once. */
   readonly ignoresLaneMask: boolean;
+  readonly unwinding: Unwinding | undefined;
+  /** Whether both functions have unwind directives. */
+  readonly comparesRows: boolean;
+  /** False if the second function has no lifetime markers. Its objects then live throughout, which is safe. */
+  readonly heedsLifetimes: boolean;
+  /** The `SUBREG_TO_REG`s that claim zeros which the first function does not vouch for. */
+  readonly unfounded: ReadonlySet<Instr>;
   /** The input term of each virtual register, by id. */
   readonly inputs: readonly Term[];
   /** The registers of global variables that either function names. */
@@ -61,17 +70,12 @@ export class Registers {
   }
 
   assign({ reg, subReg, isUndef }: RegisterOperand, value: Term, isLoose = false): void {
+    const shape = subReg && this.setting.geometry.shapeOf(reg, subReg);
     if (!subReg) this.write(reg, value, isLoose);
-    else
-      this.write(
-        reg,
-        insert(
-          value,
-          isUndef ? UNDEFINED : this.read(reg),
-          subReg,
-          this.setting.geometry.shapeOf(reg, subReg),
-        ),
-      );
+    // As it will once the register is allocated, the write clears the rest.
+    else if (!isLoose && shape && this.setting.geometry.isClearedBy(shape, subReg))
+      this.write(reg, widen(value, subReg, shape));
+    else this.write(reg, insert(value, isUndef ? UNDEFINED : this.read(reg), subReg, shape));
   }
 
   read(reg: Register): Term {

@@ -25,9 +25,19 @@ export function isOrdered(instr: Instr): boolean {
   return instr.hasOrderedAccess && instr.memoryOperands.length > 0;
 }
 
+export function isLifetimeMarker({ opcode: { name } }: Instr): boolean {
+  return name === 'LIFETIME_START' || name === 'LIFETIME_END';
+}
+
+/** Whether it runs code that the function does not hold, which may read and write global register variables. */
+export function runsOtherCode(instr: Instr): boolean {
+  return instr.isCall || (instr.has(Trait.inlineAsm) && instr.hasSideEffects);
+}
+
 export function isFixed(instr: Instr): boolean {
   if (instr.has(FIXED) || isOrdered(instr)) return true;
-  const { tables, meaning } = instr.fn.target;
+  const { tables, meaning, checking } = instr.fn.target;
+  if (checking.isBranchTarget(instr)) return true;
   // The ends of a call sequence are orders to frame lowering, whatever becomes of their results.
   return tables.mode.callFrameOpcodes.includes(instr.opcode.name) || meaning.hasHiddenState(instr);
 }

@@ -55,6 +55,8 @@ export function checkSavePoints(
 function findFault(fn: MachineFunction, memory: Memory): Fault | undefined {
   const { savePoints, restorePoints, isLaidOut } = fn.frame;
   if (savePoints.length === 0 || isLaidOut) return undefined;
+  const clobbers = fn.target.checking.frameClobbers(fn);
+  const whyFixed = clobbers.whyFixed ?? whyEveryPathNeedsFrame(fn);
   const needsFrame = frameNeeds(fn);
   const hasLocals = fn.frame.objects.some(({ isFixed, type }) => !isFixed && type !== 'spill-slot');
   const visits: Visit[] = [{ block: fn.entry, frame: Frame.notYet, previous: undefined }];
@@ -67,9 +69,22 @@ function findFault(fn: MachineFunction, memory: Memory): Fault | undefined {
     if (savePoints.includes(block)) {
       if (frame === Frame.present) return fault('the prologue runs twice', block);
       frame = Frame.present;
+      const [lost, risked] = [clobbers.surely, clobbers.perhaps].map((names) =>
+        firstRead(block, block.first, names),
+      );
+      if (lost) return fault(`the prologue overwrites ${lost.reg}, which it reads`, lost.instr);
+      if (risked)
+        doubt ??= fault(`the prologue may overwrite ${risked.reg}, which it reads`, risked.instr, false);
     }
+    const isMoved =
+      savePoints.includes(block) !== (block === fn.entry) ||
+      (restorePoints.includes(block) && !block.isReturn);
+    if (whyFixed && isMoved) doubt ??= fault(`the frame code has moved, though ${whyFixed}`, block, false);
     const restores = restorePoints.includes(block);
     if (restores && frame !== Frame.present) return fault('the epilogue runs without the prologue', block);
+    const risked = restores && firstRead(block, block.terminators[0], clobbers.byEpilogue);
+    if (risked)
+      doubt ??= fault(`the epilogue may overwrite ${risked.reg}, which it reads`, risked.instr, false);
     for (const instr of block.instrs) {
       if (restores && instr.isTerminator) frame = Frame.gone;
       if (frame === Frame.present && instr.isReturn) return fault('it returns without the epilogue', instr);
@@ -86,6 +101,52 @@ function findFault(fn: MachineFunction, memory: Memory): Fault | undefined {
     }
   }
   return doubt;
+}
+
+/** Prologues that do more than make a frame. */
+function whyEveryPathNeedsFrame({ ir, properties, blocks }: MachineFunction): string | undefined {
+  if (ir?.has('interrupt') || /\bx86_intrcc\b/.test(ir?.prefix ?? '')) return 'it is an interrupt handler';
+  if (ir?.has('split-stack') || /\bcc ?11\b/.test(ir?.prefix ?? ''))
+    return "its entry checks the stack's size";
+  if (properties.callsEhReturn || properties.hasFunclets) return 'it takes part in unwinding';
+  const movesArguments = ({ isCall, isReturn, operands }: Instr) =>
+    isCall && isReturn && Boolean(operands.findLast((operand) => operand.kind === 'immediate')?.value);
+  if (/tailcc\b/.test(ir?.prefix ?? '') || blocks.some(({ terminators }) => terminators.some(movesArguments)))
+    return 'its tail calls resize the arguments';
+  return undefined;
+}
+
+/** A use that gets what one of the named registers holds at this point. */
+function firstRead(
+  block: Block,
+  start: Instr | undefined,
+  names: readonly string[] = [],
+): RegisterOperand | undefined {
+  for (const reg of names.flatMap((name) => block.fn.target.tables.findRegister(name) ?? [])) {
+    const points: [Block, Instr | undefined][] = [[block, start]];
+    const seen = new Set<Block>();
+    for (let [{ successors }, instr] of points) {
+      for (; instr; instr = instr.next) {
+        if (instr.isDebug) continue;
+        const operands = membersOf(instr).flatMap((member) => member.operands);
+        const named = operands.filter((operand) => operand.kind === 'register');
+        const use = named.find(
+          (each) => each.isUse && !each.isUndef && !each.reg.isVirtual && each.reg.overlaps(reg),
+        );
+        if (use) return use;
+        const covers = ({ isDef, reg: other }: RegisterOperand) =>
+          isDef && !other.isVirtual && reg.units.every((unit) => other.units.includes(unit));
+        if (
+          named.some(covers) ||
+          operands.some((each) => each.kind === 'register-mask' && each.value.clobbers(reg))
+        )
+          break;
+      }
+      for (const successor of instr ? [] : successors)
+        if (seen.size < seen.add(successor).size) points.push([successor, successor.first]);
+    }
+  }
+  return undefined;
 }
 
 function frameNeeds(fn: MachineFunction): (instr: Instr) => boolean {

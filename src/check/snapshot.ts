@@ -26,6 +26,7 @@ export function snapshot(fn: MachineFunction): MachineFunction {
     const instr = new Instr(original.opcode, original.operands.map(copyOperand));
     (instr as Writable<Instr>).sourceStart = original.sourceStart;
     (instr as Writable<Instr>).flags = original.flags;
+    (instr as Writable<Instr>).annotations = original.annotations;
     instr.accesses = original.accesses;
     if (original.bundled.length > 0) instr.bundle(original.bundled.map(copyInstr));
     return instr;

@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { checking } from './checking';
 import { folding } from './folding';
 import { frames } from './frames';
 import { instrs, sinking } from './instrs';
@@ -17,6 +18,7 @@ export function describeAArch64(): TargetDescription {
     }),
     restarts: { lostState },
     branches,
+    checking,
     frames,
     registers,
     meaning,

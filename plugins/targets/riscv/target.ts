@@ -1,6 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { folding } from './accesses';
 import { branches } from './branches';
+import { checking } from './checking';
 import { copies } from './copies';
 import { frames } from './frames';
 import { instrs, sinking } from './instrs';
@@ -19,6 +20,7 @@ export function describeRiscV(): TargetDescription {
       spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
     restarts: { lostState },
     branches,
+    checking,
     frames,
     registers,
     meaning,

@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { checking } from './checking';
 import { copies } from './copies';
 import { frames } from './frames';
 import { instrs } from './instrs';
@@ -18,6 +19,7 @@ export function describeX86(): TargetDescription {
       spec.triple.startsWith('i') ? spec : { ...spec, features: `+sse2,${spec.features}` },
     restarts: { lostState },
     branches,
+    checking,
     frames,
     registers,
     meaning,

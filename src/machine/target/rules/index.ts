@@ -1,4 +1,5 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
+import { type CheckingRules, plainCheckingRules } from './checking';
 import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
 import { type FrameLoweringRules, noFrameLowering } from './frame-lowering';
@@ -25,6 +26,7 @@ export interface TargetRules {
   readonly scheduling: SchedulingRules;
   readonly lanes: LaneRules;
   readonly meaning: MeaningRules;
+  readonly checking: CheckingRules;
   readonly sizes: SizeRules;
   readonly restarts: RestartRules;
 }
@@ -42,6 +44,7 @@ export const defaultRules: TargetRules = {
   scheduling: tableSchedulingRules,
   lanes: noLaneRules,
   meaning: opaqueMeaningRules,
+  checking: plainCheckingRules,
   sizes: tableSizeRules,
   restarts: noRestartRules,
 };
