@@ -4,9 +4,11 @@
 
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
+import type { Operand } from '../machine/operand';
 import { Trait } from '../machine/target/opcode';
 import { getOrCreate } from '../support/collections';
 import type { Effect } from './machine';
+import { isFounded } from './moves';
 import type { Link, Misfit } from './product';
 import type { Goal, Refutation } from './prover';
 import { isLifetimeMarker } from './roles';
@@ -15,71 +17,102 @@ import { Kind, type Term, ZERO } from './term';
 import { directiveOf } from './unwinding';
 import type { Pair } from './verdict';
 
-/** How far into two mismatched values a rewritten instruction counts as the cause. */
+/** How deep in a branch's condition the value that it tests may lie. */
 const DEPTH = 3;
 const MOVES = /^(COPY|PHI|KILL|IMPLICIT_DEF|CFI_INSTRUCTION|LIFETIME_START|LIFETIME_END)$/;
 
-/** The instructions that only one of the two functions has. */
+/** What kinds of instruction a function has. */
 class Inventory {
   readonly forkCount: number;
   readonly instrCount: number;
   readonly objectCount: number;
-  /** By `formOf`. */
   private readonly counts = new Map<string, number>();
-  private readonly spellings = new Set<string>();
-  private readonly instrs: Instr[];
+  private readonly entries = new Map<Instr, Spelling>();
 
   constructor(fn: MachineFunction) {
     const all = fn.blocks.flatMap((block) => block.instrs).filter((instr) => !instr.isDebug);
-    const isJump = (instr: Instr) =>
-      instr.isBranch && instr.has(Trait.barrier) && !instr.has(Trait.indirectBranch);
-    this.instrs = all.filter((instr) => !isJump(instr) && !MOVES.test(instr.opcode.name));
-    for (const instr of this.instrs) {
-      const form = formOf(instr);
-      this.counts.set(form, (this.counts.get(form) ?? 0) + 1);
-      this.spellings.add(spellingOf(instr));
+    for (const instr of all) {
+      const isJump = instr.isBranch && instr.has(Trait.barrier) && !instr.has(Trait.indirectBranch);
+      if (isJump || MOVES.test(instr.opcode.name)) continue;
+      const spelling = spell(instr);
+      this.entries.set(instr, spelling);
+      for (const key of Object.values(spelling)) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
     }
     this.instrCount = all.length;
-    this.forkCount = this.instrs.filter((instr) => instr.isBranch).length;
+    this.forkCount = [...this.entries.keys()].filter((instr) => instr.isBranch).length;
     const operands = all.flatMap((instr) => instr.operands);
     this.objectCount = new Set(
       operands.flatMap((each) => (each.kind === 'stack-object' ? each.value : [])),
     ).size;
   }
 
-  /** Those of a form that the other has fewer of, unless it has one just like them. */
-  missingFrom(other: Inventory): Set<Instr> {
-    const isScarcer = (form: string) => (other.counts.get(form) ?? 0) < (this.counts.get(form) ?? 0);
-    return new Set(
-      this.instrs.filter((instr) => isScarcer(formOf(instr)) && !other.spellings.has(spellingOf(instr))),
-    );
+  /** Those of a kind that the other has fewer of, unless it has one just like them. */
+  missingFrom(other: Inventory, kind: keyof Spelling): Set<Instr> {
+    const missing = new Set<Instr>();
+    for (const [instr, spelling] of this.entries) {
+      const [own, others] = [this, other].map(({ counts }) => counts.get(spelling[kind]) ?? 0);
+      if (others < own && !other.counts.has(spelling.withRegisters)) missing.add(instr);
+    }
+    return missing;
   }
 }
 
-/** The opcode, with the operands that are not registers, blocks or numbered by llc. */
-function formOf({ opcode, operands }: Instr): string {
-  const values = operands.flatMap((operand) => {
-    if (operand.kind === 'register') return [];
-    const isNumbered = operand.kind === 'block' || operand.kind.endsWith('stack-object');
-    return isNumbered ? operand.kind : `${operand.value}+${operand.offset}`;
-  });
-  return `${opcode.name} ${values}`;
+/** An instruction in more and more detail. */
+interface Spelling {
+  readonly operation: string;
+  readonly withConstants: string;
+  readonly withRegisters: string;
 }
 
-function spellingOf(instr: Instr): string {
-  return `${formOf(instr)} ${instr.uses.map(({ reg }) => reg)}`;
+function spell(instr: Instr): Spelling {
+  const { branches } = instr.fn.target;
+  // A branch and its opposite are spelt alike.
+  const exit = instr.isBranch && !instr.previous?.isBranch ? branches.analyze(instr.block) : undefined;
+  const forms =
+    exit?.kind === 'conditional'
+      ? [exit.condition, branches.invert(exit.condition) ?? exit.condition]
+      : [{ opcode: instr.opcode.name, operands: instr.operands }];
+  const [[name, constants]] = forms
+    .map(({ opcode, operands }) => [opcode, `${operands.flatMap(constantIn)}`])
+    .sort();
+  // With a zero for an input, `MADD` is another operation.
+  const zeros = instr.isBranch
+    ? ''
+    : instr.uses
+        .map(({ reg }) => Number(!reg.isVirtual && reg.isConstant))
+        .join('')
+        .replace(/0+$/, '');
+  const operation = `${name} ${zeros}`;
+  const withConstants = `${operation} with ${constants}`;
+  return {
+    operation,
+    withConstants,
+    withRegisters: `${withConstants} on ${instr.uses.map(({ reg }) => reg)}`,
+  };
+}
+
+function constantIn(operand: Operand): string | [] {
+  if (operand.kind === 'register' || operand.kind === 'block') return [];
+  // llc numbers these afresh.
+  return operand.kind.endsWith('stack-object') ? operand.kind : `${operand.value}+${operand.offset}`;
 }
 
 export class Doubts {
   private readonly inventories: Pair<Inventory>;
   private readonly lost: Set<Instr>;
   private readonly gained: Set<Instr>;
+  /** Instructions of the second function with constants that are new to their opcode. */
+  private readonly edited: Set<Instr>;
+  /** Those of the first with constants that their opcode has lost. */
+  private readonly outdated: Set<Instr>;
 
   constructor(private readonly surveys: Pair<Survey>) {
     const [before, after] = [new Inventory(surveys.before.fn), new Inventory(surveys.after.fn)];
     this.inventories = { before, after };
-    this.lost = before.missingFrom(after);
-    this.gained = after.missingFrom(before);
+    this.lost = before.missingFrom(after, 'operation');
+    this.gained = after.missingFrom(before, 'operation');
+    this.outdated = before.missingFrom(after, 'withConstants');
+    this.edited = after.missingFrom(before, 'withConstants');
   }
 
   /** Why effects that do not line up may be right all the same. */
@@ -94,14 +127,20 @@ export class Doubts {
     return (
       this.aboutControl() ??
       this.aboutFrame(instrs) ??
-      this.aboutRewrite(near('before'), near('after'), instrs)
+      (near('after').some((instr) => this.edited.has(instr))
+        ? this.aboutRewrite(near('before'), near('after'))
+        : undefined)
     );
   }
 
   /** Why values that are shown to differ for some inputs may never get those inputs. */
-  aboutPath({ goal }: Refutation): string | undefined {
+  aboutPath(refutation: Refutation): string | undefined {
     const isShorter = this.inventories.after.instrCount < this.inventories.before.instrCount;
-    if (isShorter && restsOnCondition(goal)) return 'a value may be known from the branch that leads there';
+    if (
+      isShorter &&
+      [refutation, ...(refutation.alternatives ?? [])].some(({ goal }) => restsOnCondition(goal))
+    )
+      return 'a value may be known from the branch that leads there';
     return this.aboutControl();
   }
 
@@ -118,19 +157,20 @@ export class Doubts {
     const marker = obstacle ?? goal.before.obstacle ?? goal.after.obstacle;
     if (marker && isLifetimeMarker(marker)) return 'a load has moved past a lifetime marker';
     const chain = chainOf(goal);
-    const near = (side: 'before' | 'after') => [
-      ...new Set([
-        ...within(goal[side], DEPTH).flatMap(({ instr }) => instr ?? []),
-        ...chain.flatMap((each) => each[side].instr ?? []),
-        effects[side].instr,
-      ]),
-    ];
+    const near = (side: 'before' | 'after') => {
+      const terms = new Set(chain.map((each) => each[side]));
+      for (const { args } of terms) for (const arg of args) terms.add(arg);
+      return [...new Set([...[...terms].flatMap(({ instr }) => instr ?? []), effects[side].instr])];
+    };
     const [before, after] = [near('before'), near('after')];
+    if (
+      chain.some((each) => each.before.kind === Kind.widen) &&
+      !this.surveys.before.widenings.every(isFounded)
+    )
+      return 'a SUBREG_TO_REG claims zeros that no instruction is seen to make';
     if (chain.some(isRegrouped)) return 'sums or products are grouped in another way';
     return (
-      this.aboutFrame([...before, ...after]) ??
-      this.aboutRewrite(before, after, []) ??
-      this.aboutRemoval(goal)
+      this.aboutFrame([...before, ...after]) ?? this.aboutRewrite(before, after) ?? this.aboutRemoval(chain)
     );
   }
 
@@ -154,37 +194,39 @@ export class Doubts {
     const { before, after } = this.inventories;
     const hasLifetimes = this.surveys.before.lifetimeMarkers.length > 0;
     if (hasLifetimes && after.objectCount < before.objectCount) return 'stack objects have been merged';
+    const isBlocked = ({ fn }: Survey) =>
+      fn.frame.objects.some(({ localOffset }) => localOffset !== undefined);
+    if (isBlocked(this.surveys.after) && !isBlocked(this.surveys.before))
+      return 'stack objects now share a base register';
     const isRespilled =
       after.objectCount !== before.objectCount && named.some(({ type }) => type === 'spill-slot');
     return isRespilled ? 'spill slots have changed, and not all are only stored and reloaded' : undefined;
   }
 
-  /** One instruction that only got other constants is a fault, unless they are the same bits. */
-  private aboutRewrite(
-    before: readonly Instr[],
-    after: readonly Instr[],
-    culprits: readonly Instr[],
-  ): string | undefined {
-    const lost = before.filter((instr) => this.lost.has(instr));
-    const gained = after.filter((instr) => this.gained.has(instr));
-    if (lost.length + gained.length === 0 || this.lost.size === 0 || this.gained.size === 0) return undefined;
-    if (culprits.length > 0 && gained.length === 0) return undefined;
-    const [old] = lost.length > 0 ? lost : this.lost;
-    const [fresh] = gained.length > 0 ? gained : this.gained;
-    const isOneEdit = lost.length <= 1 && gained.length <= 1;
-    const twin =
-      isOneEdit && gained.length === 1 ? before.find((instr) => isEditOf(instr, fresh)) : undefined;
-    if (twin && (lost.length === 0 || twin === old) && !hasSameBits(twin, fresh)) return undefined;
-    return `'${old}' has given way to '${fresh}', and what they compute is not known well enough to compare`;
+  private aboutRewrite(before: readonly Instr[], after: readonly Instr[]): string | undefined {
+    const lost = before.find((instr) => this.lost.has(instr));
+    const gained = after.find((instr) => this.gained.has(instr));
+    const edited = after.filter((instr) => this.edited.has(instr));
+    const old = lost ?? (gained && (before.find((instr) => this.outdated.has(instr)) ?? [...this.lost][0]));
+    const fresh = gained ?? edited[0] ?? [...this.gained][0];
+    if (old && fresh) return `'${old}' has given way to '${fresh}', and the two are not shown to agree`;
+    // One constant that is new is a fault, but a second may make up for it.
+    if (edited.length > 1) return `constants have changed in both '${edited[0]}' and '${edited[1]}'`;
+    const [only] = edited;
+    // Commuting some opcodes takes another constant, such as the opposite condition.
+    const isRespelt =
+      only && (only.has(Trait.commutable) || before.some((instr) => hasSameBits(instr, only)));
+    return isRespelt ? `'${only}' may be another spelling of what it was` : undefined;
   }
 
   /** An extension or a mask may be needless, for what its input can be. */
-  private aboutRemoval({ before }: Goal): string | undefined {
-    const removed = within(before, 1).find(
-      ({ instr, kind }) => instr && kind === Kind.apply && this.lost.has(instr),
-    )?.instr;
-    const inputs = removed?.uses.filter(({ reg }) => reg.isVirtual || !reg.isConstant);
-    return inputs?.length === 1 ? `'${removed}' has gone, and is not shown to be needless` : undefined;
+  private aboutRemoval(chain: readonly Goal[]): string | undefined {
+    const isUnary = ({ uses }: Instr) =>
+      uses.filter(({ reg }) => reg.isVirtual || !reg.isConstant).length === 1;
+    const removed = chain
+      .flatMap(({ before }) => within(before, 1))
+      .find(({ instr, kind }) => instr && kind === Kind.apply && this.lost.has(instr) && isUnary(instr));
+    return removed && `'${removed.instr}' has gone, and is not shown to be needless`;
   }
 }
 
@@ -201,15 +243,6 @@ function aboutShape({ before, after }: Goal): string | undefined {
   )
     return `'${after.instr}' has more implicit operands than it had`;
   return undefined;
-}
-
-/** Whether they are one instruction with other constants, or a branch and its opposite. */
-function isEditOf(first: Instr, second: Instr): boolean {
-  if (first.opcode === second.opcode) return true;
-  if (!first.isBranch || !second.isBranch) return false;
-  const { branches } = first.fn.target;
-  const exit = branches.analyze(first.block);
-  return exit?.kind === 'conditional' && branches.invert(exit.condition)?.opcode === second.opcode.name;
 }
 
 /** Whether the immediates are the same at the width of the operation, as -1 and 255 are in a byte. */
@@ -267,7 +300,7 @@ function isRegrouped({ before, after }: Goal): boolean {
   const tally = new Map<string, number>();
   let count = 0;
   const visit = (term: Term, sign: number, family: string, depth: number): void => {
-    if (familyOf(term) !== family || depth === 0) {
+    if (familyOf(term) !== family || depth === 0 || count > 1000) {
       const name = outlineOf(term, 2);
       tally.set(name, getOrCreate(tally, name, () => 0) + sign);
       count++;
@@ -279,8 +312,8 @@ function isRegrouped({ before, after }: Goal): boolean {
   };
   const family = familyOf(before);
   if (family === undefined || familyOf(after) !== family) return false;
-  visit(before, 1, family, 12);
-  visit(after, -1, family, 12);
+  visit(before, 1, family, 500);
+  visit(after, -1, family, 500);
   return (
     count > 4 &&
     [...tally.values()].every((balance) => balance === 0) &&

@@ -8,6 +8,7 @@ import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
 import type { VirtualRegister } from '../machine/register';
 import { isGeneric, possibleStages } from '../machine/stage';
+import { Trait } from '../machine/target/opcode';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
 import { Doubts } from './doubts';
@@ -54,8 +55,8 @@ function compare(functions: Pair<MachineFunction>): Verdict {
   const simple = isUnproved(outcome) ? simplified(bare ?? functions) : undefined;
   if (simple) {
     const retried = new Comparison(simple, bare !== undefined).decide();
-    // A difference is best shown in the instructions as they were written.
-    if (outcome.verdict !== 'differs' || retried.verdict !== 'differs') outcome = retried;
+    // A difference is best shown in the instructions as they were written, unless it was only of spills.
+    if (!isUnproved(retried) || simple.hadSpills) outcome = retried;
   }
   if (outcome.verdict === 'doubted') return { verdict: 'unchecked', reason: outcome.reason };
   return outcome.verdict === 'same' ? (broken ?? outcome) : outcome;
@@ -115,7 +116,13 @@ class Comparison {
     const reserved = new Set(target.registers.reserved(before));
     const changing = [...written.keys()].filter((reg) => !reg.isConstant && !reg.isNone);
     const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));
-    const seenByCallees = changing.filter((reg) => reserved.has(reg) && written.get(reg));
+    // llc gives up a base pointer that inline assembly overwrites, and then allocates it like any other.
+    const isGivenUp = (reg: PhysicalRegister) =>
+      old.earlyClobbers.some(
+        (instr) =>
+          instr.has(Trait.inlineAsm) && instr.defs.some((def) => !def.reg.isVirtual && def.reg.overlaps(reg)),
+      ) && reg.aliases.some((alias) => fresh.allocated.has(alias));
+    const seenByCallees = changing.filter((reg) => reserved.has(reg) && written.get(reg) && !isGivenUp(reg));
     // Until the frame is laid out, callee-saved registers are free to use: the saves come later.
     const saved =
       (before.frame.isLaidOut && !lacksFrameCode) || hasPrologue ? target.registers.calleeSaved(before) : [];

@@ -54,13 +54,20 @@ export class Memory {
   /** Whether the instruction may touch the function's own stack objects. */
   mayReachFrame(instr: Instr): boolean {
     if (!instr.has(Trait.load | Trait.store)) return false;
-    const isElsewhere = (access: MemoryOperand) =>
-      READ_ONLY.includes(access.addressKind) ||
-      (access.addressKind === 'ir' &&
-        this.pointers
-          ?.originsOf(access.pointer)
-          .every(({ kind, value }) => kind === 'global' || this.isPassedIn(value)));
-    return instr.memoryOperands.length === 0 || !instr.memoryOperands.every(isElsewhere);
+    const { memoryOperands } = instr;
+    return (
+      memoryOperands.length === 0 || !memoryOperands.every((access) => this.isOutsideFrame(access, true))
+    );
+  }
+
+  private isOutsideFrame(access: MemoryOperand, trustsParameters: boolean): boolean {
+    if (access.addressKind !== 'ir') return READ_ONLY.includes(access.addressKind);
+    const origins = this.pointers?.originsOf(access.pointer);
+    return (
+      origins?.every(
+        ({ kind, value }) => kind === 'global' || (trustsParameters && this.isPassedIn(value)),
+      ) ?? false
+    );
   }
 
   private isPassedIn(value: string): boolean {
@@ -88,8 +95,16 @@ export class Memory {
         base === other.base || (isLeaf(base) && isLeaf(other.base) && base.label === other.base.label);
       if (isSameBase && base.kind !== Kind.undefined)
         return !meet(one.start, one.bytes, other.start, other.bytes);
-      if (isStackObject(base) && isStackObject(other.base)) return true;
+      const isLocal = (term: Term) => term.label.startsWith('stack-object');
+      if (isStackObject(base) && isStackObject(other.base) && [base, other.base].some(isLocal)) return true;
     }
+    const isElsewhere = (extent: typeof one, { memoryOperands, bundled }: Instr) =>
+      extent &&
+      isStackObject(extent.base) &&
+      bundled.length === 0 &&
+      memoryOperands.length > 0 &&
+      memoryOperands.every((access) => this.isOutsideFrame(access, false));
+    if (isElsewhere(one, second.instr) || isElsewhere(other, first.instr)) return true;
     const [ones, others] = [first.instr.memoryOperands, second.instr.memoryOperands];
     const isBundle = first.instr.bundled.length + second.instr.bundled.length > 0;
     if (ones.length === 0 || others.length === 0 || isBundle) return false;
@@ -120,6 +135,9 @@ export class Memory {
         return isArgument || other.addressKind === 'stack-object';
       return isArgument && this.pointers?.isToAlloca(value.pointer) === true;
     }
+    // The area for arguments is no object that has a name.
+    if (kinds.includes('stack'))
+      return [first, second].some((access) => this.objectOf(access)?.type === 'spill-slot');
     if (!kinds.every((kind) => IN_FRAME.includes(kind))) return false;
     if (kinds.includes('stack-object')) return true;
     const [one, other] = [first, second].map(
@@ -144,6 +162,17 @@ export class Memory {
       };
     });
     if (one.base !== other.base) {
+      // A pointer stays in its object, so a step forward from it passes over that much of the object's start.
+      const isBeyond = (object: typeof one, stepped: typeof one) =>
+        object.scales.size === 0 &&
+        stepped.isInBounds &&
+        stepped.isAscending &&
+        stepped.offset >= object.start + object.size &&
+        stepped.start >= stepped.offset &&
+        pointers
+          .originsOf(object.base)
+          .every(({ value, size }) => value === object.base && size !== undefined);
+      if (isBeyond(one, other) || isBeyond(other, one)) return true;
       const mayShare = (origin: Origin, otherOrigin: Origin) =>
         Math.min(origin.size ?? Infinity, otherOrigin.size ?? Infinity) >= finite(one.span, other.span) &&
         !isSeparate(pointers, origin, otherOrigin) &&
@@ -205,7 +234,7 @@ function isLeaf(term: Term): boolean {
 }
 
 function isStackObject(term: Term): boolean {
-  return isLeaf(term) && term.label.startsWith('stack-object');
+  return isLeaf(term) && term.label.includes('stack-object ');
 }
 
 /** An access of unknown size may reach either way from its address. */
@@ -222,6 +251,8 @@ function finite(...sizes: number[]): number {
 }
 
 function isSeparate(pointers: Pointers, { kind, value }: Origin, other: Origin): boolean {
+  // No access goes through a null pointer.
+  if (value === 'null') return true;
   if (value === other.value) return false;
   switch (other.kind) {
     case 'global':

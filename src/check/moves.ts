@@ -111,8 +111,8 @@ function reshaped(instr: Instr, registers: Registers): Term | undefined {
 function movedByTarget(instr: Instr, registers: Registers): Term | undefined {
   const { target } = registers.setting;
   const { defCount, implicitDefs, implicitUses } = instr.opcode;
-  const move =
-    defCount === 1 && implicitDefs.length + implicitUses.length === 0 && target.instrs.asMove(instr);
-  if (!move || move.destination !== instr.operands[0] || target.instrs.isPredicated(instr)) return undefined;
-  return readsThroughUndef(instr) ? undefined : registers.valueOf(move.source);
+  const source =
+    defCount === 1 && implicitDefs.length + implicitUses.length === 0 && target.checking.movedRegister(instr);
+  if (!source || target.instrs.isPredicated(instr) || readsThroughUndef(instr)) return undefined;
+  return registers.valueOf(source);
 }

@@ -37,6 +37,12 @@ export function widen(value: Term, index: SubRegisterIndex, shape: Shape): Term 
 }
 
 export function insert(value: Term, into: Term, index: SubRegisterIndex, shape: Shape): Term {
+  // Within the low part of a widened value, it makes no odds which is done first.
+  const filled = into.kind === Kind.widen ? subRegister(shape, into.index) : undefined;
+  const wanted = filled && subRegister(shape, index);
+  const within = wanted && filled.indexOf(wanted);
+  if (within)
+    return widen(insert(value, into.args[0], within, filled), into.index as SubRegisterIndex, shape);
   return indexed(Kind.insert, [value, into], index, shape);
 }
 
@@ -88,8 +94,7 @@ function partOfFilled(value: Term, index: SubRegisterIndex): Term | undefined {
   const { shape, args } = value;
   if (index === value.index) return args[0];
   const filled = subRegister(shape, value.index);
-  if (index === UPPER && filled && filled.units.length === shape?.units.length)
-    return value.kind === Kind.widen ? ZERO : part(args[1], UPPER, shape);
+  if (index === UPPER && filled) return value.kind === Kind.widen ? ZERO : part(args[1], UPPER, shape);
   const wanted = subRegister(shape, index);
   if (!filled || !wanted) return undefined;
   const within = filled.indexOf(wanted);
@@ -125,6 +130,7 @@ function partOfJoin({ indices, args, shape }: Term, index: SubRegisterIndex): Te
 export function rebuild(term: Term, args: readonly Term[]): Term {
   if (args.every((arg, at) => arg === term.args[at])) return term;
   if (term.kind === Kind.offset) return offset(args[0], term.amount, term.instr);
+  if (term.kind === Kind.insert) return insert(args[0], args[1], term.index as SubRegisterIndex, term.shape);
   return term.kind === Kind.part
     ? part(args[0], term.index as SubRegisterIndex, term.shape)
     : term.with(args);

@@ -109,7 +109,11 @@ export class Prover {
       }
       while (choices.length > 0 && choices[choices.length - 1].goalCount >= goals.length) choices.pop();
     }
-    if (refutation) this.takeBack(0, 0);
+    if (refutation) {
+      this.takeBack(0, 0);
+      // The next refutation must show its own cause.
+      this.refuted.clear();
+    }
     trail.length = 0;
     return refutation && alternatives ? { ...refutation, alternatives } : refutation;
   }

@@ -107,7 +107,7 @@ function isUndefUse(operand: Operand): boolean {
 
 /** Whether an implicit use only keeps alive the wider register or tuple that an explicit operand is part of. */
 export function onlyKeepsAlive({ reg, instr, isImplicit }: RegisterOperand): boolean {
-  if (!isImplicit || reg.isVirtual || instr.has(Trait.call | Trait.return | Trait.inlineAsm)) return false;
+  if (!isImplicit || reg.isVirtual || instr.has(Trait.call | Trait.return)) return false;
   // Targets with lanes index into tuples at run time.
   if (instr.opcode.implicitUses.includes(reg) || instr.fn.target.lanes.hasLaneMask) return false;
   const others = instr.registerOperands;

@@ -13,14 +13,17 @@ import { snapshot } from './snapshot';
 import type { Pair } from './verdict';
 
 /** Copies with compound instructions taken apart, and spill slots made registers. Undefined if there are none. */
-export function simplified(functions: Pair<MachineFunction>): Pair<MachineFunction> | undefined {
+export function simplified(
+  functions: Pair<MachineFunction>,
+): (Pair<MachineFunction> & { hadSpills: boolean }) | undefined {
   const copies = [snapshot(functions.before), snapshot(functions.after)];
   const versions = copies.map((fn) => fn.version);
   for (const fn of copies) for (const block of fn.blocks) block.instrs.forEach(expand);
   const spills = copies.map(findSpills);
-  if (spills.every((each) => each !== undefined)) spills.forEach(promote);
+  const hadSpills = spills.every((each) => each !== undefined) && spills.flat().length > 0;
+  if (hadSpills) spills.forEach(promote);
   return copies.some((fn, at) => fn.version !== versions[at])
-    ? { before: copies[0], after: copies[1] }
+    ? { before: copies[0], after: copies[1], hadSpills }
     : undefined;
 }
 

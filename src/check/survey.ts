@@ -12,6 +12,8 @@ export class Survey {
   /** Each physical register that is written, and whether any such value may be read. */
   readonly written = new Map<PhysicalRegister, boolean>();
   readonly named = new Set<PhysicalRegister>();
+  /** Those that the allocator has given a value. */
+  readonly allocated = new Set<PhysicalRegister>();
   readonly directives: Instr[] = [];
   readonly lifetimeMarkers: Instr[] = [];
   readonly branchTargets: Instr[] = [];
@@ -49,6 +51,7 @@ export class Survey {
       if (operand.kind !== 'register' || operand.reg.isVirtual) continue;
       this.named.add(operand.reg);
       if (!operand.isDef) continue;
+      if (operand.isRenamable) this.allocated.add(operand.reg);
       if (operand.isEarlyClobber || opcode.operands[at]?.isEarlyClobber) this.earlyClobbers.push(instr);
       if (!written.get(operand.reg)) written.set(operand.reg, !operand.isDead || !operand.isImplicit);
     }

@@ -4,16 +4,42 @@ import {
   immediate,
   type MachineFunction,
   type Operand,
+  type RegisterOperand,
   useOf,
   valueOperand,
 } from 'mirpipe';
-import { RegisterFlag } from 'mirpipe/codegen';
+import { isSameOperand, RegisterFlag } from 'mirpipe/codegen';
 import type { CheckingRules, FrameClobbers, Step } from 'mirpipe/target';
 
 const COMPOUND = /^(LD|ST)(?:P(SW|[WSXDQ])(i|pre|post)|R(BB|HH|S[BH][WX]|SW|[BHWSXDQ])(pre|post))$/;
 const SHIFTED = /^(ADDS?|SUBS?|ANDS?|BICS?|EON|EOR|ORN|ORR)[WX]rr$/;
 const BYTES: Record<string, number> = { SW: 4, W: 4, S: 4, X: 8, D: 8, Q: 16 };
 const PAGE = 4096;
+
+function movedRegister(instr: Instr): RegisterOperand | undefined {
+  switch (instr.opcode.name) {
+    case 'FMOVSr':
+    case 'FMOVDr':
+    case 'FMOVWSr':
+    case 'FMOVSWr':
+    case 'FMOVXDr':
+    case 'FMOVDXr':
+      return instr.registerAt(1);
+    case 'ORRv16i8':
+      return isSameOperand(instr.operands[1], instr.operands[2]) && !instr.registerAt(2).isUndef
+        ? instr.registerAt(1)
+        : undefined;
+    case 'ORRWrr':
+    case 'ORRXrr':
+    case 'ORRWrs':
+    case 'ORRXrs': {
+      const { reg } = instr.registerAt(1);
+      return !reg.isVirtual && reg.isConstant && !instr.immediateAt(3) ? instr.registerAt(2) : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
 
 function expand(instr: Instr): Step[] | undefined {
   const { name } = instr.opcode;
@@ -38,7 +64,19 @@ function expand(instr: Instr): Step[] | undefined {
       ['LDRXui', first, useOf(first.reg), entry('aarch64-pageoff, aarch64-got, aarch64-nc')],
     ];
   }
-  return split(instr);
+  return split(instr) ?? widenIndex(instr);
+}
+
+/** An unsigned word as an index is the same as that word in a wide register. */
+function widenIndex(instr: Instr): Step[] | undefined {
+  const { opcode, operands, fn } = instr;
+  const low = fn.target.tables.findSubRegister('sub_32');
+  if (!/^(LD|ST)R\w+roW$/.test(opcode.name) || instr.immediateAt(3) !== 0 || !low) return undefined;
+  const index = fn.createRegister(fn.target.tables.regClass('gpr64'));
+  return [
+    ['ORRWrr', defOf(index, RegisterFlag.undef, low), useOf(fn.target.tables.register('wzr')), operands[2]],
+    [opcode.name.replace(/W$/, 'X'), operands[0], operands[1], useOf(index), operands[3], operands[4]],
+  ];
 }
 
 /** A pair as two accesses, and an update of the base as an addition. */
@@ -101,6 +139,7 @@ function frameClobbers({ ir, frame, target: { subtarget } }: MachineFunction): F
 
 export const checking: Partial<CheckingRules> = {
   expand,
+  movedRegister,
   spilledRegister: (instr) =>
     /^(LD|ST)R[BHWSXDQ]ui$/.test(instr.opcode.name) && instr.immediateAt(2) === 0
       ? instr.registerAt(0)

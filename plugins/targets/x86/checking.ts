@@ -1,4 +1,5 @@
 import { defOf, type Instr, type MachineFunction, type Opcode, type Operand, useOf } from 'mirpipe';
+import { Trait } from 'mirpipe/codegen';
 import type { CheckingRules, FrameClobbers, Step } from 'mirpipe/target';
 
 /** A base, a scale, an index, a displacement and a segment. */
@@ -96,6 +97,7 @@ function frameClobbers({ ir, frame, target: { subtarget } }: MachineFunction): F
 
 export const checking: Partial<CheckingRules> = {
   expand,
+  movedRegister: (instr) => (instr.has(Trait.moveRegister) ? instr.registerAt(1) : undefined),
   spilledRegister(instr) {
     const form = WHOLE_MOVE.exec(instr.opcode.name)?.[1];
     if (!form) return undefined;

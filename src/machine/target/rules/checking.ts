@@ -22,6 +22,8 @@ export interface CheckingRules {
    * They inherit its memory operands and the implicit operands that its opcode does not list.
    */
   expand(instr: Instr): readonly Step[] | undefined;
+  /** The register that it copies to its first operand, if that is all that it does. By default `instrs.asMove` says. */
+  movedRegister(instr: Instr): RegisterOperand | undefined;
   /** The register that it loads or stores whole, if it does nothing else, and its address is the start of a stack object. */
   spilledRegister(instr: Instr): RegisterOperand | undefined;
   /** Whether an indirect branch must arrive at this very instruction. */
@@ -33,6 +35,10 @@ export interface CheckingRules {
 
 export const plainCheckingRules: CheckingRules = {
   expand: () => undefined,
+  movedRegister(instr) {
+    const move = instr.fn.target.instrs.asMove(instr);
+    return move?.destination === instr.operands[0] ? move?.source : undefined;
+  },
   spilledRegister: () => undefined,
   isBranchTarget: () => false,
   frameClobbers: ({ ir }) => (ir?.has('probe-stack') ? { whyFixed: 'it probes the stack' } : {}),
