@@ -4,7 +4,7 @@
 
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
-import type { Operand } from '../machine/operand';
+import type { Operand, RegisterOperand } from '../machine/operand';
 import { Trait } from '../machine/target/opcode';
 import { getOrCreate } from '../support/collections';
 import type { Effect } from './machine';
@@ -24,7 +24,8 @@ const MOVES = /^(COPY|PHI|KILL|IMPLICIT_DEF|CFI_INSTRUCTION|LIFETIME_START|LIFET
 /** What kinds of instruction a function has. */
 class Inventory {
   readonly forkCount: number;
-  readonly instrCount: number;
+  /** How many instructions only put a constant in a register. */
+  readonly constantCount: number;
   readonly objectCount: number;
   private readonly counts = new Map<string, number>();
   private readonly entries = new Map<Instr, Spelling>();
@@ -38,7 +39,11 @@ class Inventory {
       this.entries.set(instr, spelling);
       for (const key of Object.values(spelling)) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
     }
-    this.instrCount = all.length;
+    const isConstantUse = ({ reg, isUndef }: RegisterOperand) =>
+      isUndef || (!reg.isVirtual && reg.isConstant);
+    this.constantCount = all.filter(
+      (instr) => instr.opcode.defCount === 1 && instr.uses.every(isConstantUse),
+    ).length;
     this.forkCount = [...this.entries.keys()].filter((instr) => instr.isBranch).length;
     const operands = all.flatMap((instr) => instr.operands);
     this.objectCount = new Set(
@@ -83,11 +88,13 @@ function spell(instr: Instr): Spelling {
         .join('')
         .replace(/0+$/, '');
   const operation = `${name} ${zeros}`;
+  // Every branch on the flags reads the same register.
+  const inputs = `${instr.uses.map(({ reg }) => reg)} ${instr.isBranch ? instr.block : ''}`;
   const withConstants = `${operation} with ${constants}`;
   return {
     operation,
     withConstants,
-    withRegisters: `${withConstants} on ${instr.uses.map(({ reg }) => reg)}`,
+    withRegisters: `${withConstants} on ${inputs}`,
   };
 }
 
@@ -112,7 +119,10 @@ export class Doubts {
     this.lost = before.missingFrom(after, 'operation');
     this.gained = after.missingFrom(before, 'operation');
     this.outdated = before.missingFrom(after, 'withConstants');
-    this.edited = after.missingFrom(before, 'withConstants');
+    const opcodes = new Set(Array.from(this.outdated, ({ opcode }) => opcode));
+    this.edited = new Set(
+      [...after.missingFrom(before, 'withConstants')].filter(({ opcode }) => opcodes.has(opcode)),
+    );
   }
 
   /** Why effects that do not line up may be right all the same. */
@@ -127,7 +137,7 @@ export class Doubts {
     return (
       this.aboutControl() ??
       this.aboutFrame(instrs) ??
-      (near('after').some((instr) => this.edited.has(instr))
+      (near('after').some((instr) => this.edited.has(instr) || this.gained.has(instr))
         ? this.aboutRewrite(near('before'), near('after'))
         : undefined)
     );
@@ -135,7 +145,7 @@ export class Doubts {
 
   /** Why values that are shown to differ for some inputs may never get those inputs. */
   aboutPath(refutation: Refutation): string | undefined {
-    const isShorter = this.inventories.after.instrCount < this.inventories.before.instrCount;
+    const isShorter = this.inventories.after.constantCount < this.inventories.before.constantCount;
     if (
       isShorter &&
       [refutation, ...(refutation.alternatives ?? [])].some(({ goal }) => restsOnCondition(goal))
@@ -204,6 +214,8 @@ export class Doubts {
   }
 
   private aboutRewrite(before: readonly Instr[], after: readonly Instr[]): string | undefined {
+    // Where no target says what instructions compute, no counterexample can take over from here.
+    if (before.some(({ fn }) => !('semantics' in fn.target.meaning))) return undefined;
     const lost = before.find((instr) => this.lost.has(instr));
     const gained = after.find((instr) => this.gained.has(instr));
     const edited = after.filter((instr) => this.edited.has(instr));
@@ -223,9 +235,17 @@ export class Doubts {
   private aboutRemoval(chain: readonly Goal[]): string | undefined {
     const isUnary = ({ uses }: Instr) =>
       uses.filter(({ reg }) => reg.isVirtual || !reg.isConstant).length === 1;
-    const removed = chain
-      .flatMap(({ before }) => within(before, 1))
-      .find(({ instr, kind }) => instr && kind === Kind.apply && this.lost.has(instr) && isUnary(instr));
+    const isAlike = (first: Term, second: Term) =>
+      (first.isVariable && second.isVariable) || first.instr?.opcode === second.instr?.opcode;
+    const removed = chain.find(
+      ({ before: { kind, instr, args }, after }) =>
+        kind === Kind.apply &&
+        instr &&
+        this.lost.has(instr) &&
+        isUnary(instr) &&
+        instr.opcode !== after.instr?.opcode &&
+        args.some((arg) => isAlike(arg, after)),
+    )?.before;
     return removed && `'${removed.instr}' has gone, and is not shown to be needless`;
   }
 }

@@ -107,7 +107,7 @@ class Comparison {
     this.surveys = { before: old, after: fresh };
     const written = new Map(old.written);
     for (const [reg, isRead] of fresh.written) if (!written.get(reg)) written.set(reg, isRead);
-    const hasPrologue = old.hasPrologue || fresh.hasPrologue;
+    const hasPrologue = (old.hasPrologue || fresh.hasPrologue) && before.frame.isLaidOut !== false;
     const globals = target.registers
       .globals(before)
       .filter((reg) => reg.aliases.some((alias) => old.named.has(alias) || fresh.named.has(alias)));
