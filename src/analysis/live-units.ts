@@ -187,12 +187,18 @@ const calleeSaves = defineAnalysis<{ restored: PhysicalRegister[]; pristine: Phy
   name: 'callee-saves',
   dependsOn: 'nothing',
   compute(fn) {
-    const { registers } = fn.target;
+    const { registers, meaning } = fn.target;
     const saved = new LiveUnits(fn);
     const restored = [];
+    // llc says that Thumb1 never restores `lr`, even where the epilogue moves it back and returns through it.
+    const isHandedBack = (reg: PhysicalRegister) =>
+      fn.blocks.some(
+        ({ lastReal: end }) =>
+          end?.isReturn && ![end, ...end.bundled].some((instr) => meaning.discards(instr, reg)),
+      );
     for (const { savedRegister, isRestored } of fn.frame.objects) {
       if (savedRegister) saved.add(savedRegister);
-      if (savedRegister && isRestored) restored.push(savedRegister);
+      if (savedRegister && (isRestored || isHandedBack(savedRegister))) restored.push(savedRegister);
     }
     return { restored, pristine: registers.calleeSaved(fn).filter((reg) => !saved.covers(reg)) };
   },
