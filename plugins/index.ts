@@ -15,6 +15,7 @@ import prologepilog from './passes/prologepilog';
 import rdfCopy from './passes/rdf-copy';
 import recolor from './passes/recolor';
 import shareCode from './passes/share-code';
+import shorten from './passes/shorten';
 import shrinkWrap from './passes/shrink-wrap';
 import skipBranches from './passes/si-skip-branches';
 import tailDuplication from './passes/tail-duplication';
@@ -47,6 +48,7 @@ const passes = [
   gvnSink,
   recolor,
   shareCode,
+  shorten,
   compactLayout,
   cfiReset,
 ];

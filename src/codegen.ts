@@ -27,6 +27,7 @@ export {
 export { whyBlocksAreFixed, whyNoBlockIsAdded } from './analysis/fixed-layout';
 export { findWrapRefusal } from './analysis/frame-blocks';
 export { blocksWithFrame, prologueBlocks, shapesFrame } from './analysis/frame-code';
+export { heatOf } from './analysis/frequencies';
 export { whyHardeningForbids } from './analysis/hardening';
 export { clausesOf } from './analysis/landing-pads';
 export { clobberedUnits, liveParts } from './analysis/live-units';
@@ -43,7 +44,13 @@ export { verify } from './analysis/verify';
 export { LiveWebs } from './analysis/webs/live-webs';
 export { copyInstrs, createJumpBlock, createStandIn, eraseUnreachable, isDeadBlock } from './edit/blocks';
 export { appendJump, copyExit, fitBranchesToLayout } from './edit/branches';
-export { debugOperands, debugVariable, forgetValuesPassedBy, isDebugValue } from './edit/debug-values';
+export {
+  debugOperands,
+  debugVariable,
+  forgetValuesInDeadResults,
+  forgetValuesPassedBy,
+  isDebugValue,
+} from './edit/debug-values';
 export { DebugValuesBelow } from './edit/debug-values-below';
 export { describeOperand, mergeDetails, operationOf, whyNeverMerged } from './edit/merging';
 export { cloneOperand, cloneUse } from './edit/operands';

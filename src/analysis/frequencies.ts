@@ -86,3 +86,15 @@ export const frequencies = defineAnalysis<Frequencies>({
     };
   },
 });
+
+/** How many times as much a call of a `hot` function counts as one of an ordinary function. */
+const HOT = 10;
+
+/**
+ * How much it matters that the function is fast, for passes that pay for speed with code. A profile
+ * or the source marks functions `cold` and `hot`.
+ */
+export function heatOf(fn: MachineFunction): number {
+  if (fn.optimizesForSize || fn.ir?.has('cold')) return 0;
+  return fn.ir?.has('hot') ? HOT : 1;
+}

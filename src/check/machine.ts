@@ -65,6 +65,13 @@ export class Machine {
 
   /** Returns whether the instruction is only a move. */
   private move(instr: Instr): boolean {
+    const exchange = this.setting.target.meaning.exchangeAsMove(instr);
+    if (exchange) {
+      const moved = this.registers.valueOf(exchange.source);
+      this.define(instr, new Term(Kind.apply, 'what an exchange leaves', [], instr));
+      this.registers.assign(exchange.destination, moved);
+      return true;
+    }
     const value = movedValue(instr, this.registers);
     if (value && !vanishes(instr)) this.define(instr, UNDEFINED, value, isLoose(instr));
     else if (value && !this.setting.target.meaning.buildsRegistersInParts) this.forgetUnread(instr);

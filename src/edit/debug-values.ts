@@ -1,5 +1,6 @@
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
+import { physicalOf } from '../machine/physical-operands';
 import type { Register, VirtualRegister } from '../machine/register';
 
 /** Whether the instruction says where a source variable's value is from here on. */
@@ -48,7 +49,23 @@ export function forgetValuesPassedBy(instr: Instr, direction: 'previous' | 'next
     const passed = other;
     other = other[direction];
     if (!passed.isDebug || !debugOperands(passed).some(({ reg }) => instr.writes(reg))) continue;
-    if (isDebugValue(passed)) makeUndefined(passed);
-    else passed.erase();
+    forget(passed);
   }
+}
+
+/** Call it once an instruction destroys a register that was dead. Debug values below may still name that. */
+export function forgetValuesInDeadResults(instr: Instr): void {
+  for (const reg of instr.defs.filter((def) => def.isDead).map(physicalOf)) {
+    for (let other = instr.next; other && (other.isDebug || !other.writes(reg)); ) {
+      const passed = other;
+      other = other.next;
+      if (passed.isDebug && debugOperands(passed).some((operand) => physicalOf(operand).overlaps(reg)))
+        forget(passed);
+    }
+  }
+}
+
+function forget(debugInstr: Instr): void {
+  if (isDebugValue(debugInstr)) makeUndefined(debugInstr);
+  else debugInstr.erase();
 }

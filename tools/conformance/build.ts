@@ -134,7 +134,7 @@ export class Build {
   runtimeObject(name: string): Promise<string> {
     const source = path.join(__dirname, 'runtime', name);
     const hash = createHash('sha1').update(readFileSync(source)).digest('hex').slice(0, 8);
-    return cached(`runtime/${name}-${hash}.o`, (output) =>
+    return cached(`runtime/${this.platform.name}/${name}-${hash}.o`, (output) =>
       sh([
         'clang-22',
         ...this.platform.compileFlags,

@@ -42,9 +42,9 @@ export function bundledPrograms(subfolder = ''): Program[] {
 }
 
 /** The programs that the `size` and `speed` presets were developed on. */
-const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates', 'picojson'];
+const DEVELOPMENT = ['duktape', 'stb-image', 'stb-textures', 'templates', 'picojson', 'thermostat'];
 /** The programs that their figures are reported on. No heuristic may be tuned to these. */
-const HELD_OUT = ['enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
+const HELD_OUT = ['bootloader', 'enough', 'stb-text', 'truetype', 'uthash', 'fmt', 'rapidjson', 'tinyobj'];
 
 /**
  * By default, the files in programs/. Those in its subfolders are chosen only by name, or by their

@@ -13,6 +13,8 @@ export interface Platform {
   readonly emulator?: string;
   /** A file of runtime/ that stands in for the C library. */
   readonly runtime?: string;
+  /** GCC's command for the same machine and library, if sizes are compared with its own. */
+  readonly gcc?: readonly string[];
   /** Which programs it can compile; by default, all but GPU kernels. */
   builds?(program: Program): boolean;
   /** Which of those it can link and run; by default, all. */
@@ -58,6 +60,44 @@ function borrowedHeaders(triple: string): string[] {
 
 const isPlainC = ({ isCpp, isKernel }: Program) => !isCpp && !isKernel;
 
+/** A microcontroller, whose programs link with picolibc and GCC's support routines for one `multilib` of `triple`. */
+function bareMetal(
+  name: string,
+  triple: string,
+  multilib: string,
+  emulator: string,
+  flags: string[],
+): Platform {
+  const picolibc = `/usr/lib/picolibc/${triple}`;
+  const version = triple.startsWith('arm') ? '12.2.1' : '12.2.0';
+  const folders = [`${picolibc}/lib`, `/usr/lib/gcc/${triple}/${version}`];
+  return {
+    name,
+    compileFlags: [...flags, '-isystem', `${picolibc}/include`, '-idirafter', '/usr/include'],
+    linkFlags: [...folders.map((folder) => `-L${folder}/${multilib}`), '-lc', '-lgcc'],
+    runtime: 'picolibc.c',
+    emulator,
+    gcc: [`${triple}-gcc`, '--specs=picolibc.specs', '-idirafter', '/usr/include', ...flags.slice(1)],
+    builds: isPlainC,
+    runs: ({ name }) => name !== 'position-independent',
+  };
+}
+
+const cortexM = (core: string, version: string) =>
+  bareMetal(`cortex-${core}`, 'arm-none-eabi', `thumb/${version}/nofp`, 'qemu-arm', [
+    '--target=arm-none-eabi',
+    `-mcpu=cortex-${core}`,
+    '-mfloat-abi=soft',
+    '-fomit-frame-pointer',
+  ]);
+
+const rv32 = (name: string, extensions = '') =>
+  bareMetal(name, 'riscv64-unknown-elf', 'rv32imac/ilp32', 'qemu-riscv32', [
+    '--target=riscv32-unknown-elf',
+    `-march=rv32imac${extensions}`,
+    '-mabi=ilp32',
+  ]);
+
 export const X86_64: Platform = { name: 'x86-64', compileFlags: [], linkFlags: ['-no-pie', '-fuse-ld=lld'] };
 
 export const PLATFORMS: readonly Platform[] = [
@@ -78,9 +118,14 @@ export const PLATFORMS: readonly Platform[] = [
     compileFlags: ['--target=riscv32-linux-gnu', ...borrowedHeaders('arm-linux-gnueabi')],
     builds: isPlainC,
   },
+  rv32('rv32imac'),
+  // qemu 7.2 does not know these extensions.
+  { ...rv32('rv32-zc', '_zcb_zcmp'), linkFlags: undefined, gcc: undefined },
   arm('arm', '--target=armv7a-linux-gnueabi', '-mfloat-abi=softfp'),
   arm('thumb1', '--target=thumbv6m-linux-gnueabi'),
   arm('thumb2', '--target=armv7a-linux-gnueabi', '-mthumb', '-mfloat-abi=softfp'),
+  cortexM('m0', 'v6-m'),
+  cortexM('m4', 'v7e-m'),
   {
     name: 'hexagon',
     compileFlags: ['--target=hexagon-unknown-elf', '-mv60', '-G0', ...borrowedHeaders('arm-linux-gnueabi')],

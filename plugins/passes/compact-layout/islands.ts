@@ -121,7 +121,9 @@ export class IslandPlacer {
 
   private hasFrameOf(host: Piece, target: Piece): boolean {
     const { prologue } = this.layout;
-    return !prologue || host.position >= prologue.position || !this.layout.framed.has(target);
+    if (!prologue) return true;
+    const [isAfter, isFramed] = [host.position >= prologue.position, this.layout.framed.has(target)];
+    return isAfter === isFramed || (isAfter && !this.layout.fn.target.frames.keepsUnwindRow);
   }
 
   private build({ host, users }: Island, { block: target }: Piece): void {

@@ -158,7 +158,7 @@ function describe(piece: Piece, pieces: ReadonlyMap<Block | undefined, Piece>): 
   piece.straight = exit;
   if (!exit?.condition) return;
   piece.taken = pieces.get(exit.taken);
-  piece.forms = fn.target.sizes.branchForms(fn, exit.condition);
+  piece.forms = fn.target.sizes.branchForms(fn, exit.condition, block);
   piece.inverse = invertExit(exit);
-  if (piece.inverse) piece.inverseForms = fn.target.sizes.branchForms(fn, piece.inverse.condition);
+  if (piece.inverse) piece.inverseForms = fn.target.sizes.branchForms(fn, piece.inverse.condition, block);
 }

@@ -200,7 +200,9 @@ export class Search {
 
   private keepsPrologueFirst(): boolean {
     const position = this.layout.prologue?.position ?? -1;
-    if (position < this.start || position >= this.middle) return true;
+    if (position < this.start || position >= this.end) return true;
+    if (this.layout.fn.target.frames.keepsUnwindRow) return false;
+    if (position >= this.middle) return true;
     this.trials += (this.end - this.middle) / SHIFTS_PER_TRIAL;
     return !this.layout.order.slice(this.middle, this.end).some((piece) => this.layout.framed.has(piece));
   }

@@ -1,5 +1,5 @@
 import type { Block, MachineFunction } from 'mirpipe';
-import { countInstrs, findWrapRefusal } from 'mirpipe/codegen';
+import { countInstrs, findWrapRefusal, heatOf } from 'mirpipe/codegen';
 import { assignColors, type Colors, type Move, movesHome } from './coloring';
 import type { FastPath, FastPathContext } from './definition';
 import { findFrameCode, isDirective } from './frame-code';
@@ -37,7 +37,9 @@ export function makeFastPath(fn: MachineFunction, context: FastPathContext): voi
     return;
   }
   const { blocks, exits, share, saving, cost, growth } = plan;
-  const isWanted = saving > cost && growth <= (fn.optimizesForSize ? 0 : context.options.growthLimit);
+  const { growthLimit, growthPerSaving } = context.options;
+  const isWanted =
+    saving > cost && growth <= Math.min(growthLimit, (saving - cost) * heatOf(fn) * growthPerSaving);
   const isApproved = context.decide(
     'split',
     isWanted,

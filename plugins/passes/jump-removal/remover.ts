@@ -6,6 +6,7 @@ import {
   createStandIn,
   eraseUnreachable,
   fitBranchesToLayout,
+  heatOf,
   plainExitOf,
 } from 'mirpipe/codegen';
 import type { JumpRemovalContext, Trace } from './definition';
@@ -24,7 +25,8 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     .map((from) => ({ from, frequency: ofEdge(from, jumpTarget(from) as Block) }))
     .sort((first, second) => second.frequency - first.frequency);
   let room = size + (growthPercent / 100) * fn.blocks.reduce((sum, block) => sum + countInstrs(block), 0);
-  const worthOf = ({ saving, growth }: Trace) => saving * sizePerJump - growth;
+  const heat = heatOf(fn);
+  const worthOf = ({ saving, growth }: Trace) => saving * heat * sizePerJump - growth;
   let edgesLeft = MOST_NEW_EDGES;
   const erased = new Set<Block>();
 
@@ -37,7 +39,7 @@ export function removeJumps(fn: MachineFunction, context: JumpRemovalContext): v
     const { blocks, growth, saving } = trace;
     const edges = blocks[blocks.length - 1].successors.length;
     if (edges > 2 && edges > edgesLeft) continue;
-    const isWanted = growth <= 0 || (!fn.optimizesForSize && growth <= room && worthOf(trace) > 0);
+    const isWanted = growth <= 0 || (growth <= room && worthOf(trace) > 0);
     const isApproved = context.decide('replace', isWanted, trace, () => ({
       applied: 'JumpReplaced',
       refused: 'NotProfitable',

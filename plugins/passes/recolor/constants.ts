@@ -1,12 +1,4 @@
-import {
-  type Block,
-  dominators,
-  Effect,
-  hasEffect,
-  type Instr,
-  LiveUnits,
-  type MachineFunction,
-} from 'mirpipe';
+import { type Block, dominators, type Instr, LiveUnits, type MachineFunction, onlyComputes } from 'mirpipe';
 import {
   bytesOf,
   depthFirst,
@@ -166,13 +158,18 @@ export class ConstantKeeper {
 
 function makesConstant(instr: Instr, { web }: Value): boolean {
   return (
-    !hasEffect(instr, Effect.any) &&
+    onlyComputes(instr) &&
+    (!instr.mayLoad || loadsFromPool(instr)) &&
     !instr.has(Trait.meta) &&
     // An implicit operand may be a mode, such as the rounding, that a call can change.
     instr.uses.every((use) => !use.isImplicit && isStableUse(use)) &&
     instr.defs.every((def) => def.isDead || web.operands.includes(def)) &&
     !whyNeverMerged(instr)
   );
+}
+
+function loadsFromPool({ memoryOperands }: Instr): boolean {
+  return memoryOperands.length === 1 && memoryOperands[0].addressKind === 'constant-pool';
 }
 
 /** Undefined if the end of the block is too far off. */

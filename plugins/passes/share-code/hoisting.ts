@@ -20,7 +20,11 @@ export function canHoist(instr: Instr): boolean {
 
 /** Flags that an instruction destroys in passing. They may be destroyed wherever they are not live. */
 export function isScratch(def: RegisterOperand): boolean {
-  return def.isDead && def.isImplicit && def.instr.opcode.implicitDefs.includes(physicalOf(def));
+  if (!def.isDead) return false;
+  const { implicitDefs, operands } = def.instr.opcode;
+  return def.isImplicit
+    ? implicitDefs.includes(physicalOf(def))
+    : operands[def.index]?.isOptionalDef === true;
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Assignment, BranchForm, Instr, SizeRules } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
-import { ANY_DISTANCE } from 'mirpipe/target';
+import { ANY_DISTANCE, LOOP_PASSES } from 'mirpipe/target';
 import { movesFor } from './immediates';
 
 function bytesOf(instr: Instr, registerOf: Assignment): number {
@@ -21,10 +21,12 @@ const reaching = (limit: number): BranchForm[] => [
 const JUMP = [{ bytes: 4, reach: ANY_DISTANCE }];
 const [BIT_TEST, BRANCH] = [reaching(2 ** 15), reaching(2 ** 20)];
 
-export const sizes: SizeRules = {
+export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gpr64common', 'fpr128'],
   dependOnRegisters: false,
+  // A late scheduler parts the sequences that the outliner would find equal.
+  enlargingPasses: [...LOOP_PASSES, 'postmisched'],
   bytesOf,
   branchForms: (_, condition) => (!condition ? JUMP : condition.opcode.startsWith('TB') ? BIT_TEST : BRANCH),
 };

@@ -4,6 +4,7 @@ import { Trait } from 'mirpipe/codegen';
 /** Condition codes come in pairs that differ in the lowest bit. */
 const CODE_NAMES = 'eq ne hs lo mi pl vs vc hi ls ge lt gt le al'.split(' ');
 
+export const [EQUAL, NOT_EQUAL] = [0, 1];
 /** The condition code of an instruction that always runs. */
 export const ALWAYS = 14;
 

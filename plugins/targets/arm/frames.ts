@@ -18,6 +18,7 @@ function hasFixedPrologue(fn: MachineFunction): boolean {
 
 export const frames: Partial<FrameRules> = {
   stackPointer: ({ tables }) => tables.register('sp'),
+  keepsUnwindRow: true,
   prefersShrinkWrapping: (fn) => !isThumb1(fn) && !hasFixedPrologue(fn),
   // Thumb1's arithmetic sets the flags, and its `pop` can restore the return address only by returning.
   canHoldPrologue: (block) =>

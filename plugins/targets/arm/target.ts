@@ -6,6 +6,7 @@ import { meaning } from './meaning';
 import { registers } from './registers';
 import { lostState } from './restarts';
 import { sinking } from './sinking';
+import { sizes } from './sizes';
 import { complete, instructionSetOf } from './subtarget';
 import { thumb1FrameLowering } from './thumb1';
 
@@ -22,5 +23,6 @@ export function describeArm(): TargetDescription {
     meaning,
     instrs,
     sinking,
+    sizes,
   };
 }

@@ -1,6 +1,6 @@
 import type { Assignment, BranchForm, Condition, Instr, MachineFunction, SizeRules } from 'mirpipe';
 import { physicalOf, Trait } from 'mirpipe/codegen';
-import { ANY_DISTANCE } from 'mirpipe/target';
+import { ANY_DISTANCE, LOOP_PASSES } from 'mirpipe/target';
 
 const [ZERO, STACK] = [0, 2];
 
@@ -22,7 +22,7 @@ const access =
 const inPlace: Test = (result, left, right) => result === left && isPopular(left) && isPopular(right);
 const commuting: Test = (result, left, right, constant) =>
   inPlace(result, left, right, constant) || inPlace(result, right, left, constant);
-const shiftRight: Test = (result, source) => result === source && isPopular(source);
+const unary: Test = (result, source) => result === source && isPopular(source);
 
 const addImmediate: Test = (result, source, _, constant) => {
   if (constant === 0 || ((source === ZERO || source === result) && isSmall(constant))) return true;
@@ -40,13 +40,13 @@ const COMPRESSIBLE = new Map<string, Test>(
     ANDI: (result, source, _, constant) => result === source && isPopular(source) && isSmall(constant),
     LUI: (result, _, __, constant) => result !== STACK && (constant < 32 || constant >= 2 ** 20 - 32),
     SLLI: (result, source) => result === source,
-    SRLI: shiftRight,
-    SRAI: shiftRight,
+    SRLI: unary,
+    SRAI: unary,
     SUB: inPlace,
     SUBW: inPlace,
     ...Object.fromEntries(['AND', 'OR', 'XOR', 'ADDW'].map((name) => [name, commuting])),
     ...Object.fromEntries(['LW', 'SW'].map((name) => [name, access(4)])),
-    ...Object.fromEntries(['LD', 'SD', 'FLD', 'FSD'].map((name) => [name, access(8)])),
+    ...Object.fromEntries(['LD', 'SD'].map((name) => [name, access(8)])),
     BEQ: (left, right) => isPopular(left) && right === ZERO,
     BNE: (left, right) => isPopular(left) && right === ZERO,
     ...Object.fromEntries(
@@ -55,7 +55,38 @@ const COMPRESSIBLE = new Map<string, Test>(
   } satisfies Record<string, Test>),
 );
 
+const narrowAccess =
+  (bytes: number): Test =>
+  (value, base, _, offset) =>
+    isPopular(value) && isPopular(base) && isScaled(offset, bytes, 4 / bytes);
+const unaryWith =
+  (wanted: number): Test =>
+  (result, source, third, constant) =>
+    constant === wanted && unary(result, source, third, constant);
+
+/** The forms that other extensions add, by the feature that each needs. */
+const EXTENSIONS = new Map<string, readonly [feature: string, Test]>(
+  Object.entries({
+    ...Object.fromEntries(['LBU', 'SB'].map((name) => [name, ['zcb', narrowAccess(1)]])),
+    ...Object.fromEntries(['LH', 'LHU', 'SH'].map((name) => [name, ['zcb', narrowAccess(2)]])),
+    ...Object.fromEntries(
+      ['SEXT_B', 'SEXT_H', 'ZEXT_H_RV32', 'ZEXT_H_RV64'].map((name) => [name, ['zcb', unary]]),
+    ),
+    ANDI: ['zcb', unaryWith(255)],
+    XORI: ['zcb', unaryWith(-1)],
+    MUL: ['zcb', commuting],
+    ...Object.fromEntries(['FLW', 'FSW'].map((name) => [name, ['zcf', access(4)]])),
+    ...Object.fromEntries(['FLD', 'FSD'].map((name) => [name, ['zcd', access(8)]])),
+  } satisfies Record<string, readonly [string, Test]>),
+);
+
 const compresses = ({ target: { subtarget } }: MachineFunction) => subtarget.has('zca');
+
+/** `c` stands for the floating-point forms too. */
+function hasFeature({ target: { subtarget } }: MachineFunction, feature: string): boolean {
+  const isImplied = feature === 'zcd' || (feature === 'zcf' && !subtarget.has('64bit'));
+  return subtarget.has(feature) || (isImplied && subtarget.has('c'));
+}
 
 function numberAt({ operands }: Pick<Condition, 'operands'>, index: number, registerOf: Assignment): number {
   const operand = operands[index];
@@ -69,14 +100,18 @@ function bytesOf(instr: Instr, registerOf: Assignment): number {
     return to === from ? 0 : compresses(fn) && to.name.startsWith('x') ? 2 : 4;
   }
   if (instr.has(Trait.meta)) return 0;
-  const isShort =
-    compresses(fn) &&
-    COMPRESSIBLE.get(opcode.name)?.(
+  const passes = (test: Test | undefined) =>
+    test?.(
       numberAt(instr, 0, registerOf),
       numberAt(instr, 1, registerOf),
       numberAt(instr, 2, registerOf),
       instr.immediateAt(opcode.operands.length - 1) ?? Number.NaN,
     );
+  const extension = EXTENSIONS.get(opcode.name);
+  const isShort =
+    compresses(fn) &&
+    (passes(COMPRESSIBLE.get(opcode.name)) ||
+      (extension && hasFeature(fn, extension[0]) && passes(extension[1])));
   return isShort ? 2 : opcode.size || 4;
 }
 
@@ -92,10 +127,12 @@ function branchForms(fn: MachineFunction, condition: Condition | undefined): Bra
   return isShort ? BRANCH : BRANCH.slice(1);
 }
 
-export const sizes: SizeRules = {
+export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gpr', 'fpr64'],
   dependOnRegisters: true,
+  // Schedulers keep more values live than there are registers with short encodings.
+  enlargingPasses: [...LOOP_PASSES, 'machine-scheduler', 'postmisched', 'block-placement'],
   bytesOf,
   branchForms,
 };

@@ -1,4 +1,4 @@
-import type { Formula, MeaningRules, Operand } from 'mirpipe';
+import type { Copy, Formula, Instr, MeaningRules, Operand } from 'mirpipe';
 import { isSameOperand } from 'mirpipe/codegen';
 import { formulaOf, plusImmediate } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
@@ -66,11 +66,20 @@ function formula(opcode: string, inputs: readonly Operand[]): Formula | undefine
   }
 }
 
+function exchangeAsMove(instr: Instr): Copy | undefined {
+  if (!/^XCHG(32|64)ar$/.test(instr.opcode.name)) return undefined;
+  const [source, other] = instr.uses.filter(({ isUndef }) => !isUndef);
+  // The accumulator's operands are the implicit ones, and each side gets what the other had.
+  const destination = source && !other && instr.defs.find((def) => def.isImplicit !== source.isImplicit);
+  return destination ? { destination, source } : undefined;
+}
+
 export const meaning: Partial<MeaningRules> = {
   buildsRegistersInParts: false,
   twinParts: [['sub_8bit_hi', 'sub_8bit_hi_phony']],
   commutes: (opcode) => COMMUTATIVE.test(opcode),
   formula,
+  exchangeAsMove,
   // Once x87 pseudo-instructions (`_Fp`) are lowered, no operand says how they push and pop.
   hasHiddenState: ({ opcode }) =>
     opcode.implicitDefs.some(({ name }) => name === 'fpsw') && !opcode.name.includes('_Fp'),

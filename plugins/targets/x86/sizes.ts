@@ -1,8 +1,9 @@
 import type { Assignment, BranchForm, Instr, Opcode, Operand, PhysicalRegister, SizeRules } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
-import { ANY_DISTANCE } from 'mirpipe/target';
+import { ANY_DISTANCE, LOOP_PASSES } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
 import { Code, codeOf } from './branches';
+import { respell } from './respelling';
 
 /** What an opcode's `TSFlags` say of its encoding. */
 interface Encoding {
@@ -81,16 +82,21 @@ function addressBytes(instr: Instr, at: number, registerOf: Assignment): number 
   return segment + Number(index !== undefined || low === 4) + displacement;
 }
 
-function copyBytes(to: PhysicalRegister, from: PhysicalRegister): number {
+function copyBytes(to: PhysicalRegister, from: PhysicalRegister, isLastUse: boolean): number {
   if (to === from) return 0;
   const rex = Number(needsRex(to) || needsRex(from));
   const [isToVector, isFromVector] = [to, from].map(({ name }) => name.includes('mm'));
   if (isToVector || isFromVector) return (isToVector === isFromVector ? 3 : 4) + rex;
-  return /^r(\d+|\D\D)$/.test(to.name) ? 3 : 2 + rex;
+  // `shorten` will make an exchange of it.
+  const saving = Number(isLastUse && (/^[er]ax$/.test(to.name) || /^[er]ax$/.test(from.name)));
+  return (/^r(\d+|\D\D)$/.test(to.name) ? 3 : 2 + rex) - saving;
 }
 
 function bytesOf(instr: Instr, registerOf: Assignment): number {
-  if (instr.isCopy) return copyBytes(registerOf(instr.registerAt(0)), registerOf(instr.registerAt(1)));
+  if (instr.isCopy) {
+    const source = instr.registerAt(1);
+    return copyBytes(registerOf(instr.registerAt(0)), registerOf(source), source.isKill);
+  }
   if (instr.has(Trait.meta)) return 0;
   const { opcode, operands } = instr;
   const encoding = getOrCreate(encodings, opcode, decode);
@@ -114,11 +120,13 @@ const formsOf = (short: number, long: number): BranchForm[] => [
 ];
 const [JUMP, BRANCH, TWO_BRANCHES] = [formsOf(2, 5), formsOf(2, 6), formsOf(4, 12)];
 
-export const sizes: SizeRules = {
+export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gr64', 'vr128'],
   dependOnRegisters: true,
+  enlargingPasses: LOOP_PASSES,
   bytesOf,
+  respell,
   branchForms: (_, condition) =>
     !condition ? JUMP : codeOf(condition) >= Code.notEqualOrParity ? TWO_BRANCHES : BRANCH,
 };

@@ -34,6 +34,8 @@ export interface FrameRules {
    * Absent if it never does. `cfi-reset` then takes the frame address on entry to be the stack pointer.
    */
   leaksUnwindRow?(block: Block): boolean;
+  /** Whether llc never takes back the prologue's unwind row, so that it covers every block that is laid out later. */
+  readonly keepsUnwindRow: boolean;
   /** The registers that `fast-path` may exchange for one another. Undefined if it is not for this target. */
   generalRegisters(target: Target): GeneralRegisters | undefined;
 }
@@ -46,5 +48,6 @@ export const cautiousFrameRules: FrameRules = {
   canHoldPrologue: () => false,
   canHoldEpilogue: () => false,
   allowsSeveralPrologues: () => false,
+  keepsUnwindRow: false,
   generalRegisters: () => undefined,
 };

@@ -2,6 +2,7 @@ import type { Instr } from '../../instr';
 import type { Operand } from '../../operand';
 import type { AccessRange } from '../accesses';
 import type { PhysicalRegister, SubRegisterIndex } from '../registers';
+import type { Copy } from './instrs';
 
 /** A function of its inputs. Operations of one name are the same function. */
 export interface Operation {
@@ -42,6 +43,8 @@ export interface MeaningRules {
   commutes(opcode: string): boolean;
   /** An instruction's first result, or a branch's condition. `inputs` are the operands after the results. */
   formula(opcode: string, inputs: readonly Operand[], instr: Instr): Formula | undefined;
+  /** The move that an exchange of two registers makes, if one of them holds nothing before it. */
+  exchangeAsMove(instr: Instr): Copy | undefined;
   transfer(instr: Instr): Transfer | undefined;
   /** The bytes touched by an access that is no `transfer`. */
   range(instr: Instr): AccessRange | undefined;
@@ -66,6 +69,7 @@ export interface MeaningRules {
 export const opaqueMeaningRules: MeaningRules = {
   commutes: () => false,
   formula: () => undefined,
+  exchangeAsMove: () => undefined,
   transfer: () => undefined,
   range: () => undefined,
   isHint: () => false,

@@ -1,3 +1,4 @@
+import type { Block } from '../../block';
 import type { MachineFunction } from '../../function';
 import type { Instr } from '../../instr';
 import type { RegisterOperand } from '../../operand';
@@ -15,6 +16,13 @@ export interface BranchForm {
 /** Says which register an operand has, or would have. */
 export type Assignment = (operand: RegisterOperand) => PhysicalRegister;
 
+export interface Respelling {
+  readonly replaced: readonly Instr[];
+  readonly replacement: Instr;
+  /** In bytes. */
+  readonly saving: number;
+}
+
 /** How much code instructions become, once registers are allocated. Estimates: no proof may rest on them. */
 export interface SizeRules {
   /** Whether the rules are good enough to choose by. The passes that shrink code need that. */
@@ -23,18 +31,33 @@ export interface SizeRules {
   readonly banks: readonly string[];
   /** Whether the choice of registers changes the size of anything but a copy. */
   readonly dependOnRegisters: boolean;
+  /** The optional passes of LLVM's that, on the whole, make code larger. The `size` preset turns them off. */
+  readonly enlargingPasses: readonly string[];
   /** Counts what a pseudo-instruction will expand to. A branch counts in its shortest form. */
   bytesOf(instr: Instr, registerOf: Assignment): number;
-  /** Shortest first; the last serves for any distance. With no condition, those of a jump. */
-  branchForms(fn: MachineFunction, condition: Condition | undefined): readonly BranchForm[];
+  /** The flags that the instruction would set if llc gave it its short form, which it does only where they are dead. */
+  flagsOfShortForm(instr: Instr): PhysicalRegister | undefined;
+  /**
+   * One instruction that does the work of a few which end with `last`, but for registers that are dead after it.
+   * Unlike the other rules, this must be exact.
+   */
+  respell(last: Instr, isDead: (reg: PhysicalRegister) => boolean): Respelling | undefined;
+  /** Shortest first; the last serves for any distance. With no condition, those of a jump. `block` ends with the branch. */
+  branchForms(fn: MachineFunction, condition: Condition | undefined, block?: Block): readonly BranchForm[];
 }
 
 export const ANY_DISTANCE = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY] as const;
+
+/** They add values that live through a loop, to save instructions that are as short as those that set them up. */
+export const LOOP_PASSES = ['loop-reduce', 'early-machinelicm'];
 
 export const tableSizeRules: SizeRules = {
   areKnown: false,
   banks: [],
   dependOnRegisters: false,
+  enlargingPasses: [],
   bytesOf: (instr) => (instr.has(Trait.meta) ? 0 : instr.opcode.size || 4),
+  flagsOfShortForm: () => undefined,
+  respell: () => undefined,
   branchForms: () => [{ bytes: 4, reach: ANY_DISTANCE }],
 };
