@@ -63,6 +63,15 @@ export {
 export type { Register, VirtualRegister } from './machine/register';
 export type { Stage } from './machine/stage';
 
+// Building and matching instructions
+
+export { Builder } from './build/builder';
+export { mir } from './build/mir';
+export { type Captures, match, type Rule, rule } from './build/rule';
+export type { ModuleEdits } from './machine/additions';
+export type { Code } from './machine/code';
+export { definePeephole, type Peephole } from './pipeline/peephole';
+
 // The model of IR
 
 export type { IrBlock } from './ir/code/block';
@@ -83,6 +92,7 @@ export { type BlockExit, exitOf } from './analysis/exits';
 export { frameBlocks } from './analysis/frame-blocks';
 export { frequencies } from './analysis/frequencies';
 export type { Edit } from './analysis/hardening';
+export { type LiveInterval, type LiveIntervals, liveIntervals } from './analysis/live-intervals';
 export { LiveUnits } from './analysis/live-units';
 export { pressure } from './analysis/pressure';
 export type { Problem } from './analysis/verify';
@@ -123,6 +133,7 @@ export type { Target, TargetDefinition, TargetDescription } from './machine/targ
 
 export type { TargetRules } from './machine/target/rules';
 export type { BranchRules, Condition, Exit } from './machine/target/rules/branches';
+export type { CallingConvention, CallRules } from './machine/target/rules/calls';
 export type { CopiedPart, CopyRules, SimplerForm } from './machine/target/rules/copies';
 export type { AddressFold, FoldingRules } from './machine/target/rules/folding';
 export type {

@@ -37,7 +37,7 @@ export function verify(fn: MachineFunction): Problem[] {
     checkPhis(block, report);
   }
   for (const { instr, reg } of undefinedReads(fn)) report(instr, `${reg} is read, but is not live`);
-  if (fn.get(possibleStages).includes('ssa')) checkSsa(fn, report);
+  if (fn.get(possibleStages).some((stage) => stage === 'ssa' || stage === 'generic')) checkSsa(fn, report);
   return problems;
 }
 

@@ -73,7 +73,7 @@ function isUnproved({ verdict }: Outcome): boolean {
 }
 
 function isAllocated(fn: MachineFunction): boolean {
-  return fn.get(possibleStages).some((stage) => stage !== 'ssa');
+  return fn.get(possibleStages).some((stage) => stage !== 'ssa' && stage !== 'generic');
 }
 
 /** A register that nothing writes is an unknown constant, as in a fragment written by hand. */

@@ -80,13 +80,17 @@ function createProgram(finish: (status: number) => void): Command {
     .command('init')
     .description('write a configuration in this folder')
     .option('--plugin [name]', 'write a heuristic plugin with a test too')
+    .option('--pass [name]', 'write a peephole pass with a test too')
     .action(async (flags) => finish((await import('./init')).initCommand(flags)));
 
   addConfigFlags(program.command('list'))
-    .description('show passes, decisions, options, analyses, targets, presets and reporters')
+    .description('show passes, decisions, options, analyses, targets, presets, reporters or opcodes')
     .argument('[subject]', "one of those words, or a name such as 'machine-sink'")
+    .argument('[pattern]', "with 'opcodes': a regular expression for their names")
     .option('--json', 'print JSON')
-    .action(async (subject, flags) => finish(await (await import('./list')).listCommand(subject, flags)));
+    .action(async (subject, pattern, flags) =>
+      finish(await (await import('./list')).listCommand(subject, pattern, flags)),
+    );
 
   program
     .command('target')

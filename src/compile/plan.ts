@@ -83,7 +83,8 @@ export class Planner {
 
   /** Whether a plugin has placed it beside another pass. */
   private isAttached(pass: Pass): boolean {
-    return this.session.pipeline.placements.has(pass);
+    const placement = this.session.pipeline.placements.get(pass);
+    return placement !== undefined && !('stage' in placement);
   }
 
   /** Throws if the pass names a place that LLVM does not know, or at which functions are at another stage. */
@@ -100,6 +101,10 @@ export class Planner {
       );
     };
     const isListed = (name: string) => pipeline.find([name]).length > 0;
+    if (`${stages}` === 'generic' && !isListed('irtranslator'))
+      throw new UsageError(
+        `pass '${pass.name}' needs GlobalISel: give llc -global-isel, or clang -fglobal-isel`,
+      );
     for (const stage of stages) {
       const { point, shift } = pointOf(pass, stage);
       const name = withoutInstance(point);

@@ -55,6 +55,15 @@ export function replaceIncoming(phi: Instr, predecessor: Block, incoming: Incomi
   if (hasRepeats) removeIncoming(phi, new Set([predecessor]));
 }
 
+/** Makes the block's PHIs take from `replacement` what they took from `old`. */
+export function renameIncoming(block: Block, old: Block, replacement: Block): void {
+  for (const phi of block.phis) {
+    phi.operands.forEach((operand, index) => {
+      if (operand.kind === 'block' && operand.value === old) phi.setOperand(index, blockOperand(replacement));
+    });
+  }
+}
+
 export function removeIncoming(phi: Instr, predecessors: ReadonlySet<Block>): void {
   for (let at = phi.operands.length - 2; at > 0; at -= 2)
     if (predecessors.has(blockAt(phi, at) as Block)) phi.spliceOperands(at, 2);

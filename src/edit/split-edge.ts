@@ -1,7 +1,7 @@
 import type { Block } from '../machine/block';
-import { blockOperand } from '../machine/operand';
 import { createJumpBlock } from './blocks';
 import { fitBranchesToLayout, retarget } from './branches';
+import { renameIncoming } from './phis';
 
 /**
  * Puts a new block on the edge from `from` to `to`, right after `from` in the layout.
@@ -10,6 +10,7 @@ import { fitBranchesToLayout, retarget } from './branches';
 export function splitEdge(from: Block, to: Block): Block | undefined {
   const { fn } = from;
   const { branches } = fn.target;
+  if (!from.successors.includes(to)) throw new Error(`${to} is not a successor of ${from}`);
   if (to.isSideEntry || branches.needsStructuredFlow) return undefined;
   const exit = branches.analyze(from);
   const jumpTable = exit ? undefined : privateJumpTable(from, to);
@@ -22,12 +23,7 @@ export function splitEdge(from: Block, to: Block): Block | undefined {
   retarget(from, to, middle);
   if (jumpTable === undefined) fitBranchesToLayout(from, fallthrough === to ? middle : fallthrough);
   else fn.jumpTables.replace(to, middle, jumpTable);
-
-  for (const phi of to.phis) {
-    phi.operands.forEach((operand, index) => {
-      if (operand.kind === 'block' && operand.value === from) phi.setOperand(index, blockOperand(middle));
-    });
-  }
+  renameIncoming(to, from, middle);
   return middle;
 }
 

@@ -18,6 +18,7 @@ export interface MachineDescription {
 
 /** For each stage, the pass before which an added pass runs when nothing else decides it. */
 const USUAL_POINTS: Record<Stage, readonly string[]> = {
+  generic: ['legalizer'],
   ssa: ['machine-sink', 'localstackalloc'],
   unallocated: ['machine-scheduler', 'greedy', 'regallocfast'],
   allocated: ['removeredundantdebugvalues'],
@@ -56,6 +57,8 @@ export class LlvmPipeline {
     this.names = names;
     this.firstAllocator = orEnd(names.findIndex((name) => ALLOCATORS.includes(name)));
     this.ranges = {
+      // Without GlobalISel it is empty.
+      generic: [names.indexOf('irtranslator') + 1, names.indexOf('instruction-select')],
       ssa: [Math.max(selector, orEnd(kinds.indexOf('machine'))) + 1, outOfSsa],
       unallocated: [outOfSsa + 1, allocated],
       allocated: [allocated + 1, framed],

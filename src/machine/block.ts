@@ -36,6 +36,12 @@ export interface BlockAttributes {
 
 const NO_ATTRIBUTES: BlockAttributes = {};
 
+function weightOf(probability: number): number {
+  if (!(probability >= 0 && Number.isFinite(probability)))
+    throw new Error(`${probability} is not a probability`);
+  return Math.round(probability * CERTAIN);
+}
+
 /** A basic block. Its methods keep edges, use lists and cached analyses true. */
 export class Block {
   /** The blocks before and after this one in the function's layout. */
@@ -51,6 +57,7 @@ export class Block {
   readonly attributes: BlockAttributes = NO_ATTRIBUTES;
   /** Counts edits to the block's instructions since it was read, for caches of facts about one block. */
   readonly version: number = 0;
+  readonly isErased: boolean = false;
   /** Where the label's line starts in the source; -1 for a block that a pass made. */
   readonly sourceStart: number = -1;
   /** @internal One for each successor, as written: they need not add up, and are 0 if omitted. */
@@ -170,6 +177,8 @@ export class Block {
     if (position && position.block !== this) throw new Error(`'${position}' is not in ${this}`);
     if (instr.bundleHead || position?.bundleHead) throw new Error('a bundle is moved only as a whole');
     if (instr === position) return;
+    if (this.isErased) this.fn.requireOwn(this);
+    if (instr.block?.fn !== this.fn) this.fn.requireOwnOperands(instr.operands);
     instr.block?.detach(instr);
     instr.enter(this);
     const previous = position ? position.previous : this.last;
@@ -184,12 +193,14 @@ export class Block {
 
   /** Probabilities are relative: those of a block are scaled to add up to 1. */
   addSuccessor(successor: Block, probability = 0): void {
-    this.link(successor, Math.round(probability * CERTAIN));
+    this.fn.requireOwn(this);
+    this.fn.requireOwn(successor);
+    this.link(successor, weightOf(probability));
     this.markEdgesEdited();
   }
 
   removeSuccessor(successor: Block): void {
-    const index = this.successors.indexOf(successor);
+    const index = this.edgeTo(successor);
     this.setProbabilityAt(index, 0);
     (this.successors as Block[]).splice(index, 1);
     this.weights.splice(index, 1);
@@ -199,7 +210,8 @@ export class Block {
   /** Changes the edge alone, keeping its probability. See `retarget` for the branches too. */
   replaceSuccessor(old: Block, replacement: Block): void {
     if (old === replacement) return;
-    const index = this.successors.indexOf(old);
+    this.fn.requireOwn(replacement);
+    const index = this.edgeTo(old);
     const existing = this.successors.indexOf(replacement);
     if (existing >= 0) {
       this.setProbabilityAt(existing, (this.weights[existing] + this.weights[index]) / CERTAIN);
@@ -213,7 +225,8 @@ export class Block {
   }
 
   setProbabilityAt(index: number, probability: number): void {
-    const weight = Math.round(probability * CERTAIN);
+    if (this.weights[index] === undefined) throw new Error(`${this} has no successor at index ${index}`);
+    const weight = weightOf(probability);
     this.totalWeight += weight - this.weights[index];
     this.weights[index] = weight;
     this.markEdgesEdited();
@@ -223,6 +236,12 @@ export class Block {
     (this as Writable<Block>).liveIns = liveIns;
     this.headerEnd = -1;
     this.markInstrsEdited();
+  }
+
+  /** Lists `reg` as live on entry, unless it or a register that contains it is listed whole. */
+  addLiveIn(reg: PhysicalRegister): void {
+    if (!this.liveIns.some((liveIn) => liveIn.laneMask === undefined && liveIn.reg.contains(reg)))
+      this.setLiveIns([...this.liveIns, { reg, laneMask: undefined }]);
   }
 
   setAttributes(changes: Pick<BlockAttributes, 'alignment' | 'callFrameSize' | 'isAddressTaken'>): void {
@@ -266,6 +285,12 @@ export class Block {
   markInstrsEdited(): void {
     (this as Writable<Block>).version++;
     this.fn.markEdited();
+  }
+
+  private edgeTo(successor: Block): number {
+    const index = this.successors.indexOf(successor);
+    if (index < 0) throw new Error(`${successor} is not a successor of ${this}`);
+    return index;
   }
 
   private markEdgesEdited(): void {

@@ -1,6 +1,7 @@
 import type { EmbeddedFunction } from '../ir/function';
 import type { LocatedError } from '../support/errors';
 import { withoutBlankLines } from '../support/output';
+import { ModuleEdits } from './additions';
 import type { Analysis } from './analysis';
 import { Block } from './block';
 import { Frame } from './frame';
@@ -8,8 +9,9 @@ import { Instr } from './instr';
 import { JumpTables } from './jump-tables';
 import { defOf, isSameOperand, type Operand, RegisterFlag, useOf, type Writable } from './operand';
 import type { Constant, FunctionProperties, Origin, Parts, TargetInfo } from './origin';
-import { VirtualRegister } from './register';
-import type { RegisterClass } from './target/registers';
+import { type Register, VirtualRegister } from './register';
+import { findMismatch, requireOperands } from './signature';
+import { RegisterClass } from './target/registers';
 import type { Target } from './target/target';
 
 /** One function of machine code. Passes cannot tell whether it came from a MIR file or from a running LLVM. */
@@ -34,6 +36,8 @@ export class MachineFunction<From extends Origin = Origin> {
   edits: Partial<Parts> = {};
   /** @internal What block labels are indented by. */
   indent = '  ';
+  /** @internal */
+  moduleEdits: ModuleEdits | undefined = undefined;
   private controlFlowVersion = 0;
   private layout: Block[] | undefined = undefined;
   private readonly byNumber: (Block | undefined)[] = [];
@@ -76,6 +80,20 @@ export class MachineFunction<From extends Origin = Origin> {
       for (let instr = block.first; instr; instr = instr.next)
         if (test(instr) || instr.bundled.some(test)) return true;
     return false;
+  }
+
+  /** Adds globals and declarations to the function's module. `ir.module` reads it. */
+  get module(): ModuleEdits {
+    this.moduleEdits ??= new ModuleEdits(this.ir?.module, this.markEdited.bind(this));
+    return this.moduleEdits;
+  }
+
+  /** Those of all blocks, in layout order. A snapshot, as `block.instrs` is. */
+  get instrs(): Instr[] {
+    const instrs = [];
+    for (let block: Block | undefined = this.entry; block; block = block.next)
+      for (let instr = block.first; instr; instr = instr.next) instrs.push(instr);
+    return instrs;
   }
 
   get isChanged(): boolean {
@@ -130,6 +148,7 @@ export class MachineFunction<From extends Origin = Origin> {
 
   /** An empty block with no edges, placed after `previous`. */
   createBlock(previous: Block): Block {
+    this.requireOwn(previous);
     const block = this.declareBlock(this.byNumber.length);
     // A blank line parts each block from the next.
     (previous.next ? block : previous).linesBelow += `${this.indent}\n`;
@@ -139,6 +158,11 @@ export class MachineFunction<From extends Origin = Origin> {
 
   /** Erases a block that nothing branches to, with its instructions and outgoing edges. */
   eraseBlock(block: Block): void {
+    this.requireOwn(block);
+    const predecessor = block.predecessors.find((other) => other !== block);
+    if (predecessor) throw new Error(`${block} cannot be erased, since ${predecessor} still leads to it`);
+    if (this.entry === this.lastBlock)
+      throw new Error(`${block} cannot be erased, since it is the only block`);
     // It can still be in a table that nothing uses.
     this.jumpTables.replace(block, undefined);
     for (const instr of block.instrs) instr.erase();
@@ -148,6 +172,7 @@ export class MachineFunction<From extends Origin = Origin> {
     if (previous && !block.next) previous.linesBelow = withoutBlankLines(previous.linesBelow);
     if (previous) previous.linesBelow += comments;
     this.join(previous, block.next);
+    (block as Writable<Block>).isErased = true;
   }
 
   /** Lays the blocks out in this order, which has each once. Their branches are the caller's to change. */
@@ -161,22 +186,31 @@ export class MachineFunction<From extends Origin = Origin> {
     this.lastBlock.linesBelow = withoutBlankLines(this.lastBlock.linesBelow);
   }
 
-  createRegister(regClass: RegisterClass): VirtualRegister {
+  /** A register of a class, or a generic one with a type, such as `s32`, and a bank. */
+  createRegister(kind: RegisterClass | string | { type: string; bank?: string }): VirtualRegister {
+    const given = typeof kind === 'string' ? this.target.tables.regClass(kind) : kind;
+    if (!(given instanceof RegisterClass || given?.type))
+      throw new Error('a register needs a class or a type');
     this.nextRegisterNumber ??= this.virtualRegisters.reduce(
       (next, { name }) => (typeof name === 'number' ? Math.max(next, name + 1) : next),
       this.part('registerBound'),
     );
     const reg = this.declareRegister(this.nextRegisterNumber++);
-    reg.regClass = regClass;
+    if (given instanceof RegisterClass) reg.regClass = given;
+    else [reg.type, reg.bank] = [given.type, given.bank ?? '_'];
     return reg;
   }
 
   /**
    * An instruction in no block yet. The opcode's implicit operands are added, unless they are among
-   * those given. A register operand that is in use, here or elsewhere, is copied.
+   * those given. A register operand that is in use, here or elsewhere, is copied. It throws
+   * if they are not what the opcode takes.
    */
   createInstr(opcodeName: string, operands: readonly Operand[]): Instr {
     const opcode = this.target.tables.opcode(opcodeName);
+    requireOperands(operands);
+    const mismatch = findMismatch(opcode, operands);
+    if (mismatch) throw new Error(mismatch);
     const isMissing = (implicit: Operand) =>
       !operands.some(
         (given) => given.kind === 'register' && given.isImplicit && isSameOperand(given, implicit),
@@ -196,6 +230,28 @@ export class MachineFunction<From extends Origin = Origin> {
   /** The body as MIR text. */
   toString(): string {
     return this.origin.print(this);
+  }
+
+  /** @internal */
+  requireOwn(block: Block): void {
+    if (!(block instanceof Block)) throw new Error(`expected a block, but got '${block}'`);
+    if (block.fn !== this) throw new Error(`${block} belongs to '${block.fn.name}'`);
+    if (block.isErased) throw new Error(`${block} has been erased`);
+  }
+
+  /** @internal What an operand of another function names would be in that function's lists. */
+  requireOwnOperands(operands: readonly Operand[]): void {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index];
+      if (operand.kind === 'block') this.requireOwn(operand.value);
+      else if (operand.kind === 'register') this.requireOwnRegister(operand.reg);
+    }
+  }
+
+  /** @internal */
+  requireOwnRegister(reg: Register): void {
+    if (reg.isVirtual && this.virtualRegisters[reg.id] !== reg)
+      throw new Error(`${reg} belongs to another function`);
   }
 
   /** @internal */

@@ -1,11 +1,13 @@
 import { NONE } from '../support/collections';
 import type { Block } from './block';
+import type { Code } from './code';
 import type { MachineFunction } from './function';
 import { globalRegisters } from './global-registers';
 import type { DeferredAccesses, MemoryOperand } from './memory-operand';
 import { type Operand, RegisterFlag, type RegisterOperand, type Writable } from './operand';
 import { printInstr } from './print/instr';
 import type { Register } from './register';
+import { requireOperands } from './signature';
 import { type Opcode, Trait } from './target/opcode';
 import type { PhysicalRegister } from './target/registers';
 import type { Copy } from './target/rules/instrs';
@@ -82,6 +84,7 @@ export class Instr implements Readonly<InstrDetails> {
   }
 
   get fn(): MachineFunction {
+    if (this.block === undefined) throw new Error(`'${this}' is in no block`);
     return this.block.fn;
   }
 
@@ -247,6 +250,8 @@ export class Instr implements Readonly<InstrDetails> {
 
   /** Like `Array.prototype.splice`. A register operand that is in use, here or elsewhere, is copied. */
   spliceOperands(start: number, removeCount: number, ...added: Operand[]): void {
+    requireOperands(added);
+    this.block?.fn.requireOwnOperands(added);
     const operands = this.operands as Operand[];
     const ties = operands.flatMap((use, index) =>
       use.kind === 'register' && use.explicitTie >= 0
@@ -276,12 +281,15 @@ export class Instr implements Readonly<InstrDetails> {
   }
 
   setOperand(index: number, operand: Operand): void {
-    if (!(index >= 0 && index <= this.operands.length)) throw new Error(`'${this}' has no operand ${index}`);
+    if (!(Number.isInteger(index) && index >= 0 && index <= this.operands.length))
+      throw new Error(`'${this}' has no operand ${index}`);
     this.spliceOperands(index, 1, operand);
   }
 
   /** Changes what the instruction does. The caller makes its operands fit. */
   setOpcode(opcode: Opcode): void {
+    if (opcode?.traits === undefined)
+      throw new Error(`expected an opcode from tables.opcode(), but got '${opcode}'`);
     // Uses in debug instructions are in lists of their own.
     const changesLists = this.isAttached && this.isDebug !== Boolean(opcode.traits & Trait.debug);
     if (changesLists) unlinkAll(this.operands);
@@ -308,6 +316,16 @@ export class Instr implements Readonly<InstrDetails> {
     copy.original = this;
     if (this.bundled.length > 0) copy.bundle(this.bundled.map((member) => member.clone()));
     return copy;
+  }
+
+  /**
+   * Puts other instructions in its place, and returns them. They get its debug location, and its debug number,
+   * memory operands and flags where those still hold. It throws if they would lose or overwrite a live value.
+   */
+  replaceWith(code: Code): Instr[] {
+    if (typeof code?.replace !== 'function' || typeof code === 'string')
+      throw new Error(`expected mir\`...\`, but got '${code}'`);
+    return code.replace(this);
   }
 
   /** Does nothing to an instruction that is in no block. */

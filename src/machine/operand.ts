@@ -124,13 +124,19 @@ export class RegisterOperand {
 
   setRegister(reg: Register, subReg?: SubRegisterIndex): void {
     if (reg === this.reg && subReg === this.subReg) return;
+    if (reg?.isVirtual === undefined) throw new Error(`expected a register, but got '${reg}'`);
     const isLinked = this.instr?.isAttached;
+    if (isLinked) this.instr.fn.requireOwnRegister(reg);
     if (isLinked && this.reg.isVirtual) this.reg.unlink(this);
     const self = this as Writable<RegisterOperand>;
     self.reg = reg;
     self.subReg = subReg;
     if (isLinked && reg.isVirtual) reg.link(this);
     this.instr?.markEdited();
+  }
+
+  toString(): string {
+    return this.subReg ? `${this.reg}.${this.subReg.name}` : `${this.reg}`;
   }
 
   /** A copy that belongs to no instruction. */

@@ -4,10 +4,11 @@ import type { VirtualRegister } from './register';
 import { Trait } from './target/opcode';
 
 /** The points of llc's pipeline at which passes run. */
-export const STAGES = ['ssa', 'unallocated', 'allocated', 'framed'] as const;
+export const STAGES = ['generic', 'ssa', 'unallocated', 'allocated', 'framed'] as const;
 export type Stage = (typeof STAGES)[number];
 
 export const STAGE_DESCRIPTIONS: Record<Stage, string> = {
+  generic: "in GlobalISel's generic MIR",
   ssa: 'in SSA form',
   unallocated: 'out of SSA form, with no registers allocated yet',
   allocated: 'register-allocated, with no frame yet',
@@ -24,6 +25,7 @@ export const possibleStages = defineAnalysis<Stage[]>({
   compute(fn) {
     if (fn.origin.stage)
       return [fn.edits.frame?.isLaidOut && fn.origin.stage === 'allocated' ? 'framed' : fn.origin.stage];
+    if (isGeneric(fn)) return ['generic'];
     const isSsa = fn.properties.isSsa ?? fn.virtualRegisters.every(isInSsaForm);
     const isAllocated =
       fn.properties.hasNoVirtualRegisters ?? !fn.virtualRegisters.some((reg) => reg.operands.length > 0);

@@ -20,7 +20,8 @@ export class MachineSubject extends Subject<MachineFunction> {
 
   override findSkip(pass: Pass): Skip | undefined {
     const { fn } = this;
-    if (isGeneric(fn)) return { skipped: 'its instructions are not selected yet' };
+    if (!('generic' in pass.stages) && isGeneric(fn))
+      return { skipped: 'its instructions are not selected yet' };
     if (pass.supports?.(fn.target) === false) return { skipped: 'the pass is not for this target' };
     const stages = fn.get(possibleStages);
     const fits =

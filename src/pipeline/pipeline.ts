@@ -2,6 +2,7 @@ import { promisify } from 'node:util';
 import type { FullTap } from 'tapable';
 import type { Analysis } from '../machine/analysis';
 import type { MachineFunction } from '../machine/function';
+import type { Stage } from '../machine/stage';
 import type { TargetDefinition } from '../machine/target/target';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
@@ -20,8 +21,8 @@ import type { Plugin, Preset, Reporter } from './plugin';
 import { blame, PluginError, refusePromise } from './plugin-error';
 import { Registry } from './registry';
 
-/** Runs a pass wherever another one runs, with no need to name it. */
-export type Placement = { before: PassName } | { after: PassName };
+/** Runs a pass with no need to name it: wherever another one runs, or always at a stage, before the others there. */
+export type Placement = { before: PassName } | { after: PassName } | { readonly stage: Stage };
 
 /** What plugins add to and tap. It lasts as long as the configuration does. */
 export class Pipeline {

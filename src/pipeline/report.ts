@@ -57,6 +57,8 @@ export interface FunctionReport {
   readonly line?: number;
   /** With the `measurements` detail, for an input of MIR. The file's `measurements` has it too. */
   readonly cost?: Comparison;
+  /** For an input of MIR: the lines that its passes added to the embedded IR. */
+  readonly additions?: readonly (readonly [name: string, line: string])[];
   readonly passes: readonly PassReport[];
   /** From `trace --against`, if the two compilers do not agree throughout. */
   readonly divergence?: Divergence;

@@ -75,6 +75,10 @@ export function stepsOnIr(steps: readonly Step[], options: Readonly<Record<strin
 function addPlaced(pipeline: Pipeline, scheduled: Step[]): Step[] {
   let steps = scheduled;
   for (const [pass, placement] of pipeline.placements) {
+    if ('stage' in placement) {
+      if (!steps.some((step) => step.pass === pass)) steps = withFirstAt(placement.stage, pass, steps);
+      continue;
+    }
     const anchor = pipeline.passes.get('before' in placement ? placement.before : placement.after);
     if (steps.some((step) => step.pass === pass)) continue;
     steps = steps.flatMap((step) => {
@@ -89,6 +93,17 @@ function addPlaced(pipeline: Pipeline, scheduled: Step[]): Step[] {
       .filter(({ pass, stage }) => pass === step.pass && stage === step.stage);
     return twins.length > 0 ? { ...step, repeats: twins.length } : step;
   });
+}
+
+/** It follows the passes that were added in the same way, so that plugins run in the order of their list. */
+function withFirstAt(stage: Stage, pass: Pass, steps: readonly Step[]): Step[] {
+  const isEarlier = (step: Step) =>
+    step.stage === 'ir' ||
+    Object.keys(step.pass.stages).length === 0 ||
+    (step.stage !== undefined &&
+      STAGES.indexOf(step.stage) < STAGES.indexOf(stage) + Number(!step.isWantedOn));
+  const at = steps.findIndex((step) => !isEarlier(step));
+  return steps.toSpliced(at < 0 ? steps.length : at, 0, { pass, stage, isNamed: false });
 }
 
 /** Ends the schedule with each pass that others must be followed by, unless it follows all of them already. */

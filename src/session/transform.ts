@@ -2,6 +2,7 @@ import { estimateCost } from '../analysis/cost';
 import { refuseUndefinedReads } from '../analysis/undefined-reads';
 import type { IrModule } from '../ir/module';
 import { type FunctionDocument, MirFile } from '../mir/file';
+import { printAdditions } from '../mir/print/additions';
 import { printFunction } from '../mir/print/function';
 import { describeStages } from '../pipeline/machine-subject';
 import { type Pass, stopFlagOf } from '../pipeline/pass';
@@ -56,9 +57,13 @@ export async function transformSource(
 ): Promise<TransformedSource> {
   const file = new MirFile(source);
   const results = await strategy(file, await prepareTransform(session, file, drives));
-  const chunks = source.splice(
-    file.functions.map(({ start, end }, index) => ({ start, end, ...results[index] })),
-  );
+  const chunks = source.splice([
+    ...printAdditions(
+      file,
+      results.map(({ report }) => report.additions),
+    ),
+    ...file.functions.map(({ start, end }, index) => ({ start, end, ...results[index] })),
+  ]);
   // Lines are added last, since a cached result stays good when the functions above it grow.
   const wantsLines = session.driver.settings.details.has('remarks');
   const all = results.map(({ report }, index) =>
@@ -95,7 +100,15 @@ export async function prepareTransform(
     const passes = drives && names && fn.blocks.length > 0 ? session.driver.run(fn) : [];
     const damage = findLostState(fn);
     const cost = isMeasured && { cost: { baseline, result: estimateCost(fn) } };
-    const report: FunctionReport = { name: fn.name, ...names, ...(damage && { damage }), ...cost, passes };
+    const additions = fn.moduleEdits?.lines.size ? { additions: [...fn.moduleEdits.lines] } : undefined;
+    const report: FunctionReport = {
+      name: fn.name,
+ ...names,
+      ...(damage && { damage }),
+      ...cost,
+      ...additions,
+      passes,
+    };
     return { report, chunks: printFunction(fn, session.config) };
   };
   return Object.assign(transform, { validate: validates ? read : undefined });

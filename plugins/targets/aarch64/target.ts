@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { calls } from './calls';
 import { checking } from './checking';
 import { folding } from './folding';
 import { frames } from './frames';
@@ -18,6 +19,7 @@ export function describeAArch64(): TargetDescription {
     }),
     restarts: { lostState },
     branches,
+    calls,
     checking,
     frames,
     registers,

@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { calls } from './calls';
 import { frames } from './frames';
 import { instrs } from './instrs';
 import { meaning } from './meaning';
@@ -17,6 +18,7 @@ export function describeArm(): TargetDescription {
     complete,
     restarts: { lostState },
     branches,
+    calls,
     frames,
     frameLowering: thumb1FrameLowering,
     registers,

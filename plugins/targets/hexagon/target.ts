@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { calls } from './calls';
 import { copies } from './copies';
 import { instrs, rangeOf, sinking } from './instrs';
 import { registers } from './registers';
@@ -13,6 +14,7 @@ export function describeHexagon(): TargetDescription {
     complete: (spec) => ({ ...spec, cpu: spec.cpu || 'hexagonv68' }),
     restarts: { lostState },
     branches,
+    calls,
     registers,
     instrs,
     copies,

@@ -1,6 +1,7 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { folding } from './accesses';
 import { branches } from './branches';
+import { calls } from './calls';
 import { checking } from './checking';
 import { copies } from './copies';
 import { frames } from './frames';
@@ -20,6 +21,7 @@ export function describeRiscV(): TargetDescription {
       spec.cpu && spec.cpu !== 'generic' ? spec : { ...spec, cpu: `generic-rv${widthOf(spec.triple)}` },
     restarts: { lostState },
     branches,
+    calls,
     checking,
     frames,
     registers,

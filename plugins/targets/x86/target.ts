@@ -1,5 +1,6 @@
 import { readTables, type TargetDescription } from 'mirpipe';
 import { branches } from './branches';
+import { calls } from './calls';
 import { checking } from './checking';
 import { copies } from './copies';
 import { frames } from './frames';
@@ -19,6 +20,7 @@ export function describeX86(): TargetDescription {
       spec.triple.startsWith('i') ? spec : { ...spec, features: `+sse2,${spec.features}` },
     restarts: { lostState },
     branches,
+    calls,
     checking,
     frames,
     registers,

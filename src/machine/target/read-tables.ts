@@ -12,7 +12,11 @@ export function readTables(file: string): TableData {
       `${file} is cut off, reformatted or from another version of mirpipe; generate the tables again`,
     );
   }
-  return { ...summary, find: (kind, key) => findMember(text, kind + key) };
+  return {
+    ...summary,
+    find: (kind, key) => findMember(text, kind + key),
+    opcodeNames: () => text.match(/(?<=^"o)\w+(?=":)/gm) ?? [],
+  };
 }
 
 function findMember<Value>(text: string, key: string): Value | undefined {

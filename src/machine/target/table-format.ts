@@ -6,6 +6,8 @@
 export interface TableData extends TableSummary {
   /** The member whose key is `kind` and then `key`. */
   find<Kind extends keyof Members>(kind: Kind, key: string | number): Members[Kind] | undefined;
+  /** Slow: it is for listings and errors. */
+  opcodeNames?(): string[];
 }
 
 /** A field marked `*` is the index of a shared value. */

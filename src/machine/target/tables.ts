@@ -1,6 +1,7 @@
 import { BitSet } from '../../support/bit-set';
 import { getOrCreate } from '../../support/collections';
 import { MirpipeError } from '../../support/errors';
+import { suggest } from '../../support/suggest';
 import { type Opcode, TRAITS_BY_NAME, Trait } from './opcode';
 import { PhysicalRegister, RegisterClass, RegisterMask, type SubRegisterIndex } from './registers';
 import {
@@ -71,6 +72,14 @@ export class Tables {
     return this.data.classes.length;
   }
 
+  get opcodeNames(): string[] {
+    return this.data.opcodeNames?.() ?? [];
+  }
+
+  get registerNames(): string[] {
+    return Array.from({ length: this.registerCount }, (_, id) => this.rowOf(id)[0]);
+  }
+
   findOpcode(name: string): Opcode | undefined {
     return getOrCreate(this.opcodes, name, () => this.decodeOpcode(name));
   }
@@ -104,15 +113,15 @@ export class Tables {
 
   /** Like `findOpcode`, for code that knows the opcode exists. */
   opcode(name: string): Opcode {
-    return this.findOpcode(name) ?? missing('opcode', name);
+    return this.findOpcode(name) ?? missing('opcode', name, this.opcodeNames);
   }
 
   register(name: string): PhysicalRegister {
-    return this.findRegister(name) ?? missing('register', name);
+    return this.findRegister(name) ?? missing('register', name, this.registerNames);
   }
 
   regClass(name: string): RegisterClass {
-    return this.findClass(name) ?? missing('register class', name);
+    return this.findClass(name) ?? missing('register class', name, this.allClasses.map(String));
   }
 
   registerAt(id: number): PhysicalRegister {
@@ -260,8 +269,8 @@ function interned(text: string): string {
   return Object.keys({ [text]: true })[0];
 }
 
-function missing(what: string, name: string): never {
-  throw new MirpipeError(`the target's tables have no ${what} '${name}'`);
+function missing(what: string, name: string, known: readonly string[] = []): never {
+  throw new MirpipeError(`the target's tables have no ${what} '${name}'${suggest(String(name), known)}`);
 }
 
 function toItinerary([units, ...rest]: readonly number[]): Itinerary {

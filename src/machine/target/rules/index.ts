@@ -1,4 +1,5 @@
 import { type BranchRules, cautiousBranchRules } from './branches';
+import { type CallRules, noCallRules } from './calls';
 import { type CheckingRules, plainCheckingRules } from './checking';
 import { type CopyRules, defaultCopyRules } from './copies';
 import { type FoldingRules, noFoldingRules } from './folding';
@@ -18,6 +19,7 @@ export interface TargetRules {
   readonly branches: BranchRules;
   readonly registers: RegisterRules;
   readonly instrs: InstrRules;
+  readonly calls: CallRules;
   readonly frames: FrameRules;
   readonly frameLowering: FrameLoweringRules;
   readonly sinking: SinkingRules;
@@ -36,6 +38,7 @@ export const defaultRules: TargetRules = {
   branches: cautiousBranchRules,
   registers: tableRegisterRules,
   instrs: tableInstrRules,
+  calls: noCallRules,
   frames: cautiousFrameRules,
   frameLowering: noFrameLowering,
   sinking: defaultSinkingRules,

@@ -1,0 +1,283 @@
+// The instructions of a template, made and checked for one point of a function but not yet put there.
+
+import { freeRegistersAt, isLiveAt } from '../analysis/live-registers';
+import { unquote } from '../ir/syntax';
+import { defineAnalysis } from '../machine/analysis';
+import type { Block } from '../machine/block';
+import type { Code } from '../machine/code';
+import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import { type Operand, RegisterFlag, RegisterOperand } from '../machine/operand';
+import { physicalRegisters } from '../machine/physical-registers';
+import type { Register, VirtualRegister } from '../machine/register';
+import { isGenericType } from '../machine/signature';
+import { possibleStages } from '../machine/stage';
+import { type Opcode, Trait } from '../machine/target/opcode';
+import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
+import { messageOf } from '../support/errors';
+import { suggest } from '../support/suggest';
+import { readCode } from './code';
+import { type Line, slotOf, templateError } from './template';
+
+/** No pass takes a function across allocation. A hand-written function that could be on either side is before it. */
+export const isAllocated = defineAnalysis<boolean>({
+  name: 'is-allocated',
+  dependsOn: 'nothing',
+  compute: (fn) => ['allocated', 'framed'].includes(fn.get(possibleStages)[0]),
+});
+
+/** What belongs to the value that an operand names, and so goes wherever that is used. */
+const VALUE_FLAGS = RegisterFlag.undef | RegisterFlag.renamable;
+
+/** Thrown if the code is right, but there is no room for it at this point. */
+export class NoFreeRegister extends Error {}
+
+export class Draft {
+  readonly instrs: Instr[] = [];
+  /** The registers that the template's own names stand for. */
+  readonly registers: Record<string, Register> = Object.create(null);
+  /** The physical registers that it writes without naming them. */
+  readonly clobbers: PhysicalRegister[] = [];
+  private readonly fn: MachineFunction;
+  private readonly lines: readonly Line[];
+  private readonly holes: readonly (readonly Operand[])[];
+  private readonly place: Error;
+  private readonly classes = new Map<VirtualRegister, RegisterClass>();
+
+  /** `position` is the instruction that it will precede. `captured` are the operands that a pattern has named. */
+  constructor(
+    code: Code,
+    private readonly block: Block,
+    private readonly position: Instr | undefined,
+    private readonly captured: ReadonlyMap<string, Operand> = new Map(),
+  ) {
+    this.fn = block.fn;
+    ({ lines: this.lines, holes: this.holes, place: this.place } = readCode(code, this.fn.target));
+    for (const line of this.lines) {
+      try {
+        this.instrs.push(this.make(line));
+      } catch (error) {
+        throw error instanceof NoFreeRegister ? error : this.error(messageOf(error), line.text);
+      }
+    }
+  }
+
+  error(message: string, line?: string): Error {
+    return templateError(message, line, this.place);
+  }
+
+  /** Inserts the instructions, and keeps the classes and liveness flags around them true. */
+  insert(debugLocation: string | undefined): void {
+    const { block, position, instrs, fn } = this;
+    for (const [reg, regClass] of this.classes) reg.constrain(regClass);
+    for (const instr of instrs) {
+      instr.update({ debugLocation: instr.debugLocation ?? debugLocation });
+      block.insert(instr, position);
+      if (instr.isPhi && fn.properties.hasNoPhis)
+        fn.setParts({ properties: { ...fn.properties, hasNoPhis: false } });
+      extendLiveRanges(instr);
+    }
+  }
+
+  /** A use that is inserted later takes the flag away again. */
+  markDeadResults(): void {
+    for (const { defs, block, next } of this.instrs)
+      for (const def of defs)
+        if (!def.reg.isVirtual && !def.reg.isNone && !isLiveAt(def.reg, block, next)) def.isDead = true;
+  }
+
+  private make({ instr: written }: Line): Instr {
+    const { fn } = this;
+    const { opcode } = written;
+    const fresh: RegisterOperand[] = [];
+    const operands = written.operands.flatMap((operand): Operand | Operand[] => {
+      if (operand.kind !== 'register') return operand;
+      const slot = slotOf(operand);
+      if (!slot) return operand.clone();
+      if (slot.sigil === 'hole')
+        return this.holes[Number(slot.name)].map((value) => inPlaceOf(operand, value));
+      const known = this.captured.get(slot.name) ?? this.registers[slot.name];
+      if (known) return inPlaceOf(operand, 'kind' in known ? known : new RegisterOperand(known));
+      if (slot.sigil !== '%' || !operand.isDef) {
+        const names = [...this.captured.keys(), ...Object.keys(this.registers)];
+        throw new Error(`'${slot.sigil}${slot.name}' is not defined${suggest(slot.name, names)}`);
+      }
+      fresh.push(operand);
+      return operand;
+    });
+    const unresolved = [...operands];
+    for (const result of fresh) {
+      const index = operands.indexOf(result);
+      const { name } = result.reg;
+      this.registers[name] ??= this.createRegister(
+        result.reg as VirtualRegister,
+        opcode,
+        index,
+        unresolved,
+        fresh,
+      );
+      operands[index] = inPlaceOf(result, new RegisterOperand(this.registers[name]));
+    }
+    operands.forEach((operand, index) => {
+      operands[index] = this.fit(operand, opcode, index);
+    });
+    fn.requireOwnOperands(operands);
+    const instr = fn.createInstr(opcode.name, operands);
+    instr.update({
+      flags: written.flags,
+      memoryOperands: written.memoryOperands,
+      debugLocation: written.debugLocation,
+      annotations: written.annotations,
+    });
+    this.check(instr, operands.length);
+    return instr;
+  }
+
+  private fit(operand: Operand, { operands, traits }: Opcode, index: number): Operand {
+    if (operand.kind === 'global' && this.fn.ir && !/^@\d/.test(operand.value)) {
+      if (this.fn.module.find(unquote(operand.value.slice(1))) === undefined)
+        throw new Error(`the module has no '${operand.value}'; add it through fn.module`);
+    }
+    if (operand.kind !== 'register') return operand;
+    let { flags } = operand;
+    if (operands[index]?.isEarlyClobber && operand.isDef) flags |= RegisterFlag.earlyClobber;
+    if (!operands[index]?.regClass || traits & (Trait.fixedSources | Trait.fixedResults))
+      flags &= ~RegisterFlag.renamable;
+    return Object.assign(operand, { flags });
+  }
+
+  /** Notes the classes that its registers need. Nothing is narrowed until the code is inserted. */
+  private check(instr: Instr, writtenCount: number): void {
+    const physical = this.fn.get(physicalRegisters);
+    instr.operands.forEach((operand, index) => {
+      if (operand.kind !== 'register') return;
+      const { reg, subReg } = operand;
+      if (!reg.isVirtual) {
+        if (index >= writtenCount && operand.isDef && !physical.isReserved(reg)) this.clobbers.push(reg);
+        const tied = operand.isUse ? operand.tiedOperand?.reg : undefined;
+        if (tied && !tied.isVirtual && !reg.isNone && tied !== reg)
+          throw new Error(`operand ${index} is tied to the result, so it must be ${tied}, but is ${reg}`);
+        return;
+      }
+      const present = this.classes.get(reg) ?? reg.regClass;
+      if (subReg && present?.members[0]?.parts.has(subReg) === false)
+        throw new Error(`${reg}, of class ${present}, has no ${subReg.name}`);
+      const required = instr.opcode.operands[index]?.regClass;
+      if (!present || !required || subReg) return;
+      const narrowed = present.intersect(required);
+      if (!narrowed) throw new Error(`${reg} cannot be both in class ${present} and in class ${required}`);
+      this.classes.set(reg, narrowed);
+    });
+  }
+
+  /** It is what the template says, or what the opcode requires, or else like the operand that it must agree with. */
+  private createRegister(
+    written: VirtualRegister,
+    opcode: Opcode,
+    index: number,
+    operands: readonly Operand[],
+    fresh: readonly Operand[],
+  ): Register {
+    const { fn } = this;
+    const { regClass: required, type } = opcode.operands[index] ?? {};
+    const agrees = (at: number) =>
+      opcode.traits & (Trait.copy | Trait.phi) ||
+      (isGenericType(type ?? 0) && opcode.operands[at]?.type === type);
+    const others = operands.flatMap((other, at) =>
+      other.kind === 'register' && other.reg.isVirtual && !other.subReg && !fresh.includes(other)
+        ? { reg: other.reg, at }
+        : [],
+    );
+    const model = others.find(({ at }) => agrees(at))?.reg;
+    const regClass = written.regClass ?? required ?? (written.type ? undefined : model?.regClass);
+    if (regClass)
+      return fn.get(isAllocated)
+        ? this.findFree(regClass, written)
+        : fn.createRegister(allocatablePart(regClass));
+    const generic = written.type ?? model?.type;
+    if (!generic) {
+      const example =
+        opcode.traits & Trait.generic
+          ? `a type, as in '${written}:_(s32)'`
+          : `a class, as in '${written}:CLASS'`;
+      throw new Error(`${written} needs ${example}`);
+    }
+    return fn.createRegister({ type: generic, bank: written.bank ?? (model ?? others[0]?.reg)?.bank });
+  }
+
+  /** It is none that any line names or writes, and suits each operand that it will be. */
+  private findFree(regClass: RegisterClass, written: VirtualRegister): PhysicalRegister {
+    const { lines } = this;
+    const operands = [
+      ...lines.flatMap(({ instr }) => instr.operands),
+      ...this.holes.flat(),
+      ...this.captured.values(),
+    ];
+    const taken = [
+      ...operands.flatMap((operand) => (operand.kind === 'register' ? operand.reg : [])),
+      ...lines.flatMap(({ instr: { opcode } }) => [...opcode.implicitDefs, ...opcode.implicitUses]),
+      ...Object.values(this.registers),
+    ];
+    const classes = lines.flatMap(({ instr }) =>
+      instr.registerOperands.flatMap(
+        (use) => (use.reg === written && !use.subReg && instr.opcode.operands[use.index]?.regClass) || [],
+      ),
+    );
+    for (const reg of freeRegistersAt(regClass, this.block, this.position)) {
+      const isTaken = taken.some((other) => !other.isVirtual && other.overlaps(reg));
+      const isClobbered = operands.some((mask) => mask.kind === 'register-mask' && mask.value.clobbers(reg));
+      if (!isTaken && !isClobbered && classes.every((each) => each.contains(reg))) return reg;
+    }
+    throw new NoFreeRegister(`no register of class ${regClass} is free for ${written}`);
+  }
+}
+
+function allocatablePart(regClass: RegisterClass): RegisterClass {
+  return regClass.isAllocatable
+    ? regClass
+    : (regClass.subclasses.find(({ isAllocatable }) => isAllocatable) ?? regClass);
+}
+
+/** The value, with the flags and the sub-register that the template gives it there. */
+function inPlaceOf(written: RegisterOperand, value: Operand): Operand {
+  const { flags, subReg: part } = written;
+  if (value.kind !== 'register') {
+    if (written.isDef || part) throw new Error(`expected a register, but got ${value.kind} '${value.value}'`);
+    return value;
+  }
+  if (part && value.subReg) throw new Error(`'${value}' is a sub-register already`);
+  const reg = part && !value.reg.isVirtual ? value.reg.parts.get(part) : value.reg;
+  if (!reg) throw new Error(`${value.reg} has no ${part?.name}`);
+  // An operand that was made for the template keeps its role. One from an instruction gives only its value.
+  const kept =
+    value.instr === undefined ? value.flags : value.isDef === written.isDef ? value.flags & VALUE_FLAGS : 0;
+  const operand = new RegisterOperand(
+    reg,
+    (flags | kept) & ~RegisterFlag.declaration,
+    reg.isVirtual ? (part ?? value.subReg) : undefined,
+  );
+  operand.explicitTie = written.explicitTie;
+  return operand;
+}
+
+/** Takes away the flags that say that a value has ended, now that the instruction reads it at a new place. */
+export function extendLiveRanges(instr: Instr): void {
+  if (!instr.isDebug) for (const use of instr.registerOperands) if (use.readsRegister) extendLiveRange(use);
+}
+
+function extendLiveRange({ reg, instr }: RegisterOperand): void {
+  if (reg.isVirtual) {
+    reg.clearKillFlags();
+    for (const def of reg.defs) def.isDead = false;
+    return;
+  }
+  if (reg.isNone || instr.fn.get(physicalRegisters).isReserved(reg)) return;
+  for (let above = instr.previous; above; above = above.previous) {
+    const operands = [above, ...above.bundled]
+      .flatMap((member) => member.registerOperands)
+      .filter((operand) => !operand.reg.isVirtual && operand.reg.overlaps(reg));
+    for (const def of operands) def.isDead = false;
+    if (operands.some((def) => def.isDef && !def.reg.isVirtual && def.reg.contains(reg))) return;
+    for (const use of operands) use.isKill = false;
+  }
+}
