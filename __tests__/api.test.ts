@@ -15,13 +15,13 @@ function documented(name) {
 
 test('mirpipe exports these values, and no others', () => {
   const names = `
-    Effect Instr LiveUnits MirpipeError SourceError UsageError Webs addIncoming addIrPhi aliasing
+    Builder Effect Instr LiveUnits MirpipeError SourceError UsageError Webs addIncoming addIrPhi aliasing
     blockOperand check choice compile conventionOf createPhi cycles dataFlow defOf defineAnalysis
-    defineConfig definePass definePlugin disjointRanges dominators exec exitOf forgetDebugUses frameBlocks
-    frequencies hasEffect immediate incomingOf inferredRegisterRules loadConfig makeUndefined
+    defineConfig definePass definePeephole definePlugin disjointRanges dominators exec exitOf forgetDebugUses frameBlocks
+    frequencies hasEffect immediate incomingOf inferredRegisterRules liveIntervals loadConfig makeUndefined match mir
     needsFramePointer onlyComputes opposites ordering ordinaryBranches physicalRegisters pooledConstant
     postDominators preservedBy pressure quantity readTables realignsStack recomputeLiveIns
-    recomputeLivenessFlags removeIncoming repairSsa replaceIncoming reservesFramePointer retarget run
+    recomputeLivenessFlags removeIncoming repairSsa replaceIncoming reservesFramePointer retarget rule run
     setExit splitEdge splitIrPredecessors transform tune updateLiveness useOf valueFrom valueOperand yesOrNo`;
   expect(exportsOf('mirpipe')).toEqual(names.trim().split(/\s+/));
   expect(exportsOf('mirpipe').length).toBeLessThanOrEqual(75);

@@ -170,6 +170,16 @@ describe('list', () => {
     expect(names('reporters')).toContain('summary');
   });
 
+  test('it shows the operands of opcodes, and the built-in analyses', () => {
+    const { mirpipe } = project();
+    expect(mirpipe(['list', 'opcodes', '^shl64ri$']).stdout).toContain(
+      'gr64 = SHL64ri gr64(tied-def 0), imm, implicit-def $eflags',
+    );
+    expect(mirpipe(['list', 'opcodes', '^LD$', '--mtriple', 'riscv64']).stdout).toContain('traits: load');
+    expect(mirpipe(['list', 'opcodes', 'SHL64rii']).stderr).toContain("did you mean 'SHL64ri'?");
+    expect(mirpipe(['list', 'analyses']).stdout).toContain('liveIntervals');
+  });
+
   test('it narrows to a kind or a name', () => {
     const { mirpipe } = project();
     expect(mirpipe(['list', 'presets']).stdout.match(/^\S+/gm)).toEqual(['Presets']);
@@ -190,6 +200,25 @@ describe('init', () => {
     expect(mirpipe(['init']).status).toBe(2);
     expect(mirpipe(['init', '--plugin', 'mine']).stdout).toContain("add './mine.ts' to 'plugins'");
     expect(read('mirpipe.config.ts')).toBe('export default {};');
+  });
+
+  test("editing the heuristic's number changes the output", () => {
+    const { mirpipe, read, write } = project();
+    mirpipe(['init', '--plugin', 'mine']);
+    const source = read('mine.ts');
+    const outputs = ['0.01', '0.1', '0.2', '0.5'].map((share) => {
+      write('mine.ts', source.replace('default: 0.1', `default: ${share}`));
+      expect(mirpipe(['run']).status).toBe(0);
+      return read('build/mir/loads.mir');
+    });
+    expect(new Set(outputs).size).toBe(4);
+  });
+
+  test('the peephole that it writes changes the input that it writes', () => {
+    const { mirpipe, read } = project();
+    expect(mirpipe(['init', '--pass', 'mine']).stdout).toContain('wrote mine.test.ts');
+    expect(mirpipe(['run']).status).toBe(0);
+    expect(['mir', 'build/mir'].map((at) => read(`${at}/hash.mir`).includes('IMUL'))).toEqual([true, false]);
   });
 
   test('it writes nothing if the plugin exists or has a bad name', () => {

@@ -8,9 +8,14 @@ namespace mirpipe {
 void Visit::apply(Message &edits) {
   for (int count = edits.take(); count > 0; count--) {
     unsigned index = edits.take();
-    const TargetRegisterClass *regClass = registerInfo.getRegClass(edits.take());
-    while (registers.getNumVirtRegs() <= index) registers.createVirtualRegister(regClass);
-    registers.setRegClass(Register::index2VirtReg(index), regClass);
+    Register reg = Register::index2VirtReg(index);
+    while (registers.getNumVirtRegs() <= index) registers.createIncompleteVirtualRegister();
+    if (int id = edits.take(); id != absent) registers.setRegClass(reg, registerInfo.getRegClass(id));
+    else {
+      registers.setType(reg, parse(":: (load (" + edits.takeString() + "))").memoperands()[0]->getMemoryType());
+      if (auto *bank = ir.parsers[&function.getSubtarget()]->getRegBank(edits.takeString()))
+        registers.setRegBank(reg, *bank);
+    }
   }
 
   blocks.resize(std::max<size_t>(edits.take(), function.getNumBlockIDs()));

@@ -144,6 +144,7 @@ void Visit::applyHeader(const json::Object &edits) {
       addedConstants[int(*entry.getInteger("id"))] =
           int(function.getConstantPool()->getConstantPoolIndex(value, Align(*entry.getInteger("alignment"))));
     }
+  if (auto text = edits.getString("ir")) parseGlobals(*text);
   if (auto yaml = edits.getString("targetInfo")) parseTargetInfo(*yaml);
 }
 

@@ -1,5 +1,6 @@
 // What a pass has made from nothing, such as a new symbol or unwind directive, comes as MIR for LLVM to read.
 #include "visit.h"
+#include "llvm/AsmParser/Parser.h"
 #include "llvm/AsmParser/SlotMapping.h"
 #include "llvm/CodeGen/MIRParser/MIParser.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
@@ -56,6 +57,24 @@ MachineInstr &Visit::parse(const Twine &text) {
     }
   }
   return instr;
+}
+
+/// They are read apart and then moved, since reading into a module goes over all of it. The text declares
+/// whatever it names of the module's own.
+void Visit::parseGlobals(StringRef text) {
+  LLVMContext &context = ir.module.getContext();
+  bool discardsNames = context.shouldDiscardValueNames();
+  context.setDiscardValueNames(false);
+  SMDiagnostic error;
+  std::unique_ptr<Module> added = parseAssemblyString(text, error, context);
+  context.setDiscardValueNames(discardsNames);
+  if (!added) fail("LLVM cannot read '" + error.getLineContents() + "': " + error.getMessage());
+  for (GlobalObject *global : to_vector(make_pointer_range(added->global_objects()))) {
+    if (GlobalValue *known = ir.module.getNamedValue(global->getName())) global->replaceAllUsesWith(known);
+    else if (global->removeFromParent(); auto *variable = dyn_cast<GlobalVariable>(global))
+      ir.module.insertGlobalVariable(variable);
+    else ir.module.getFunctionList().push_back(cast<Function>(global));
+  }
 }
 
 void Visit::parseTargetInfo(StringRef yaml) {

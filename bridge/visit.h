@@ -65,6 +65,7 @@ struct Visit {
   // parse.cpp
   /// An instruction in no block, with what `text` spells after its opcode.
   MachineInstr &parse(const Twine &text);
+  void parseGlobals(StringRef text);
   void parseTargetInfo(StringRef yaml);
 };
 } // namespace mirpipe

@@ -33,7 +33,10 @@ const preset = (stage, ...passes) => passes.map((pass) => ({ pass, stage, isName
 
 /** Passes named `added` are a third party's. Each stop is shown with the passes of LLVM's that it replaces. */
 function plan(steps, pipeline = OPTIMIZED, attached = undefined) {
-  const registry = { placements: new Set([attached]), ownerOf: ({ name }) => name };
+  const registry = {
+    placements: new Map([[attached, { before: 'machine-sink' }]]),
+    ownerOf: ({ name }) => name,
+  };
   const planner = new Planner(pipeline, { pipeline: registry, thirdParty: ['added'] });
   const possible = planner.positionsFor(steps.map(({ pass }) => pass));
   return planner.plan(steps).map(({ at, steps, replaced }) => {

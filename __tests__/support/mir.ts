@@ -28,7 +28,7 @@ export async function withFunction(text, action, config = {}) {
   const probe = definePass({
     name: 'probe',
     description: 'Hands the function to a test',
-    stages: { ssa: '', allocated: '', framed: '' },
+    stages: { generic: '', ssa: '', unallocated: '', allocated: '', framed: '' },
     changes: 'behaviour',
     run(fn) {
       value = action(fn);

@@ -11,6 +11,7 @@ __attribute__((minsize, noinline)) unsigned long hash(const char *text) {
 }
 
 int main(void) {
-  printf("%lu\n", hash("mirpipe"));
+  const char *volatile word = "mirpipe";
+  printf("%lu\n", hash(word));
   return 0;
 }

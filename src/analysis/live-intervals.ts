@@ -80,6 +80,7 @@ export class LiveIntervals {
   }
 
   spanOf(block: Block): Segment {
+    this.fn.requireOwn(block);
     return this.spans[block.id];
   }
 

@@ -37,7 +37,7 @@ export class Builder {
     let position = block.insertionPoint;
     const physical = fn.get(physicalRegisters);
     const { flagsRegister } = fn.target.calls;
-    let incoming = fn.get(isAllocated)
+    let incoming = isAllocated(fn)
       ? []
       : block.liveIns
           .map(({ reg }) => reg)
@@ -59,7 +59,7 @@ export class Builder {
   static atEnd(block: Block): Builder {
     let position: Instr | undefined = block.terminators[0];
     const isGlue = (instr: Instr) => instr.isCopy && !instr.registerAt(0).reg.isVirtual;
-    if (position?.isReturn && !block.fn.get(isAllocated))
+    if (position?.isReturn && !isAllocated(block.fn))
       for (let above = position.previous; above && (above.isDebug || isGlue(above)); above = above.previous)
         if (!above.isDebug) position = above;
     return new Builder(block, position);
@@ -93,6 +93,8 @@ export class Builder {
     block.insert(instr, position);
     if (isFar && !instr.isDebug) instr.update({ debugLocation: undefined });
     extendLiveRanges(instr);
+    // Its results may now have to last through a loop.
+    for (const { reg } of instr.defs) if (reg.isVirtual) reg.clearKillFlags();
     return true;
   }
 

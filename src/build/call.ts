@@ -69,7 +69,7 @@ function findGlobal(fn: MachineFunction, spelling: string): string | undefined {
 
 function findCallObstacle({ block, position }: Builder): string | undefined {
   const { fn } = block;
-  if (fn.get(isAllocated)) return 'registers are allocated already';
+  if (isAllocated(fn)) return 'registers are allocated already';
   if (fn.ir?.has('naked')) return 'the function is naked';
   if (isInCallSequence(block, position))
     return "this is between another call's ADJCALLSTACKDOWN and ADJCALLSTACKUP";

@@ -23,7 +23,7 @@ interface Site {
 const sites = new WeakMap<readonly string[], Site>();
 /** A template that names another global each time must not fill the memory. */
 const MOST_READINGS = 64;
-const WITHIN_OPERAND = /::|CFI_INSTRUCTION|\([^)]*$|[-+]\s*$|[.:\w]$/;
+const WITHIN_OPERAND = /::|CFI_INSTRUCTION|\([^)]*$|[-+]\s*$|\bi\d+\s+$|[.:\w]$/;
 
 /** Call it first from where the template is written. */
 export function siteOf(pieces: readonly string[]): Site {
@@ -84,7 +84,8 @@ function toOperands(value: unknown): Operand[] | undefined {
   if (value instanceof VirtualRegister || value instanceof PhysicalRegister) return [useOf(value)];
   if (value instanceof Block) return [blockOperand(value)];
   if (isOperand(value)) return [value];
-  return Array.isArray(value) && value.every(isOperand) ? value : undefined;
+  const lists = Array.isArray(value) ? value.map(toOperands) : [undefined];
+  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
 }
 
 function toText(value: unknown): string | undefined {

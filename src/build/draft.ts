@@ -1,17 +1,18 @@
 // The instructions of a template, made and checked for one point of a function but not yet put there.
 
 import { freeRegistersAt, isLiveAt } from '../analysis/live-registers';
+import { cloneOperand } from '../edit/operands';
 import { unquote } from '../ir/syntax';
 import { defineAnalysis } from '../machine/analysis';
 import type { Block } from '../machine/block';
 import type { Code } from '../machine/code';
 import type { MachineFunction } from '../machine/function';
-import type { Instr } from '../machine/instr';
+import { type Instr, overlap } from '../machine/instr';
 import { type Operand, RegisterFlag, RegisterOperand } from '../machine/operand';
 import { physicalRegisters } from '../machine/physical-registers';
 import type { Register, VirtualRegister } from '../machine/register';
 import { isGenericType } from '../machine/signature';
-import { possibleStages } from '../machine/stage';
+import { possibleStages, type Stage } from '../machine/stage';
 import { type Opcode, Trait } from '../machine/target/opcode';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { messageOf } from '../support/errors';
@@ -19,18 +20,23 @@ import { suggest } from '../support/suggest';
 import { readCode } from './code';
 import { type Line, slotOf, templateError } from './template';
 
-/** No pass takes a function across allocation. A hand-written function that could be on either side is before it. */
-export const isAllocated = defineAnalysis<boolean>({
-  name: 'is-allocated',
+/** No pass takes a function out of SSA form or across allocation, so it is worked out once. */
+const firstStage = defineAnalysis<Stage | undefined>({
+  name: 'first-stage',
   dependsOn: 'nothing',
-  compute: (fn) => ['allocated', 'framed'].includes(fn.get(possibleStages)[0]),
+  compute: (fn) => fn.get(possibleStages)[0],
 });
+
+export function isAllocated(fn: MachineFunction): boolean {
+  const stage = fn.get(firstStage);
+  return stage === 'allocated' || stage === 'framed';
+}
 
 /** What belongs to the value that an operand names, and so goes wherever that is used. */
 const VALUE_FLAGS = RegisterFlag.undef | RegisterFlag.renamable;
 
-/** Thrown if the code is right, but there is no room for it at this point. */
-export class NoFreeRegister extends Error {}
+/** Thrown if the code is right, but the registers at this point do not allow it. */
+export class DoesNotFit extends Error {}
 
 export class Draft {
   readonly instrs: Instr[] = [];
@@ -42,6 +48,8 @@ export class Draft {
   private readonly lines: readonly Line[];
   private readonly holes: readonly (readonly Operand[])[];
   private readonly place: Error;
+  /** What it has written so far, and under which of the template's names. */
+  private readonly written: { reg: Register; name: string | undefined }[] = [];
   private readonly classes = new Map<VirtualRegister, RegisterClass>();
 
   /** `position` is the instruction that it will precede. `captured` are the operands that a pattern has named. */
@@ -55,9 +63,9 @@ export class Draft {
     ({ lines: this.lines, holes: this.holes, place: this.place } = readCode(code, this.fn.target));
     for (const line of this.lines) {
       try {
-        this.instrs.push(this.make(line));
+        this.instrs.push(...this.tie(this.make(line)));
       } catch (error) {
-        throw error instanceof NoFreeRegister ? error : this.error(messageOf(error), line.text);
+        throw error instanceof DoesNotFit ? error : this.error(messageOf(error), line.text);
       }
     }
   }
@@ -97,6 +105,7 @@ export class Draft {
       if (slot.sigil === 'hole')
         return this.holes[Number(slot.name)].map((value) => inPlaceOf(operand, value));
       const known = this.captured.get(slot.name) ?? this.registers[slot.name];
+      if (known && 'kind' in known && operand.isUse) this.requireIntact(slot.name, known);
       if (known) return inPlaceOf(operand, 'kind' in known ? known : new RegisterOperand(known));
       if (slot.sigil !== '%' || !operand.isDef) {
         const names = [...this.captured.keys(), ...Object.keys(this.registers)];
@@ -130,7 +139,38 @@ export class Draft {
       annotations: written.annotations,
     });
     this.check(instr, operands.length);
+    const names = new Map(
+      written.defs.map((def) => [this.captured.get(slotOf(def)?.name ?? ''), slotOf(def)?.name]),
+    );
+    for (const { reg } of instr.defs) {
+      const capture = [...names.keys()].find((each) => each?.kind === 'register' && each.reg === reg);
+      this.written.push({ reg, name: capture && names.get(capture) });
+    }
     return instr;
+  }
+
+  /** Out of SSA form, two of a pattern's names may turn out to be one register. */
+  private requireIntact(name: string, operand: Operand): void {
+    if (operand.kind !== 'register') return;
+    const last = this.written.findLast(
+      ({ reg }) => overlap(reg, operand.reg) && (reg.isVirtual || !reg.isNone),
+    );
+    if (last && last.name !== name) throw new DoesNotFit(`%${name} is overwritten before it is read`);
+  }
+
+  /** Out of SSA form, a tied operand must be its result's register. A virtual one is copied there first. */
+  private tie(instr: Instr): Instr[] {
+    const stage = this.fn.get(firstStage);
+    const copies = [];
+    for (const use of stage === 'ssa' || stage === 'generic' ? [] : instr.uses) {
+      const def = use.tiedOperand;
+      if (!def || isSameRegister(def, use) || (!use.reg.isVirtual && use.reg.isNone)) continue;
+      if (!def.reg.isVirtual || instr.reads(def.reg))
+        throw new DoesNotFit(`operand ${use.index} of ${instr.opcode.name} is tied to ${def}, but is ${use}`);
+      copies.push(this.fn.createInstr('COPY', [cloneOperand(def), cloneOperand(use)]));
+      use.setRegister(def.reg, def.subReg);
+    }
+    return [...copies, instr];
   }
 
   private fit(operand: Operand, { operands, traits }: Opcode, index: number): Operand {
@@ -154,9 +194,6 @@ export class Draft {
       const { reg, subReg } = operand;
       if (!reg.isVirtual) {
         if (index >= writtenCount && operand.isDef && !physical.isReserved(reg)) this.clobbers.push(reg);
-        const tied = operand.isUse ? operand.tiedOperand?.reg : undefined;
-        if (tied && !tied.isVirtual && !reg.isNone && tied !== reg)
-          throw new Error(`operand ${index} is tied to the result, so it must be ${tied}, but is ${reg}`);
         return;
       }
       const present = this.classes.get(reg) ?? reg.regClass;
@@ -191,7 +228,7 @@ export class Draft {
     const model = others.find(({ at }) => agrees(at))?.reg;
     const regClass = written.regClass ?? required ?? (written.type ? undefined : model?.regClass);
     if (regClass)
-      return fn.get(isAllocated)
+      return isAllocated(fn)
         ? this.findFree(regClass, written)
         : fn.createRegister(allocatablePart(regClass));
     const generic = written.type ?? model?.type;
@@ -228,8 +265,12 @@ export class Draft {
       const isClobbered = operands.some((mask) => mask.kind === 'register-mask' && mask.value.clobbers(reg));
       if (!isTaken && !isClobbered && classes.every((each) => each.contains(reg))) return reg;
     }
-    throw new NoFreeRegister(`no register of class ${regClass} is free for ${written}`);
+    throw new DoesNotFit(`no register of class ${regClass} is free for ${written}`);
   }
+}
+
+function isSameRegister(first: RegisterOperand, second: RegisterOperand): boolean {
+  return first.reg === second.reg && first.subReg === second.subReg;
 }
 
 function allocatablePart(regClass: RegisterClass): RegisterClass {

@@ -17,7 +17,7 @@ export type Interpolated =
   | Register
   | Block
   | Operand
-  | readonly Operand[]
+  | readonly (Operand | Register | number)[]
   | MemoryOperand
   | Opcode
   | RegisterClass

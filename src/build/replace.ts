@@ -7,7 +7,7 @@ import type { Annotation, Instr } from '../machine/instr';
 import type { Operand, RegisterOperand } from '../machine/operand';
 import type { Register } from '../machine/register';
 import { Trait } from '../machine/target/opcode';
-import { Draft, NoFreeRegister } from './draft';
+import { DoesNotFit, Draft } from './draft';
 
 /** They say where an instruction belongs, whatever it computes. `nsw` and its like speak of one operation. */
 const PLACE_FLAGS = ['frame-setup', 'frame-destroy', 'nomerge', 'unpredictable'];
@@ -25,12 +25,13 @@ export function replace(
 ): Instr[] | string {
   const root = old[old.length - 1];
   const { next, block } = root;
+  if (!root.isAttached) return 'it is in no block';
   if (root.bundleHead || root.bundled.length > 0) return 'it is a bundle, or in one';
   let draft: Draft;
   try {
     draft = new Draft(code, block, next, captured);
   } catch (error) {
-    if (error instanceof NoFreeRegister) return error.message;
+    if (error instanceof DoesNotFit) return error.message;
     throw error;
   }
   const { instrs } = draft;
@@ -57,7 +58,8 @@ export function replace(
     const last = instrs.findLast((instr) => instr.reads(reg));
     const use = last?.uses.findLast((operand) => operand.reg === reg);
     // The value may be one that the new code has put there.
-    if (use?.readsRegister && !instrs.some((instr) => instr !== last && instr.writes(reg))) use.isKill = true;
+    const earlier = last ? instrs.slice(0, instrs.indexOf(last)) : [];
+    if (use?.readsRegister && !earlier.some((instr) => instr.writes(reg))) use.isKill = true;
   }
   for (const instr of old.slice(0, -1).reverse())
     if (!instr.defs.some(({ reg }) => reg.isVirtual && reg.firstUse)) instr.erase();

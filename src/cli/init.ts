@@ -6,7 +6,7 @@ import { packagePath } from '../support/package-root';
 
 /** The examples that a new plugin starts as, each with an input that it changes. */
 const TEMPLATES = {
-  plugin: { folder: 'heuristic', name: 'keep-loads-early', input: 'heuristic/scale.mir' },
+  plugin: { folder: 'heuristic', name: 'keep-loads-early', input: 'heuristic/loads.mir' },
   pass: { folder: 'peephole', name: 'multiply-to-shift', input: 'peephole/hash.mir' },
 };
 type Template = (typeof TEMPLATES)[keyof typeof TEMPLATES];
@@ -18,7 +18,8 @@ const TYPESCRIPT_CONFIG = {
 
 /** Writes the files that are missing, and never changes one that is there. */
 export function initCommand(flags: { plugin?: string | true; pass?: string | true }): number {
-  if (flags.plugin !== undefined && flags.pass !== undefined) throw new UsageError('give --plugin or --pass, not both');
+  if (flags.plugin !== undefined && flags.pass !== undefined)
+    throw new UsageError('give --plugin or --pass, not both');
   const template = TEMPLATES[flags.pass === undefined ? 'plugin' : 'pass'];
   const given = flags.plugin ?? flags.pass;
   const plugin = given === true ? template.name : given;

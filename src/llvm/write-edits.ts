@@ -1,5 +1,7 @@
 // Writes what passes have changed in a function, for bridge/apply.cpp.
 
+import type { IrModule } from '../ir/module';
+import { gatherAdditions, mentionsOf, spellGlobal } from '../machine/additions';
 import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
 import { MemoryOperand } from '../machine/memory-operand';
@@ -19,13 +21,16 @@ export function writeEdits(fn: LiveFunction, message: MessageWriter): void {
     (reg) => reg.isReclassified || Number(reg.name) >= origin.registerBound,
   );
   message.put(registers.length);
-  for (const { name, regClass } of registers) message.put(Number(name), regClass?.id ?? ABSENT);
+  for (const { name, regClass, type = '', bank = '' } of registers) {
+    message.put(Number(name), regClass?.id ?? ABSENT);
+    if (!regClass) message.putString(type).putString(bank);
+  }
 
   const isSameLayout =
     blocks.length === origin.blocks.length && blocks.every((block, index) => block === origin.blocks[index]);
   message.put(blocks.reduce((bound, { number }) => Math.max(bound, number + 1), 0));
   message.putList(isSameLayout ? [] : blocks.map(({ number }) => number));
-  message.putString(JSON.stringify(describeParts(fn)));
+  message.putString(JSON.stringify({ ...describeParts(fn), ir: printAdditions(fn) }));
   message.putList(origin.instrs.filter((instr) => !instr.isAttached).map(({ sourceStart }) => sourceStart));
 
   const edited = blocks.filter((block) => block.version > 0 || !block.isAsRead);
@@ -36,6 +41,23 @@ export function writeEdits(fn: LiveFunction, message: MessageWriter): void {
     if (!block.isAsRead) writeEdges(block, origin, message);
     writer.writeBlock(block);
   }
+}
+
+/** What the functions of each module have added to it so far. */
+const additions = new WeakMap<IrModule, Map<string, string>>();
+
+/** IR that can be read alone. A placeholder stands for each global that LLVM has already. */
+function printAdditions(fn: LiveFunction): string | undefined {
+  const { ir, moduleEdits } = fn;
+  if (!ir || !moduleEdits) return undefined;
+  const all = additions.get(ir.module) ?? new Map<string, string>();
+  additions.set(ir.module, all);
+  const lines = gatherAdditions(all, moduleEdits.lines, (message) => fn.error(message));
+  if (lines.length === 0) return undefined;
+  const mentions = lines.map(mentionsOf);
+  const known = new Set(mentions.flat());
+  for (const [own] of mentions) known.delete(own);
+  return [...lines, ...Array.from(known, (name) => `${spellGlobal(name)} = external global i8`)].join('\n');
 }
 
 /** For bridge/header.cpp. */

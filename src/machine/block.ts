@@ -37,8 +37,9 @@ export interface BlockAttributes {
 const NO_ATTRIBUTES: BlockAttributes = {};
 
 function weightOf(probability: number): number {
-  if (!(probability >= 0 && Number.isFinite(probability)))
-    throw new Error(`${probability} is not a probability`);
+  // A weight has 32 bits, which leaves room for a sum of two.
+  if (!(probability >= 0 && probability < 2))
+    throw new Error(`${probability} is not a probability, from 0 to 1`);
   return Math.round(probability * CERTAIN);
 }
 
@@ -214,7 +215,10 @@ export class Block {
     const index = this.edgeTo(old);
     const existing = this.successors.indexOf(replacement);
     if (existing >= 0) {
-      this.setProbabilityAt(existing, (this.weights[existing] + this.weights[index]) / CERTAIN);
+      this.setProbabilityAt(
+        existing,
+        Math.min(this.weights[existing] + this.weights[index], 2 * CERTAIN - 1) / CERTAIN,
+      );
       this.removeSuccessor(old);
       return;
     }

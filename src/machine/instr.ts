@@ -396,7 +396,8 @@ export class Instr implements Readonly<InstrDetails> {
   }
 }
 
-function overlap(first: Register, second: Register): boolean {
+/** @internal */
+export function overlap(first: Register, second: Register): boolean {
   return first.isVirtual || second.isVirtual ? first === second : first.overlaps(second);
 }
 

@@ -103,7 +103,7 @@ export async function prepareTransform(
     const additions = fn.moduleEdits?.lines.size ? { additions: [...fn.moduleEdits.lines] } : undefined;
     const report: FunctionReport = {
       name: fn.name,
- ...names,
+      ...names,
       ...(damage && { damage }),
       ...cost,
       ...additions,
