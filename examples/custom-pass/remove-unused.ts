@@ -18,7 +18,7 @@ const removeUnused = definePass({
   statistics: { NumRemoved: 'instructions removed' },
   run(fn, context) {
     // Bottom-up, so that removing an instruction frees those that feed it.
-    for (const instr of fn.blocks.flatMap((block) => block.instrs).reverse()) {
+    for (const instr of fn.instrs.reverse()) {
       if (!isUnused(instr)) continue;
       const explain = () => ({ applied: 'Removed', message: 'it is unused', instr });
       if (!context.decide('remove', context.options.loads || !instr.mayLoad, { instr }, explain)) continue;

@@ -55,8 +55,9 @@ export function readCode(
     if (operands) holes[index] = operands;
     const text = operands ? '' : toText(value);
     if (text !== undefined) return text;
+    const wrong = Array.isArray(value) ? value.find((item) => !toOperands(item)) : value;
     throw templateError(
-      `'${value}' cannot be interpolated after '${pieces[index].trim()}'`,
+      `'${wrong}' cannot be interpolated after '${pieces[index].trim()}'`,
       undefined,
       place,
     );

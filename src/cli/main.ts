@@ -83,7 +83,7 @@ function createProgram(finish: (status: number) => void): Command {
     .option('--pass [name]', 'write a peephole pass with a test too')
     .action(async (flags) => finish((await import('./init')).initCommand(flags)));
 
-  addConfigFlags(program.command('list'))
+  addTargetFlags(program.command('list'))
     .description('show passes, decisions, options, analyses, targets, presets, reporters or opcodes')
     .argument('[subject]', "one of those words, or a name such as 'machine-sink'")
     .argument('[pattern]', "with 'opcodes': a regular expression for their names")

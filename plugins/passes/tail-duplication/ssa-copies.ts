@@ -2,6 +2,7 @@ import {
   type Block,
   defOf,
   type Instr,
+  mir,
   type Register,
   type RegisterClass,
   type RegisterOperand,
@@ -93,8 +94,7 @@ function trimPhis(tail: Block, gone: ReadonlySet<Block>): void {
     removeIncoming(phi, gone);
     if (phi.operands.length > 1) continue;
     // The block stays only because its address is taken.
-    tail.insert(tail.fn.createInstr('IMPLICIT_DEF', [defOf(phi.registerAt(0).reg)]), phi);
-    phi.erase();
+    phi.replaceWith(mir`${phi.registerAt(0)} = IMPLICIT_DEF`);
   }
 }
 

@@ -121,7 +121,7 @@ function withIndex(access: Instr, form: AccessForm, address: IndexedAddress): Ad
     isWorthwhile: true,
     build() {
       baseRegister.constrain(bases);
-      const narrow = extension && isWide ? fn.createRegister(tables.regClass('gpr32')) : undefined;
+      const narrow = extension && isWide ? fn.createRegister('gpr32') : undefined;
       const rebuilt = rebuild(access, `${form.direction}R${form.data}ro${extension ? 'W' : 'X'}`, [
         cloneUse(base),
         narrow ? useOf(narrow) : cloneUse(index),
