@@ -5,7 +5,6 @@ import { allowOptimizerTuning } from '../support/optimizer';
 import { settled } from '../support/settle';
 import {
   addCompileFlags,
-  addConfigFlags,
   addExecFlags,
   addReduceFlags,
   addRunFlags,
