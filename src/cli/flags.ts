@@ -41,6 +41,12 @@ export interface TuneFlags
   json?: boolean;
 }
 
+export interface BisectFlags extends PipelineFlags {
+  json?: boolean;
+  /** In seconds. */
+  timeout?: number;
+}
+
 export interface ReduceFlags extends PipelineFlags {
   output: string;
   command?: string;
@@ -133,6 +139,19 @@ export function addTraceFlags(command: Command): Command {
     .argument('[llc flags...]', "after '--', flags to give llc")
     .option('--against <llc>', "compare with another llc, other flags, or both, as in 'llc-21 -O3'");
   return addPipelineFlags(addCodeFlags(command));
+}
+
+export function addBisectFlags(command: Command): Command {
+  command
+    .argument('<command...>', 'a command that builds and tests, and exits with 0 if all is well')
+    .passThroughOptions()
+    .option(
+      '--timeout <duration>',
+      'a run that takes longer is bad (default: five times the first, and 10s)',
+      parseDuration,
+    )
+    .option('--json', 'print the answer as JSON');
+  return addPipelineFlags(command);
 }
 
 /** Beside `--passes`, a preset gives only its options and heuristics. */

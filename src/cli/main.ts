@@ -4,6 +4,7 @@ import { formatError, UsageError } from '../support/errors';
 import { allowOptimizerTuning } from '../support/optimizer';
 import { settled } from '../support/settle';
 import {
+  addBisectFlags,
   addCompileFlags,
   addExecFlags,
   addReduceFlags,
@@ -61,6 +62,10 @@ function createProgram(finish: (status: number) => void): Command {
     .action(async (before, after, flags) =>
       finish(await (await import('./check')).checkCommand(before, after, flags)),
     );
+
+  addBisectFlags(
+    program.command('bisect').description('find the function and the pass that make a command fail'),
+  ).action(async (command, flags) => finish(await (await import('./bisect')).bisectCommand(command, flags)));
 
   addReduceFlags(program.command('reduce').description('shrink a MIR file on which a pass fails')).action(
     async (file, flags) => finish(await (await import('./reduce')).reduceCommand(file, flags)),

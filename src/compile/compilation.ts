@@ -28,6 +28,8 @@ export interface CompilationOptions {
   /** With `endsAfter`: ends it at this position instead. */
   readonly end?: number;
   readonly keptMir?: KeptMir;
+  /** Gives the stops that one function makes, in place of those planned. */
+  adaptStops?(functionName: string, stops: readonly Stop[]): readonly Stop[];
   readonly tracing?: Tracing;
 }
 
@@ -98,7 +100,8 @@ export class Compilation implements ModuleHandler {
     if (!this.selectTarget) return undefined;
     this.tuneFor(ir.module);
     const target = this.selectTarget(ir);
-    const stops = this.stopsFor(target);
+    const planned = this.stopsFor(target);
+    const stops = this.options.adaptStops?.(ir.name, planned) ?? planned;
     const replaced = stops.flatMap((stop) => [...stop.replaced.values()]);
     const ofLlvm = new LlvmDecisions(this.session, this.pipeline, ir, target, this.path, passes);
     const skips = ofLlvm.chooseSkips(this.asked.switches.filter((at) => !replaced.includes(at)));

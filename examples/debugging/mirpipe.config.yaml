@@ -1,0 +1,1 @@
+plugins: [./early-loads.ts]

@@ -1,0 +1,2 @@
+#define STB_C_LEXER_IMPLEMENTATION
+#include <stb/stb_c_lexer.h>
