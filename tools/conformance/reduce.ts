@@ -12,7 +12,10 @@ import { MIRPIPE, ROOT, sh, withTemporaryFolder } from './shell';
 const { values, positionals: llvmTests } = parseArgs({
   allowPositionals: true,
   options: {
-    triples: { type: 'string', default: 'x86_64-linux-gnu,aarch64-linux-gnu,riscv64-linux-gnu,thumbv6m-linux-gnueabi' },
+    triples: {
+      type: 'string',
+      default: 'x86_64-linux-gnu,aarch64-linux-gnu,riscv64-linux-gnu,thumbv6m-linux-gnueabi',
+    },
     programs: { type: 'string', default: 'control-flow.c' },
     cflags: { type: 'string', default: '-O2' },
     seeds: { type: 'string', default: '1' },
@@ -37,13 +40,25 @@ export default { name: 'picky', apply: (pipeline) => pipeline.addPass({
 }) };`;
 
 async function reduceSeeded(folder: string): Promise<void> {
-  const [plugin, ir, input, output] = ['picky.mjs', 'in.ll', 'in.mir', 'out.mir'].map((name) => path.join(folder, name));
+  const [plugin, ir, input, output] = ['picky.mjs', 'in.ll', 'in.mir', 'out.mir'].map((name) =>
+    path.join(folder, name),
+  );
   writeFileSync(plugin, PLUGIN);
   const sizes = [];
   for (const triple of list(values.triples))
     for (const program of list(values.programs)) {
       const source = path.join(__dirname, 'programs', program);
-      await sh(['clang-22', `--target=${triple}`, ...values.cflags.split(' '), '-w', '-S', '-emit-llvm', source, '-o', ir]);
+      await sh([
+        'clang-22',
+        `--target=${triple}`,
+        ...values.cflags.split(' '),
+        '-w',
+        '-S',
+        '-emit-llvm',
+        source,
+        '-o',
+        ir,
+      ]);
       for (const point of POINTS) {
         await sh(['llc-22', `-stop-before=${point}`, ir, '-o', input]);
         for (let seed = 1; seed <= Number(values.seeds); seed++) {
@@ -55,7 +70,10 @@ async function reduceSeeded(folder: string): Promise<void> {
             await sh(['llc-22', '-run-pass=none', '-verify-machineinstrs', output, '-o', '/dev/null']);
           } catch (error) {
             if (!String(error).includes('no pass fails'))
-              fail(`${triple} ${program} ${point} ${process.env.SEED}\n${readFileSync(output, 'utf8').slice(0, 1500)}`, error);
+              fail(
+                `${triple} ${program} ${point} ${process.env.SEED}\n${readFileSync(output, 'utf8').slice(0, 1500)}`,
+                error,
+              );
           }
         }
       }
@@ -70,7 +88,11 @@ async function walkThroughExample(parent: string): Promise<void> {
   const filter = (file: string) => path.basename(file) !== 'build';
   cpSync(path.join(ROOT, 'examples/debugging'), folder, { recursive: true, filter });
   mkdirSync(path.join(folder, 'bin'));
-  writeFileSync(path.join(folder, 'bin/mirpipe'), `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`, { mode: 0o755 });
+  writeFileSync(
+    path.join(folder, 'bin/mirpipe'),
+    `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`,
+    { mode: 0o755 },
+  );
   const env = { ...process.env, TMPDIR: parent, PATH: `${folder}/bin:${process.env.PATH}` };
   const run = (script: string, status = 0) => {
     const result = spawnSync('sh', ['-c', `exec 2>&1; ${script}`], { cwd: folder, env, encoding: 'utf8' });
@@ -99,7 +121,10 @@ async function regenerate(folder: string, test: string): Promise<void> {
   const copy = path.join(folder, path.basename(test));
   const before = readFileSync(test, 'utf8');
   const prefixes = [...before.matchAll(/; ([\w-]+)-LABEL: name:/g)].map(([, prefix]) => prefix).join('|');
-  writeFileSync(copy, before.replace(new RegExp(`^ *; (?:${prefixes})(?:-\\w+)?:.*\\n(?: *;\\n)?`, 'gm'), ''));
+  writeFileSync(
+    copy,
+    before.replace(new RegExp(`^ *; (?:${prefixes})(?:-\\w+)?:.*\\n(?: *;\\n)?`, 'gm'), ''),
+  );
   await sh([process.execPath, MIRPIPE, 'update-test', copy]);
   await sh(['diff', test, copy]).catch((error) => Promise.reject(error.stdout));
 }
