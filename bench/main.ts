@@ -5,6 +5,7 @@ import { list } from '../tools/conformance/command-line';
 import { benchCodeSize } from './code-size';
 import { benchCompile } from './compile';
 import { CONFORMANCE_BENCHMARKS } from './conformance';
+import { benchExec } from './exec';
 import { benchInstructions } from './instructions';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
@@ -26,6 +27,7 @@ const SPEED: Benchmarks = {
   scaling: benchScaling,
   watch: benchWatch,
   compile: benchCompile,
+  exec: benchExec,
 };
 
 const BENCHMARKS: Benchmarks = {

@@ -67,6 +67,9 @@ Channel::Channel(StringRef address) {
   bell = makePipe(folder + "/bell", O_WRONLY);
   output = makePipe(folder + "/from-llvm", O_WRONLY);
   input = makePipe(folder + "/to-llvm", O_RDONLY);
+#ifdef F_GETPIPE_SZ
+  capacity = std::max(capacity, fcntl(output, F_GETPIPE_SZ));
+#endif
   fcntl(lifeline, F_SETFL, 0);
   char receipt;
   bool isOpen = ::send(lifeline, line.data(), line.size(), MSG_NOSIGNAL) > 0 &&
@@ -85,15 +88,17 @@ Channel::~Channel() {
   if (!isInherited) close(lifeline);
 }
 
-void Channel::ring() const { transfer(write, bell, "", 1); }
-
-void Channel::send(const Message &message) const {
+void Channel::send(const Message &message, bool rings) const {
   // One write, so that mirpipe is woken once.
   uint32_t sizes[] = {uint32_t(message.words.size()), uint32_t(message.bytes.size())};
   std::string whole(reinterpret_cast<char *>(sizes), sizeof sizes);
   whole.append(reinterpret_cast<const char *>(message.words.data()), 4 * message.words.size());
   whole += message.bytes;
-  transfer(write, output, whole.data(), whole.size());
+  // What fits in the pipe goes before the bell, so that mirpipe does not keep other compiles waiting for it.
+  size_t early = rings ? std::min<size_t>(whole.size(), capacity) : 0;
+  transfer(write, output, whole.data(), early);
+  transfer(write, bell, "", rings);
+  transfer(write, output, whole.data() + early, whole.size() - early);
 }
 
 Message Channel::receive() const {

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/JSON.h"
+#include <climits>
 
 namespace mirpipe {
 using namespace llvm;
@@ -45,16 +46,15 @@ public:
   Channel(const Channel &) = delete;
   ~Channel();
 
-  /// Tells mirpipe that a message follows which it is not waiting for.
-  void ring() const;
-  void send(const Message &message) const;
+  /// `rings` tells mirpipe of a message that it is not waiting for.
+  void send(const Message &message, bool rings = false) const;
   Message receive() const;
   /// Puts a text's number, and the text itself the first time.
   void putShared(Message &message, StringRef text);
 
 private:
   bool isInherited;
-  int lifeline, bell, output, input;
+  int lifeline, bell, output, input, capacity = PIPE_BUF;
   StringMap<unsigned> shared;
 };
 } // namespace mirpipe

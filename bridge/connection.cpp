@@ -7,8 +7,7 @@ namespace mirpipe {
 Ir &Connection::ir() { return knownIr ? *knownIr : knownIr.emplace(*module); }
 
 Message Connection::exchange(const Message &event, Visit *visit) {
-  if (!isAwaited) channel.ring();
-  channel.send(event);
+  channel.send(event, /*rings=*/!isAwaited);
   for (;;) {
     Message asked = channel.receive(), answer;
     switch (asked.take()) {

@@ -41,6 +41,9 @@ export async function runAndShow(
   const progress = buildProgress(session.pipeline.hooks);
   const report = await execInSession(session, command, options).finally(progress.close);
   if (report.files.length > 0) console.error(describeBuild(report.files));
+  // The build has gone on, and may have hidden what the compiler printed.
+  const error = report.status === 0 && report.files.find((file) => file.error)?.error;
+  if (error) console.error(error);
   for (const warning of report.warnings) console.error(`mirpipe: warning: ${warning}`);
   return report;
 }

@@ -9,6 +9,7 @@ import { acceptPipes, type Pipes } from '../llvm/channel';
 import { findLlvm, Llvm } from '../llvm/installation';
 import { getOrCreate } from '../support/collections';
 import { formatError, UsageError } from '../support/errors';
+import { tuneOptimizer } from '../support/optimizer';
 import { makeTemporaryFolder } from '../support/temporary-folder';
 import { type CommandOptions, type Exit, runCommand } from './command';
 import { environmentFor, withLoader } from './environment';
@@ -36,6 +37,8 @@ export interface InterceptOptions extends CommandOptions {
 
 /** A socket's whole path must fit in 104 bytes on macOS, and in 108 on Linux. */
 const LONGEST_TEMPORARY_FOLDER = 70;
+/** A small compile is over before this, and a longer one has loaded what it needs. */
+const WARM_UP_MILLISECONDS = 300;
 
 export async function intercept(command: readonly string[], options: InterceptOptions): Promise<Exit> {
   const { env = process.env, dependencies = [] } = options;
@@ -118,6 +121,7 @@ class Switchboard {
 
   /** Each process has a socket of its own, which tells whose modules come through it. */
   private async connect(socket: Socket, bridge: string, attendant: Attendant, ended: Promise<unknown>) {
+    if (this.callCount === 0) setTimeout(tuneOptimizer, WARM_UP_MILLISECONDS).unref();
     const lifelines: Socket[] = [];
     const served: Promise<void>[] = [];
     const server = createServer((lifeline) => {

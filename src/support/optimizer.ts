@@ -24,7 +24,12 @@ export function allowOptimizerTuning(): void {
 /** Call as late as possible: once a flag changes, V8 rejects stored bytecode, Node's own included. */
 export function tuneOptimizerFor(source: Source): void {
   bytesSeen += source.bytes.length;
-  if (!mayTune || bytesSeen < MIN_BYTES) return;
+  if (bytesSeen >= MIN_BYTES) tuneOptimizer();
+}
+
+/** For work whose size is not known beforehand. */
+export function tuneOptimizer(): void {
+  if (!mayTune) return;
   mayTune = false;
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString(SHORT_RUN_FLAGS.join(' '));
 }
