@@ -21,6 +21,9 @@ while [ -n "$folders" ]; do
   if [ -e "$folder/mirpipe-shim" ] || [ ! -f "$real" ] || [ ! -x "$real" ]; then continue; fi
   [ -n "$MIRPIPE_EXEC" ] || exec "$real" "$@"
   case $name in llc*) exec "$real" "-load=$MIRPIPE_LOADER" "$@" ;; esac
+  # An old lld, and the one for MinGW, would refuse the flag, even in a link with no LTO.
+  case " $* " in *" -m i386pe"* | *" -m thumb2pe "* | *" -m arm64pe "* | *" -m arm64ecpe "*) exec "$real" "$@" ;; esac
+  "$real" --help | grep -q load-pass-plugin || exec "$real" "$@"
   # ThinLTO's cache cannot tell mirpipe's code from LLVM's own.
   exec "$real" "$@" "--load-pass-plugin=$MIRPIPE_LOADER" --thinlto-cache-dir=
 done

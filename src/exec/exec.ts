@@ -44,13 +44,13 @@ export async function execInSession(
   const settings = interceptOptions(session, command, options);
   const start = Date.now();
   const isMeasured = session.driver.settings.details.has('measurements');
-  const job = new Job(session, options, isMeasured ? new (await import('./measure')).Baselines() : undefined);
   await session.pipeline.hooks.beforeRun.promise({ inputs: [] });
+  const job = new Job(session, options, isMeasured ? new (await import('./measure')).Baselines() : undefined);
   const exit = await intercept(command, {
     ...settings,
     attend: (invocation, llvm) => job.attend(invocation, llvm),
     notice: (invocation, error) => job.notice(invocation, error),
-  }).finally(() => job.pool.close());
+  }).finally(() => job.close());
   // The order in which compiles end is a matter of chance.
   const files = job.files.sort(
     (first, second) => compare(first.input, second.input) || compare(first.output, second.output),
@@ -62,7 +62,7 @@ export async function execInSession(
 
 class Job {
   readonly files: FileReport[] = [];
-  readonly pool: Pool;
+  private readonly pool: Pool;
   private readonly products = new Set<Invocation['product']>();
 
   constructor(
@@ -71,6 +71,11 @@ class Job {
     private readonly baselines: Baselines | undefined,
   ) {
     this.pool = new Pool(session);
+  }
+
+  close(): Promise<void> {
+    this.baselines?.folder.remove();
+    return this.pool.close();
   }
 
   notice({ product, source, output }: Invocation, error: unknown): void {

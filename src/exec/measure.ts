@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { type Figures, measureSize } from '../compile/measure';
 import type { Llvm } from '../llvm/installation';
@@ -14,6 +14,7 @@ const MARK = 'MIRPIPE_BASELINE';
 
 /** Runs compiles a second time, with no passes. They call like any other, and are known by a mark. */
 export class Baselines {
+  readonly folder = makeTemporaryFolder();
   private readonly running = new Map<string, ModuleResult[]>();
 
   /** Where the results of this process go, if it is such a second run. */
@@ -26,8 +27,8 @@ export class Baselines {
     const { program, argv, cwd, env, tool, source, output } = invocation;
     // A pipe can be read only once.
     if (tool !== 'lld' && (source === output || !isFile(source))) return undefined;
-    const folder = makeTemporaryFolder();
-    const scratch = path.join(folder.path, 'output');
+    const folder = mkdtempSync(this.folder.path + path.sep);
+    const scratch = path.join(folder, 'output');
     const modules: ModuleResult[] = [];
     this.running.set(scratch, modules);
     try {
@@ -44,7 +45,7 @@ export class Baselines {
       return status === 0 ? await figuresOf({ ...invocation, output: scratch }, llvm, modules) : undefined;
     } finally {
       this.running.delete(scratch);
-      folder.remove();
+      rmSync(folder, { recursive: true, force: true });
     }
   }
 }
