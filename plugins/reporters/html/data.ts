@@ -1,6 +1,7 @@
 // What the reporter puts in the page, and the page reads.
 
-import type { BlockListing, PassReport } from 'mirpipe';
+import type { PassReport } from 'mirpipe';
+import type { PassChanges } from '../changes';
 
 export interface PageIndex {
   readonly files: readonly { readonly input: string; readonly error: string | undefined }[];
@@ -10,28 +11,23 @@ export interface PageIndex {
 
 export interface FunctionEntry {
   readonly name: string;
+  readonly demangled?: string;
   /** An index into `files`. */
   readonly file: number;
   readonly changedBy: readonly string[];
   readonly applied: number;
   readonly overruled: number;
+  /** Whether a check failed, or another compiler made something else of it. */
+  readonly differs: boolean;
 }
 
 /** Each function's is compressed on its own, so that opening the page decodes just one. */
 export interface FunctionData {
-  /** The different lines of all the listings. */
-  readonly texts: readonly string[];
-  readonly listings: readonly (readonly PackedBlock[])[];
+  readonly isTrace: boolean;
   readonly passes: readonly PackedPass[];
+  /** The program's text, by `file:line`. */
+  readonly lines: Readonly<Record<string, string>>;
+  readonly divergence?: { readonly pass: string; readonly summary: string; readonly diff: string };
 }
 
-export type PackedInstr = readonly [id: number, text: number, copyOf?: number];
-
-export interface PackedBlock extends Omit<BlockListing, 'instrs'> {
-  readonly instrs: readonly PackedInstr[];
-}
-
-export interface PackedPass extends Omit<PassReport, 'snapshots' | 'listings'> {
-  /** The listing after the pass. The first listing is the input. */
-  readonly listing: number;
-}
+export interface PackedPass extends Omit<PassReport, 'snapshots' | 'listings'>, PassChanges {}

@@ -2,36 +2,38 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { deflateRawSync } from 'node:zlib';
-import type { FunctionReport, Listing, RunReport } from 'mirpipe';
-import { getOrCreate } from '../../support';
-import type { FunctionData, FunctionEntry, PackedBlock, PackedInstr, PageIndex } from './data';
+import type { FunctionReport, RunReport } from 'mirpipe';
+import { recordChanges } from '../changes';
+import { printDiff } from '../diff/print';
+import { describeDivergence } from '../explain';
+import type { FunctionData, FunctionEntry, PageIndex } from './data';
+import { SourceLines } from './source-lines';
 
-function pack({ passes }: FunctionReport): FunctionData {
-  const texts = new Map<string, number>();
-  const listings: PackedBlock[][] = [];
-  const add = (listing: Listing) =>
-    listings.push(
-      listing.map((block) => ({
-        ...block,
-        instrs: block.instrs.map(({ id, text, copyOf }): PackedInstr => {
-          const index = getOrCreate(texts, text, () => texts.size);
-          return copyOf === undefined ? [id, index] : [id, index, copyOf];
-        }),
-      })),
-    );
-  add(passes[0]?.listings?.before ?? []);
-  const packed = passes.map(({ snapshots: _, listings: own, ...report }) => {
-    if (own && report.changed) add(own.after);
-    return { ...report, listing: listings.length - 1 };
-  });
-  return { texts: [...texts.keys()], listings, passes: packed };
+function pack({ passes, divergence }: FunctionReport, isTrace: boolean, source: SourceLines): FunctionData {
+  const changes = recordChanges(passes, isTrace);
+  const title = 'From the other compiler (-) to the traced one (+)';
+  return {
+    isTrace,
+    passes: passes.map(({ snapshots: _text, listings: _data, ...report }, at) => ({
+      ...report,
+      ...changes[at],
+    })),
+    lines: source.of(changes),
+    divergence: divergence && {
+      pass: divergence.pass,
+      summary: describeDivergence(divergence),
+      diff: printDiff(title, { before: divergence.other, after: divergence.traced }, 2, false),
+    },
+  };
 }
 
-function entryOf({ name, passes }: FunctionReport, file: number): FunctionEntry {
+function entryOf({ name, demangled, passes, divergence }: FunctionReport, file: number): FunctionEntry {
   const remarks = passes.flatMap((pass) => pass.remarks ?? []);
   return {
     name,
+    demangled,
     file,
+    differs: divergence !== undefined || passes.some(({ check }) => check?.verdict === 'differs'),
     changedBy: passes.filter((pass) => pass.changed).map((pass) => pass.pass),
     applied: remarks.filter((remark) => remark.kind === 'applied').length,
     overruled: remarks.filter((remark) => remark.overruledBy !== undefined).length,
@@ -39,15 +41,18 @@ function entryOf({ name, passes }: FunctionReport, file: number): FunctionEntry 
 }
 
 /** Names and code reach the page only as data, which its script turns into text nodes. */
-export function printDocument({ files, statistics }: RunReport): string {
+export function printDocument({ files, statistics, isTrace }: RunReport): string {
   const index: PageIndex = {
     files: files.map(({ input, error }) => ({ input, error })),
     functions: files.flatMap((file, at) => file.functions.map((fn) => entryOf(fn, at))),
     statistics,
   };
-  const functions = files.flatMap((file) =>
-    file.functions.map((fn) => deflateRawSync(JSON.stringify(pack(fn)), { level: 2 }).toString('base64')),
-  );
+  const functions = files.flatMap((file) => {
+    const source = new SourceLines(file.input);
+    const compress = (data: FunctionData) =>
+      deflateRawSync(JSON.stringify(data), { level: 2 }).toString('base64');
+    return file.functions.map((fn) => compress(pack(fn, isTrace === true, source)));
+  });
   const packageRoot = path.dirname(require.resolve('mirpipe/package.json'));
   const script = readFileSync(path.join(packageRoot, 'dist/report-page.js'), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');

@@ -1,116 +1,75 @@
-// Lines a function's listings up into rows, so that an instruction keeps its row while it keeps its place.
+// Lines listings up into rows, so that an instruction keeps its row while it keeps its place.
 
-import type { RemarkReport } from 'mirpipe';
-import type { FunctionData, PackedBlock, PackedInstr } from '../data';
+import type { BlockListing, InstrListing, Listing } from 'mirpipe';
+import { findUnmoved } from './step';
 
 /** One place in a block, and the instruction that is there in each listing. */
 export interface Row {
   readonly section: Section;
   readonly id: number;
-  readonly texts: (string | undefined)[];
-  /** By the index of the pass. */
-  readonly remarks: Map<number, RemarkReport[]>;
+  readonly instrs: (InstrListing | undefined)[];
 }
 
+/** One place in the layout, and the block that is there in each listing. */
 export interface Section {
-  readonly number: number;
-  /** By listing. */
-  readonly blocks: (PackedBlock | undefined)[];
+  readonly id: number;
+  readonly blocks: (BlockListing | undefined)[];
   rows: Row[];
-  /** Those about no instruction, by the index of the pass. */
-  readonly remarks: Map<number, RemarkReport[]>;
 }
 
 export type Place = Row | Section;
 
-export interface Link {
-  readonly from: Row;
-  readonly to: Row;
-  readonly isCopy: boolean;
-}
-
 export class Alignment {
   sections: Section[] = [];
-  /** By listing: the moves and copies that led to it. */
-  readonly links: Link[][] = [];
-  readonly sectionOf = new Map<number, Section>();
-  readonly placeOf = new Map<RemarkReport, Place>();
-  private readonly places: Map<number, Row>[] = [];
+  /** By listing, and by the id of a block or an instruction. */
+  readonly places: Map<number, Place>[] = [];
 
-  constructor(readonly data: FunctionData) {
-    for (const [stage, listing] of data.listings.entries()) this.add(stage, listing);
-    for (const [index, { remarks = [], listing, changed }] of data.passes.entries()) {
-      const before = this.places[changed ? listing - 1 : listing];
-      for (const remark of remarks) {
-        const rows = [before, this.places[listing]].map((places) => places.get(remark.instrId ?? -1));
-        // An instruction may move several times in one pass.
-        const row = rows.find((place) => place?.section.number === remark.from) ?? rows[1] ?? rows[0];
-        const place = row ?? this.sectionOf.get(remark.from ?? remark.to ?? -1);
-        if (!place) continue;
-        this.placeOf.set(remark, place);
-        if (!place.remarks.get(index)?.push(remark)) place.remarks.set(index, [remark]);
-      }
+  constructor(readonly listings: readonly Listing[]) {
+    for (const [stage, listing] of listings.entries()) {
+      this.places.push(new Map());
+      this.sections = this.merge(stage, this.sections, listings[stage - 1], listing, (id) => ({
+        id,
+        blocks: [],
+        rows: [],
+      }));
+      for (const block of listing) this.fill(stage, block);
     }
   }
 
-  private add(stage: number, listing: readonly PackedBlock[]): void {
-    this.places.push(new Map());
-    this.links.push([]);
-    const followers = new Map<Section | undefined, Section[]>();
-    let anchor: Section | undefined;
-    for (const block of listing) {
-      let section = this.sectionOf.get(block.number);
-      if (section) anchor = section;
-      else {
-        section = { number: block.number, blocks: [], rows: [], remarks: new Map() };
-        this.sectionOf.set(block.number, section);
-        if (!followers.get(anchor)?.push(section)) followers.set(anchor, [section]);
-      }
-      section.blocks[stage] = block;
-      this.merge(section, stage, block.instrs);
-    }
-    this.sections = [undefined, ...this.sections].flatMap((section) =>
-      (section ? [section] : []).concat(followers.get(section) ?? []),
-    );
+  private fill(stage: number, block: BlockListing): void {
+    const section = this.places[stage].get(block.id) as Section;
+    const earlier = section.blocks[stage - 1]?.instrs;
+    section.blocks[stage] = block;
+    section.rows = this.merge(stage, section.rows, earlier, block.instrs, (id) => ({
+      section,
+      id,
+      instrs: [],
+    }));
+    for (const instr of block.instrs) (this.places[stage].get(instr.id) as Row).instrs[stage] = instr;
   }
 
-  private merge(section: Section, stage: number, instrs: readonly PackedInstr[]): void {
-    const earlier = this.places[stage - 1];
-    const old = section.rows;
-    const positions = new Map(old.map((row, at) => [row as Row | undefined, at]));
-    const oldPositions = instrs.map(([id]) => positions.get(earlier?.get(id)) ?? -1);
-    const unmoved = longestRising(oldPositions);
-    const rows: Row[] = [];
+  /** Gives each item its old place if it has not moved, and otherwise a new one, below what has gone from there. */
+  private merge<Kind extends Place>(
+    stage: number,
+    old: readonly Kind[],
+    before: readonly { id: number }[] = [],
+    after: readonly { id: number }[],
+    create: (id: number) => Kind,
+  ): Kind[] {
+    const unmoved = findUnmoved(before, after);
+    const isKept = (place: Kind) => unmoved.has(place.id) && this.places[stage - 1].get(place.id) === place;
+    const merged: Kind[] = [];
     let next = 0;
-    for (const [at, [id, text, copyOf]] of instrs.entries()) {
-      if (unmoved.has(at)) while (next <= oldPositions[at]) rows.push(old[next++]);
-      else rows.push({ section, id, texts: [], remarks: new Map() });
-      const row = rows[rows.length - 1];
-      row.texts[stage] = this.data.texts[text];
-      this.places[stage].set(id, row);
-      const from = earlier?.get(id) ?? earlier?.get(copyOf ?? -1);
-      if (from && from !== row) this.links[stage].push({ from, to: row, isCopy: from.id !== id });
+    for (const { id } of after) {
+      while (next < old.length && !isKept(old[next])) merged.push(old[next++]);
+      const place = unmoved.has(id) ? old[next++] : create(id);
+      merged.push(place);
+      this.places[stage].set(id, place);
     }
-    section.rows = rows.concat(old.slice(next));
+    return merged.concat(old.slice(next));
   }
 }
 
-/** The indexes of a longest rising run of the values that are not negative: the fewest count as moved. */
-function longestRising(values: readonly number[]): Set<number> {
-  const tails: number[] = [];
-  const previous: (number | undefined)[] = [];
-  for (const [at, value] of values.entries()) {
-    if (value < 0) continue;
-    let low = 0;
-    for (let high = tails.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (values[tails[middle]] < value) low = middle + 1;
-      else high = middle;
-    }
-    previous[at] = tails[low - 1];
-    tails[low] = at;
-  }
-  const run = new Set<number>();
-  for (let at = tails.at(-1); at !== undefined; at = previous[at]) run.add(at);
-  return run;
+export function sectionOf(place: Place): Section {
+  return 'section' in place ? place.section : place;
 }

@@ -1,4 +1,5 @@
-import type { Link, Place, Row } from './align';
+import type { Place } from './align';
+import type { Link } from './column';
 import { svg } from './dom';
 
 const LANES = 5;
@@ -14,7 +15,7 @@ function measure(cell: Element | undefined): { box: DOMRect; isExact: boolean } 
 export function drawArrows(
   sheet: Element,
   links: readonly Link[],
-  cellOf: (row: Row) => Element | undefined,
+  cellOf: (place: Place) => Element | undefined,
   selected: Place | undefined,
 ): SVGElement[] {
   const origin = sheet.getBoundingClientRect();

@@ -1,9 +1,11 @@
 import type { RemarkReport } from 'mirpipe';
 import { explain, route } from '../../explain';
-import type { Row, Section } from './align';
+import { type Place, type Row, type Section, sectionOf } from './align';
 import { highlight, lostWords } from './code';
 import type { Column } from './column';
 import { button, type Child, element, formatFrequency, formatShare } from './dom';
+
+type GoTo = (place: Place | undefined) => void;
 
 export function remarkTag({ kind, name, overruledBy }: RemarkReport): Child {
   return [
@@ -17,53 +19,78 @@ function reason(remark: RemarkReport): HTMLElement {
   return element('div', 'reason', remarkTag(remark), where + explain(remark));
 }
 
-export function instrCell(
-  row: Row,
-  column: Column,
-  showsRefusals: boolean,
-  goTo: (row: Row) => void,
-): HTMLElement {
-  const change = column.changeAt(row);
-  const earlier = row.texts[column.before];
-  const text = row.texts[column.after] ?? earlier;
-  const cell = element('div', `cell ${change}`);
-  if (text === undefined) return cell;
-  cell.title = text;
-  const links = column.linksAt(row).map(({ from, to, isCopy }) => {
-    const other = from === row ? to : from;
-    const label = `${isCopy ? 'copied' : 'moved'} ${from === row ? 'to' : 'from'} bb.${other.section.number}`;
-    return button('link', () => goTo(other), label);
+/** Each names the other end's block by the number that it has at that end. */
+function linksAt(place: Place, column: Column, goTo: GoTo): HTMLElement[] {
+  return column.linksAt(place).map(({ from, to, isCopy }) => {
+    const [other, stage, word] = from === place ? [to, column.after, 'to'] : [from, column.before, 'from'];
+    const { sections } = column.alignment;
+    const isBlock = !('section' in place);
+    const isBelow = isBlock && sections.indexOf(to as Section) > sections.indexOf(from as Section);
+    const where = isBlock
+      ? `${isBelow ? 'down' : 'up'}${word === 'from' ? ' to here' : ''}`
+      : `${word} bb.${sectionOf(other).blocks[stage]?.number}`;
+    return button('link', () => goTo(other), `${isCopy ? 'copied' : 'moved'} ${where}`);
   });
-  const lost = change === 'edited' && lostWords(text, earlier ?? '');
-  const remarks = column.remarksAt(row, showsRefusals);
-  const code = element('code', '', highlight(text, change === 'edited' ? earlier : undefined));
-  cell.append(element('div', 'line', code, lost && element('del', '', lost), links), ...remarks.map(reason));
+}
+
+export function instrCell(row: Row, column: Column, showsRefusals: boolean, goTo: GoTo): HTMLElement {
+  const change = column.changeAt(row);
+  const cell = element('div', `cell ${change}`);
+  const remarks = column.remarksAt(row, showsRefusals).map(reason);
+  const instr = row.instrs[column.after] ?? row.instrs[column.before];
+  if (change === 'absent' || !instr) {
+    cell.append(...remarks);
+    return cell;
+  }
+  const { text, isBundled } = instr;
+  const isEdited = (change === 'edited' || change === 'arrived') && column.step.edited.has(row.id);
+  const earlier = isEdited ? column.instrBefore(row.id)?.text : undefined;
+  const lost = earlier !== undefined && lostWords(text, earlier);
+  const parts = [
+    element('code', '', highlight(text, earlier)),
+    lost && element('del', '', lost),
+    linksAt(row, column, goTo),
+  ];
+  cell.title = text;
+  cell.append(element('div', isBundled ? 'line bundled' : 'line', parts), ...remarks);
   return cell;
 }
 
-export function blockCell(
-  section: Section,
-  column: Column,
-  showsRefusals: boolean,
-  goTo: (block: number) => void,
-): HTMLElement {
-  const change = column.changeOf(section);
-  const block = section.blocks[column.after] ?? section.blocks[column.before];
+export function blockCell(section: Section, column: Column, showsRefusals: boolean, goTo: GoTo): HTMLElement {
+  const change = column.changeAt(section);
+  const stage = section.blocks[column.after] ? column.after : column.before;
+  const block = section.blocks[stage];
   if (!block) return element('div', 'cell absent');
+  const blockNumbered = (to: number) => column.alignment.listings[stage].find(({ number }) => number === to);
   const successors = block.successors.map(({ to, probability }) =>
-    button('edge', () => goTo(to), `bb.${to}`, block.successors.length > 1 && ` ${formatShare(probability)}`),
+    button(
+      'edge',
+      () => goTo(column.find(blockNumbered(to)?.id)),
+      `bb.${to}`,
+      block.successors.length > 1 && ` ${formatShare(probability)}`,
+    ),
   );
-  const earlier = section.blocks[column.before]?.liveIns;
+  const earlier = (column.alignment.places[column.before].get(section.id) as Section | undefined)?.blocks[
+    column.before
+  ];
+  const isGone = stage !== column.after;
   return element(
     'div',
     `cell ${change}`,
     element('strong', '', block.label),
     element('span', 'frequency', formatFrequency(block.frequency)),
-    block.loopDepth > 0 && element('span', 'tag', `loop depth ${block.loopDepth}`),
+    earlier && earlier.number !== block.number && element('span', 'tag', `was bb.${earlier.number}`),
     (change === 'added' || change === 'removed') &&
       element('span', 'tag', change === 'added' ? 'new' : 'erased'),
-    successors.length > 0 && element('span', 'successors', '→', successors),
-    block.liveIns && element('code', 'live-ins', 'liveins: ', highlight(block.liveIns, earlier)),
+    !isGone && [
+      block.loopDepth > 0 && element('span', 'tag', `loop depth ${block.loopDepth}`),
+      block.attributes && element('span', 'tag', block.attributes),
+      successors.length > 0 && element('span', 'successors', '→', successors),
+    ],
+    linksAt(section, column, goTo),
+    !isGone &&
+      block.liveIns &&
+      element('code', 'live-ins', 'liveins: ', highlight(block.liveIns, earlier?.liveIns)),
     column.remarksAt(section, showsRefusals).map(reason),
   );
 }

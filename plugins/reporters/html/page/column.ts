@@ -1,77 +1,115 @@
-import type { RemarkReport } from 'mirpipe';
-import type { PackedPass } from '../data';
-import type { Alignment, Link, Place, Row, Section } from './align';
+import type { InstrListing, RemarkReport } from 'mirpipe';
+import { Alignment, type Place, type Row, type Section, sectionOf } from './align';
+import type { Step } from './step';
 
 export type Change = 'same' | 'absent' | 'edited' | 'added' | 'removed' | 'left' | 'arrived';
 
-/** The function as one pass left it, or as it was read. */
+export interface Link {
+  readonly from: Place;
+  readonly to: Place;
+  readonly isCopy: boolean;
+}
+
+/** The function before the first of these steps, and after each. */
+export function columnsFor(steps: readonly Step[]): Column[] {
+  const listings = steps
+    .flatMap(({ before, after }) => [before, after])
+    .filter((each, at, all) => each !== all[at - 1]);
+  const alignment = new Alignment(listings);
+  const columns = steps.map((step) => new Column(alignment, step));
+  return steps[0].before.length > 0 ? [new Column(alignment, steps[0], true), ...columns] : columns;
+}
+
+/** The function as one step left it, or as it came to the first. */
 export class Column {
-  readonly pass: PackedPass | undefined;
-  /** The listings before and after the pass. */
+  /** The indexes of the listings before and after the step. */
   readonly before: number;
   readonly after: number;
-  readonly links: readonly Link[];
-  private readonly linksByRow = new Map<Row, Link[]>();
+  readonly links: Link[] = [];
+  private readonly linksByPlace = new Map<Place, Link[]>();
+  private readonly remarksByPlace = new Map<Place, RemarkReport[]>();
 
-  /** `index` is that of the pass; -1 for the input. */
   constructor(
-    alignment: Alignment,
-    readonly index: number,
+    readonly alignment: Alignment,
+    readonly step: Step,
+    readonly isInput = false,
   ) {
-    this.pass = alignment.data.passes[index];
-    this.after = this.pass?.listing ?? 0;
-    this.before = this.pass?.changed ? this.after - 1 : this.after;
-    this.links = this.pass?.changed ? alignment.links[this.after] : [];
-    for (const link of this.links) {
-      for (const row of [link.from, link.to])
-        if (!this.linksByRow.get(row)?.push(link)) this.linksByRow.set(row, [link]);
+    this.before = alignment.listings.indexOf(step.before);
+    this.after = isInput ? this.before : alignment.listings.indexOf(step.after);
+    if (isInput) return;
+    for (const id of [...step.blocks.moved, ...step.moved]) this.link(id, id);
+    for (const id of step.added) this.link(this.instrAfter(id)?.copyOf, id);
+    for (const remark of step.remarks) {
+      const place = this.placeOf(remark);
+      if (place && !this.remarksByPlace.get(place)?.push(remark)) this.remarksByPlace.set(place, [remark]);
     }
   }
 
-  get title(): string {
-    return this.pass?.pass ?? 'input';
+  /** Where a block or an instruction is after the step, or else where it was. */
+  find(id: number | undefined): Place | undefined {
+    return this.placeIn(this.after, id) ?? this.placeIn(this.before, id);
   }
 
-  get remarks(): readonly RemarkReport[] {
-    return this.pass?.remarks ?? [];
+  placeOf({ instrId, from, to }: RemarkReport): Place | undefined {
+    const stages = [this.before, this.after];
+    const rows = stages.map((stage) => this.placeIn(stage, instrId));
+    // An instruction may move several times in one pass.
+    const row = rows.find((place, at) => place && sectionOf(place).blocks[stages[at]]?.number === from);
+    const block = [...this.step.before, ...this.step.after].find(({ number }) => number === (from ?? to));
+    return row ?? this.find(instrId) ?? this.find(block?.id);
+  }
+
+  instrBefore(id: number): InstrListing | undefined {
+    return (this.placeIn(this.before, id) as Row | undefined)?.instrs[this.before];
+  }
+
+  instrAfter(id: number): InstrListing | undefined {
+    return (this.placeIn(this.after, id) as Row | undefined)?.instrs[this.after];
   }
 
   /** A refusal that a plugin caused always shows. */
   remarksAt(place: Place, showsRefusals: boolean): RemarkReport[] {
-    const remarks = place.remarks.get(this.index) ?? [];
+    const remarks = this.remarksByPlace.get(place) ?? [];
     return remarks.filter(
-      ({ kind, overruledBy }) => showsRefusals || kind === 'applied' || overruledBy !== undefined,
+      ({ kind, overruledBy }) => showsRefusals || kind !== 'refused' || overruledBy !== undefined,
     );
   }
 
-  linksAt(row: Row): readonly Link[] {
-    return this.linksByRow.get(row) ?? [];
+  linksAt(place: Place): readonly Link[] {
+    return this.linksByPlace.get(place) ?? [];
   }
 
-  changeAt(row: Row): Change {
-    const [before, after] = [row.texts[this.before], row.texts[this.after]];
-    if (before === after) return after === undefined ? 'absent' : 'same';
-    if (before === undefined) return this.linksByRow.has(row) ? 'arrived' : 'added';
-    if (after === undefined) return this.linksByRow.has(row) ? 'left' : 'removed';
-    return 'edited';
-  }
-
-  changeOf({ blocks }: Section): Change {
-    const [before, after] = [blocks[this.before], blocks[this.after]];
-    if (!before || !after) return before ? 'removed' : after ? 'added' : 'absent';
-    const [was, is] = [before, after].map(
-      ({ successors, liveIns }) => `${successors.map((edge) => edge.to)} ${liveIns}`,
+  changeAt(place: Place): Change {
+    const [was, is] = [this.before, this.after].map(
+      (stage) => this.alignment.places[stage].get(place.id) === place,
     );
-    return was === is ? 'same' : 'edited';
+    if (this.isInput || !(was || is)) return is ? 'same' : 'absent';
+    const { moved, edited, added, removed } = 'section' in place ? this.step : this.step.blocks;
+    if (!is) return removed.has(place.id) ? 'removed' : moved.has(place.id) ? 'left' : 'absent';
+    if (moved.has(place.id)) return 'arrived';
+    if (added.has(place.id)) return this.linksByPlace.has(place) ? 'arrived' : 'added';
+    return edited.has(place.id) ? 'edited' : 'same';
   }
 
-  isChangedAt(row: Row): boolean {
-    const change = this.changeAt(row);
-    return (change !== 'same' && change !== 'absent') || this.linksByRow.has(row);
+  isChangedAt(place: Place): boolean {
+    const change = this.changeAt(place);
+    return (change !== 'same' && change !== 'absent') || this.linksByPlace.has(place);
   }
 
   touches(section: Section): boolean {
-    const change = this.changeOf(section);
-    return (change !== 'same' && change !== 'absent') || section.rows.some((row) => this.isChangedAt(row));
+    return this.isChangedAt(section) || section.rows.some((row) => this.isChangedAt(row));
+  }
+
+  private placeIn(stage: number, id: number | undefined): Place | undefined {
+    return id === undefined ? undefined : this.alignment.places[stage].get(id);
+  }
+
+  private link(source: number | undefined, id: number): void {
+    const [from, to] = [this.placeIn(this.before, source), this.placeIn(this.after, id)];
+    if (!from || !to) return;
+    const link = { from, to, isCopy: source !== id };
+    this.links.push(link);
+    for (const place of [from, to])
+      if (!this.linksByPlace.get(place)?.push(link)) this.linksByPlace.set(place, [link]);
   }
 }

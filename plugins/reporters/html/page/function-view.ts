@@ -1,120 +1,182 @@
 import type { FunctionData, FunctionEntry, PageIndex } from '../data';
-import { Alignment, type Place, type Row } from './align';
-import { Column } from './column';
+import { amendAddress } from './address';
+import { type Place, sectionOf } from './align';
+import { type Column, columnsFor } from './column';
 import { DecisionList } from './decisions';
-import { button, element, fill, toggle } from './dom';
+import { button, element, toggle } from './dom';
 import { GraphView } from './graph';
+import { HistoryList, historyOf } from './history';
+import { PassList } from './passes';
+import { type Step, stepsOf } from './step';
 import { Table } from './table';
 
 /** These last from one function to the next. */
-const preferences = { showsAll: false, showsRefusals: true };
+const preferences = { showsAll: false, showsRefusals: true, showsSource: true };
 
-/** One function: its pipeline, its code, its graph and its decisions, kept in step. */
+/** One function: its pipeline, its code, its graph and its decisions, kept in step. It must have a pass. */
 export class FunctionView {
   readonly root: HTMLElement;
-  private readonly alignment: Alignment;
-  private readonly columns: Column[];
-  private readonly visible: Set<Column>;
-  private readonly pipeline = element('nav', 'pipeline');
+  readonly side: HTMLElement;
+  readonly passes: PassList;
+  private readonly steps: Step[];
+  private readonly pinned = new Set<Step>();
   private readonly table: Table;
-  private readonly graph: GraphView;
+  private readonly graph = new GraphView((id) => this.select(this.column.find(id)));
+  private readonly history = new HistoryList((step, id) => this.choose(step, id));
   private readonly decisions: DecisionList;
-  private current: Column;
+  private columns: Column[] = [];
+  private current: Step;
   private selected: Place | undefined;
+  /** The selected instruction's id, which lasts through the steps that do not have it. */
+  private followed: number | undefined;
 
-  constructor(entry: FunctionEntry, data: FunctionData, index: PageIndex) {
-    const alignment = new Alignment(data);
-    this.alignment = alignment;
-    this.columns = [-1, ...data.passes.keys()].map((pass) => new Column(alignment, pass));
-    const changers = this.columns.filter((column) => column.pass?.changed);
-    const decider = this.columns.find((column) => column.remarks.length > 0);
-    this.current = changers[0] ?? decider ?? this.columns[0];
-    this.visible = new Set([this.columns[0], this.current, ...changers]);
-    this.table = new Table(alignment, (place, column) => this.select(place, column));
-    this.graph = new GraphView(alignment, (number) => this.select(alignment.sectionOf.get(number)));
-    this.decisions = new DecisionList(index.statistics, (remark) =>
-      this.select(alignment.placeOf.get(remark)),
+  constructor(
+    entry: FunctionEntry,
+    private readonly data: FunctionData,
+    index: PageIndex,
+    wanted: string | undefined,
+  ) {
+    this.steps = stepsOf(data);
+    this.current = this.firstToShow(wanted);
+    this.table = new Table(data.lines, (place, column, scrolls) => this.select(place, column, scrolls));
+    this.decisions = new DecisionList(index.statistics, (remark) => this.select(this.column.placeOf(remark)));
+    this.passes = new PassList(
+      this.steps,
+      (step) => this.choose(step),
+      (step, isPinned) => {
+        this.pinned[isPinned ? 'add' : 'delete'](step);
+        this.choose(this.current);
+      },
     );
     const preference = (label: string, name: keyof typeof preferences) =>
       toggle(label, preferences[name], (isOn) => {
         preferences[name] = isOn;
-        this.renderTable();
+        this.table.render({ ...preferences, columns: this.columns });
       });
+    const title = element(
+      'h1',
+      '',
+      element('span', 'name', entry.demangled ?? entry.name),
+      element('span', 'note', index.files[entry.file].input),
+    );
+    title.title = [entry.demangled ?? [], entry.name].flat().join('\n');
+    const hasSource = this.steps.some(({ after }) => after[0]?.instrs.some((instr) => instr.source));
+    const { divergence } = data;
     const header = element(
       'header',
       '',
-      element('h1', '', entry.name, element('span', 'note', index.files[entry.file].input)),
-      preference('Refusals', 'showsRefusals'),
-      preference('Unchanged code', 'showsAll'),
-      button('plain', () => this.step(-1), element('kbd', '', 'p'), 'Previous change'),
-      button('plain', () => this.step(1), element('kbd', '', 'n'), 'Next change'),
+      title,
+      element(
+        'div',
+        'controls',
+        preference('Refusals', 'showsRefusals'),
+        preference('Unchanged code', 'showsAll'),
+        (hasSource || Object.keys(data.lines).length > 0) && preference('Source', 'showsSource'),
+        button('plain', () => this.stepChange(-1), element('kbd', '', 'p'), 'Previous change'),
+        button('plain', () => this.stepChange(1), element('kbd', '', 'n'), 'Next change'),
+      ),
+      divergence &&
+        element(
+          'details',
+          'divergence',
+          element('summary', '', `The compilers part ways ${divergence.summary}`),
+          element('pre', '', divergence.diff),
+        ),
     );
-    const side = element('aside', '', this.graph.root, this.decisions.root);
-    this.root = element('main', '', header, this.pipeline, this.table.root, side);
+    this.side = element('aside', '', this.graph.root, this.history.root, this.decisions.root);
+    this.root = element('main', '', header, this.table.root);
   }
 
-  /** Call once `root` is in the page, since the graph needs its size. */
+  /** Call once the parts are in the page, since the graph needs its size. */
   open(): void {
-    this.renderTable();
+    this.render();
     this.showCurrent();
   }
 
-  /** Goes to the next or the previous changed instruction. */
-  step(direction: 1 | -1): void {
-    const { changes } = this.table;
-    const at = changes.indexOf(this.selected as Row);
-    const row = changes.at(at < 0 ? Math.min(0, direction) : (at + direction) % changes.length);
-    if (!row) return;
-    const changers = [this.current, ...this.visible].filter((column) => column.isChangedAt(row));
-    this.select(row, changers[0]);
+  /** Goes to the next or the previous change, from wherever the selection is. */
+  stepChange(direction: 1 | -1): void {
+    const places = this.column.alignment.sections.flatMap((section) => [section, ...section.rows]);
+    if (direction < 0) places.reverse();
+    const start = places.indexOf(this.selected as Place) + 1;
+    const changerOf = (place: Place) =>
+      [this.column, ...this.columns].find((column) => column.isChangedAt(place));
+    const place = [...places.slice(start), ...places.slice(0, start)].find(changerOf);
+    if (place) this.select(place, changerOf(place));
   }
 
-  private select(place: Place | undefined, column = this.current): void {
+  stepPass(direction: 1 | -1): void {
+    const { listed } = this.passes;
+    const next = listed[listed.indexOf(this.current) + direction];
+    if (next) this.choose(next);
+  }
+
+  private get column(): Column {
+    return this.columns.findLast(({ step }) => step === this.current) as Column;
+  }
+
+  /** A step's name in the address. mirpipe's passes may run twice under one name. */
+  private nameOf(step: Step): string {
+    const run = this.steps.filter(({ title }) => title === step.title).indexOf(step);
+    return run > 0 ? `${step.title} ${run + 1}` : step.title;
+  }
+
+  private firstToShow(wanted: string | undefined): Step {
+    const tests: ((step: Step) => unknown)[] = [
+      (step) => this.nameOf(step) === wanted,
+      ({ pass, title }) => pass?.check?.verdict === 'differs' || title === this.data.divergence?.pass,
+      ({ pass }) => pass?.changed && !pass.isLlvm,
+      ({ pass, before }) => pass?.changed && before.length > 0,
+      ({ remarks }) => remarks.length > 0,
+      ({ after }) => after.length > 0,
+    ];
+    return tests.map((test) => this.steps.find(test)).find(Boolean) ?? this.steps[0];
+  }
+
+  /** Shows a step, with the same instruction or block selected. */
+  private choose(step: Step, id = this.followed ?? this.selected?.id): void {
+    this.current = step;
+    this.render();
+    const heirs =
+      this.followed === undefined ? [] : historyOf(this.steps, this.followed).map(({ instr }) => instr.id);
+    const place = [id, ...heirs].map((each) => this.column.find(each)).find(Boolean);
+    this.selected = undefined;
+    amendAddress({ pass: this.nameOf(step) });
+    if (place) this.select(place);
+    else this.showCurrent();
+    this.table.scrollToColumn(this.column);
+  }
+
+  private render(): void {
+    this.columns = columnsFor(this.steps.filter((step) => step === this.current || this.pinned.has(step)));
+    this.table.render({ ...preferences, columns: this.columns });
+  }
+
+  private select(place: Place | undefined, column = this.column, scrolls = true): void {
     if (!place) return;
+    if (!column.isInput && column.step !== this.current) {
+      // Its column would otherwise go.
+      this.pinned.add(this.current);
+      this.current = column.step;
+    }
     this.selected = place;
-    if (column.pass) this.current = column;
-    this.table.select(place);
-    this.table.scrollToColumn(column);
+    this.followed = 'section' in place ? place.id : undefined;
+    this.table.select(place, scrolls);
+    if (scrolls) this.table.scrollToColumn(column);
     this.showCurrent();
-  }
-
-  private renderTable(): void {
-    this.table.render({ ...preferences, columns: this.columns.filter((column) => this.visible.has(column)) });
   }
 
   private showCurrent(): void {
-    const { current, selected } = this;
-    fill(
-      this.pipeline,
-      this.columns.map((column) => this.renderStage(column)),
-    );
+    const { current, column, selected, pinned, followed } = this;
+    const episodes = followed === undefined ? undefined : historyOf(this.steps, followed);
+    const divergent = this.data.divergence?.pass;
+    this.passes.show({ current, pinned, divergent, followed: episodes?.map(({ step }) => step) ?? [] });
+    this.history.show(episodes, current);
     this.decisions.show(current);
-    const place = selected ?? this.alignment.sections.find((section) => current.touches(section));
-    const linked =
-      place && 'section' in place ? current.linksAt(place).flatMap(({ from, to }) => [from, to]) : [];
-    const sections = [place ?? [], linked].flat().map((each) => ('section' in each ? each.section : each));
+    const place = selected ?? column.alignment.sections.find((section) => column.touches(section));
+    const linked = place ? column.linksAt(place).flatMap(({ from, to }) => [from, to]) : [];
     this.graph.show(
-      current,
-      sections.map((section) => section.number),
+      column,
+      [place ?? [], linked].flat().map((each) => sectionOf(each).id),
     );
-  }
-
-  private renderStage(column: Column): HTMLElement {
-    const { pass, title } = column;
-    const state = !pass ? '' : pass.changed ? 'changed' : pass.skipped ? 'skipped' : 'no change';
-    const setVisible = (isVisible: boolean) => {
-      this.visible[isVisible ? 'add' : 'delete'](column);
-      this.renderTable();
-    };
-    const choose = () => {
-      this.current = column;
-      setVisible(true);
-      this.showCurrent();
-      this.table.scrollToColumn(column);
-    };
-    const box = toggle('', this.visible.has(column), setVisible);
-    box.title = `Show the column for ${title}`;
-    const classes = `stage ${pass?.changed ? 'changed' : ''} ${column === this.current ? 'active' : ''}`;
-    return element('span', classes, box, button('', choose, title, element('span', 'note', state)));
   }
 }

@@ -1,6 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { PackedBlock } from '../data';
-import type { Alignment } from './align';
+import type { BlockListing } from 'mirpipe';
+import { type Section, sectionOf } from './align';
 import type { Column } from './column';
 import { arrowhead, button, element, fill, formatFrequency, formatShare, svg } from './dom';
 
@@ -9,6 +9,10 @@ const MAX_BLOCKS = 40;
 const NODE = { width: 76, height: 38 };
 /** Below this, a graph is shown in part and must be dragged. */
 const SMALLEST_READABLE_SCALE = 0.6;
+/** A press that moves further than this is a drag. */
+const CLICK_SLACK = 4;
+/** How far a block's edge to itself stands out from it. */
+const LOOP_REACH = 26;
 
 interface Point {
   x: number;
@@ -38,17 +42,23 @@ export class GraphView {
     ),
     this.canvas,
   );
-  private readonly nodes = new Map<number, Point & { shape: SVGElement }>();
+  private readonly nodes = new Map<number, Point & { shape: SVGElement; isCut: boolean }>();
   private column: Column | undefined;
   private size = { width: 1, height: 1 };
   private view = { x: 0, y: 0, scale: 1 };
 
-  constructor(
-    private readonly alignment: Alignment,
-    private readonly onSelect: (block: number) => void,
-  ) {
+  /** How far the pointer has gone since it was pressed. */
+  private dragged = 0;
+
+  /** `onSelect` is given a block's id. */
+  constructor(private readonly onSelect: (id: number) => void) {
+    this.canvas.addEventListener('pointerdown', () => {
+      this.dragged = 0;
+    });
     this.canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
-      if (buttons === 1) this.moveTo(this.view.x + movementX, this.view.y + movementY, this.view.scale);
+      if (buttons !== 1) return;
+      this.dragged += Math.abs(movementX) + Math.abs(movementY);
+      this.moveTo(this.view.x + movementX, this.view.y + movementY, this.view.scale);
     });
     this.canvas.addEventListener('wheel', (event) => {
       event.preventDefault();
@@ -60,52 +70,80 @@ export class GraphView {
     });
   }
 
-  /** `around` are the blocks of interest, the first above all. */
+  /** `around` are the ids of the blocks of interest, the first above all. The zoom stays as the user left it. */
   show(column: Column, around: readonly number[]): void {
-    const blocks = this.alignment.data.listings[column.after];
-    const present = around.filter((number) => blocks.some((block) => block.number === number));
-    if (column !== this.column || present.some((number) => !this.nodes.has(number))) {
+    const blocks = column.step.after;
+    const present = around.flatMap((id) => blocks.find((block) => block.id === id)?.number ?? []);
+    const isFirst = this.nodes.size === 0;
+    const was = column === this.column ? this.nodes.get(present[0]) : undefined;
+    if (column !== this.column || present.some((number) => this.nodes.get(number)?.isCut !== false)) {
       this.column = column;
       const shown = neighbourhood(blocks, present);
-      const part = shown.length < blocks.length ? `, ${shown.length} of ${blocks.length} blocks` : '';
-      fill(this.note, `${column.pass ? 'after ' : ''}${column.title}${part}`);
+      const part = shown.length < blocks.length ? `${shown.length} of ${blocks.length} blocks ` : '';
+      fill(this.note, `${part}after ${column.step.title}`);
       this.draw(shown, column);
     }
     for (const [number, { shape }] of this.nodes)
       shape.classList.toggle('selected', present.includes(number));
-    this.frame(this.nodes.get(present[0]) ?? this.nodes.values().next().value);
+    const focus = this.nodes.get(present[0]) ?? this.nodes.values().next().value;
+    if (isFirst) this.frame(focus);
+    else if (focus) this.reveal(focus, was);
   }
 
-  private draw(blocks: readonly PackedBlock[], column: Column): void {
+  /** A block that was on the screen stays where it was, even if the graph around it is new. */
+  private reveal(focus: Point, was: Point = focus): void {
+    const { width, height } = this.canvas.getBoundingClientRect();
+    const { scale } = this.view;
+    const [x, y] = [this.view.x + was.x * scale, this.view.y + was.y * scale];
+    const isInSight = x > 0 && x < width && y > 0 && y < height;
+    this.moveTo(
+      (isInSight ? x : width / 2) - focus.x * scale,
+      (isInSight ? y : height / 2) - focus.y * scale,
+      scale,
+    );
+  }
+
+  private draw(blocks: readonly BlockListing[], column: Column): void {
     const graph = new Graph().setGraph({ nodesep: 26, ranksep: 30, edgesep: 12, marginx: 30, marginy: 16 });
-    for (const { number } of blocks) graph.setNode(String(number), { ...NODE });
+    for (const { number, successors } of blocks) {
+      const hasLoop = successors.some(({ to }) => to === number);
+      graph.setNode(String(number), { ...NODE, width: NODE.width + (hasLoop ? 3 * LOOP_REACH : 0) });
+    }
     const edges = blocks.flatMap((block) =>
       block.successors.filter(({ to }) => graph.hasNode(String(to))).map((edge) => ({ block, ...edge })),
     );
     for (const { block, to } of edges) {
       const label = block.successors.length > 1 ? { width: 30, height: 10, labelpos: 'c' as const } : {};
-      graph.setEdge(String(block.number), String(to), label);
+      if (to !== block.number) graph.setEdge(String(block.number), String(to), label);
     }
     if (blocks.length > 0) layout(graph);
     this.size = { width: graph.graph().width ?? 1, height: graph.graph().height ?? 1 };
 
     const heatOf = heatScale(blocks);
+    const cut = new Set<number>();
+    for (const { number, successors } of column.step.after)
+      for (const { to } of successors)
+        if (graph.hasNode(String(number)) !== graph.hasNode(String(to))) cut.add(number).add(to);
     this.nodes.clear();
     for (const block of blocks) {
       const { x, y } = graph.node(String(block.number));
-      const isCut = block.successors.some(({ to }) => !graph.hasNode(String(to)));
+      const isCut = cut.has(block.number);
       this.nodes.set(block.number, {
         x,
         y,
+        isCut,
         shape: this.drawBlock(block, { x, y }, heatOf(block.frequency), isCut),
       });
     }
     const lines = edges.map(({ block, to, probability }) => {
-      const { points, x, y } = graph.edge(String(block.number), String(to));
+      const isLoop = to === block.number;
+      const { points, x, y } = isLoop
+        ? loopAt(graph.node(String(to)))
+        : graph.edge(String(block.number), String(to));
       const width = 1 + 1.5 * heatOf(block.frequency * probability);
       return [
         svg('path', {
-          class: 'flow',
+          class: isLoop ? 'flow loop' : 'flow',
           d: curve(points),
           'stroke-width': width,
           'marker-end': 'url(#edge-head)',
@@ -122,8 +160,8 @@ export class GraphView {
     );
   }
 
-  private drawBlock(block: PackedBlock, { x, y }: Point, heat: number, isCut: boolean): SVGElement {
-    const section = this.alignment.sectionOf.get(block.number);
+  private drawBlock(block: BlockListing, { x, y }: Point, heat: number, isCut: boolean): SVGElement {
+    const section = this.column?.find(block.id) as Section | undefined;
     const isTouched = section && this.column?.touches(section);
     const shape = svg(
       'g',
@@ -137,13 +175,16 @@ export class GraphView {
       svg('text', { class: 'name', y: -2 }, `bb.${block.number}${isCut ? ' …' : ''}`),
       svg('text', { class: 'share', y: 12 }, formatFrequency(block.frequency)),
     );
-    shape.addEventListener('click', () => this.onSelect(block.number));
+    shape.addEventListener('click', () => this.dragged <= CLICK_SLACK && this.onSelect(block.id));
     return shape;
   }
 
   /** One dashed arrow for all the instructions that went from one block to another. */
-  private drawMoves({ links }: Column): SVGElement[] {
-    const routes = new Set(links.map(({ from, to }) => `${from.section.number} ${to.section.number}`));
+  private drawMoves({ links, step }: Column): SVGElement[] {
+    const numbers = new Map(step.after.map(({ id, number }) => [id, number]));
+    const routes = new Set(
+      links.map(({ from, to }) => [from, to].map((end) => numbers.get(sectionOf(end).id) ?? -1).join(' ')),
+    );
     return [...routes].flatMap((route) => {
       const [from, to] = route.split(' ').map((number) => this.nodes.get(Number(number)));
       if (!from || !to || from === to) return [];
@@ -179,7 +220,7 @@ export class GraphView {
 }
 
 /** The blocks nearest to `around`, by edges in either direction. */
-function neighbourhood(blocks: readonly PackedBlock[], around: readonly number[]): readonly PackedBlock[] {
+function neighbourhood(blocks: readonly BlockListing[], around: readonly number[]): readonly BlockListing[] {
   if (blocks.length <= MAX_BLOCKS) return blocks;
   const neighbours = new Map(
     blocks.map(({ number, successors }) => [number, successors.map(({ to }) => to)]),
@@ -189,18 +230,30 @@ function neighbourhood(blocks: readonly PackedBlock[], around: readonly number[]
   const reached = new Set(around.length > 0 ? around : [blocks[0].number]);
   for (const number of reached) {
     // A large switch would fill the drawing by itself.
-    for (const next of neighbours.get(number)?.slice(0, 6) ?? [])
+    for (const next of neighbours.get(number)?.slice(0, number === around[0] ? MAX_BLOCKS : 6) ?? [])
       if (reached.size < MAX_BLOCKS) reached.add(next);
   }
   return blocks.filter((block) => reached.has(block.number));
 }
 
 /** Maps the blocks' frequencies to 0..1, by their logarithms. */
-function heatScale(blocks: readonly PackedBlock[]): (frequency: number) => number {
+function heatScale(blocks: readonly BlockListing[]): (frequency: number) => number {
   const logarithms = blocks.filter((block) => block.frequency > 0).map((block) => Math.log(block.frequency));
   const low = Math.min(...logarithms);
   const range = Math.max(1, Math.max(...logarithms) - low);
   return (frequency) => Math.max(0, (Math.log(frequency) - low) / range) || 0;
+}
+
+/** Out of the block's side and back into it. dagre's own route for such an edge misses the block. */
+function loopAt({ x, y }: Point): Point & { points: Point[] } {
+  const [side, far] = [x + NODE.width / 2, x + NODE.width / 2 + LOOP_REACH];
+  const corners = [
+    [side, 10],
+    [far, 18],
+    [far, -18],
+    [side, -10],
+  ];
+  return { points: corners.map(([across, down]) => ({ x: across, y: y + down })), x: far, y };
 }
 
 function curve(points: readonly Point[]): string {

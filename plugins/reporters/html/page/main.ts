@@ -1,73 +1,94 @@
 // The script of the HTML report. The build bundles it into dist/report-page.js.
 
 import type { FunctionData, PageIndex } from '../data';
-import { element } from './dom';
+import { hashWith, readAddress } from './address';
+import { element, fill } from './dom';
 import { FunctionView } from './function-view';
+import { panelEdge } from './panel';
 import { Sidebar } from './sidebar';
 import style from './style.css';
 
 const dataOf = (id: string) => document.getElementById(id)?.textContent ?? '';
 const index: PageIndex = JSON.parse(dataOf('index'));
 const compressed = dataOf('functions').split('\n');
-
-/** By name, so that reloading after another run shows the same function. */
-function addressOf(position: number): string {
-  const { name, file } = index.functions[position];
-  return `#${new URLSearchParams(index.files.length > 1 ? { file: index.files[file].input, fn: name } : { fn: name })}`;
-}
+const { files, functions } = index;
 
 function decode(position: number): Promise<FunctionData> {
   const bytes = Uint8Array.from(atob(compressed[position]), (character) => character.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'))).json();
 }
 
-const sidebar = new Sidebar(index, (position) => {
-  location.hash = addressOf(position);
+const sidebar = new Sidebar(index, (position, pass) => {
+  const { name, file } = functions[position];
+  location.hash = hashWith({ file: files.length > 1 ? files[file].input : undefined, fn: name, pass });
 });
+const content = element('div', 'content');
 let view: FunctionView | undefined;
+let requests = 0;
 
-async function showAddressed(): Promise<void> {
-  const { functions } = index;
-  const { hash } = location;
-  const addressed = functions.findIndex((_, at) => addressOf(at) === hash);
-  const position =
-    addressed >= 0
-      ? addressed
+function showNotice(text: string): void {
+  view = undefined;
+  fill(sidebar.passes);
+  fill(content, element('main', '', element('p', 'empty notice', text)));
+}
+
+function findAddressed(): number {
+  const { fn, file } = readAddress();
+  if (fn === undefined) {
+    const differing = functions.findIndex(({ differs }) => differs);
+    return differing >= 0
+      ? differing
       : Math.max(
           0,
-          functions.findIndex((fn) => fn.changedBy.length > 0),
+          functions.findIndex(({ changedBy }) => changedBy.length > 0),
         );
-  sidebar.mark(position);
+  }
+  return functions.findIndex(
+    (entry) => entry.name === fn && (file === undefined || files[entry.file].input === file),
+  );
+}
+
+async function showAddressed(): Promise<void> {
+  const request = ++requests;
+  const { fn, file, pass, search = '' } = readAddress();
+  const position = findAddressed();
+  const entry = functions[position];
+  sidebar.mark(position, search);
+  document.title = entry ? `${entry.demangled ?? entry.name} · mirpipe` : 'mirpipe report';
+  if (!entry)
+    return showNotice(
+      fn === undefined
+        ? 'This run has no functions.'
+        : `This report has no function '${fn}'${file ? ` in '${file}'` : ''}.`,
+    );
   const data = await decode(position);
-  if (location.hash !== hash) return;
-  view = new FunctionView(functions[position], data, index);
-  document.querySelector('main')?.replaceWith(view.root);
-  document.title = `${functions[position].name} · mirpipe`;
+  if (request !== requests) return;
+  if (data.passes.length === 0) return showNotice(`No pass ran on '${entry.name}'.`);
+  view = new FunctionView(entry, data, index, pass);
+  fill(sidebar.passes, view.passes.root);
+  fill(content, view.root, panelEdge('right'), view.side);
   view.open();
 }
 
 const KEYS = new Map<string, () => void>([
-  ['/', () => sidebar.search.focus()],
+  ['/', () => sidebar.focusSearch()],
   ['j', () => sidebar.step(1)],
   ['k', () => sidebar.step(-1)],
-  ['n', () => view?.step(1)],
-  ['p', () => view?.step(-1)],
+  [']', () => view?.stepPass(1)],
+  ['[', () => view?.stepPass(-1)],
+  ['n', () => view?.stepChange(1)],
+  ['p', () => view?.stepChange(-1)],
 ]);
 
 document.addEventListener('keydown', (event) => {
   const action = KEYS.get(event.key);
-  if (!action || event.target === sidebar.search || event.ctrlKey || event.metaKey || event.altKey) return;
+  const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
+  if (!action || event.target === sidebar.search || isShortcut) return;
   event.preventDefault();
   action();
 });
 
-const isEmpty = index.functions.length === 0;
 document.head.append(element('style', '', style));
-document.body.append(
-  sidebar.root,
-  element('main', '', isEmpty && element('p', 'empty', 'This run has no functions.')),
-);
-if (!isEmpty) {
-  addEventListener('hashchange', showAddressed);
-  showAddressed();
-}
+document.body.append(sidebar.root, panelEdge('left'), content);
+addEventListener('hashchange', showAddressed);
+showAddressed();
