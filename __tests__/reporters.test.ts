@@ -1,13 +1,15 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { inflateRawSync } from 'node:zlib';
 import { loadAll } from 'js-yaml';
 import { definePass, definePlugin, run } from 'mirpipe';
 import { printDiff } from '../plugins/reporters/diff/print';
-import { Alignment } from '../plugins/reporters/html/page/align';
-import { Column } from '../plugins/reporters/html/page/column';
+import { columnsFor } from '../plugins/reporters/html/page/column';
+import { historyOf } from '../plugins/reporters/html/page/history';
+import { describeStep } from '../plugins/reporters/html/page/passes';
+import { Step, stepsOf } from '../plugins/reporters/html/page/step';
 import { project } from './support/cli';
 import { answering, mirFile } from './support/mir';
+import { readPage } from './support/page';
 
 const example = readFileSync(path.join(__dirname, '../examples/lookup.mir'), 'utf8');
 const sink = readFileSync(path.join(__dirname, 'fixtures/reader/sink.mir'), 'utf8');
@@ -135,9 +137,7 @@ describe('remarks', () => {
 });
 
 describe('html', () => {
-  const dataOf = (page, id) => new RegExp(`<script id="${id}"[^>]*>(.*?)</script>`, 's').exec(page)[1];
-  const firstFunction = (page) =>
-    JSON.parse(inflateRawSync(Buffer.from(dataOf(page, 'functions').split('\n')[0], 'base64')).toString());
+  const stepsOfFirst = (page) => stepsOf(readPage(page).functions[0]);
 
   test('is one page, in which names are only data', async () => {
     const name = '</script><img src=x>';
@@ -147,16 +147,17 @@ describe('html', () => {
       {},
       '<b>.mir',
     );
-    expect(JSON.parse(dataOf(page, 'index')).functions).toMatchObject([{ name }]);
+    expect(readPage(page).index.functions).toMatchObject([{ name }]);
     expect(page).not.toMatch(/<img|<b>|\b(src|href)="/);
     expect(page.match(/<\/script/gi)).toHaveLength(3);
   });
 
   test('has frequencies, and ties a move to its reason', async () => {
-    const alignment = new Alignment(firstFunction(await reportOf('html', sink)));
-    const column = new Column(alignment, 0);
-    expect(alignment.sections.map(({ blocks }) => blocks[1].frequency)).toEqual([1, 0.5, 1]);
-    expect(column.links.map(({ from, to }) => [from.section.number, to.section.number])).toEqual([[0, 1]]);
+    const [, column] = columnsFor(stepsOfFirst(await reportOf('html', sink)));
+    expect(column.alignment.sections.map(({ blocks }) => blocks[1].frequency)).toEqual([1, 0.5, 1]);
+    expect(
+      column.links.map(({ from, to }) => [from.section.blocks[0].number, to.section.blocks[1].number]),
+    ).toEqual([[0, 1]]);
     expect(column.remarksAt(column.links[0].from, false)).toMatchObject([{ name: 'Sunk' }]);
   });
 
@@ -179,11 +180,11 @@ describe('html', () => {
     };
     const config = { passes: Object.keys(edits), plugins: [definePlugin({ name: 'edits', apply })] };
     const page = await reportOf('html', mirFile('bb.0:\n  KILL 1\n  KILL 2\n  KILL 3\nbb.1:'), config);
-    const alignment = new Alignment(firstFunction(page));
-    const columns = [0, 1].map((pass) => new Column(alignment, pass));
-    const rows = alignment.sections.flatMap((section) => section.rows);
+    const steps = stepsOfFirst(page);
+    const [, ...columns] = columnsFor(steps);
+    const rows = columns[0].alignment.sections.flatMap((section) => section.rows);
     expect(
-      rows.map((row) => [row.texts.find(Boolean), ...columns.map((column) => column.changeAt(row))]),
+      rows.map((row) => [row.instrs.find(Boolean).text, ...columns.map((column) => column.changeAt(row))]),
     ).toEqual([
       ['KILL 1', 'left', 'absent'],
       ['KILL 2', 'same', 'edited'],
@@ -193,5 +194,23 @@ describe('html', () => {
       ['NOOP', 'absent', 'added'],
     ]);
     expect(columns[1].links).toMatchObject([{ isCopy: true }]);
+    expect(historyOf(steps, rows[4].id).map(({ what }) => what)).toEqual([
+      'moved within bb.0',
+      'copied to bb.1',
+    ]);
+  });
+
+  test('takes a block that was renumbered or moved for just that', () => {
+    const block = (id, number, ...instrs) => ({ id, number, successors: [], liveIns: '', instrs });
+    const jump = (to) => ({ id: 10, text: `JMP %bb.${to}` });
+    const [work, end] = [
+      { id: 11, text: 'WORK' },
+      { id: 12, text: 'RET' },
+    ];
+    const before = [block(0, 0, jump(7)), block(1, 4, work), block(2, 7, end)];
+    const effectOf = (...after) => describeStep(new Step(before, after));
+    expect(effectOf(block(0, 0, jump(2)), block(1, 1, work), block(2, 2, end))).toBe('blocks renumbered');
+    expect(effectOf(block(0, 0, jump(1)), block(2, 1, end), block(1, 2, work))).toBe('1 block moved');
+    expect(effectOf(block(0, 0, jump(7)), block(1, 7, work), block(2, 8, end))).toBe('1 instruction edited');
   });
 });

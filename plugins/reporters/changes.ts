@@ -93,12 +93,20 @@ function headerOf({
   return { number, label, attributes, frequency, loopDepth, successors, liveIns };
 }
 
-function isAlike(first: unknown, second: unknown): boolean {
-  return first === second || JSON.stringify(first) === JSON.stringify(second);
+/** Most fields are the very same, so only the others are looked into. */
+function isAlike<Item extends object>(first: Item, second: Item): boolean {
+  const isSameAt = (key: string) => {
+    const [one, other] = [first[key as keyof Item], second[key as keyof Item]];
+    return one === other || (typeof one === 'object' && JSON.stringify(one) === JSON.stringify(other));
+  };
+  return (
+    first === second ||
+    (Object.keys(first).every(isSameAt) && Object.keys(second).every((key) => key in first))
+  );
 }
 
 function isSameInstr(old: InstrListing | undefined, instr: InstrListing): boolean {
-  return old?.text === instr.text && isAlike(old, instr);
+  return old === instr || (old?.text === instr.text && isAlike(old, instr));
 }
 
 function idsUnlessSame(

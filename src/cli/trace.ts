@@ -19,7 +19,9 @@ export async function traceCommand(
   });
   const { config } = await resolveConfig([], { ...flags, llcFlag: [...(flags.llcFlag ?? []), ...llcFlags] });
   const passes = asksForPasses(config) ? config.passes : [];
-  const session = await openSession(host, { ...config, passes, depfile: undefined });
+  // A trace writes no code, so even a mandatory pass may leave functions out.
+  const opened = await openSession(host, { ...config, passes, depfile: undefined, functions: undefined });
+  const session = { ...opened, config: { ...opened.config, functions: config.functions } };
   const [file] = (
     await traceInSession(session, input, against === undefined ? undefined : parseAgainst(against))
   ).files;

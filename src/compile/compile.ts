@@ -5,6 +5,7 @@ import { flagValue } from '../llvm/llc';
 import type { RunReport } from '../pipeline/report';
 import { readSource, writeOutput } from '../session/files';
 import { checkDepfile, finishRun, runJobs } from '../session/jobs';
+import { refuseUnmatched } from '../session/selection';
 import type { Session } from '../session/session';
 import { type Strategy, transformSource } from '../session/transform';
 import { UsageError } from '../support/errors';
@@ -54,6 +55,7 @@ export async function compileInSession(session: Session, options: CompileOptions
   });
   if (misuse) throw misuse;
   await finishRun(session, report);
+  refuseUnmatched(session, report);
   return report;
 }
 

@@ -96,7 +96,10 @@ export async function withoutDebugInfo(
 }
 
 async function llvmFor({ config, targets }: Session, triple = DEFAULT_TRIPLE): Promise<Llvm> {
-  return findLlvm({ llc: config.llc, version: await targets.versionFor(triple) });
+  const version = await targets.versionFor(triple);
+  if (version !== undefined || config.llc !== undefined) return findLlvm({ llc: config.llc, version });
+  // No tables ask for a version, but plain `llc` is often an old one.
+  return findLlvm({ version: await targets.versionFor(DEFAULT_TRIPLE) }).catch(() => findLlvm());
 }
 
 async function filter(tool: string, args: string[], source: Source, signal?: AbortSignal): Promise<Source> {

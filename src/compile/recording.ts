@@ -151,8 +151,6 @@ export class Recorder implements FunctionHandler {
       if (error instanceof PluginError) error.subject = { path: fn.origin.path, functionName: fn.name };
       throw error;
     }
-    if (fn.isChanged)
-      throw fn.error(`a tap of 'afterLlvmPass' edited the function after '${pass}'; only a pass may`);
   }
 
   private hasRun(position: number): boolean {

@@ -7,6 +7,7 @@ import type { CodeSize } from '../llvm/code-size';
 import type { Llvm } from '../llvm/installation';
 import type { FileReport, RunReport } from '../pipeline/report';
 import { describeFailure, finishRun, reportOf } from '../session/jobs';
+import { describeUnmatched } from '../session/selection';
 import type { Session } from '../session/session';
 import { type BuildOptions, interceptOptions } from './build';
 import type { CommandOptions, Exit } from './command';
@@ -57,7 +58,11 @@ export async function execInSession(
   );
   const report = reportOf(session, files, start);
   await finishRun(session, report);
-  return { ...report, ...exit, warnings: job.explainGaps(command, exit) };
+  return {
+    ...report,
+    ...exit,
+    warnings: [...job.explainGaps(command, exit), ...describeUnmatched(session, report)],
+  };
 }
 
 class Job {

@@ -15,6 +15,7 @@ export function updateStamp(session: Session, command: readonly string[], cwd = 
   const settings = JSON.stringify({
     version,
     variant,
+    functions: config.functions,
     steps: driver.settings.steps.map(({ pass, stage }) => [pass.name, stage]),
     plugins: thirdParty.map(({ name }) => name),
     options: Object.entries(options).filter(

@@ -53,7 +53,9 @@ export class ChangeReader {
       this.sent.push(block);
       for (const instr of block.instrs) this.sent.push(instr);
     }
-    return remarks.map((remark) => placeRemark(remark, before, after));
+    if (remarks.length === 0) return [];
+    const byNumber = new Map([...after, ...before].map((block) => [block.number, block]));
+    return remarks.map((remark) => placeRemark(remark, byNumber));
   }
 
   private readBlock(message: MessageReader): Draft {
@@ -192,19 +194,20 @@ function estimateFrequencies(before: Listing, blocks: readonly Draft[]): void {
 /** A remark names a block and a place in the source. It is about an instruction if just one there has that place. */
 function placeRemark(
   [kind, name, message, from, location]: SentRemark,
-  ...listings: Listing[]
+  blocks: ReadonlyMap<number, BlockListing>,
 ): RemarkReport {
   const [, file, line, column] = /^(.*):([1-9]\d*):(\d+)$/s.exec(location) ?? [];
   const source = line ? { file, line: Number(line), column: Number(column) } : undefined;
-  const block = listings.flat().find(({ number }) => number === from);
   const [instr, other] =
-    block?.instrs.filter(
-      (each) =>
-        source &&
-        each.source?.line === source.line &&
-        each.source.column === source.column &&
-        !each.text.startsWith('DBG_'),
-    ) ?? [];
+    blocks
+      .get(from)
+      ?.instrs.filter(
+        (each) =>
+          source &&
+          each.source?.line === source.line &&
+          each.source.column === source.column &&
+          !each.text.startsWith('DBG_'),
+      ) ?? [];
   return {
     kind: REMARK_KINDS[kind],
     name,

@@ -5,6 +5,7 @@ import { readSource, writeOutput } from '../session/files';
 import type { Job } from '../session/jobs';
 import { finishRun, runJobs } from '../session/jobs';
 import { describeLostState } from '../session/restarts';
+import { refuseUnmatched } from '../session/selection';
 import type { Session } from '../session/session';
 import {
   type FunctionResult,
@@ -23,6 +24,7 @@ export async function runSession(session: Session): Promise<RunReport> {
     runJob(session, job, await readSource(job.input)),
   );
   await finishRun(session, report);
+  refuseUnmatched(session, report);
   return report;
 }
 

@@ -6,7 +6,6 @@ import { describeError, LocatedError, UsageError } from '../support/errors';
 import { identity, STANDARD_STREAM } from '../support/links';
 import { writeOutput } from './files';
 import { callReporters } from './reporters';
-import { refuseUnmatched } from './selection';
 import type { Session } from './session';
 
 /** One file to work on. With no output, the result is only reported. */
@@ -68,7 +67,6 @@ export function reportOf(
 /** Tells plugins, the build system and reporters about a whole run. */
 export async function finishRun(session: Session, report: RunReport): Promise<void> {
   await session.pipeline.hooks.afterRun.promise(report);
-  refuseUnmatched(session, report);
   const { depfile, origin } = session.config;
   if (depfile !== undefined) {
     const { printDepfile } = await import('./depfile');

@@ -46,12 +46,18 @@ function demangleAll(names: readonly string[]): Map<string, string> {
 }
 
 /** A mistyped name must not look like a run with nothing to do. */
-export function refuseUnmatched({ config }: Session, { files }: RunReport): void {
-  if (!config.functions || files.some((file) => file.error)) return;
-  const chosen = files.flatMap((file) => file.functions);
-  const unmatched = config.functions.find((pattern) => !chosen.some((fn) => matches(pattern, fn)));
-  if (unmatched !== undefined)
-    throw new UsageError(`no function is named '${unmatched}'; '*' stands for any text`);
+export function refuseUnmatched(session: Session, report: RunReport): void {
+  const [problem] = describeUnmatched(session, report);
+  if (problem) throw new UsageError(problem);
+}
+
+export function describeUnmatched({ config: { functions = [] } }: Session, { files }: RunReport): string[] {
+  if (files.some((file) => file.error)) return [];
+  return functions
+    .filter((pattern) => !files.some((file) => file.functions.some((fn) => matches(pattern, fn))))
+    .map(
+      (pattern) => `no function is named '${pattern}'; it may have been inlined, and '*' stands for any text`,
+    );
 }
 
 function matches(pattern: string, { name, demangled }: FunctionNames): boolean {

@@ -13,25 +13,34 @@ export function findDivergence(traced: History, other: History): Divergence | un
     if (!texts.has(listing)) texts.set(listing, withoutNumbering(printListing(listing)));
     return texts.get(listing) as string;
   };
-  const names = [traced, other].map((history) => history.map(({ pass }) => pass));
-  // Each side's place in its history. A pass that only one side has moves only that side on.
+  const parts = diffArrays(
+    ...([traced, other].map((history) => history.map(({ pass }) => pass)) as [string[], string[]]),
+  );
+  // How far each side has come. A pass that only one of them has moves only that one on.
   let [here, there] = [-1, -1];
-  for (const { value, added, removed } of diffArrays(names[0], names[1])) {
-    for (const pass of value) {
+  let suspects: Pick<Divergence, 'pass' | 'onlyIn'>[] = [];
+  const textsNow = () => ({ traced: textOf(traced[here]?.listing), other: textOf(other[there]?.listing) });
+  for (const [index, { value, added, removed }] of parts.entries()) {
+    const onlyIn = added ? 'other' : removed ? 'traced' : undefined;
+    for (const [at, pass] of value.entries()) {
+      const earlier = textsNow();
       if (!added) here++;
       if (!removed) there++;
-      // Until both have selected instructions, there is nothing to compare.
-      if ((here < 0 && traced.length > 0) || (there < 0 && other.length > 0)) continue;
-      const [ours, theirs] = [textOf(traced[here]?.listing), textOf(other[there]?.listing)];
-      if (ours === theirs) continue;
-      const isFirst = here <= 0 && there <= 0;
-      return {
-        pass: isFirst ? (traced[0]?.pass ?? pass) : pass,
-        onlyIn: isFirst && here === there ? undefined : added ? 'other' : removed ? 'traced' : undefined,
-        isSameAtEnd: textOf(traced.at(-1)?.listing) === textOf(other.at(-1)?.listing),
-        traced: ours,
-        other: theirs,
-      };
+      const now = textsNow();
+      if (!onlyIn || now[onlyIn] !== earlier[onlyIn]) suspects.push({ pass, onlyIn });
+      // Passes that stand in each other's place may be one under two names, so they are judged together.
+      if (onlyIn && (at < value.length - 1 || parts[index + 1]?.added || parts[index + 1]?.removed)) continue;
+      if (now.traced !== now.other) {
+        const isOneSided = suspects.every((suspect) => suspect.onlyIn === suspects[0].onlyIn);
+        const isSameAtEnd = textOf(traced.at(-1)?.listing) === textOf(other.at(-1)?.listing);
+        return {
+          pass: suspects[0].pass,
+          onlyIn: isOneSided ? suspects[0].onlyIn : undefined,
+          isSameAtEnd,
+          ...now,
+        };
+      }
+      suspects = [];
     }
   }
   return undefined;

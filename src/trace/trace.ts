@@ -1,11 +1,14 @@
+import { Compilation } from '../compile/compilation';
 import { openIr } from '../compile/ir-input';
-import { joinReports, runPasses } from '../compile/module';
+import { joinReports } from '../compile/module';
 import type { Tracing } from '../compile/recording';
 import { findLlvm } from '../llvm/installation';
+import { runLlc } from '../llvm/llc';
 import { Driver } from '../pipeline/driver';
 import type { FileReport, RunReport } from '../pipeline/report';
 import { readSource } from '../session/files';
-import { finishRun, runJobs } from '../session/jobs';
+import { describeFailure, finishRun, runJobs } from '../session/jobs';
+import { refuseUnmatched } from '../session/selection';
 import { type Session, withoutPasses } from '../session/session';
 import { getOrCreate } from '../support/collections';
 import { UsageError } from '../support/errors';
@@ -20,7 +23,7 @@ export interface Against {
   readonly flags: readonly string[];
 }
 
-type Outcome = Pick<FileReport, 'functions' | 'warnings'>;
+type Outcome = Pick<FileReport, 'functions' | 'warnings' | 'error'>;
 
 export async function traceInSession(given: Session, input: string, against?: Against): Promise<RunReport> {
   const { settings } = given.driver;
@@ -34,7 +37,7 @@ export async function traceInSession(given: Session, input: string, against?: Ag
     try {
       const source = await readSource(input);
       const outcome = await (against ? compare(session, source, against) : traceFile(session, source));
-      return { ...job, error: undefined, ...outcome };
+      return { ...job, ...outcome };
     } catch (error) {
       if (error instanceof UsageError) misuse = error;
       throw error;
@@ -42,6 +45,7 @@ export async function traceInSession(given: Session, input: string, against?: Ag
   });
   if (misuse) throw misuse;
   const report = { ...run, isTrace: true as const };
+  refuseUnmatched(session, report);
   await finishRun(session, report);
   return report;
 }
@@ -52,8 +56,16 @@ async function traceFile(session: Session, source: Source, observe?: Tracing['ob
   const llvm = llc === undefined ? undefined : await findLlvm({ llc });
   const input = await openIr(session, source, 'null', undefined, llvm);
   const prepareCheck = check ? (await import('./check')).prepareCheck : undefined;
-  const { warnings, compilation } = await runPasses(input, { tracing: { prepareCheck, observe } });
-  return { functions: joinReports(input.reports, compilation.functions), warnings };
+  const compilation = new Compilation(input.session, source.path, { tracing: { prepareCheck, observe } });
+  const outcome = await runLlc(input, compilation).then(
+    ({ warnings }) => ({ warnings, error: undefined }),
+    (error) => {
+      // What led up to a crash is the part of a trace that is most wanted.
+      if (error instanceof UsageError || compilation.functions.length === 0) throw error;
+      return { error: describeFailure(source.path, error) };
+    },
+  );
+  return { ...outcome, functions: joinReports(input.reports, compilation.functions) };
 }
 
 async function compare(session: Session, source: Source, { llc, flags }: Against): Promise<Outcome> {
@@ -78,6 +90,8 @@ async function compare(session: Session, source: Source, { llc, flags }: Against
     record(alone),
     import('./against'),
   ]);
+  const error = traced.error ?? other.error;
+  if (error) return { functions: traced.functions, error };
   const names = new Set(traced.functions.map(({ name }) => name));
   const onlyThere = other.functions
     .filter(({ name }) => !names.has(name))
@@ -86,7 +100,7 @@ async function compare(session: Session, source: Source, { llc, flags }: Against
     ...fn,
     divergence: findDivergence(traced.historyOf(fn.name), other.historyOf(fn.name)),
   }));
-  return { functions, warnings: [...(traced.warnings ?? []), ...(other.warnings ?? [])] };
+  return { functions, error: undefined, warnings: [...(traced.warnings ?? []), ...(other.warnings ?? [])] };
 }
 
 /** llc refuses some flags twice. */

@@ -3,13 +3,14 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { Command } from 'commander';
 import { definePlugin } from 'mirpipe';
-import { chromium, type Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
+import { open, tracePage, withPage } from './browser';
 import { Build } from './build';
 import { run } from './commands';
 import { bundledPrograms } from './corpus';
+import { checkControls, checkTrace } from './page';
 import { X86_64 } from './platforms';
 import { ROOT, sh, withTemporaryFolder } from './shell';
 
@@ -81,13 +82,6 @@ async function checkRemarks(folder: string, debugFlag: string): Promise<void> {
   console.log(`remarks, ${debugFlag}: llvm-remarkutil and opt-viewer read all ${count(readBack)}`);
 }
 
-async function open(page: Page, file: string): Promise<number> {
-  const start = performance.now();
-  await page.goto(pathToFileURL(file).href);
-  await page.waitForSelector('.node');
-  return (performance.now() - start) / 1000;
-}
-
 async function photograph(page: Page, name: string): Promise<void> {
   if (flags.screenshots) await page.screenshot({ path: path.join(flags.screenshots, `${name}.png`) });
 }
@@ -97,7 +91,7 @@ async function checkPage(page: Page, folder: string): Promise<void> {
   await report(path.join(ROOT, 'examples/lookup.mir'), 'html', file);
   await open(page, file);
   const texts = (selector: string) => page.locator(selector).allTextContents();
-  assert.deepEqual(await texts('.titles .cell'), ['input', 'after machine-sink']);
+  assert.deepEqual(await texts('.titles .title'), ['before machine-sink', 'after machine-sink']);
   assert.ok(
     (await texts('.node')).some((text) => /bb\.2×1\d/.test(text)),
     'the loop has its frequency',
@@ -112,11 +106,40 @@ async function checkPage(page: Page, folder: string): Promise<void> {
   assert.deepEqual(await texts('.function .name'), ['scale']);
   await page.keyboard.press('Enter');
   await page.waitForSelector('h1:has-text("scale")');
-  await page.locator('.decision', { hasText: "plugin 'keep-products' overruled" }).first().click();
+  await page.locator('.decisions .decision', { hasText: "plugin 'keep-products' overruled" }).first().click();
   assert.match((await texts('.row.selected'))[0], /IMUL64rr/);
   await page.reload();
   await page.waitForSelector('h1:has-text("scale")');
   console.log('html: search, columns, graph, links and reasons work');
+}
+
+async function checkFiles(page: Page, folder: string): Promise<void> {
+  const example = readFileSync(path.join(ROOT, 'examples/lookup.mir'), 'utf8');
+  const texts = {
+    'one.mir': example,
+    'broken.mir': example.replace('IMUL64rr', 'IMUL65rr'),
+    'two.mir': example.replaceAll('IMUL64rr', 'ADD64rr'),
+  };
+  const input = Object.keys(texts).map((name) => path.join(folder, name));
+  for (const [at, text] of Object.values(texts).entries()) writeFileSync(input[at], text);
+  const file = path.join(folder, 'files.html');
+  await run({
+    input,
+    passes: ['machine-sink'],
+    plugins: [keepProducts],
+    reporters: ['html'],
+    options: { html: { file } },
+  });
+  await open(page, file);
+  assert.match((await page.textContent('.sidebar .error')) ?? '', /broken\.mir:\d+:\d+: error: .*IMUL65rr/);
+  assert.deepEqual(await page.locator('.sidebar .file').allTextContents(), [input[0], input[2]]);
+  await page.locator('.function:has(.overruled)').last().click();
+  await page.waitForSelector('h1:has-text("two.mir")');
+  await page.reload();
+  await page.getByRole('button', { name: /^overruled \d/ }).click();
+  await page.locator('.decisions .decision', { hasText: 'ADD64rr' }).first().click();
+  assert.match((await page.textContent('.row.selected')) ?? '', /ADD64rr.*plugin 'keep-products' overruled/);
+  console.log('html: several files, a failed one and an overruled verdict are shown');
 }
 
 async function checkMarkup(page: Page, folder: string): Promise<void> {
@@ -136,12 +159,16 @@ async function checkOpening(page: Page, folder: string): Promise<void> {
   const program = bundledPrograms().find(({ name }) => name === flags.program);
   assert.ok(program, `there is no program '${flags.program}'`);
   const file = path.join(folder, 'large.html');
-  await report(await new Build(program, X86_64).mirBefore('machine-sink'), 'html', file);
+  await tracePage(await new Build(program, X86_64).ir(), file);
   const seconds = await open(page, file);
   console.log(
     `html: ${program.name}, ${(statSync(file).size / 1e6).toFixed(1)} MB, opens in ${seconds.toFixed(2)} s`,
   );
   await photograph(page, program.name);
+  await page.keyboard.press('/');
+  await page.keyboard.type('machine-sink');
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('.titles :text("machine-sink")');
   const rows = await page.locator('.row').count();
   await page.locator('.table .fold').first().click();
   assert.ok((await page.locator('.row').count()) > rows, 'a fold opens');
@@ -150,21 +177,9 @@ async function checkOpening(page: Page, folder: string): Promise<void> {
 
 withTemporaryFolder(async (folder) => {
   for (const debugFlag of ['-g', '-g0']) await checkRemarks(folder, debugFlag);
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? (await sh(['which', 'chromium'])).trim(),
-    args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+  await withPage(async (page) => {
+    for (const check of [checkPage, checkFiles, checkMarkup, checkOpening]) await check(page, folder);
+    await checkControls(page, folder);
+    await checkTrace(page, folder);
   });
-  try {
-    const page = await browser.newPage({ viewport: { width: 1500, height: 900 }, offline: true });
-    const faults: string[] = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on(
-      'request',
-      (request) => /^(file|blob):/.test(request.url()) || faults.push(`asked for ${request.url()}`),
-    );
-    for (const check of [checkPage, checkMarkup, checkOpening]) await check(page, folder);
-    assert.deepEqual(faults, []);
-  } finally {
-    await browser.close();
-  }
 });

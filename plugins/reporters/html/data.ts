@@ -30,4 +30,4 @@ export interface FunctionData {
   readonly divergence?: { readonly pass: string; readonly summary: string; readonly diff: string };
 }
 
-export interface PackedPass extends Omit<PassReport, 'snapshots' | 'listings'>, PassChanges {}
+export interface PackedPass extends Omit<PassReport, 'snapshots' | 'listings' | 'decisions'>, PassChanges {}

@@ -14,7 +14,7 @@ function pack({ passes, divergence }: FunctionReport, isTrace: boolean, source: 
   const title = 'From the other compiler (-) to the traced one (+)';
   return {
     isTrace,
-    passes: passes.map(({ snapshots: _text, listings: _data, ...report }, at) => ({
+    passes: passes.map(({ snapshots: _text, listings: _data, decisions: _decisions, ...report }, at) => ({
       ...report,
       ...changes[at],
     })),

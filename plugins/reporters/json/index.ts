@@ -4,11 +4,13 @@ import { outputOption } from '../output-option';
 
 /** Other reporters may have asked for more detail, which must not change this one's output. */
 function describe({ cost: _cost, demangled, ...fn }: FunctionReport, isTrace: boolean, code?: PassChanges[]) {
-  const passes = fn.passes.map(({ snapshots: _text, listings: _data, decisions: _decisions, remarks = [], ...pass }, at) => ({
-    ...pass,
-    remarks: remarks.map(({ instrId, ...remark }) => (code ? { ...remark, instrId } : remark)),
-    ...code?.[at],
-  }));
+  const passes = fn.passes.map(
+    ({ snapshots: _text, listings: _data, decisions: _decisions, remarks = [], ...pass }, at) => ({
+      ...pass,
+      remarks: remarks.map(({ instrId, ...remark }) => (code ? { ...remark, instrId } : remark)),
+      ...code?.[at],
+    }),
+  );
   return { ...fn, ...(isTrace && { demangled }), passes };
 }
 

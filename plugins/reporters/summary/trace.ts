@@ -9,7 +9,7 @@ const MOST_TABLES = 5;
 
 export function printTrace({ files }: RunReport): string {
   const lines = files.flatMap(({ input, functions, error }) => {
-    if (error) return [];
+    if (error && functions.length === 0) return [];
     const tables =
       functions.length > MOST_TABLES || functions.length === 0
         ? printTable(`${input}, ${plural(functions.length, 'function')}`, functions)

@@ -1,4 +1,4 @@
-import type { InstrListing, RemarkReport } from 'mirpipe';
+import type { BlockListing, InstrListing, RemarkReport } from 'mirpipe';
 import { Alignment, type Place, type Row, type Section, sectionOf } from './align';
 import type { Step } from './step';
 
@@ -55,8 +55,12 @@ export class Column {
     const rows = stages.map((stage) => this.placeIn(stage, instrId));
     // An instruction may move several times in one pass.
     const row = rows.find((place, at) => place && sectionOf(place).blocks[stages[at]]?.number === from);
-    const block = [...this.step.before, ...this.step.after].find(({ number }) => number === (from ?? to));
-    return row ?? this.find(instrId) ?? this.find(block?.id);
+    const isNamed = ({ number }: BlockListing) => number === (from ?? to);
+    return (
+      row ??
+      this.find(instrId) ??
+      this.find((this.step.before.find(isNamed) ?? this.step.after.find(isNamed))?.id)
+    );
   }
 
   instrBefore(id: number): InstrListing | undefined {

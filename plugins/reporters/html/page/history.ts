@@ -26,21 +26,19 @@ export function historyOf(steps: readonly Step[], id: number): Episode[] {
     const was = locate(step.before, current);
     current = heir ?? current;
     const is = locate(step.after, current);
-    const edits = [
-      step.moved.has(current) && `moved from bb.${was?.block.number}`,
-      step.edited.has(current) && 'edited',
-    ];
-    const succession = is?.instr.copyOf === undefined ? 'erased; in its place' : 'copied';
-    const what = !was
-      ? 'made'
-      : !is
-        ? 'erased'
-        : heir !== undefined
-          ? succession
-          : edits.filter(Boolean).join(', ');
-    episodes.push({ step, what, ...((is ?? was) as Located) });
+    episodes.push({ step, what: describe(step, was, is), ...((is ?? was) as Located) });
   }
   return episodes;
+}
+
+function describe(step: Step, was: Located | undefined, is: Located | undefined): string {
+  const [from, to] = [was, is].map((place) => `bb.${place?.block.number}`);
+  if (!is) return `erased from ${from}`;
+  if (!was) return `made in ${to}`;
+  const { id, copyOf } = is.instr;
+  if (id !== was.instr.id) return copyOf === undefined ? `replaced in ${to}` : `copied to ${to}`;
+  if (!step.moved.has(id)) return `edited in ${to}`;
+  return `${step.edited.has(id) ? 'edited and ' : ''}moved ${is.block.id === was.block.id ? 'within' : `from ${from} to`} ${to}`;
 }
 
 /** One instruction's way through the whole pipeline. */
@@ -52,20 +50,15 @@ export class HistoryList {
   show(episodes: readonly Episode[] | undefined, current: Step): void {
     this.root.hidden = !episodes;
     const scrollTop = this.root.lastElementChild?.scrollTop ?? 0;
-    const items = episodes?.map(({ step, what, instr, block }, at) =>
+    const items = episodes?.map(({ step, what, instr }, at) =>
       button(
         `decision ${step === current ? 'active' : ''}`,
         () => this.onSelect(step, instr.id),
-        element(
-          'div',
-          '',
-          element('strong', '', step.title),
-          element('span', 'note', `${what} · bb.${block.number}`),
-        ),
+        element('div', '', element('strong', '', step.title), element('span', 'note', what)),
         element(
           'code',
-          what === 'erased' ? 'gone' : '',
-          highlight(instr.text, what.endsWith('edited') ? episodes[at - 1]?.instr.text : undefined),
+          what.startsWith('erased') ? 'gone' : '',
+          highlight(instr.text, what.includes('edited') ? episodes[at - 1]?.instr.text : undefined),
         ),
       ),
     );

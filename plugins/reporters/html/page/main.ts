@@ -68,6 +68,8 @@ async function showAddressed(): Promise<void> {
   fill(sidebar.passes, view.passes.root);
   fill(content, view.root, panelEdge('right'), view.side);
   view.open();
+  // The list of passes has taken some of its room.
+  sidebar.mark(position, sidebar.search.value);
 }
 
 const KEYS = new Map<string, () => void>([

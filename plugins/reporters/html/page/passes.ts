@@ -79,21 +79,43 @@ export class PassList {
 }
 
 const SIGNS = { added: '+', removed: '−', moved: '↕', edited: '~' } as const;
-const KINDS = Object.keys(SIGNS) as (keyof typeof SIGNS)[];
+type Kind = keyof typeof SIGNS;
+const KINDS = Object.keys(SIGNS) as Kind[];
+
+function countBy(ids: Pick<Step, Kind>, isCounted = (_: number) => true): [Kind, number][] {
+  return KINDS.map((kind): [Kind, number] => [kind, [...ids[kind]].filter(isCounted).length]).filter(
+    ([, count]) => count > 0,
+  );
+}
 
 function countsOf(step: Step): Child {
-  const counts = KINDS.filter((kind) => step[kind].size > 0);
+  const counts = countBy(step, (id) => !step.debug.has(id));
   if (counts.length > 0)
-    return counts.map((kind) => element('span', `count ${kind}`, `${SIGNS[kind]}${step[kind].size}`));
-  return element('span', 'count', step.isVisible ? 'blocks' : step.pass?.skipped && 'skipped');
+    return counts.map(([kind, count]) => element('span', `count ${kind}`, `${SIGNS[kind]}${count}`));
+  const other = countBy(step.blocks).length > 0 ? 'blocks' : step.isVisible && 'debug';
+  return element('span', 'count', other || (step.pass?.skipped && 'skipped'));
 }
 
 export function describeStep(step: Step): string {
-  const count = (ids: Pick<Step, (typeof KINDS)[number]>, noun: string) =>
-    KINDS.filter((kind) => ids[kind].size > 0)
-      .map((kind, at) => `${at ? ids[kind].size : plural(ids[kind].size, noun)} ${kind}`)
-      .join(', ');
-  const parts = [count(step, 'instruction'), count(step.blocks, 'block')].filter(Boolean);
   if (step.pass?.skipped) return `skipped, because ${step.pass.skipped}`;
-  return parts.join('; ') || (step.isChanged ? 'no instruction changed' : 'no change');
+  const describe = (noun: string, counts: [Kind, number][]) =>
+    counts.map(([kind, count], at) => `${at ? count : plural(count, noun)} ${kind}`).join(', ');
+  const parts = [
+    describe(
+      'instruction',
+      countBy(step, (id) => !step.debug.has(id)),
+    ),
+    describe(
+      'debug instruction',
+      countBy(step, (id) => step.debug.has(id)),
+    ),
+    describe('block', countBy(step.blocks)),
+  ];
+  const isRenumbered = step.after.some(({ number }, at) => number !== step.before[at]?.number);
+  const otherwise = isRenumbered
+    ? 'blocks renumbered'
+    : step.isChanged
+      ? 'no instruction changed'
+      : 'no change';
+  return parts.filter(Boolean).join('; ') || otherwise;
 }

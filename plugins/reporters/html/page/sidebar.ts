@@ -53,13 +53,20 @@ export class Sidebar {
         'div',
         'brand',
         'mirpipe',
-        element('span', 'note', `${changed} of ${plural(functions.length, 'function')} changed`),
+        element(
+          'span',
+          'note',
+          changed === functions.length
+            ? plural(changed, 'function')
+            : `${changed} of ${functions.length} changed`,
+        ),
       ),
       this.search,
-      toggle('Only changed functions', false, (isOn) => {
-        this.onlyChanged = isOn;
-        this.render();
-      }),
+      changed < functions.length &&
+        toggle('Only changed functions', false, (isOn) => {
+          this.onlyChanged = isOn;
+          this.render();
+        }),
       errors,
       this.list,
       this.passes,
@@ -143,7 +150,7 @@ export class Sidebar {
       element('span', 'name', demangled),
       differs && element('span', 'tag differs', 'differs'),
       overruled > 0 && element('span', 'tag overruled', String(overruled)),
-      isChanged && element('span', 'tag applied', applied > 0 ? String(applied) : '•'),
+      applied > 0 && element('span', 'tag applied', String(applied)),
     );
     item.title = `${demangled}\n${plural(applied, 'move')} made, ${overruled} overruled`;
     return item;

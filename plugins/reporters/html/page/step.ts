@@ -16,6 +16,8 @@ export class Step {
   readonly edited = new Set<number>();
   readonly added = new Set<number>();
   readonly removed = new Set<number>();
+  /** Those of them that only describe variables to a debugger. */
+  readonly debug = new Set<number>();
   /** For a removed instruction, the new one that stands where it stood. */
   readonly replacements = new Map<number, number>();
   /** The ids of blocks. */
@@ -60,6 +62,8 @@ export class Step {
     const [oldBlocks, newBlocks] = [byId(before), byId(after)];
     const [oldPlaces, newPlaces] = [locateAll(before), locateAll(after)];
     const [oldText, newText] = [withBlockIds(before), withBlockIds(after)];
+    for (const places of [oldPlaces, newPlaces])
+      for (const [id, { instr }] of places) if (instr.text.startsWith('DBG_')) this.debug.add(id);
     const unmovedBlocks = findUnmoved(before, after);
     for (const { id } of before) if (!newBlocks.has(id)) blocks.removed.add(id);
     for (const id of oldPlaces.keys()) if (!newPlaces.has(id)) this.removed.add(id);
@@ -85,7 +89,7 @@ export class Step {
       const gaps: number[][] = [[]];
       for (const { id } of instrs) {
         if (unmoved.has(id)) gaps.push([]);
-        else if (wanted.has(id)) gaps[gaps.length - 1].push(id);
+        else if (wanted.has(id) && !this.debug.has(id)) gaps[gaps.length - 1].push(id);
       }
       return gaps;
     };
