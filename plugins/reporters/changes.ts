@@ -30,8 +30,8 @@ export interface PassChanges {
  */
 export function recordChanges(passes: readonly PassReport[], isTrace = false): PassChanges[] {
   let latest: Listing = [];
-  return passes.map(({ listings, changed }) => {
-    if (!listings || (isTrace && !changed && latest.length > 0)) return {};
+  return passes.map(({ listings }) => {
+    if (!listings || (isTrace && listings.before === listings.after && latest.length > 0)) return {};
     const { before, after } = listings;
     const lead = describeChanges(latest, before);
     latest = after;

@@ -29,14 +29,14 @@ const marker = (name: string, subject: string) =>
     changes: 'behaviour',
     statistics: { NumBlocks: 'blocks duplicated' },
     runsBetweenStages: () => true,
-    run(fn, { remark, count }) {
+    run(fn, context) {
       if (fn.name !== subject) return;
-      count('NumBlocks');
+      context.count('NumBlocks');
       for (const block of fn.blocks) {
         const [first, second] = block.instrs;
         if (block.number % 10 === 0) first.spliceOperands(1, 1, second.operands[1]);
         if (block.number === 45)
-          remark?.({ kind: 'refused', name: 'Kept', message: 'it stays', instr: first });
+          context.remark?.({ kind: 'refused', name: 'Kept', message: 'it stays', instr: first });
       }
     },
   });

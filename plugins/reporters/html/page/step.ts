@@ -45,7 +45,7 @@ export class Step {
   }
 
   get isChanged(): boolean {
-    return this.pass?.changed ?? true;
+    return this.pass?.changed || this.before !== this.after;
   }
 
   get isVisible(): boolean {
