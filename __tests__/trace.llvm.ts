@@ -9,6 +9,7 @@ import { readPage } from './support/page';
 
 jest.setTimeout(240_000);
 
+const JUMPS = 'tools/conformance/programs/hazards/jumps.c';
 const LOOKUP = 'examples/lookup.c';
 /** zlib's `enough`. The variable names another file of C. */
 const PROGRAM = process.env.TRACE_PROGRAM ?? 'tools/conformance/programs/libraries/enough.c';
@@ -53,7 +54,7 @@ function setUp(program, flags = [], files = {}) {
 const plain = (text) =>
   text
     .replace(/<regmask[^>]*>|\bcsr_\w+/g, 'MASK')
-    .replace(/,? debug-location !\d+|; .*| \{$/g, '')
+    .replace(/,? debug-location !(\d+|DILocation\([^)]*\))|; .*| \{$/g, '')
     .replace(/!\d+|<0x\w+>/g, '!N')
     .replace(/(%\d+(\.\w+)?):\w+|\(tied-def \d+\)/g, '$1')
     .trim();
@@ -78,12 +79,12 @@ function readDumps(text) {
 }
 
 describe.each([
-  ['x86_64-linux-gnu', []],
-  ['aarch64-linux-gnu', ['-g']],
-  ['armv7-linux-gnueabi', ['-mthumb', '-Os']],
-])('for %s %s', (target, flags) => {
+  ['x86_64-linux-gnu', [], PROGRAM],
+  ['aarch64-linux-gnu', ['-g'], JUMPS],
+  ['armv7-linux-gnueabi', ['-mthumb', '-Os'], JUMPS],
+])('for %s %s', (target, flags, program) => {
   test("replaying the recorded changes gives llc's own dump after every pass", () => {
-    const { json, tool } = setUp(PROGRAM, [`--target=${target}`, ...flags]);
+    const { json, tool } = setUp(program, [`--target=${target}`, ...flags]);
     const dumps = readDumps(tool('llc-22', 'a.ll', '-filetype=null', '-print-after-all').stderr);
     const functions = json('trace a.ll --set json.changes=true');
     expect(functions.map(({ name }) => name)).toEqual([...dumps.keys()]);
