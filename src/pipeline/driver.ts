@@ -74,11 +74,12 @@ export class Driver {
     const unfit = subject.findSkip(pass);
     const overrides = unfit ? undefined : tuner?.overridesFor(fn, step);
     const skip = overrides?.skips ? { skipped: 'its tuning says so' } : unfit;
-    const report = { pass: pass.name, ...(overrides?.outcome && { tuning: overrides.outcome }) };
+    // A build keeps every report, and one that starts with a spread takes twice the memory.
+    const tuning = overrides?.outcome;
     const listing = details.has('listings') ? subject.listing : undefined;
     if (skip) {
       const listings = listing && { before: listing, after: listing };
-      return { ...report, changed: false, ...skip, milliseconds: 0, statistics: {}, listings };
+      return { pass: pass.name, tuning, changed: false, ...skip, milliseconds: 0, statistics: {}, listings };
     }
 
     const options = this.options.get(pass) ?? {};
@@ -97,7 +98,8 @@ export class Driver {
     const check = changed ? finishChecks?.() : undefined;
     this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
     return {
-      ...report,
+      pass: pass.name,
+      tuning,
       changed,
       milliseconds,
       statistics: context.statistics,
