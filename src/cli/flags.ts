@@ -147,7 +147,7 @@ export function addBisectFlags(command: Command): Command {
     .passThroughOptions()
     .option(
       '--timeout <duration>',
-      'a run that takes longer is bad (default: five times the first, and 10s)',
+      'a run that takes longer is bad (default: five times the longest so far, plus 10s)',
       parseDuration,
     )
     .option('--json', 'print the answer as JSON');

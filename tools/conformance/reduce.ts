@@ -18,6 +18,7 @@ const { values, positionals: llvmTests } = parseArgs({
     },
     programs: { type: 'string', default: 'control-flow.c' },
     cflags: { type: 'string', default: '-O2' },
+    script: { type: 'string' },
     seeds: { type: 'string', default: '1' },
   },
 });
@@ -116,24 +117,25 @@ async function walkThroughExample(parent: string): Promise<void> {
   console.log('the example: ok');
 }
 
-/** LLVM's own script wrote these tests' checks, so writing them again must change nothing. */
-async function regenerate(folder: string, test: string): Promise<void> {
-  const copy = path.join(folder, path.basename(test));
-  const before = readFileSync(test, 'utf8');
-  const prefixes = [...before.matchAll(/; ([\w-]+)-LABEL: name:/g)].map(([, prefix]) => prefix).join('|');
-  writeFileSync(
-    copy,
-    before.replace(new RegExp(`^ *; (?:${prefixes})(?:-\\w+)?:.*\\n(?: *;\\n)?`, 'gm'), ''),
-  );
-  await sh([process.execPath, MIRPIPE, 'update-test', copy]);
-  await sh(['diff', test, copy]).catch((error) => Promise.reject(error.stdout));
+/** Returns false if LLVM's script cannot do the test either, as when it needs a build with assertions. */
+async function compareWithLlvm(folder: string, test: string): Promise<boolean> {
+  const [ours, theirs] = ['ours.mir', 'theirs.mir'].map((name) => path.join(folder, name));
+  for (const copy of [ours, theirs]) writeFileSync(copy, readFileSync(test, 'utf8').replace(/[ \t]+$/gm, ''));
+  const script = values.script ?? assert.fail('give the path of update_mir_test_checks.py with --script');
+  if (spawnSync('python3', ['-B', script, '--llc-binary', 'llc-22', theirs]).status !== 0) return false;
+  await sh([process.execPath, MIRPIPE, 'update-test', ours]);
+  // LLVM's script adds its own version to the first line.
+  await sh(['diff', '-I', 'NOTE: Assertions', theirs, ours]).catch((error) => Promise.reject(error.stdout));
+  return true;
 }
 
 withTemporaryFolder(async (folder) => {
   let same = 0;
   for (const test of llvmTests)
-    await regenerate(folder, path.resolve(test)).then(
-      () => same++,
+    await compareWithLlvm(folder, path.resolve(test)).then(
+      (isSame) => {
+        same += Number(isSame);
+      },
       (error) => fail(test, error),
     );
   if (llvmTests.length > 0) return console.log(`${same} of ${llvmTests.length} tests came out the same`);

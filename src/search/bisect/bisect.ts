@@ -54,7 +54,7 @@ export async function bisect(
     return verdict.problem !== undefined;
   });
 
-  const [good, bad] = watchedRuns;
+  const [good, bad] = [watchedRuns[0], watchedRuns[watchedRuns.length - 1]];
   const { after, mir: text, passes } = bad.sighting;
   // A decision's own effect is what the pass makes with it, against what it makes with the earlier ones alone.
   const before = culprit.decision ? good.sighting.after : bad.sighting.before;

@@ -45,6 +45,8 @@ export interface Verdict {
 export class Runner {
   runCount = 0;
   pinned: ReadonlySet<Pass> = new Set();
+  /** The milliseconds of the longest run that ended by itself. */
+  private longest = 0;
   /** For each file, the selection that it was last compiled with. */
   private readonly compiled = new Map<string, Selection>();
 
@@ -52,7 +54,7 @@ export class Runner {
   constructor(
     private readonly session: Session,
     private readonly command: readonly string[],
-    private timeout: number | undefined,
+    private readonly timeout: number | undefined,
   ) {}
 
   get fileCount(): number {
@@ -61,7 +63,9 @@ export class Runner {
 
   async run(selection: Selection, watched?: Change): Promise<Verdict> {
     const { session, pinned } = this;
-    const limit = this.timeout ?? FIRST_LIMIT_MILLISECONDS;
+    const limit =
+      this.timeout ??
+      (this.longest > 0 ? patienceAfter(this.longest, GRACE_MILLISECONDS) : FIRST_LIMIT_MILLISECONDS);
     const start = Date.now();
     const trial = {
       selection,
@@ -85,7 +89,7 @@ export class Runner {
     if (misuse) throw misuse.error;
     const elapsed = Date.now() - start;
     const hasHung = status !== 0 && elapsed >= limit;
-    if (!hasHung) this.timeout ??= patienceAfter(elapsed, GRACE_MILLISECONDS);
+    if (!hasHung) this.longest = Math.max(this.longest, elapsed);
     const problem = hasHung
       ? `took over ${Math.round(limit / 100) / 10} s`
       : status === 0

@@ -11,7 +11,7 @@ export class Flaky extends MirpipeError {
   constructor() {
     super(
       'the command is flaky: it was good once and bad once with the same changes on. ' +
-        'Make it fail every time, for example by running the test in a loop',
+        'Make it fail every time, for example by running the test in a loop. If a run was only slow, give a longer --timeout',
     );
   }
 }
@@ -29,8 +29,12 @@ export async function findCulprit(changes: readonly Change[], isBad: IsBad): Pro
   const culprit = changes[count - 1];
   // One chance verdict is enough to lead the search astray, so both sides of the boundary are tried again.
   if (await isBad(changes.slice(0, count - 1), culprit)) throw new Flaky();
-  if (!(await isBad(changes.slice(0, count), culprit))) throw new Flaky();
-  return { culprit, needs: await findPartners(changes, culprit, isBad) };
+  // The bad side is tried first without the other functions, which also clears them.
+  const all = changes.slice(0, count);
+  const near = all.filter((change) => functionOf(change) === functionOf(culprit));
+  for (const enough of near.length < all.length ? [near, all] : [all])
+    if (await isBad(enough, culprit)) return { culprit, needs: await findPartners(changes, enough, isBad) };
+  throw new Flaky();
 }
 
 /** For a test that is false of 0 and true of `most`. */
@@ -44,19 +48,22 @@ async function fewestBad(most: number, isBad: (count: number) => Promise<boolean
   return bad;
 }
 
-/** Works on whole runs of passes, since a decision has no meaning without those before it. */
-async function findPartners(changes: readonly Change[], culprit: Change, isBad: IsBad): Promise<Change[]> {
-  const runs = changes.slice(0, changes.indexOf(culprit) + 1).filter(({ decision }) => !decision);
-  const kept = runs.splice(-1);
+/**
+ * Which of the runs in `enough` the last one needs. It works on whole runs of passes, since a decision
+ * has no meaning without those before it.
+ */
+async function findPartners(
+  changes: readonly Change[],
+  enough: readonly Change[],
+  isBad: IsBad,
+): Promise<Change[]> {
+  let suspects = enough.filter(({ decision }) => !decision);
+  const kept = suspects.splice(-1);
   const isBadWith = (others: readonly Change[]) => {
     const on = new Set([...kept, ...others].map(runOf));
     return isBad(changes.filter((change) => on.has(runOf(change))));
   };
-  let suspects = runs;
   while (suspects.length > 0 && !(await isBadWith([]))) {
-    // Most often an earlier pass has only given the culprit its chance.
-    const near = suspects.filter((run) => functionOf(run) === functionOf(culprit));
-    if (near.length > 0 && near.length < suspects.length && (await isBadWith(near))) suspects = near;
     const list = suspects;
     const count = await fewestBad(list.length, (length) => isBadWith(list.slice(0, length)));
     kept.unshift(list[count - 1]);
