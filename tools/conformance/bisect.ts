@@ -46,7 +46,8 @@ class Project {
     cpSync(path.join(__dirname, 'programs/several'), folder, { recursive: true });
     const objects = files.map((file) => `${file}.o`).join(' ');
     const compile = `ccache clang-22 ${level} -w -MMD -c`;
-    const check = './program | cmp - expected';
+    // A limit on processor time, which a busy machine cannot exceed for a program that is right.
+    const check = '(ulimit -t 1; ./program) | cmp - expected';
     this.write(
       'Makefile',
       `test: program\n\t${check}\nprogram: ${objects}\n\tclang-22 $^ -o $@\n%.o: %.c\n\t${compile} $<\n-include *.d\n`,
@@ -163,7 +164,7 @@ function plantFaults(projects: readonly Project[]): void {
     const { functions } = PROGRAMS[seed % 2];
     const [pass, name] = [PASSES[seed % PASSES.length], functions[Math.floor(seed / 3) % functions.length]];
     const fault = `${pass}:${name}:${(seed * 2654435761) % 1009}`;
-    const { report, stderr } = projects[seed % 2].bisect(fault, MAKE);
+    const { report, stderr } = projects[seed % 2].bisect(fault, MAKE, ['--timeout', '10m']);
     if (stderr.includes('good with everything on')) {
       console.log(`${fault}: the test passes`);
       continue;

@@ -45,6 +45,11 @@ function eraseUnreachableBlocks(fn: MachineFunction): void {
   const lost = fn.blocks.filter((block) => !tree.has(block));
   if ([...fn.frame.savePoints, ...fn.frame.restorePoints].some((point) => !tree.has(point)))
     fn.frame.clearPoints();
+  // They may lead to one another, so all are emptied before any is erased.
+  for (const block of lost) {
+    for (const instr of block.instrs) instr.erase();
+    for (const successor of [...block.successors]) block.removeSuccessor(successor);
+  }
   for (const block of lost) fn.eraseBlock(block);
 }
 

@@ -118,10 +118,9 @@ class Reducer {
   private attempt(reduction: Reduction, start: number, end: number): string | undefined {
     try {
       return reduction.open(this.best).without(start, end);
-    } catch (error) {
-      // The edits refuse a function that is malformed in a way that they meet.
-      if (error instanceof MirpipeError) return undefined;
-      throw error;
+    } catch {
+      // The model refuses an edit that would corrupt it, such as erasing a block whose address is still used.
+      return undefined;
     }
   }
 
