@@ -78,6 +78,7 @@ const library = defineConfig({
     testing: 'src/testing/index.ts',
     jest: 'src/testing/jest-transform.ts',
     worker: 'src/api/worker.ts',
+    solver: 'src/check/arithmetic/solver-thread.ts',
     ...Object.fromEntries(ON_DEMAND.map((name) => [`chunks/${name}`, name])),
   },
   platform: 'node',

@@ -2,7 +2,7 @@ import type { MachineFunction } from '../machine/function';
 import type { FunctionDocument, MirFile } from '../mir/file';
 import { checkFunction } from './function';
 import { type DifferenceSide, locateSides } from './report';
-import type { Pair } from './verdict';
+import type { Counterexample, Pair } from './verdict';
 
 /** One function's verdict. A difference has its two sides, unless the function is missing. */
 export interface FunctionCheck extends Partial<Pair<DifferenceSide>> {
@@ -10,6 +10,8 @@ export interface FunctionCheck extends Partial<Pair<DifferenceSide>> {
   readonly verdict: 'same' | 'differs' | 'unchecked';
   /** Absent for `same`. */
   readonly reason?: string;
+  /** For a difference that running both functions has shown. */
+  readonly counterexample?: Counterexample;
 }
 
 export interface ReadableFile {

@@ -11,6 +11,7 @@ import { isGeneric, possibleStages } from '../machine/stage';
 import { Trait } from '../machine/target/opcode';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
+import { compareByArithmetic } from './arithmetic';
 import { Doubts } from './doubts';
 import { explainMisfit, explainRefutation } from './explain';
 import { Geometry } from './geometry';
@@ -20,7 +21,7 @@ import { isFounded } from './moves';
 import { Names } from './names';
 import { type Link, Product } from './product';
 import { withoutFrameCode } from './prologues';
-import { Prover } from './prover';
+import { Prover, type Theory } from './prover';
 import type { Setting } from './registers';
 import { checkSavePoints } from './save-points';
 import { simplified } from './simplify';
@@ -58,6 +59,7 @@ function compare(functions: Pair<MachineFunction>): Verdict {
     // A difference is best shown in the instructions as they were written, unless it was only of spills.
     if (!isUnproved(retried) || simple.hadSpills) outcome = retried;
   }
+  if (isUnproved(outcome)) outcome = new Comparison(bare ?? functions, bare !== undefined).reckon(outcome);
   if (outcome.verdict === 'doubted') return { verdict: 'unchecked', reason: outcome.reason };
   return outcome.verdict === 'same' ? (broken ?? outcome) : outcome;
 }
@@ -180,6 +182,29 @@ class Comparison {
     return verdict;
   }
 
+  /** Tries again by what the instructions compute. */
+  reckon(earlier: Outcome): Outcome {
+    const { functions, settings, memory, budget } = this;
+    const attempt = (sides: Pair<Stretches>, theory: Theory) => {
+      const outcome = this.attempt(sides, theory);
+      return outcome.verdict === 'differs' || outcome.verdict === 'doubted'
+        ? undefined
+        : (checkSavePoints(functions, memory) ?? outcome);
+    };
+    const verdict = compareByArithmetic({ functions, settings, memory, budget, attempt });
+    if (verdict?.verdict !== 'differs' || earlier.verdict !== 'differs') return verdict ?? earlier;
+    // Terms say where a value comes from, which a run does not.
+    const isSamePlace = verdict.after.at === earlier.after.at && verdict.before.at === earlier.before.at;
+    return isSamePlace
+      ? {
+          ...verdict,
+          reason: earlier.reason,
+          before: { ...earlier.before, ...verdict.before },
+          after: { ...earlier.after, ...verdict.after },
+        }
+      : verdict;
+  }
+
   private get doubts(): Doubts {
     this.knownDoubts ??= new Doubts(this.surveys);
     return this.knownDoubts;
@@ -193,9 +218,9 @@ class Comparison {
     };
   }
 
-  private attempt(sides: Pair<Stretches>): Outcome {
+  private attempt(sides: Pair<Stretches>, theory?: Theory): Outcome {
     const { links, misfit, following } = new Product(sides, this.memory, this.budget);
-    const prover = new Prover(this.memory, this.isUnchanging, this.budget);
+    const prover = new Prover(this.memory, this.isUnchanging, this.budget, theory);
     const doubts: string[] = [];
     for (const link of links) {
       // Values mean nothing once effects are out of order, or may be paired wrongly.

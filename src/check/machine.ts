@@ -86,7 +86,7 @@ export class Machine {
     }
   }
 
-  private perform(instr: Instr, fork: Fork | undefined, transfer: Transfer | undefined): void {
+  protected perform(instr: Instr, fork: Fork | undefined, transfer: Transfer | undefined): void {
     const { registers, setting } = this;
     const { label, args, sources } = fork?.condition
       ? applyBranch(instr, fork.condition, registers)
@@ -122,7 +122,7 @@ export class Machine {
     this.define(instr, outcome);
   }
 
-  private compute(instr: Instr, transfer: Transfer | undefined): void {
+  protected compute(instr: Instr, transfer: Transfer | undefined): void {
     const { registers } = this;
     const { meaning } = this.setting.target;
     const { opcode, operands } = instr;
@@ -147,7 +147,7 @@ export class Machine {
   }
 
   /** Gives the first explicit result `first`, and each other register written its own variant of `model`. */
-  private define(instr: Instr, model: Term, first = model, isFirstLoose = false): void {
+  protected define(instr: Instr, model: Term, first = model, isFirstLoose = false): void {
     this.resultCount = 0;
     if (instr.bundled.length === 0) this.defineResults(instr, model, first, isFirstLoose);
     else for (const member of membersOf(instr)) this.defineResults(member, model, first, isFirstLoose);

@@ -18,6 +18,17 @@ export interface Goal extends Pair<Term> {
   readonly link: Link;
   /** The goal that this one helps to prove. */
   readonly parent: Goal | undefined;
+  /** Whether it restates its parent for the link before. */
+  readonly isEarlier?: boolean;
+}
+
+/** Knows what operations compute, and so can settle a goal whose terms do not match. */
+export interface Theory {
+  concerns(goal: Goal): boolean;
+  /** `holds` proves the goals that it rests on, which must be smaller. */
+  decide(goal: Goal, holds: (before: Term, after: Term) => boolean): 'proved' | 'unproved' | 'ask earlier';
+  /** The prover lists here where its proofs failed. */
+  readonly failures: Goal[];
 }
 
 export interface Refutation {
@@ -39,6 +50,8 @@ interface Choice {
 
 /** How many forks a load can be seen to have been hoisted above. */
 const HOISTING_DEPTH = 4;
+/** How deeply proofs by a theory may rest on each other, which the stack limits. */
+const MOST_NESTING = 600;
 const MOST_ALTERNATIVES = 64;
 
 export class Prover {
@@ -48,6 +61,7 @@ export class Prover {
   private readonly choices: Choice[] = [];
   /** What the current proof has assumed, to be taken back if it fails. */
   private readonly trail: [PairSet, object, object][] = [];
+  private nesting = 0;
   private readonly refuted = new Map<Link, PairSet>();
 
   constructor(
@@ -55,6 +69,7 @@ export class Prover {
     /** Whether both functions leave a register as they found it throughout. */
     private readonly isUnchanging: (reg: PhysicalRegister) => boolean,
     private readonly budget: Budget,
+    private readonly theory?: Theory,
   ) {
     this.history = { before: new History(memory.before, budget), after: new History(memory.after, budget) };
   }
@@ -94,28 +109,49 @@ export class Prover {
   }
 
   refute(link: Link, before: Term, after: Term): Refutation | undefined {
+    const refutation = this.prove({ link, before, after, parent: undefined });
+    if (refutation) {
+      this.theory?.failures.push(refutation.goal);
+      // The next refutation must show its own cause.
+      this.refuted.clear();
+    }
+    this.trail.length = 0;
+    return refutation;
+  }
+
+  /** It may be called in the middle of another proof, whose assumptions it shares. */
+  private prove(goal: Goal): Refutation | undefined {
     const { goals, choices, trail } = this;
-    goals.push({ link, before, after, parent: undefined });
+    const [goalCount, choiceCount, trailLength] = [goals.length, choices.length, trail.length];
+    goals.push(goal);
     let refutation: Refutation | undefined;
     let alternatives: Refutation[] | undefined;
-    while (goals.length > 0 && !refutation) {
+    while (goals.length > goalCount && !refutation) {
       this.budget.spend(1);
       refutation = this.step(goals.pop() as Goal);
-      while (refutation && choices.length > 0) {
+      while (refutation && choices.length > choiceCount) {
         alternatives ??= [];
         if (alternatives.length < MOST_ALTERNATIVES && !alternatives.includes(refutation))
           alternatives.push(refutation);
         refutation = this.backtrack(refutation);
       }
-      while (choices.length > 0 && choices[choices.length - 1].goalCount >= goals.length) choices.pop();
+      while (choices.length > choiceCount && choices[choices.length - 1].goalCount >= goals.length)
+        choices.pop();
     }
-    if (refutation) {
-      this.takeBack(0, 0);
-      // The next refutation must show its own cause.
-      this.refuted.clear();
-    }
-    trail.length = 0;
+    if (refutation) this.takeBack(goalCount, trailLength);
     return refutation && alternatives ? { ...refutation, alternatives } : refutation;
+  }
+
+  private consult(theory: Theory, goal: Goal): Refutation | undefined {
+    if (this.nesting === MOST_NESTING) return { goal };
+    this.nesting++;
+    const answer = theory.decide(
+      goal,
+      (before, after) => !this.prove({ link: goal.link, before, after, parent: goal }),
+    );
+    this.nesting--;
+    if (answer === 'ask earlier' && goal.link.from) return this.goBack(goal);
+    return answer === 'proved' ? undefined : { goal };
   }
 
   private backtrack(refutation: Refutation): Refutation | undefined {
@@ -153,8 +189,14 @@ export class Prover {
     return isNew;
   }
 
-  private require(parent: Goal, before: Term, after: Term, link = parent.link): undefined {
-    this.goals.push({ link, before, after, parent });
+  private require(parent: Goal, before: Term, after: Term, earlier?: Link): undefined {
+    this.goals.push({
+      link: earlier ?? parent.link,
+      before,
+      after,
+      parent,
+      isEarlier: earlier !== undefined,
+    });
   }
 
   private step(goal: Goal): Refutation | undefined {
@@ -165,6 +207,8 @@ export class Prover {
       if (this.refuted.size > 0 && this.refuted.get(link)?.has(before, after)) return { goal };
       if (!this.assume(link.assumed, before, after)) return undefined;
     }
+    const { theory } = this;
+    if (theory?.concerns(goal)) this.offer(goal, () => this.consult(theory, goal));
     const [simpleBefore, simpleAfter] = [shortcutOf(before), shortcutOf(after)];
     if (!simpleBefore && !simpleAfter) return this.compare(goal);
     // One function may have the zero in sight where the other does not.

@@ -2,7 +2,7 @@
 
 import type { Block } from '../machine/block';
 import { Instr } from '../machine/instr';
-import type { Evidence, Pair } from './verdict';
+import type { Counterexample, Evidence, Pair } from './verdict';
 
 export interface CodePlace {
   /** The instruction or block, as MIR. */
@@ -45,7 +45,10 @@ function placeOf(at: Instr | Block): CodePlace {
 const PATH_ENDS = 6;
 
 /** The lines that go under a difference's reason. */
-export function describeSides(sides: Pair<DifferenceSide>): string {
+export function describeSides(
+  sides: Pair<DifferenceSide> & { readonly counterexample?: Counterexample },
+): string {
+  const { counterexample } = sides;
   const at = ({ file, line, text }: Partial<CodePlace>) =>
     `${line === undefined ? 'new' : `${file}:${line}`}: ${text}`;
   const lines = (['before', 'after'] as const).flatMap((name) => {
@@ -58,7 +61,11 @@ export function describeSides(sides: Pair<DifferenceSide>): string {
       `  ${name.padEnd(6)}  ${at(sides[name])}`,
       ...(path.length > 0 ? [`    path  ${shown.join(' -> ')}`] : []),
       ...(origin ? [`    from  ${origin.description}${origin.text ? ` ${at(origin)}` : ''}`] : []),
+      ...(counterexample ? [`    gives ${counterexample[name]}`] : []),
     ];
   });
+  const inputs = counterexample?.inputs.map(({ name, value }) => `${name} = ${value}`) ?? [];
+  if (counterexample?.omitted) inputs.push(`and ${counterexample.omitted} more`);
+  if (counterexample) lines.push(`  with    ${inputs.join(', ') || 'any input'}`);
   return lines.join('\n');
 }

@@ -46,7 +46,7 @@ export class Stretches {
 
   /** An endless loop is cut where it first repeats, or else after `effectCount` effects. */
   run(start: Arm, effectCount?: number): Stretch {
-    const machine = new Machine(this.setting);
+    const machine = this.createMachine();
     const { effects, loads, registers } = machine;
     const blocks: Block[] = [];
     const startsMidBlock = !start.from && start !== this.entry;
@@ -87,6 +87,10 @@ export class Stretches {
       arm = jump ?? fallthroughOf(block);
     }
     return end();
+  }
+
+  protected createMachine(): Machine {
+    return new Machine(this.setting);
   }
 
   private cut(at: Instr | Block, arm: Arm): Fork {

@@ -17,10 +17,21 @@ export interface Evidence {
   readonly origin?: { readonly description: string; readonly instr: Instr | undefined };
 }
 
+/** Inputs on which the two functions were run, and what each gave. */
+export interface Counterexample extends Pair<string> {
+  readonly inputs: readonly { readonly name: string; readonly value: string }[];
+  /** How many more inputs the runs read. */
+  readonly omitted: number;
+}
+
 export type Verdict =
   | { readonly verdict: 'same' }
   | { readonly verdict: 'unchecked'; readonly reason: string }
-  | ({ readonly verdict: 'differs'; readonly reason: string } & Pair<Evidence>);
+  | ({
+      readonly verdict: 'differs';
+      readonly reason: string;
+      readonly counterexample?: Counterexample;
+    } & Pair<Evidence>);
 
 /** Thrown where the model ends. */
 export class Unchecked extends Error {}
@@ -29,8 +40,15 @@ export class Unchecked extends Error {}
 export class Budget {
   private remaining: number;
 
-  constructor(instrCount: number) {
-    this.remaining = 1_000_000 + 300 * instrCount;
+  constructor(
+    instrCount: number,
+    private readonly steps = 1_000_000 + 300 * instrCount,
+  ) {
+    this.remaining = steps;
+  }
+
+  renew(): void {
+    this.remaining = this.steps;
   }
 
   spend(steps: number): void {

@@ -22,9 +22,11 @@ export function prepareCheck(
   return () => {
     const verdict = checkFunction(original ? original() : (copy as MachineFunction), fn);
     if (verdict.verdict !== 'differs') return verdict;
-    if (pass.changes === 'opcodes') return { verdict: 'unchecked', reason: 'the pass rewrites opcodes' };
+    const { counterexample } = verdict;
+    if (pass.changes === 'opcodes' && !counterexample)
+      return { verdict: 'unchecked', reason: 'the pass rewrites opcodes' };
     const error = `pass '${pass.name}' of plugin '${plugin}' changed what '${fn.name}' computes: ${verdict.reason}`;
-    const details = describeSides(locateSides(verdict));
+    const details = describeSides({ ...locateSides(verdict), counterexample });
     const fault = { pass: pass.name, foundBy: 'check', reason: verdict.reason } as const;
     throw withFault(Object.assign(fn.error(error, verdict.after.at), { details }), fault);
   };

@@ -2,6 +2,8 @@ import type { Copy, Formula, Instr, MeaningRules, Operand } from 'mirpipe';
 import { isSameOperand } from 'mirpipe/codegen';
 import { formulaOf, plusImmediate } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
+import { SYSTEM_V, WINDOWS } from './semantics';
+import { is64Bit, isWin64 } from './subtarget';
 
 /** Narrower than the tables' `commutable`, which also covers `CMOV`, `CMP` and others that need a second change. */
 const COMMUTATIVE = new RegExp(
@@ -80,6 +82,7 @@ export const meaning: Partial<MeaningRules> = {
   commutes: (opcode) => COMMUTATIVE.test(opcode),
   formula,
   exchangeAsMove,
+  semantics: (fn) => (isWin64(fn) ? WINDOWS : is64Bit(fn) ? SYSTEM_V : undefined),
   // Once x87 pseudo-instructions (`_Fp`) are lowered, no operand says how they push and pop.
   hasHiddenState: ({ opcode }) =>
     opcode.implicitDefs.some(({ name }) => name === 'fpsw') && !opcode.name.includes('_Fp'),

@@ -1,8 +1,10 @@
+import type { MachineFunction } from '../../function';
 import type { Instr } from '../../instr';
 import type { Operand } from '../../operand';
 import type { AccessRange } from '../accesses';
 import type { PhysicalRegister, SubRegisterIndex } from '../registers';
 import type { Copy } from './instrs';
+import type { Semantics } from './semantics';
 
 /** A function of its inputs. Operations of one name are the same function. */
 export interface Operation {
@@ -45,6 +47,8 @@ export interface MeaningRules {
   formula(opcode: string, inputs: readonly Operand[], instr: Instr): Formula | undefined;
   /** The move that an exchange of two registers makes, if one of them holds nothing before it. */
   exchangeAsMove(instr: Instr): Copy | undefined;
+  /** What its integer instructions compute, for proofs and counterexamples. Return the same object each time. */
+  semantics(fn: MachineFunction): Semantics | undefined;
   transfer(instr: Instr): Transfer | undefined;
   /** The bytes touched by an access that is no `transfer`. */
   range(instr: Instr): AccessRange | undefined;
@@ -70,6 +74,7 @@ export const opaqueMeaningRules: MeaningRules = {
   commutes: () => false,
   formula: () => undefined,
   exchangeAsMove: () => undefined,
+  semantics: () => undefined,
   transfer: () => undefined,
   range: () => undefined,
   isHint: () => false,
