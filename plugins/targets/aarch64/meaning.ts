@@ -1,5 +1,6 @@
 import type { Formula, Instr, MeaningRules, Operand, Transfer } from 'mirpipe';
 import { formulaOf, plusImmediate } from 'mirpipe/target';
+import { semantics } from './semantics';
 
 const COMMUTATIVE = /^((ADDS?|ANDS?|ORR|EOR)[WX]rr|M(ADD|SUB)[WX]rrr|[SU]MULHrr|F(ADD|MUL)[HSD]rr)$/;
 const TRANSFER = /^(LD|ST)U?R(BB|HH|SB[WX]|SH[WX]|SW|[BHWSXDQ])(ui|i|roW|roX)$/;
@@ -84,6 +85,8 @@ function transfer(instr: Instr): Transfer | undefined {
 export const meaning: Partial<MeaningRules> = {
   commutes: (opcode) => COMMUTATIVE.test(opcode),
   formula,
+  // Semantics take addresses to be 64 bits wide, and bytes to be in little-endian order.
+  semantics: ({ target }) => (/_be|_32/.test(target.subtarget.architecture) ? undefined : semantics),
   transfer,
   isHint: (instr) =>
     /^(NOP$|PRFU?M)/.test(instr.opcode.name) || (instr.opcode.name === 'HINT' && instr.immediateAt(0) === 0),

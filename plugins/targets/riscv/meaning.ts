@@ -1,6 +1,7 @@
 import type { Formula, Instr, MeaningRules, Operand, Operation, Shortcut, Transfer } from 'mirpipe';
 import { formulaOf, plusImmediate } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
+import { semantics } from './semantics';
 
 const TRANSFER = /^F?[LS]([BHWD])(U|_INX|_RV32)?$/;
 const SIGNED_12_BITS = [-2048, 2047] as const;
@@ -60,6 +61,7 @@ function transfer({ opcode: { name }, operands: [, base, offset] }: Instr): Tran
 export const meaning: Partial<MeaningRules> = {
   commutes: (opcode) => /^F(ADD|MUL)_[HSD]$/.test(opcode),
   formula,
+  semantics: ({ target }) => (target.subtarget.architecture === 'riscv64' ? semantics : undefined),
   transfer,
   isHint: ({ opcode }) => /^(C_NOP$|PREFETCH_)/.test(opcode.name),
   isZero: ({ name }) => /^x0(_[hw])?$/.test(name),
