@@ -121,10 +121,7 @@ describe('the check after a pass', () => {
   const verdictOf = async (config) => (await transform(good, config)).functions[0].passes[0].check;
 
   test('a pass can say what it changes', async () => {
-    expect(await verdictOf(rewriting('NEG64r', 'INC64r', 'opcodes'))).toEqual({
-      verdict: 'unchecked',
-      reason: 'the pass rewrites opcodes',
-    });
+    await expect(verdictOf(rewriting('NEG64r', 'INC64r', 'opcodes'))).rejects.toThrow('changed what');
     expect(await verdictOf(rewriting('MOV64ri32', 'MOV64ri', 'opcodes'))).toEqual({ verdict: 'same' });
     expect(await verdictOf(rewriting('MOV64ri32', 'MOV64ri', 'behaviour'))).toMatchObject({
       verdict: 'unchecked',
@@ -144,8 +141,8 @@ describe('the check after a pass', () => {
     await expect(runPasses(good, rewriting('NEG64r', 'INC64r') as never)).rejects.toThrow(
       "changed what 'lookup' computes",
     );
-    expect((await runPasses(good, rewriting('NEG64r', 'INC64r', 'opcodes') as never)).unchecked).toEqual([
-      'the pass rewrites opcodes',
+    expect((await runPasses(good, rewriting('NEG64r', 'INC64r', 'behaviour') as never)).unchecked).toEqual([
+      'the pass changes behaviour',
     ]);
   });
 });

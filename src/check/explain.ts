@@ -69,7 +69,7 @@ function evidenceOf(links: readonly Link[], side: Side, effect: Effect | undefin
   return { at: effect?.instr ?? (path.at(-1) as Block), path };
 }
 
-function describe(term: Term, isAtEntry: boolean): string {
+export function describe(term: Term, isAtEntry: boolean): string {
   if (term.kind === Kind.undefined) return 'an undefined value';
   if (term === ZERO || (term.kind === Kind.offset && term.args[0] === ZERO))
     return `the constant ${constantOf(term)}`;

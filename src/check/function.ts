@@ -193,16 +193,11 @@ class Comparison {
     };
     const verdict = compareByArithmetic({ functions, settings, memory, budget, attempt });
     if (verdict?.verdict !== 'differs' || earlier.verdict !== 'differs') return verdict ?? earlier;
-    // Terms say where a value comes from, which a run does not.
-    const isSamePlace = verdict.after.at === earlier.after.at && verdict.before.at === earlier.before.at;
-    return isSamePlace
-      ? {
-          ...verdict,
-          reason: earlier.reason,
-          before: { ...earlier.before, ...verdict.before },
-          after: { ...earlier.after, ...verdict.after },
-        }
-      : verdict;
+    // The first attempt may have found the cause, such as a load that has passed a store.
+    const isSamePlace = verdict.after.at === earlier.after.at && earlier.reason.startsWith(verdict.reason);
+    if (!isSamePlace) return verdict;
+    const [before, after] = (['before', 'after'] as const).map((side) => ({ ...verdict[side], origin: earlier[side].origin }));
+    return { ...verdict, reason: earlier.reason, before, after };
   }
 
   private get doubts(): Doubts {

@@ -52,12 +52,12 @@ export class Search {
   }
 
   bySampling(): Finding | undefined {
-    return this.within(400_000, () => this.tryRounds(MOST_ROUNDS));
+    return this.within(200_000, () => this.tryRounds(MOST_ROUNDS));
   }
 
   /** Asks the solver for inputs that take the path of a failed proof, and make its first goal false. */
   bySolving(failed: Goal, stretches: Stretches): Finding | undefined {
-    return this.within(400_000, () => {
+    return this.within(200_000, () => {
       const way: Link[] = [];
       for (let link: Link | undefined = failed.link; link; link = link.from?.incoming[0]) way.unshift(link);
       let root = failed;

@@ -1,13 +1,14 @@
 // The second attempt at two functions whose terms do not match: by what their instructions compute.
 
 import type { MachineFunction } from '../../machine/function';
+import { describe } from '../explain';
 import type { Memory } from '../memory';
 import { Product } from '../product';
-import type { Theory } from '../prover';
+import type { Goal, Theory } from '../prover';
 import type { Setting } from '../registers';
 import type { Stretches } from '../stretch';
 import { type Budget, type Pair, Unchecked, type Verdict } from '../verdict';
-import { Search } from './counterexample';
+import { type Finding, Search } from './counterexample';
 import { Arithmetic } from './equality';
 import { limitMemory } from './lift';
 import { type ArithmeticSetting, ArithmeticStretches } from './machine';
@@ -74,9 +75,19 @@ export function compareByArithmetic(problem: Problem): Verdict | undefined {
     let finding = search.bySampling();
     for (const goal of theory.failures.slice(0, MOST_SOLVED_PATHS))
       finding ??= search.bySolving(goal, sides.before);
-    if (finding) return { verdict: 'differs', ...finding };
+    if (finding) return { verdict: 'differs', ...withOrigins(finding, theory.failures[0]) };
   }
   return theory.obstacle && { verdict: 'unchecked', reason: OBSTACLES[theory.obstacle] };
+}
+
+/** A run does not say where a value went wrong, but the failed proof does. */
+function withOrigins(finding: Finding, failed: Goal | undefined): Finding {
+  if (!failed) return finding;
+  const [before, after] = (['before', 'after'] as const).map((side) => ({
+    ...finding[side],
+    origin: { description: describe(failed[side], !failed.link.from), instr: failed[side].instr },
+  }));
+  return { ...finding, before, after };
 }
 
 /**

@@ -104,7 +104,7 @@ export class ArithmeticMachine extends Machine {
   }
 
   private addEffect(instr: Instr, label: string, width: number, args: Term[]): void {
-    const sources = ['the address', 'the value'];
+    const sources = ['the address', 'the value'].slice(0, args.length);
     this.effects.push({ label, args, sources, instr, position: this.effects.length, bytes: width / 8 });
   }
 
