@@ -196,7 +196,10 @@ class Comparison {
     // The first attempt may have found the cause, such as a load that has passed a store.
     const isSamePlace = verdict.after.at === earlier.after.at && earlier.reason.startsWith(verdict.reason);
     if (!isSamePlace) return verdict;
-    const [before, after] = (['before', 'after'] as const).map((side) => ({ ...verdict[side], origin: earlier[side].origin }));
+    const [before, after] = (['before', 'after'] as const).map((side) => ({
+      ...verdict[side],
+      origin: earlier[side].origin,
+    }));
     return { ...verdict, reason: earlier.reason, before, after };
   }
 

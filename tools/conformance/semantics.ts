@@ -4,7 +4,17 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { defOf, definePass, definePlugin, type Target, immediate, type MachineFunction, type Operand, type PhysicalRegister, useOf } from 'mirpipe';
+import {
+  definePass,
+  definePlugin,
+  defOf,
+  immediate,
+  type MachineFunction,
+  type Operand,
+  type PhysicalRegister,
+  type Target,
+  useOf,
+} from 'mirpipe';
 import type { Semantics } from 'mirpipe/target';
 import { constant, type Expression, hashOf, undefinedBits } from '../../src/check/arithmetic/expression';
 import { type Lifted, lift } from '../../src/check/arithmetic/lift';
@@ -16,9 +26,36 @@ import { ROOT, sh, withTemporaryFolder } from './shell';
 
 /** The registers are those that runtime/execute.c sets. A branch that is taken runs `mark`, which clears the last. */
 const MACHINES = [
-  { name: 'x86', triple: 'x86_64-linux-gnu', features: '+bmi,+bmi2,+lzcnt,+popcnt', registers: ['rax', 'rcx', 'rdx', 'rsi', 'rdi'], flags: { name: 'eflags', low: 0n, mask: 0x8d5n }, mark: '$edi = MOV32ri 0', leave: 'RET64', emulator: [] },
-  { name: 'aarch64', triple: 'aarch64-linux-gnu', features: '', registers: ['x0', 'x1', 'x2', 'x3', 'x4'], flags: { name: 'nzcv', low: 28n, mask: 15n }, mark: '$x4 = MOVZXi 0, 0', leave: 'RET undef $lr', emulator: ['qemu-aarch64'] },
-  { name: 'riscv', triple: 'riscv64-linux-gnu', features: '+m,+zba,+zbb,+zbs,+zicond', registers: ['x10', 'x11', 'x12', 'x13', 'x14'], flags: { name: '', low: 0n, mask: 0n }, mark: '$x14 = ADDI $x0, 0', leave: 'PseudoRET', emulator: ['qemu-riscv64', '-cpu', 'rv64,zba=true,zbb=true,zbs=true'] },
+  {
+    name: 'x86',
+    triple: 'x86_64-linux-gnu',
+    features: '+bmi,+bmi2,+lzcnt,+popcnt',
+    registers: ['rax', 'rcx', 'rdx', 'rsi', 'rdi'],
+    flags: { name: 'eflags', low: 0n, mask: 0x8d5n },
+    mark: '$edi = MOV32ri 0',
+    leave: 'RET64',
+    emulator: [],
+  },
+  {
+    name: 'aarch64',
+    triple: 'aarch64-linux-gnu',
+    features: '',
+    registers: ['x0', 'x1', 'x2', 'x3', 'x4'],
+    flags: { name: 'nzcv', low: 28n, mask: 15n },
+    mark: '$x4 = MOVZXi 0, 0',
+    leave: 'RET undef $lr',
+    emulator: ['qemu-aarch64'],
+  },
+  {
+    name: 'riscv',
+    triple: 'riscv64-linux-gnu',
+    features: '+m,+d,+zba,+zbb,+zbs,+zicond',
+    registers: ['x10', 'x11', 'x12', 'x13', 'x14'],
+    flags: { name: '', low: 0n, mask: 0n },
+    mark: '$x14 = ADDI $x0, 0',
+    leave: 'PseudoRET',
+    emulator: ['qemu-riscv64', '-cpu', 'rv64,zba=true,zbb=true,zbs=true'],
+  },
 ];
 type Machine = (typeof MACHINES)[number];
 
@@ -56,28 +93,58 @@ function invent(fn: MachineFunction, machine: Machine, name: string, seed: strin
   for (const [at, { regClass, tiedTo, type }] of opcode.operands.entries()) {
     const tied = operands[tiedTo];
     // Memory operands of x86 name no class for their registers.
-    const isAddress = machine.name === 'x86' && (type === 3 || name.startsWith('LEA')) && at >= opcode.defCount;
-    const field = isAddress ? at - opcode.operands.findIndex((other, index) => other.type === type && index >= opcode.defCount) : -1;
+    const isAddress =
+      machine.name === 'x86' && (type === 3 || name.startsWith('LEA')) && at >= opcode.defCount;
+    const field = isAddress
+      ? at - opcode.operands.findIndex((other, index) => other.type === type && index >= opcode.defCount)
+      : -1;
     const addressField = name.startsWith('LEA') ? at - 1 : field;
-    const pool = wholes.slice(0, isBranch ? 4 : 5).flatMap((whole) => [whole, ...whole.parts.values()]).filter((reg) => regClass?.contains(reg) && !/^.h$/.test(reg.name));
-    if (isBranch && at === blockAt) operands.push({ kind: 'block', value: fn.blocks[2], offset: 0 } as Operand);
+    const pool = wholes
+      .slice(0, isBranch ? 4 : 5)
+      .flatMap((whole) => [whole, ...whole.parts.values()])
+      .filter((reg) => regClass?.contains(reg) && !/^.h$/.test(reg.name));
+    if (isBranch && at === blockAt)
+      operands.push({ kind: 'block', value: fn.blocks[2], offset: 0 } as Operand);
     else if (tied?.kind === 'register') operands.push(useOf(tied.reg));
     else if (isAddress && addressField === 4) operands.push(useOf(tables.noRegister));
     else if (isAddress && addressField === 1) operands.push(immediate(pick([1, 2, 4, 8], at)));
-    else if (isAddress && addressField !== 3) operands.push(useOf(pick(addressField === 2 ? [...wholes, tables.noRegister] : wholes, at)));
+    else if (isAddress && addressField !== 3)
+      operands.push(useOf(pick(addressField === 2 ? [...wholes, tables.noRegister] : wholes, at)));
     else if (regClass && pool.length === 0) return undefined;
     else if (regClass) operands.push((at < opcode.defCount ? defOf : useOf)(pick(pool, at)));
     else {
       const random = sample(`${seed} ${at}`, 3 + (hashOf(seed) % 50), []);
-      const value = pick([random, BigInt.asIntN(64, random), 0n, 1n, 12n, 16n * (random & 3n), random & 15n, random & 63n, random & 255n, random & 8191n], `kind ${at}`);
+      const value = pick(
+        [
+          random,
+          BigInt.asIntN(64, random),
+          0n,
+          1n,
+          12n,
+          16n * (random & 3n),
+          random & 15n,
+          random & 63n,
+          random & 255n,
+          random & 8191n,
+        ],
+        `kind ${at}`,
+      );
       operands.push(immediate(BigInt.asIntN(64, value)));
     }
   }
-  const defs = operands.slice(0, opcode.defCount).map((operand) => operand.kind === 'register' && wholeOf(operand.reg as PhysicalRegister, fn.target));
+  const defs = operands
+    .slice(0, opcode.defCount)
+    .map((operand) => operand.kind === 'register' && wholeOf(operand.reg as PhysicalRegister, fn.target));
   const instr = fn.createInstr(name, operands);
   // What it does is unpredictable if it writes a register twice, or stores the register that it writes back.
   const stored = instr.mayStore && machine.name === 'aarch64' ? operands.slice(1, -2) : [];
-  if (new Set(defs).size < defs.length || stored.some((each) => each.kind === 'register' && defs.includes(wholeOf(each.reg as PhysicalRegister, fn.target)))) return undefined;
+  if (
+    new Set(defs).size < defs.length ||
+    stored.some(
+      (each) => each.kind === 'register' && defs.includes(wholeOf(each.reg as PhysicalRegister, fn.target)),
+    )
+  )
+    return undefined;
   const seen = name === 'JCC_1' ? operands.slice(1) : instr.operands;
   if (name === 'JCC_1' && (instr.immediateAt(1) ?? 0) > 15) return undefined;
   fn.entry.insert(instr, undefined);
@@ -105,24 +172,42 @@ function indexOf(place: number | string, { target, operands }: Case, machine: Ma
 }
 
 function read(place: number | string, test: Case, machine: Machine, trial: Trial): bigint {
-  return place === machine.flags.name ? (trial[5] >> machine.flags.low) & machine.flags.mask : trial[indexOf(place, test, machine)];
+  return place === machine.flags.name
+    ? (trial[5] >> machine.flags.low) & machine.flags.mask
+    : trial[indexOf(place, test, machine)];
 }
 
 function memoryAt({ value }: Expression, trial: Trial): bigint {
-  return trial.slice(8).reduceRight((high, word) => (high << 64n) | word) >> (8n * BigInt.asUintN(5, (value as bigint) - WINDOW));
+  return (
+    trial.slice(8).reduceRight((high, word) => (high << 64n) | word) >>
+    (8n * BigInt.asUintN(5, (value as bigint) - WINDOW))
+  );
 }
 
 /** Random inputs, with one register changed so that any access falls in the window. */
 function trialFor(test: Case, machine: Machine, number: number, round: number): Trial | undefined {
   const { sources, stores } = test.lifted;
-  const hints = test.operands.flatMap((operand) => (operand.kind === 'immediate' ? BigInt(operand.value) : []));
-  const trial = Array.from({ length: 12 }, (_, at) => BigInt.asUintN(64, sample(`${number} ${at}`, round + 2, hints)));
-  trial.splice(5, 3, (BigInt(hashOf(`${number} ${round}`)) & machine.flags.mask) << machine.flags.low, BigInt(number), 0n);
+  const hints = test.operands.flatMap((operand) =>
+    operand.kind === 'immediate' ? BigInt(operand.value) : [],
+  );
+  const trial = Array.from({ length: 12 }, (_, at) =>
+    BigInt.asUintN(64, sample(`${number} ${at}`, round + 2, hints)),
+  );
+  trial.splice(
+    5,
+    3,
+    (BigInt(hashOf(`${number} ${round}`)) & machine.flags.mask) << machine.flags.low,
+    BigInt(number),
+    0n,
+  );
   trial[4] ||= 1n;
-  const address = sources.flatMap((source) => (source.kind === 'load' ? source.address : []))[0] ?? stores[0]?.address;
+  const address =
+    sources.flatMap((source) => (source.kind === 'load' ? source.address : []))[0] ?? stores[0]?.address;
   if (!address) return trial;
   const distance = (each: Trial) => WINDOW + 8n - (evaluate(address, test, machine, each).value as bigint);
-  const moved = machine.registers.map((_, at) => trial.with(at, BigInt.asUintN(64, trial[at] + distance(trial))));
+  const moved = machine.registers.map((_, at) =>
+    trial.with(at, BigInt.asUintN(64, trial[at] + distance(trial))),
+  );
   return moved.find((each) => distance(each) === 0n);
 }
 
@@ -131,15 +216,28 @@ function mistakeIn(test: Case, machine: Machine, before: Trial, after: Trial): s
   const { results, stores, condition } = test.lifted;
   const model = (expression: Expression) => evaluate(expression, test, machine, before);
   const observed: [string, Expression, bigint][] = [
-    ...Array.from(results, ([place, value]): [string, Expression, bigint] => [`result ${place}`, model(value), read(place, test, machine, after)]),
-    ...stores.map(({ address, value }): [string, Expression, bigint] => ['the store', model(value), memoryAt(model(address), after)]),
+    ...Array.from(results, ([place, value]): [string, Expression, bigint] => [
+      `result ${place}`,
+      model(value),
+      read(place, test, machine, after),
+    ]),
+    ...stores.map(({ address, value }): [string, Expression, bigint] => [
+      'the store',
+      model(value),
+      memoryAt(model(address), after),
+    ]),
   ];
   if (condition) observed.push(['the branch', model(condition), BigInt(after[4] === 0n)]);
   for (const [title, expected, actual] of observed)
     for (let at = 0; at < expected.width; at++)
-      if ((expected.bit(at).value ?? (actual >> BigInt(at)) & 1n) !== ((actual >> BigInt(at)) & 1n)) return `bit ${at} of ${title}`;
-  const written = [...results.keys()].map((place) => (place === machine.flags.name ? 5 : indexOf(place, test, machine)));
-  const changed = [0, 1, 2, 3, 4].find((at) => before[at] !== after[at] && !written.includes(at) && !(condition && at === 4));
+      if ((expected.bit(at).value ?? (actual >> BigInt(at)) & 1n) !== ((actual >> BigInt(at)) & 1n))
+        return `bit ${at} of ${title}`;
+  const written = [...results.keys()].map((place) =>
+    place === machine.flags.name ? 5 : indexOf(place, test, machine),
+  );
+  const changed = [0, 1, 2, 3, 4].find(
+    (at) => before[at] !== after[at] && !written.includes(at) && !(condition && at === 4),
+  );
   if (changed !== undefined) return `$${machine.registers[changed]}, which changes`;
   const storedBytes = stores.reduce((sum, { value }) => sum + value.width / 8, 0);
   const beyond = constant(WINDOW + 8n + BigInt(storedBytes), 64);
@@ -156,32 +254,79 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
     changes: 'behaviour',
     run(fn) {
       const { families } = fn.target.meaning.semantics(fn) as Semantics;
-      const names = Array.from(tables.matchAll(/^"o(\w+)"/gm), ([, name]) => name).filter((name) => families.some(([opcodes]) => opcodes.test(name)));
+      const names = Array.from(tables.matchAll(/^"o(\w+)"/gm), ([, name]) => name).filter((name) =>
+        families.some(([opcodes]) => opcodes.test(name)),
+      );
       // These move the stack pointer, take only symbols, or do not exist in 64-bit mode.
-      for (const name of names.filter((each) => !/^(PUSH|POP64|ADRP|MOVaddr|PseudoMovAddr|PseudoLLA|LEA32r|(ADC|ADD|AND|CMP|OR|SBB|SUB|XOR)8[rm]i8)/.test(each))) {
+      for (const name of names.filter(
+        (each) =>
+          !/^(PUSH|POP64|ADRP|MOVaddr|PseudoMovAddr|PseudoLLA|LEA32r|(ADC|ADD|AND|CMP|OR|SBB|SUB|XOR)8[rm]i8)/.test(
+            each,
+          ),
+      )) {
         const start = cases.length;
-        for (let attempt = 0; attempt < 60 * flags.forms && cases.length < start + flags.forms * (/CC|cc|CS|CMOV/.test(name) ? 8 : 1); attempt++) {
+        for (
+          let attempt = 0;
+          attempt < 60 * flags.forms &&
+          cases.length < start + flags.forms * (/CC|cc|CS|CMOV/.test(name) ? 8 : 1);
+          attempt++
+        ) {
           const test = invent(fn, machine, name, `${name} ${attempt}`);
           if (test) cases.push(test);
         }
-        if (cases.length === start && !/^(F[LS]|(LD|ST)(U?R|P)[SD](ui|i|ro|p))/.test(name)) fail(`no operands were found for ${name}`);
+        if (cases.length === start && !/^(F[LS]|(LD|ST)(U?R|P)[SD](ui|i|ro|p))/.test(name))
+          fail(`no operands were found for ${name}`);
       }
     },
   });
   const plugins = [definePlugin({ name: 'invent', apply: (pipeline) => pipeline.addPass(pass) })];
-  const mir = (name: string, body: string) => `---\nname: ${name}\nbody: |\n  bb.0:\n    ${body}\n  bb.1:\n    ${machine.leave}\n  bb.2:\n    ${machine.mark}\n    ${machine.leave}\n...\n`;
+  const mir = (name: string, body: string) =>
+    `---\nname: ${name}\nbody: |\n  bb.0:\n    ${body}\n  bb.1:\n    ${machine.leave}\n  bb.2:\n    ${machine.mark}\n    ${machine.leave}\n...\n`;
   await transform(mir('empty', ''), { passes: ['invent'], plugins, mtriple: machine.triple });
 
-  const [source, object, table, program] = ['cases.mir', 'cases.o', 'table.c', 'execute'].map((name) => path.join(folder, name));
+  const [source, object, table, program] = ['cases.mir', 'cases.o', 'table.c', 'execute'].map((name) =>
+    path.join(folder, name),
+  );
   const names = cases.map((_, at) => `case${at}`);
   writeFileSync(source, cases.map(({ text }, at) => mir(names[at], text)).join(''));
-  writeFileSync(table, `void ${names.join('(void), ')}(void);\nvoid (*const functions[])(void) = {${names}};\n`);
-  await sh(['llc-22', '-O0', `-mtriple=${machine.triple}`, `-mattr=${machine.features}`, '-start-after=prologepilog', '-filetype=obj', source, '-o', object]);
-  await sh(['clang-22', `--target=${machine.triple}`, '-O1', '-static', '-fuse-ld=lld', path.join(__dirname, 'runtime/execute.c'), table, object, '-o', program]);
+  writeFileSync(
+    table,
+    `void ${names.join('(void), ')}(void);\nvoid (*const functions[])(void) = {${names}};\n`,
+  );
+  await sh([
+    'llc-22',
+    '-O0',
+    `-mtriple=${machine.triple}`,
+    `-mattr=${machine.features}`,
+    '-start-after=prologepilog',
+    '-filetype=obj',
+    source,
+    '-o',
+    object,
+  ]);
+  await sh([
+    'clang-22',
+    `--target=${machine.triple}`,
+    '-O1',
+    '-static',
+    '-fuse-ld=lld',
+    path.join(__dirname, 'runtime/execute.c'),
+    table,
+    object,
+    '-o',
+    program,
+  ]);
 
-  const trials = cases.flatMap((test, number) => Array.from({ length: flags.values }, (_, round) => trialFor(test, machine, number, round))).filter((trial) => trial !== undefined);
+  const trials = cases
+    .flatMap((test, number) =>
+      Array.from({ length: flags.values }, (_, round) => trialFor(test, machine, number, round)),
+    )
+    .filter((trial) => trial !== undefined);
   const [command, ...args] = [...machine.emulator, program];
-  const output = execFileSync(command, args, { input: BigUint64Array.from(trials.flat()), maxBuffer: 2 ** 30 });
+  const output = execFileSync(command, args, {
+    input: BigUint64Array.from(trials.flat()),
+    maxBuffer: 2 ** 30,
+  });
   const [tested, missing, wrong] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const [at, before] of trials.entries()) {
     const after = before.map((_, word) => output.readBigUInt64LE(8 * (12 * at + word)));
@@ -192,16 +337,21 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
     tested.add(name);
     const mistake = after[7] ? `signal ${after[7]}` : mistakeIn(test, machine, before, after);
     const show = (trial: Trial) => trial.map((word) => word.toString(16)).join(' ');
-    if (mistake && wrong.add(name)) fail(`${test.text}: ${mistake}\n  before ${show(before)}\n  after  ${show(after)}`);
+    if (mistake && wrong.add(name))
+      fail(`${test.text}: ${mistake}\n  before ${show(before)}\n  after  ${show(after)}`);
   }
-  console.log(`${machine.name}: ${tested.size} opcodes, ${trials.length} trials, ${wrong.size} opcodes wrong`);
+  console.log(
+    `${machine.name}: ${tested.size} opcodes, ${trials.length} trials, ${wrong.size} opcodes wrong`,
+  );
   if (missing.size > 0) console.log(`  the processor lacks ${[...missing].join(', ')}`);
   if (tested.size === 0) fail(`nothing was tested on ${machine.name}`);
 }
 
 async function main(): Promise<void> {
   for (const machine of choose('target', MACHINES, flags.targets, ({ name }) => name))
-    await withTemporaryFolder((folder) => testMachine(machine, folder)).catch((error) => fail(machine.name, error));
+    await withTemporaryFolder((folder) => testMachine(machine, folder)).catch((error) =>
+      fail(machine.name, error),
+    );
 }
 
 main();

@@ -82,6 +82,8 @@ function unsignedOffset(cpu: Execution, index: number, scale: number): Bits {
 function secondInput(cpu: Execution, form: string, width: number): Bits {
   if (form === 'r') return cpu.read(2, width);
   if (form === 's') return shiftedRegister(cpu, 2, width, 3);
+  // The form for a 64-bit register encodes no other extension.
+  if (form === 'x64' && (field(cpu, 3, 63) & 24) !== 24) cpu.refuse();
   if (form !== 'i') return extendedRegister(cpu, 2, width);
   const count = field(cpu, 3, 12);
   return count % 12 === 0 ? unsignedOffset(cpu, 2, 1).shiftLeft(count).resize(width) : cpu.refuse();
@@ -102,7 +104,7 @@ const bytesOf = (data: string) => ACCESS_WIDTHS[data[Number(/^S./.test(data))]] 
 
 const families: Family[] = [
   [
-    /^(ADD|SUB)(S?)([WX])r([irsx])(?:64)?$/,
+    /^(ADD|SUB)(S?)([WX])r([irsx]|x64)$/,
     (cpu, name, sets, size, form) => {
       const [first, second] = [cpu.read(1, widthOf(size)), secondInput(cpu, form, widthOf(size))];
       cpu.flagsConcern(name === 'ADD' ? 'add' : 'subtract', first, second);
@@ -264,7 +266,8 @@ const families: Family[] = [
     /^([CT])B(N?)Z([WX])$/,
     (cpu, kind, negation, size) => {
       const value = cpu.read(0, widthOf(size));
-      const tested = kind === 'C' ? value : value.bit(field(cpu, 1, value.width - 1));
+      const tested =
+        kind === 'C' ? value : value.bit(Number(cpu.immediate(1, value.width - 32, value.width - 1)));
       cpu.branchIf(tested.equals(0).xor(negation.length));
     },
   ],
