@@ -1,0 +1,112 @@
+// Taps the decisions of LLVM's own passes. Passing every verdict on must change no byte, and any answers must run right.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { Command } from 'commander';
+import { compile, definePlugin } from 'mirpipe';
+import { seededRandom } from '../../src/support/random';
+import type { Build } from './build';
+import { fail, list } from './command-line';
+import { wholeBuild } from './compile';
+import { programsOf } from './corpus';
+import { canBuild, chosenPlatforms } from './platforms';
+import { withTemporaryFolder } from './shell';
+
+const flags = new Command('decisions')
+  .option('--platforms <names>', 'those to try', list, ['x86-64', 'aarch64', 'riscv64', 'thumb2', 'hexagon'])
+  .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
+  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+  .option('--first-seed <number>', "Csmith's", Number, 1)
+  .option('--cflags <flags>', 'for clang', list, ['-O2'])
+  .option('--answers <seed>', 'where the random answers start', Number, 1)
+  .parse()
+  .opts<{
+    platforms: string[];
+    programs: string[];
+    csmith: number;
+    firstSeed: number;
+    cflags: string[];
+    answers: number;
+  }>();
+
+const random = seededRandom(flags.answers);
+const anyOf = <Item>(items: readonly Item[]) => items[Math.floor(random() * items.length)];
+
+/** Counts the questions in `asked`. For each function it overrules none of them, a few, or all. */
+function tapAll(asked: Record<string, number>, shares: readonly number[]) {
+  const shareOf = new Map<string, number>();
+  const overrules = (decision: string, fn: { name: string }) => {
+    asked[decision]++;
+    const key = `${decision} ${fn.name}`;
+    if (!shareOf.has(key)) shareOf.set(key, anyOf(shares));
+    return random() < (shareOf.get(key) ?? 0);
+  };
+  return definePlugin({
+    name: 'tap-all',
+    apply(pipeline) {
+      pipeline
+        .decision('llvm', 'run')
+        .tap('tap-all', (verdict, { fn }) => (overrules('run', fn) ? random() < 0.5 : verdict));
+      pipeline
+        .decision('greedy', 'priority')
+        .tap('tap-all', (verdict, { fn }) =>
+          overrules('priority', fn) ? (random() - 0.2) * 2 ** 33 : verdict,
+        );
+      pipeline
+        .decision('greedy', 'evict')
+        .tap('tap-all', (verdict, { fn, candidates }) =>
+          overrules('evict', fn) ? anyOf(candidates) : verdict,
+        );
+      pipeline
+        .decision('machine-scheduler', 'pick')
+        .tap('tap-all', (verdict, { fn, candidates }) =>
+          overrules('pick', fn) ? anyOf(candidates) : verdict,
+        );
+    },
+  });
+}
+
+/** Returns whether the program could be run. */
+async function tryBuild(build: Build, asked: Record<string, number>, folder: string): Promise<boolean> {
+  const output = path.join(folder, 'program.o');
+  const llcFlags = build.platform.llcFlags ?? [];
+  const make = async (shares: number[], ...more: string[]) => {
+    const plugins = [tapAll(asked, shares)];
+    const { files } = await compile({
+      input: await build.ir(),
+      output,
+      passes: [],
+      plugins,
+      llcFlags: [...llcFlags, ...more],
+    });
+    assert.equal(files[0].error, undefined);
+    return readFileSync(output);
+  };
+  assert.ok((await make([0])).equals(readFileSync(await build.object())), "the object is not llc's");
+  await make([0, 0.1, 1, 1], '-verify-machineinstrs');
+  return build.checkOutput(output);
+}
+
+async function main(): Promise<void> {
+  for (const platform of chosenPlatforms(flags.platforms)) {
+    const asked = { run: 0, priority: 0, evict: 0, pick: 0 };
+    let [same, runs] = [0, 0];
+    for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
+      const build = wholeBuild(program, platform, flags.cflags);
+      try {
+        runs += Number(await withTemporaryFolder((folder) => tryBuild(build, asked, folder)));
+        same++;
+      } catch (error) {
+        fail(`decisions on ${build}`, error);
+      }
+    }
+    const counts = Object.entries(asked).map(([name, count]) => `${name} ${count}`);
+    if (asked.run === 0 || asked.priority === 0) fail(`decisions on ${platform.name}`, 'nothing was asked');
+    console.log(
+      `${platform.name}: ${same} objects were llc's, and ${runs} programs ran right with random answers (${counts.join(', ')})`,
+    );
+  }
+}
+
+main();
