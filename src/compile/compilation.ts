@@ -134,7 +134,7 @@ export class Compilation implements ModuleHandler {
     return steps.filter((step) => !irSteps.includes(step));
   }
 
-  private get costStops(): number[] {
+  protected get costStops(): number[] {
     return this.options.measuresCost ? [this.end ?? this.pipeline.finalLayout] : [];
   }
 
@@ -149,7 +149,7 @@ export class Compilation implements ModuleHandler {
     );
   }
 
-  private stopsFor(target: Target): readonly Stop[] {
+  protected stopsFor(target: Target): readonly Stop[] {
     return getOrCreate(this.stopsByTarget, target, () => {
       const { pipeline, driver } = this.session;
       const { triple } = this.pipeline.machine;

@@ -10,9 +10,9 @@ import type { Observation, PassTrace } from './tasks';
 const TRUST = 2;
 /** How much of that record is left after each attempt. A function runs out of gains. */
 const MEMORY = 0.95;
-const MOST_BUNDLED = 6;
+const MOST_BUNDLED = 8;
 /** An attempt has one move for every so many that are left to try in its step. */
-const LEFT_FOR_EACH = 25;
+const LEFT_FOR_EACH = 5;
 
 /** One way of compiling a function, and all that was seen of it. */
 export interface Version {
@@ -141,10 +141,10 @@ export class HillClimber {
   adopt({ parent, moves }: Attempt, { score = 0, steps, runs }: Observation): void {
     // Trials overlap, so other versions may have come from the same parent. Their moves get another chance.
     for (const displaced of this.history.slice(parent.number)) this.retry(displaced);
-    // A trial leaves the passes on IR out if none of its functions has them on.
-    const unseen = parent.runs.filter(
-      ({ label, position }) => position < 0 && !runs.some((run) => run.label === label),
-    );
+    // A trial leaves out what it can. What was seen of that earlier is likely to hold still.
+    const unseen = parent.runs
+      .filter(({ label }) => !runs.some((run) => run.label === label))
+      .map((run) => ({ ...run, fingerprint: undefined }));
     this.best = { score, steps, runs: [...unseen, ...runs], number: this.history.push(moves) };
     this.listMoves();
   }

@@ -28,16 +28,21 @@ export class MoveStatistics {
   private scope = 0;
   private rewards = 0;
 
-  constructor(private readonly parent?: MoveStatistics) {}
+  constructor(
+    private readonly parent?: MoveStatistics,
+    private readonly hope = 1,
+  ) {}
 
-  /** A narrower kind. */
-  of(name: string): MoveStatistics {
-    return getOrCreate(this.kinds, name, () => new MoveStatistics(this));
+  /** A narrower kind. `hope` is how many times as much as this one it is first expected to save. */
+  of(name: string, hope = 1): MoveStatistics {
+    return getOrCreate(this.kinds, name, () => new MoveStatistics(this, hope));
   }
 
   /** The instructions that it is expected to save, for each unit of scope. */
   get yield(): number {
-    return this.parent ? (this.rewards + TRUST * this.parent.yield) / (this.scope + TRUST) : FIRST_YIELD;
+    return this.parent
+      ? (this.rewards + TRUST * this.hope * this.parent.yield) / (this.scope + TRUST)
+      : FIRST_YIELD;
   }
 
   /** How likely it is to make a function worse. */

@@ -15,6 +15,12 @@ const MOST_ALTERNATIVES = 3;
 /** LLVM's allocator and scheduler ask thousands of questions, of which about this many of each are tried. */
 const MOST_OF_LLVM = 100;
 
+/** What the development programs have shown, which a search of a few large functions would be slow to learn. */
+const HOPES: Readonly<Record<string, number>> = { 'llvm@llvm': 2 };
+const LIKELY_TO_PAY =
+  /^(loop-reduce|codegenprepare|consthoist|\w+-isel|early-machinelicm|machine-(cse|sink|scheduler)|block-placement)$/;
+const LIKELY_HOPE = 5;
+
 /** A change to one step of one function. */
 export interface Move {
   /** The same whenever the function is offered this change. */
@@ -50,7 +56,11 @@ export function movesOf(
 ): Move[] {
   const { label, questions } = run;
   const moves: Move[] = [];
-  const statisticsOf = (kind: string, trait: string) => statistics.of(label).of(kind).of(trait);
+  const statisticsOf = (kind: string, trait: string) =>
+    statistics
+      .of(label, HOPES[label])
+      .of(kind)
+      .of(trait, LIKELY_TO_PAY.test(trait) ? LIKELY_HOPE : 1);
   const add = (
     change: TunedStep,
     kind: string,
@@ -63,7 +73,7 @@ export function movesOf(
       label,
       position,
       change,
-      isSmall: 'decisions' in change,
+      isSmall: 'decisions' in change && !LIKELY_TO_PAY.test(trait),
       statistics: statisticsOf(kind, trait),
     });
 

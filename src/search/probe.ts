@@ -35,7 +35,7 @@ export class Probe implements Tuner {
   position = -1;
   llvm: Pick<LlvmPipeline, 'passes'> = { passes: [] };
   private readonly notes = new Map<string, Notes>();
-  private latest: { fn: AnyFunction; version: number; fingerprint: string; run?: PassTrace } | undefined;
+  private latest: { fn: AnyFunction; version: number; run?: PassTrace } | undefined;
 
   constructor(private readonly experiment: Experiment) {}
 
@@ -48,6 +48,13 @@ export class Probe implements Tuner {
     return this.experiment.objective !== 'command' && this.notes.get(name)?.isAtDeadEnd === true;
   }
 
+  /** Whether a trial can do without an optional step. The first compile of a module sees them all. */
+  isIdle(name: string, { pass, stage }: Step): boolean {
+    const { optionalSteps, tests, tunings } = this.experiment;
+    const label = `${pass.name}@${stage}`;
+    return tests !== undefined && optionalSteps.includes(label) && !tunings.get(name)?.[label];
+  }
+
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {
     this.finishRun();
     if (!isTunable(step.pass)) return undefined;
@@ -58,21 +65,23 @@ export class Probe implements Tuner {
     const notes = this.notesOn(fn.name);
     if (!notes && !tuned) return { skips: isOff };
     if (notes?.weight === 0) for (const block of fn.blocks) notes.weight += block.instrs.length;
-    const fingerprint = fn.isIr && isOff ? undefined : this.fingerprintOf(fn);
+    const isFirstAtStop = !fn.isIr && this.latest?.fn !== fn;
+    const fingerprint = isFirstAtStop || (tuned && !isOff) ? fingerprintOf(fn) : undefined;
+    this.latest = { fn, version: fn.version };
     if (notes && fingerprint) notes.isAtDeadEnd ||= fingerprint === this.testOf(fn.name)?.deadEnds[label];
     if (this.canLeave(fn.name) && !step.pass.isRequired) return { skips: true };
 
     const run: PassTrace = {
       label,
       position: this.position + STEP * (notes?.runs.size ?? 0),
-      fingerprint: fn.isIr ? undefined : fingerprint,
+      fingerprint: isFirstAtStop ? fingerprint : undefined,
       optional: isOff ? 'off' : step.isOptional ? 'on' : undefined,
       changed: false,
       questions: [],
     };
     notes?.runs.set(label, run);
     if (isOff) return { skips: true };
-    if (this.latest) this.latest.run = run;
+    this.latest.run = run;
     const subjects = new Subjects(fn);
     const { answer, used } = this.listen(fn.name, step.pass, run, (asked) => subjects.keyOf(asked));
     const parts = skip ? { skip } : { skip: step.isOptional ? false : undefined, options, decisions: used };
@@ -84,7 +93,9 @@ export class Probe implements Tuner {
     const label = llvmLabelOf(pass.name);
     const tuned = this.experiment.tunings.get(fn.name)?.[label];
     const notes = this.notesOn(fn.name);
-    if (!notes && !tuned) return undefined;
+    // The scheduler asks the most and gains the least, so a trial that leaves it alone does not listen to it.
+    const isSpared = pass === LLVM_PASSES['machine-scheduler'] && this.experiment.tests !== undefined;
+    if (!tuned && (!notes || isSpared)) return undefined;
     const position = this.positionOf(pass.name);
     const run: PassTrace = { label, position, optional: undefined, changed: false, questions: [] };
     notes?.runs.set(label, run);
@@ -159,13 +170,6 @@ export class Probe implements Tuner {
 
   private positionOf(pass: string): number {
     return this.llvm.passes.lastIndexOf(pass) + 1 - STEP;
-  }
-
-  /** Most passes leave a function as it was, and then the next has the same fingerprint. */
-  private fingerprintOf(fn: AnyFunction): string {
-    if (this.latest?.fn !== fn || this.latest.version !== fn.version)
-      this.latest = { fn, version: fn.version, fingerprint: fingerprintOf(fn) };
-    return this.latest.fingerprint;
   }
 
   /** Notes whether the latest pass changed its function. */

@@ -62,7 +62,7 @@ export interface PassTrace {
   readonly label: string;
   /** It orders the steps and LLVM's passes. Those on IR that come before llc are below 0. */
   readonly position: number;
-  /** Of the machine function as the pass got it. */
+  /** For the first step at a stop: of the machine function as it got it. */
   readonly fingerprint?: string;
   /** For an optional step: whether the function's tuning asks for it. */
   readonly optional: 'off' | 'on' | undefined;

@@ -8,7 +8,7 @@ import type { Experiment, ExperimentResult, Input, Test } from './tasks';
 /** What starting llc costs. */
 const START_WEIGHT = 1500;
 /** What a function costs besides its instructions. */
-const FUNCTION_WEIGHT = 15;
+const FUNCTION_WEIGHT = 40;
 /** The share of a module that every trial carries, since llc reads all of it. */
 const SHARED_PART = 0.03;
 /** How many times what it costs to start a trial its functions may cost. */

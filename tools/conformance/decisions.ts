@@ -4,7 +4,6 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { compile, definePlugin } from 'mirpipe';
 import { seededRandom } from '../../src/support/random';
 import type { Build } from './build';
 import { fail, list } from './command-line';
@@ -12,6 +11,9 @@ import { wholeBuild } from './compile';
 import { programsOf } from './corpus';
 import { canBuild, chosenPlatforms } from './platforms';
 import { withTemporaryFolder } from './shell';
+
+// The built package, as the source is too slow through jiti.
+const { compile, definePlugin }: typeof import('../../src/api') = require('mirpipe');
 
 const flags = new Command('decisions')
   .option('--platforms <names>', 'those to try', list, ['x86-64', 'aarch64', 'riscv64', 'thumb2', 'hexagon'])
