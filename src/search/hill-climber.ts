@@ -144,7 +144,7 @@ export class HillClimber {
     // A trial leaves out what it can. What was seen of that earlier is likely to hold still.
     const unseen = parent.runs
       .filter(({ label }) => !runs.some((run) => run.label === label))
-      .map((run) => ({ ...run, fingerprint: undefined }));
+      .map((run) => ({ ...run, state: undefined }));
     this.best = { score, steps, runs: [...unseen, ...runs], number: this.history.push(moves) };
     this.listMoves();
   }

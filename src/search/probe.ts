@@ -13,16 +13,18 @@ import { getOrCreate } from '../support/collections';
 import { fingerprintForLlvm, fingerprintOf } from '../tuning-file/fingerprint';
 import { isTunable, type TunedStep } from '../tuning-file/format';
 import { Subjects } from '../tuning-file/subjects';
-import type { Experiment, Observation, PassTrace, Question } from './tasks';
+import type { Experiment, Observation, PassTrace, Question, State } from './tasks';
 
 /** The steps at one stop stand this far apart, and LLVM's pass at that position comes after them all. */
 const STEP = 1 / 1024;
+const MOST_GROWTH = 1.005;
 const BYTES_PER_INSTRUCTION = 4;
 
 /** What has been seen of one function. */
 class Notes {
   weight = 0;
-  isAtDeadEnd = false;
+  /** Why the rest of its way would tell nothing. */
+  deadEnd: 'same' | 'larger' | undefined;
   readonly runs = new Map<string, PassTrace>();
   readonly steps = new Map<string, TunedStep>();
   readonly features = new Map<string, ReturnType<typeof describeQuestion>>();
@@ -45,7 +47,7 @@ export class Probe implements Tuner {
 
   /** Whether the rest of the function's way would tell nothing. A command needs all of its code. */
   canLeave(name: string): boolean {
-    return this.experiment.objective !== 'command' && this.notes.get(name)?.isAtDeadEnd === true;
+    return this.experiment.objective !== 'command' && this.notes.get(name)?.deadEnd !== undefined;
   }
 
   /** Whether a trial can do without an optional step. The first compile of a module sees them all. */
@@ -64,17 +66,20 @@ export class Probe implements Tuner {
     const isOff = step.isOptional === true && (!tuned || skip === true);
     const notes = this.notesOn(fn.name);
     if (!notes && !tuned) return { skips: isOff };
-    if (notes?.weight === 0) for (const block of fn.blocks) notes.weight += block.instrs.length;
     const isFirstAtStop = !fn.isIr && this.latest?.fn !== fn;
     const fingerprint = isFirstAtStop || (tuned && !isOff) ? fingerprintOf(fn) : undefined;
     this.latest = { fn, version: fn.version };
-    if (notes && fingerprint) notes.isAtDeadEnd ||= fingerprint === this.testOf(fn.name)?.deadEnds[label];
+    const state = isFirstAtStop && fingerprint ? { fingerprint, instrs: countInstrs(fn) } : undefined;
+    if (notes && state) {
+      notes.weight ||= state.instrs;
+      notes.deadEnd ??= this.compare(fn.name, state, step, label);
+    }
     if (this.canLeave(fn.name) && !step.pass.isRequired) return { skips: true };
 
     const run: PassTrace = {
       label,
       position: this.position + STEP * (notes?.runs.size ?? 0),
-      fingerprint: isFirstAtStop ? fingerprint : undefined,
+      state,
       optional: isOff ? 'off' : step.isOptional ? 'on' : undefined,
       changed: false,
       questions: [],
@@ -110,8 +115,8 @@ export class Probe implements Tuner {
   ): Map<string, Observation> {
     this.finishRun();
     const observations = new Map<string, Observation>();
-    for (const [name, { weight, isAtDeadEnd, runs, steps, features }] of this.notes) {
-      const score = isAtDeadEnd ? undefined : scoreOf(name);
+    for (const [name, { weight, deadEnd, runs, steps, features }] of this.notes) {
+      const score = deadEnd ? { same: undefined, larger: Infinity }[deadEnd] : scoreOf(name);
       const isWanted = score !== undefined && score < (this.testOf(name)?.toBeat ?? Infinity);
       observations.set(name, {
         score,
@@ -122,6 +127,17 @@ export class Probe implements Tuner {
       });
     }
     return observations;
+  }
+
+  /** Late passes take most of a trial's time, and seldom win back what has been lost by then. */
+  private compare(name: string, state: State, { stage }: Step, label: string): Notes['deadEnd'] {
+    const { earlier, watched } = this.testOf(name) ?? {};
+    const before = earlier?.[label];
+    if (!before) return undefined;
+    if (before.fingerprint === state.fingerprint) return 'same';
+    // An export needs to say by how much.
+    const mayGiveUp = this.experiment.objective === 'size' && stage === 'framed' && !watched;
+    return mayGiveUp && state.instrs > before.instrs * MOST_GROWTH ? 'larger' : undefined;
   }
 
   /** `used` comes to hold the tuning's answers that have changed a verdict. */
@@ -188,6 +204,10 @@ export class Probe implements Tuner {
     if (this.experiment.tests?.has(name) === false) return undefined;
     return getOrCreate(this.notes, name, () => new Notes());
   }
+}
+
+function countInstrs(fn: AnyFunction): number {
+  return fn.blocks.reduce((sum: number, block) => sum + block.instrs.length, 0);
 }
 
 function withoutIdleParts([label, step]: [string, TunedStep]): [string, TunedStep][] {

@@ -32,10 +32,16 @@ export interface Experiment extends Task {
 export interface Test {
   /** Only a function that scores less needs to be described. */
   readonly toBeat: number;
-  /** By step: a fingerprint which shows that the change has come to nothing, and the rest can be skipped. */
-  readonly deadEnds: Readonly<Record<string, string>>;
+  /** By step, for those after the change: the function as it was without the change. */
+  readonly earlier: Readonly<Record<string, State | undefined>>;
   /** The decisions whose features to report, each as its step's label, a space and its key. */
   readonly watched?: readonly string[];
+}
+
+/** A machine function at a stop. */
+export interface State {
+  readonly fingerprint: string;
+  readonly instrs: number;
 }
 
 export interface ExperimentResult {
@@ -47,7 +53,7 @@ export interface ExperimentResult {
 }
 
 export interface Observation {
-  /** Absent if it reached a dead end, or could not be measured. With a command, 0. */
+  /** Absent if the change came to nothing, or could not be measured. Infinite if it was given up. With a command, 0. */
   readonly score: number | undefined;
   /** About how many instructions it has. */
   readonly weight: number;
@@ -62,8 +68,8 @@ export interface PassTrace {
   readonly label: string;
   /** It orders the steps and LLVM's passes. Those on IR that come before llc are below 0. */
   readonly position: number;
-  /** For the first step at a stop: of the machine function as it got it. */
-  readonly fingerprint?: string;
+  /** For the first step at a stop. */
+  readonly state?: State;
   /** For an optional step: whether the function's tuning asks for it. */
   readonly optional: 'off' | 'on' | undefined;
   changed: boolean;

@@ -112,7 +112,7 @@ export class Unit {
       tunings.set(climber.name, steps);
       tests.set(climber.name, {
         toBeat: isWhole ? Infinity : parent.score,
-        deadEnds: Object.fromEntries(later.map(({ label, fingerprint = '' }) => [label, fingerprint])),
+        earlier: Object.fromEntries(later.map(({ label, state }) => [label, state])),
         watched: isWatched ? moves.flatMap(keysOf) : undefined,
       });
     }
