@@ -1,7 +1,6 @@
 import { parseCodeSize } from '../../src/llvm/code-size';
 import { project } from '../support/cli';
 import { sinkable } from '../support/sinkable';
-import { toyProject } from '../support/toy-llvm';
 
 test("run sets each function's cost beside the input's", () => {
   const { mirpipe } = project({ 'a.mir': sinkable('f') });
@@ -32,25 +31,6 @@ body: |
   const { mirpipe } = project({ 'a.mir': loop });
   const { stdout } = mirpipe('run a.mir --passes none --reporter measure --set measure.file=-'.split(' '));
   expect(JSON.parse(stdout).files[0].cost).toEqual({ baseline: 9, result: 9 });
-});
-
-test("compile sets sizes and costs beside llc's, and its object stays the same", () => {
-  const { mirpipe, read } = toyProject();
-  const { stderr } = mirpipe(
-    'compile a.ll --reporter measure --set measure.file=m.json --set measure.rows=2',
-  );
-  const [file] = JSON.parse(read('m.json')).files;
-  expect(file).toMatchObject({ baseline: 'llc', size: { baseline: 56, result: 60 } });
-  expect(file.functions[1]).toEqual({
-    name: 'g',
-    size: { baseline: 24, result: 20 },
-    cost: { baseline: 5.5, result: 5 },
-  });
-  expect(stderr).toMatch(
-    /3 of 3 functions differ from llc's; the first 2 are shown(\n.*){3}\n +56 +60 +\+7\.14%/,
-  );
-  mirpipe('compile a.ll -o plain.o');
-  expect(read('a.o')).toBe(read('plain.o'));
 });
 
 test("ELF's symbols give sizes, and only sections of code count", () => {

@@ -164,8 +164,8 @@ test('a file saved on Windows gives the same result', async () => {
 test.each([
   [
     '"version": 1',
-    '"version": 2, "news": 1',
-    /2:3: error: the tuning file is of version 2, and this mirpipe reads version 1/,
+    '"version": 3, "news": 1',
+    /2:3: error: the tuning file is of version 3, and this mirpipe reads version 2/,
   ],
   ['"version": 1,', '', /1:1: error: the tuning file must have required property 'version'/],
   ['"size",', '"size"', /4:3: error: the tuning file is not JSON: comma expected/],

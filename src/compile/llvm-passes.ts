@@ -103,6 +103,8 @@ export class LlvmDecisions {
   /** Which of the optional passes at these positions the function goes without. */
   chooseSkips(positions: readonly number[]): number[] {
     if (!this.isTapped('llvm', 'run')) return [];
+    const { module, name } = this.fn;
+    const [blocks, instrs] = (module.answer({ kind: 'counts', name }) ?? '0 0').split(' ').map(Number);
     return positions.filter((position) => {
       const subject = this.llvm.passes[position];
       return !this.decide({
@@ -110,7 +112,7 @@ export class LlvmDecisions {
         decision: 'run',
         subject,
         proposed: true,
-        question: { pass: subject },
+        question: { pass: subject, blocks, instrs },
       });
     });
   }

@@ -18,6 +18,9 @@ export interface LlvmFacts {
 export interface RunQuestion {
   /** As llc's flags name it, such as `loop-reduce`. The second `machine-cp` is `machine-cp,1`. */
   readonly pass: string;
+  /** How many the function's IR has, as LLVM takes it up. */
+  readonly blocks: number;
+  readonly instrs: number;
 }
 
 /** Where a virtual register is live. */

@@ -86,7 +86,13 @@ async function tryBuild(build: Build, asked: Record<string, number>, folder: str
     return readFileSync(output);
   };
   assert.ok((await make([0])).equals(readFileSync(await build.object())), "the object is not llc's");
-  await make([0, 0.1, 1, 1], '-verify-machineinstrs');
+  // The verifier refuses some of llc's own code, such as that with global register variables.
+  const verifying = ['-verify-machineinstrs'];
+  const isSound = await build.llc(...verifying, await build.ir(), '-o', '/dev/null').then(
+    () => true,
+    () => false,
+  );
+  await make([0, 0.1, 1, 1], ...(isSound ? verifying : []));
   return build.checkOutput(output);
 }
 

@@ -8,9 +8,10 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import type { RunReport, TuneReport } from '../../src/api';
+import { weighElf } from '../../src/search/object-size';
 import type { Build } from './build';
 import { fail, list } from './command-line';
-import { codeSize, compileWords, wholeBuild } from './compile';
+import { compileWords, wholeBuild } from './compile';
 import { programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
 import { canBuild, chosenPlatforms } from './platforms';
@@ -51,7 +52,11 @@ async function replay(build: Build, tuning: string, { files: [promised] }: TuneR
     [promised.tuned, 0],
     'some entries were not replayed',
   );
-  assert.equal(await codeSize(object), promised.after, 'the code has another size than tune reported');
+  assert.equal(
+    weighElf(readFileSync(object)).total,
+    promised.after,
+    'the object has another size than tune reported',
+  );
   await build.checkOutput(object);
   return readFileSync(object);
 }
