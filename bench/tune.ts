@@ -8,9 +8,9 @@ import { withTemporaryFolder } from '../tools/conformance/shell';
 import { table } from './measure';
 import type { Selection } from './selection';
 
-const PLATFORMS = ['x86-64', 'aarch64', 'riscv64'];
+const PLATFORMS = ['x86-64', 'aarch64', 'riscv64', 'thumb2'];
 
-/** Code size at `-Os`: stock llc's, the `size` preset's, and after `tune`. Each tuned program is run. */
+/** Code size at `-Oz`: stock llc's, the `size` preset's, and after `tune`. Each tuned program is run. */
 export async function benchTune({
   platforms = PLATFORMS,
   programs = ['held-out'],
@@ -31,18 +31,20 @@ export async function benchTune({
       row(platform.name, name, String(llc), ...changes, `${(milliseconds / 1000).toFixed(0)} s`);
     };
     for (const program of chosenPrograms(programs)) {
-      const build = wholeBuild(program, platform, ['-Os']);
+      const build = wholeBuild(program, platform, ['-Oz']);
       const ir = await build.ir();
       await withTemporaryFolder(async (folder) => {
         const [tuning, object] = [path.join(folder, 'tuning.json'), path.join(folder, 'program.o')];
         const words = ['tune', ...compileWords(build, ir, tuning).slice(1), '--preset', 'size', '--json'];
-        const { before = 0, milliseconds }: TuneReport = JSON.parse(
+        const { milliseconds }: TuneReport = JSON.parse(
           await mirpipe([...words, '--trials', `${trials}`]),
         );
+        await mirpipe([...compileWords(build, ir, object), '--preset', 'size']);
+        const preset = await codeSize(object);
         await mirpipe([...compileWords(build, ir, object), '--tuning', tuning]);
         await build.checkOutput(object);
         const [llc, tuned] = [await codeSize(await build.object()), await codeSize(object)];
-        const figures = { llc, preset: before, tuned, milliseconds };
+        const figures = { llc, preset, tuned, milliseconds };
         print(program.name, figures);
         for (const key of Object.keys(total) as (keyof typeof total)[]) total[key] += figures[key];
       });
