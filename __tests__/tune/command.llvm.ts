@@ -140,7 +140,7 @@ test.each(['x86_64-linux-gnu', 'i686-linux-gnu', 'riscv64-linux-gnu', 'aarch64_b
       ([, size]) => 4 + Number.parseInt(size, 16),
     );
     const { total, functions } = weighElf(readFileSync(at('b.o')));
-    expect(functions.get('f')).toBe(sections['.text.f'] + sections['.rodata.f'] + entry);
+    expect(functions.get('f')).toBe(sections['.text.f'] + (sections['.rodata.f'] ?? 0) + entry);
     expect(total).toBe(Number(sh('llvm-size-22 b.o').split('\n')[1].trim().split(/\s/)[0]));
   },
 );
