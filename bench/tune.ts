@@ -36,9 +36,7 @@ export async function benchTune({
       await withTemporaryFolder(async (folder) => {
         const [tuning, object] = [path.join(folder, 'tuning.json'), path.join(folder, 'program.o')];
         const words = ['tune', ...compileWords(build, ir, tuning).slice(1), '--preset', 'size', '--json'];
-        const { milliseconds }: TuneReport = JSON.parse(
-          await mirpipe([...words, '--trials', `${trials}`]),
-        );
+        const { milliseconds }: TuneReport = JSON.parse(await mirpipe([...words, '--trials', `${trials}`]));
         await mirpipe([...compileWords(build, ir, object), '--preset', 'size']);
         const preset = await codeSize(object);
         await mirpipe([...compileWords(build, ir, object), '--tuning', tuning]);

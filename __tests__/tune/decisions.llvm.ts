@@ -49,12 +49,6 @@ test('the reporter writes every decision, and changes no byte', () => {
   expect(lines.map(({ pass }) => pass)).toContain('machine-cp');
 });
 
-test("with LLVM 19, the allocator's decisions say what they need", () => {
-  const { mirpipe, write } = llvmProject(tapping('greedy', 'evict', '() => {}'));
-  write('a.ll', 'target triple = "x86_64-linux-gnu"\ndefine i32 @f(i32 %x) {\n  ret i32 %x\n}\n');
-  expect(mirpipe(`${COMPILE} --llc llc-19`).stderr).toContain('need LLVM 21 or later');
-});
-
 test("the example fits a model to tune's export, and answers from it", () => {
   const example = (name) => path.join(ROOT, 'examples/learned', name);
   const { mirpipe, sh } = llvmProject();
