@@ -1,0 +1,3 @@
+import { defineConfig } from 'mirpipe';
+
+export default defineConfig({ presets: ['size'] });
