@@ -2,18 +2,19 @@ import path from 'node:path';
 import type { Build } from '../tools/conformance/build';
 import { codeSize, compileWords, sectionBytes, wholeBuild } from '../tools/conformance/compile';
 import { chosenPrograms } from '../tools/conformance/corpus';
-import { chosenPlatforms } from '../tools/conformance/platforms';
+import { canBuild, chosenPlatforms } from '../tools/conformance/platforms';
 import { sh, withTemporaryFolder } from '../tools/conformance/shell';
 import { mirpipe, table } from './measure';
 import type { Selection } from './selection';
 
-const PLATFORMS = ['x86-64', 'aarch64', 'riscv64'];
+const PLATFORMS = ['cortex-m4', 'cortex-m0', 'rv32imac', 'aarch64', 'x86-64'];
 /** The parts of the preset, each with the decisions that turn it off. */
 const PARTS = {
   Tails: 'share-code/merge-tail,share-code/merge-pad',
   Hoisting: 'share-code/hoist-head,share-code/speculate',
   '`rdf-copy`': 'rdf-copy',
   '`recolor`': 'recolor',
+  '`shorten`': 'shorten',
   Layout: 'compact-layout',
 };
 const UNWIND_TABLES = /^\.(eh_frame|gcc_except_table)/;
@@ -21,18 +22,20 @@ const UNWIND_TABLES = /^\.(eh_frame|gcc_except_table)/;
 const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
-/** Code size at `-Os`: stock llc's, the `size` preset's, and what is lost without each part. Each program is run. */
+/** Code size at `-Oz`: stock llc's, the `size` preset's, and with `--full` what is lost without each part. Each program is run. */
 export async function benchCodeSize({
   platforms = PLATFORMS,
   programs = ['held-out'],
+  full,
 }: Selection): Promise<void> {
+  const parts = full ? PARTS : {};
   const row = table('Code size with `--preset size`, and the points lost without each part', [
     'Target',
     'Program',
     "llc's bytes",
     'Saved',
     'With unwind tables',
-    ...Object.keys(PARTS),
+    ...Object.keys(parts),
   ]);
   for (const platform of chosenPlatforms(platforms)) {
     const print = (name: string, [llc, ours, llcTables, ourTables, ...without]: readonly number[]) =>
@@ -45,8 +48,8 @@ export async function benchCodeSize({
         ...without.map((size) => ((100 * (size - ours)) / llc).toFixed(2)),
       );
     const rows: number[][] = [];
-    for (const program of chosenPrograms(programs)) {
-      const sizes = await measure(wholeBuild(program, platform, ['-Os']));
+    for (const program of chosenPrograms(programs).filter((each) => canBuild(platform, each))) {
+      const sizes = await measure(wholeBuild(program, platform, ['-Oz']), parts);
       print(program.name, sizes);
       rows.push(sizes);
     }
@@ -54,11 +57,12 @@ export async function benchCodeSize({
       'all',
       rows[0].map((_, column) => sum(rows.map((sizes) => sizes[column]))),
     );
+    row(platform.name, 'mean', '', percent(sum(rows.map(([llc, ours]) => 1 - ours / llc)) / rows.length));
   }
 }
 
 /** The code of llc and of the preset, their unwind tables, and the code without each part. */
-function measure(build: Build): Promise<number[]> {
+function measure(build: Build, parts: Readonly<Record<string, string>>): Promise<number[]> {
   return withTemporaryFolder(async (folder) => {
     const [stock, object] = [await build.object(), path.join(folder, 'program.o')];
     const command = mirpipe(
@@ -71,7 +75,7 @@ function measure(build: Build): Promise<number[]> {
     await build.checkOutput(object);
     const sizes = [await codeSize(stock), await codeSize(object)];
     for (const file of [stock, object]) sizes.push(await sectionBytes(file, UNWIND_TABLES));
-    for (const decisions of Object.values(PARTS)) {
+    for (const decisions of Object.values(parts)) {
       await sh([
         'env',
         `MIRPIPE_REFUSE=${decisions}`,

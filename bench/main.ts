@@ -6,6 +6,7 @@ import { benchCodeSize } from './code-size';
 import { benchCompile } from './compile';
 import { CONFORMANCE_BENCHMARKS } from './conformance';
 import { benchExec } from './exec';
+import { benchImages } from './images';
 import { benchInstructions } from './instructions';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
@@ -34,6 +35,7 @@ const BENCHMARKS: Benchmarks = {
   ...SPEED,
   targets: benchTargets,
   'code-size': benchCodeSize,
+  images: benchImages,
   ...CONFORMANCE_BENCHMARKS,
   instructions: benchInstructions,
   tune: benchTune,
