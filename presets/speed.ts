@@ -16,6 +16,8 @@ export default definePlugin({
       spares: { ssa: ['early-tailduplication', 'machine-sink'] },
       options: {
         'postra-machine-sink': { computations: true },
+        // Jumps that are rarer than this cost most of the growth, and few of the instructions that run.
+        'jump-removal': { sizePerJump: 6 },
         // A merged copy may run on a path that had none.
         'rdf-copy': { mergeFrequencyLimit: 0 },
       },

@@ -117,6 +117,12 @@ test('a block that only the jump led to moves, even where size matters', async (
   expect((await run(RETURNING, { ir })).changed).toBe(false);
 });
 
+test('a cold function does not grow, and a hot one grows for a rarer jump', async () => {
+  const marked = (attribute) => ({ ir: `define void @f() ${attribute} { ret void }` });
+  expect((await run(RETURNING, marked('cold'))).changed).toBe(false);
+  expect((await run(RETURNING, { ...marked('hot'), ...withOptions({ sizePerJump: 1 }) })).changed).toBe(true);
+});
+
 test.each([
   ['the block is too large', RETURNING, withOptions({ size: 1 })],
   ['the jump is too rare', RETURNING, withOptions({ sizePerJump: 1 })],

@@ -2,7 +2,6 @@ import { type Block, type OptionsSchema, type PassContext, yesOrNo } from 'mirpi
 
 export interface FastPathOptions {
   growthLimit: number;
-  growthPerSaving: number;
   leastShare: number;
 }
 
@@ -12,12 +11,6 @@ export const options: OptionsSchema<FastPathOptions> = {
     minimum: 0,
     default: 150,
     description: 'The most instructions to add to a function',
-  },
-  growthPerSaving: {
-    type: 'number',
-    minimum: 0,
-    default: 1000,
-    description: 'How many instructions it is worth adding to save one in each call of the function',
   },
   leastShare: {
     type: 'number',

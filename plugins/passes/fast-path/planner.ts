@@ -37,9 +37,7 @@ export function makeFastPath(fn: MachineFunction, context: FastPathContext): voi
     return;
   }
   const { blocks, exits, share, saving, cost, growth } = plan;
-  const { growthLimit, growthPerSaving } = context.options;
-  const isWanted =
-    saving > cost && growth <= Math.min(growthLimit, (saving - cost) * heatOf(fn) * growthPerSaving);
+  const isWanted = saving > cost && growth <= (heatOf(fn) > 0 ? context.options.growthLimit : 0);
   const isApproved = context.decide(
     'split',
     isWanted,
