@@ -62,7 +62,8 @@ export class Search {
     const total = this.options.effort * count;
     const heat = HEAT * layout.jumpForms[layout.jumpForms.length - 1].bytes;
     let best = { order: [...layout.order], bytes: layout.measure() };
-    while (this.trials < total) {
+    const least = layout.order.reduce((sum, piece) => sum + piece.body + leastExitOf(piece), 0);
+    while (this.trials < total && best.bytes > least) {
       const temperature = heat * Math.max(0, 1 - (1.1 * this.trials) / total);
       // Addresses drift as moves are made, so they are measured afresh between rounds.
       for (const last = this.trials + 4 * count; this.trials < last; this.trials++)
@@ -225,4 +226,9 @@ export class Search {
   private below(bound: number): number {
     return Math.floor(this.random() * bound);
   }
+}
+
+/** Its branch in the shortest form, and no jump. */
+function leastExitOf({ forms, inverseForms }: Piece): number {
+  return Math.min(forms[0]?.bytes ?? 0, inverseForms[0]?.bytes ?? Infinity);
 }

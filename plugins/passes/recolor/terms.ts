@@ -64,7 +64,7 @@ export function termsOf(values: readonly Value[]): Term[] {
   for (const value of values) {
     for (const operand of value.web.operands) {
       const { instr } = operand;
-      if (!operand.isImplicit && (instr.isCopy || instr.fn.target.sizes.dependOnRegisters))
+      if (!operand.isImplicit && (instr.isCopy || instr.fn.target.sizes.dependsOnRegisters(instr)))
         getOrCreate(terms, instr, () => new Term(instr)).add(operand, value);
     }
   }

@@ -17,7 +17,7 @@ const DEEPER_ARMS = 16;
 /** The most instructions that one block takes in. */
 const MOST_HOISTED = 32;
 
-/** An instruction that could be the first of its block. */
+/** An instruction near the start of its block. */
 type Head = readonly [operation: string, instr: Instr];
 
 /**
@@ -48,7 +48,8 @@ export class HeadHoister {
     for (const arm of arms)
       for (const [operation, instr] of this.headsOf(arm))
         if (!this.declined.has(instr)) getOrCreate(groups, operation, () => []).push(instr);
-    for (const group of groups.values()) {
+    for (const alike of groups.values()) {
+      const group = alike.length > 1 ? alike.filter(canBeFirst) : alike;
       if (group.length < 2) continue;
       const direct = group.filter((instr) => instr.block.predecessors[0] === block);
       const isOnEveryPath = direct.length === block.successors.length;
@@ -133,22 +134,21 @@ function blocksAbove(arm: Block, top: Block): Block[] {
   return blocks;
 }
 
-/** The instructions that could be the first of the arm. */
+/** The instructions near the start of the arm that could leave it, if those above them allow. */
 function headOf(arm: Block): Instr[] {
-  const passed: Instr[] = [];
   const head: Instr[] = [];
-  for (let instr = arm.first; instr && passed.length < WINDOW; instr = instr.next) {
+  for (let instr = arm.first, count = 0; instr && count < WINDOW; instr = instr.next) {
     if (instr.isDebug) continue;
     // A value that lived across a call would need a register that the call preserves.
     if (isBarrier(instr) || instr.isCall || instr.isTerminator) break;
-    const candidate = instr;
-    if (
-      canHoist(instr) &&
-      !whyNeverMerged(instr) &&
-      passed.every((other) => areIndependent(other, candidate))
-    )
-      head.push(instr);
-    passed.push(instr);
+    if (canHoist(instr) && !whyNeverMerged(instr)) head.push(instr);
+    count++;
   }
   return head;
+}
+
+function canBeFirst(instr: Instr): boolean {
+  for (let above = instr.previous; above; above = above.previous)
+    if (!above.isDebug && !areIndependent(above, instr)) return false;
+  return true;
 }

@@ -92,10 +92,12 @@ export class Merger {
     for (const block of blocks) liveOut.addLiveOuts(block);
     const buckets = new Map<string, Tail[]>();
     const candidates: Candidate[] = [];
-    for (const tail of blocks.map(tailOf)) {
+    const tails = blocks.map(tailOf);
+    const common = commonOperations(tails);
+    for (const tail of tails) {
       const rivals = new Set<Tail>();
       for (const [index, operation] of tail.operations.entries()) {
-        if (operation === undefined || !tail.isReady(index, 0)) continue;
+        if (!common.has(operation) || !tail.isReady(index, 0)) continue;
         const bucket = getOrCreate(buckets, `${tail.test} ${operation}`, () => []);
         for (const rival of bucket.slice(-RIVALS)) if (rival !== tail) rivals.add(rival);
         bucket.push(tail);
@@ -174,6 +176,17 @@ export class Merger {
     this.context.count('NumTails');
     this.context.count('NumBytesSaved', Math.floor(saving));
   }
+}
+
+/** Those that several tails have. Only for these is it worth learning what they depend on. */
+function commonOperations(tails: readonly Tail[]): Set<string | undefined> {
+  const owners = new Map<string, Tail>();
+  const common = new Set<string>();
+  for (const tail of tails)
+    for (const operation of tail.operations)
+      if (operation !== undefined && getOrCreate(owners, operation, () => tail) !== tail)
+        common.add(operation);
+  return common;
 }
 
 function tailOf(block: Block): Tail {

@@ -13,8 +13,9 @@ export class Tail {
   readonly instrs: Instr[] = [];
   /** Undefined for an instruction that is never merged. */
   readonly operations: (string | undefined)[] = [];
-  /** For each, those that it must stay above. */
-  private readonly followers: number[] = [];
+  /** For each, those that it is known to have to stay above, and those that it is known to be able to pass. */
+  private readonly followers = new Array<number>(WINDOW).fill(0);
+  private readonly unrelated = new Array<number>(WINDOW).fill(0);
   /** Whether the block has no other code. */
   readonly isWhole: boolean;
 
@@ -43,13 +44,22 @@ export class Tail {
   /** Whether the instruction at `index` could be the last of those that are not in `taken`. */
   isReady(index: number, taken: number): boolean {
     if (taken & (1 << index)) return false;
-    const instr = this.instrs[index];
-    this.followers[index] ??= this.instrs.reduce(
-      (set, other, at) =>
-        at < index && (other.isTerminator || !areIndependent(instr, other)) ? set | (1 << at) : set,
-      0,
-    );
-    return (this.followers[index] & ~taken) === 0;
+    let free = this.unrelated[index];
+    for (let at = index - 1; at >= 0; at--) {
+      const bit = 1 << at;
+      if ((taken | free) & bit) continue;
+      if (this.followers[index] & bit || this.mustPrecede(index, at)) {
+        this.followers[index] |= bit;
+        break;
+      }
+      free |= bit;
+    }
+    this.unrelated[index] = free;
+    return ((taken | free) & ((1 << index) - 1)) === (1 << index) - 1;
+  }
+
+  private mustPrecede(index: number, at: number): boolean {
+    return this.instrs[at].isTerminator || !areIndependent(this.instrs[index], this.instrs[at]);
   }
 }
 

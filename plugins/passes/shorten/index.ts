@@ -21,31 +21,42 @@ import { decisions, type ShortenContext, statistics } from './definition';
 const WINDOW = 8;
 
 function run(fn: MachineFunction, context: ShortenContext): void {
-  const live = new LiveUnits(fn);
-  for (const block of fn.blocks) {
-    shortenBlock(block, live.clear().addLiveOuts(block), context);
-  }
+  for (const block of fn.blocks) shortenBlock(block, context);
 }
 
-function shortenBlock(block: Block, live: LiveUnits, context: ShortenContext): void {
-  const { sizes } = block.fn.target;
-  live.addPristines();
-  for (let instr = block.last; instr; ) {
-    const { previous } = instr;
-    const flags = sizes.flagsOfShortForm(instr);
-    if (flags && live.overlaps(flags) && lift(instr, flags, context)) {
-      instr = previous;
-      continue;
+function shortenBlock(block: Block, context: ShortenContext): void {
+  const { fn } = block;
+  // Most blocks raise no question, so liveness is followed up the block only as far as one is asked.
+  let live: LiveUnits | undefined;
+  let lastPassed: Instr | undefined;
+  let instr = block.last;
+  const isDead = (reg: PhysicalRegister) => {
+    live ??= new LiveUnits(fn).addLiveOuts(block).addPristines();
+    for (
+      let other = lastPassed ? lastPassed.previous : block.last;
+      other && other !== instr;
+      other = other.previous
+    ) {
+      live.stepBackward(other);
+      if (!other.isDebug) lastPassed = other;
     }
-    const kept: Instr = respell(instr, live, context) ?? instr;
-    live.stepBackward(kept);
-    instr = kept.previous;
+    return !live.overlaps(reg);
+  };
+  while (instr) {
+    const { previous } = instr;
+    const flags = fn.target.sizes.flagsInTheWay(instr);
+    instr =
+      flags && lift(instr, flags, context) ? previous : (respell(instr, isDead, context) ?? instr).previous;
   }
 }
 
 /** Returns the instruction that now stands in its place. */
-function respell(instr: Instr, live: LiveUnits, context: ShortenContext): Instr | undefined {
-  const shorter = instr.fn.target.sizes.respell(instr, (reg) => !live.overlaps(reg));
+function respell(
+  instr: Instr,
+  isDead: (reg: PhysicalRegister) => boolean,
+  context: ShortenContext,
+): Instr | undefined {
+  const shorter = instr.fn.target.sizes.respell(instr, isDead);
   if (!shorter || shorter.replaced.some(shapesFrame)) return undefined;
   const { replaced, replacement, saving } = shorter;
   const isApproved = context.decide('respell', true, { instrs: replaced, saving }, () => ({

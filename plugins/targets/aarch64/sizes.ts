@@ -24,7 +24,6 @@ const [BIT_TEST, BRANCH] = [reaching(2 ** 15), reaching(2 ** 20)];
 export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gpr64common', 'fpr128'],
-  dependOnRegisters: false,
   // A late scheduler parts the sequences that the outliner would find equal.
   enlargingPasses: [...LOOP_PASSES, 'postmisched'],
   bytesOf,

@@ -79,14 +79,14 @@ function bytesOf(instr: Instr, registerOf: Assignment): number {
   return opcode.name === 't2CMPri' && !instr.bundleHead && zeroTestOf(instr.block) === instr ? 1 : 2;
 }
 
-function flagsOfShortForm(instr: Instr): PhysicalRegister | undefined {
+function flagsInTheWay(instr: Instr): PhysicalRegister | undefined {
   const form = NARROWINGS.get(instr.opcode.name)?.(
     instr,
     (index) => physicalOf(instr.registerAt(index)).encoding,
   );
   if (form !== 'sets-flags') return undefined;
   const flags = flagsOf(instr.fn);
-  return instr.reads(flags) || instr.writes(flags) ? undefined : flags;
+  return !instr.reads(flags) && areFlagsLiveAcross(instr) ? flags : undefined;
 }
 
 const isCore = (name: string) => name[0] === 'r' || name === 'lr' || name === 'sp';
@@ -113,10 +113,10 @@ function branchForms(fn: MachineFunction, condition: Condition | undefined, bloc
 export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['rgpr'],
-  dependOnRegisters: true,
+  dependsOnRegisters: ({ opcode }) => NARROWINGS.has(opcode.name),
   // A late scheduler parts the sequences that the outliner would find equal.
   enlargingPasses: [...LOOP_PASSES, 'post-RA-sched', 'postmisched'],
   bytesOf,
-  flagsOfShortForm,
+  flagsInTheWay,
   branchForms,
 };

@@ -130,7 +130,8 @@ function branchForms(fn: MachineFunction, condition: Condition | undefined): Bra
 export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gpr', 'fpr64'],
-  dependOnRegisters: true,
+  dependsOnRegisters: ({ opcode: { name }, fn }) =>
+    compresses(fn) && (COMPRESSIBLE.has(name) || EXTENSIONS.has(name)),
   // Schedulers keep more values live than there are registers with short encodings.
   enlargingPasses: [...LOOP_PASSES, 'machine-scheduler', 'postmisched', 'block-placement'],
   bytesOf,

@@ -123,7 +123,7 @@ const [JUMP, BRANCH, TWO_BRANCHES] = [formsOf(2, 5), formsOf(2, 6), formsOf(4, 1
 export const sizes: Partial<SizeRules> = {
   areKnown: true,
   banks: ['gr64', 'vr128'],
-  dependOnRegisters: true,
+  dependsOnRegisters: () => true,
   enlargingPasses: LOOP_PASSES,
   bytesOf,
   respell,

@@ -29,14 +29,14 @@ export interface SizeRules {
   readonly areKnown: boolean;
   /** Classes of whole registers, within each of which a value may move to get shorter code or to lose a copy. */
   readonly banks: readonly string[];
-  /** Whether the choice of registers changes the size of anything but a copy. */
-  readonly dependOnRegisters: boolean;
+  /** Whether the choice of registers can change the size of an instruction that is no copy. */
+  dependsOnRegisters(instr: Instr): boolean;
   /** The optional passes of LLVM's that, on the whole, make code larger. The `size` preset turns them off. */
   readonly enlargingPasses: readonly string[];
   /** Counts what a pseudo-instruction will expand to. A branch counts in its shortest form. */
   bytesOf(instr: Instr, registerOf: Assignment): number;
-  /** The flags that the instruction would set if llc gave it its short form, which it does only where they are dead. */
-  flagsOfShortForm(instr: Instr): PhysicalRegister | undefined;
+  /** The flags that are live across the instruction, if they are all that keeps it from a short form which sets them. */
+  flagsInTheWay(instr: Instr): PhysicalRegister | undefined;
   /**
    * One instruction that does the work of a few which end with `last`, but for registers that are dead after it.
    * Unlike the other rules, this must be exact.
@@ -54,10 +54,10 @@ export const LOOP_PASSES = ['loop-reduce', 'early-machinelicm'];
 export const tableSizeRules: SizeRules = {
   areKnown: false,
   banks: [],
-  dependOnRegisters: false,
+  dependsOnRegisters: () => false,
   enlargingPasses: [],
   bytesOf: (instr) => (instr.has(Trait.meta) ? 0 : instr.opcode.size || 4),
-  flagsOfShortForm: () => undefined,
+  flagsInTheWay: () => undefined,
   respell: () => undefined,
   branchForms: () => [{ bytes: 4, reach: ANY_DISTANCE }],
 };
