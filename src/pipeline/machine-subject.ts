@@ -84,7 +84,7 @@ export class MachineSubject extends Subject<MachineFunction> {
   }
 
   private listInstr(instr: Instr): InstrListing {
-    const text = instr.toString();
+    const text = printWithoutLocation(instr);
     const isBundled = instr.bundleHead ? true : undefined;
     const earlier = this.listed?.get(instr);
     if (earlier?.text === text && earlier.isBundled === isBundled && earlier.copyOf === undefined)
@@ -100,6 +100,13 @@ export class MachineSubject extends Subject<MachineFunction> {
       source: this.fn.ir?.module.debugInfo.sourceOf(instr.debugLocation),
     };
   }
+}
+
+/** A listing gives the place in the source instead. */
+function printWithoutLocation(instr: Instr): string {
+  const text = instr.toString();
+  const location = ` debug-location ${instr.debugLocation}`;
+  return instr.debugLocation === undefined ? text : text.replace(`,${location}`, '').replace(location, '');
 }
 
 function withBundled({ instrs }: Block): Instr[] {

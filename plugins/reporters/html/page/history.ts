@@ -5,6 +5,8 @@ import { type Located, locate, type Step } from './step';
 export interface Episode extends Located {
   readonly step: Step;
   readonly what: string;
+  /** Its text before an edit. */
+  readonly earlier: string | undefined;
 }
 
 /** What each step did to an instruction, to what it came from, and to what took its place. */
@@ -26,7 +28,12 @@ export function historyOf(steps: readonly Step[], id: number): Episode[] {
     const was = locate(step.before, current);
     current = heir ?? current;
     const is = locate(step.after, current);
-    episodes.push({ step, what: describe(step, was, is), ...((is ?? was) as Located) });
+    episodes.push({
+      step,
+      what: describe(step, was, is),
+      earlier: step.edited.has(current) ? was?.instr.text : undefined,
+      ...((is ?? was) as Located),
+    });
   }
   return episodes;
 }
@@ -50,16 +57,12 @@ export class HistoryList {
   show(episodes: readonly Episode[] | undefined, current: Step): void {
     this.root.hidden = !episodes;
     const scrollTop = this.root.lastElementChild?.scrollTop ?? 0;
-    const items = episodes?.map(({ step, what, instr }, at) =>
+    const items = episodes?.map(({ step, what, instr, earlier }) =>
       button(
         `decision ${step === current ? 'active' : ''}`,
         () => this.onSelect(step, instr.id),
         element('div', '', element('strong', '', step.title), element('span', 'note', what)),
-        element(
-          'code',
-          what.startsWith('erased') ? 'gone' : '',
-          highlight(instr.text, what.includes('edited') ? episodes[at - 1]?.instr.text : undefined),
-        ),
+        element('code', what.startsWith('erased') ? 'gone' : '', highlight(instr.text, earlier)),
       ),
     );
     const list = element(
