@@ -16,12 +16,14 @@ const MISTAKES = [
   "defineConfig({ outdir: 'x' });",
   "defineConfig({ options: { 'machine-sink': { splitEdge: true } } });",
   "defineConfig({ options: { 'remove-unused': { loads: 1 } } });",
+  "rule('%r = SHL64ri %x, #amount', ({ amont }) => amont && mir``);",
+  "rule('%r = SHL64ri %x, #amount', ({ x }) => x > 1 && mir``);",
   "runPasses('', { passes: ['machine-snk'] });",
 ];
 
 test('against the built declarations, the examples and what init writes compile, and each mistake does not', () => {
   const preamble = [
-    "import { defineConfig, type Pipeline } from 'mirpipe';",
+    "import { defineConfig, mir, rule, type Pipeline } from 'mirpipe';",
     "import { runPasses } from 'mirpipe/testing';",
     'declare const pipeline: Pipeline;',
   ];

@@ -68,6 +68,30 @@ test('a call follows the convention, and is refused where a register is live', a
   );
 });
 
+test('a call after one that can unwind gets a block of its own', async () => {
+  const file = mirFile(`
+    bb.0:
+      successors: %bb.1, %bb.2
+      EH_LABEL <mcsymbol a>
+      CALL64pcrel32 &thrower, csr_64, implicit $rsp, implicit $ssp, implicit-def $rax
+      %0:gr64 = COPY $rax
+      EH_LABEL <mcsymbol b>
+      JMP_1 %bb.1
+    bb.1:
+      RET 0
+    bb.2 (landing-pad):
+      liveins: $rax
+      RET 0
+  `);
+  const { value, blocks } = await withFunction(file, ({ entry, module }) => {
+    const hook = module.declareFunction('hook');
+    expect(() => Builder.before(entry.last.previous).call(hook)).toThrow('between the labels');
+    Builder.atEnd(entry).call(hook);
+    return `${entry.successors}`;
+  });
+  expect([value, blocks[3][1]]).toEqual(['%bb.2,%bb.3', expect.stringContaining('@hook')]);
+});
+
 test('live intervals follow values round a loop and into PHIs', async () => {
   const { value } = await withFunction(LOOP, (fn) => {
     const intervals = fn.get(liveIntervals);

@@ -9,11 +9,8 @@ const blockCounter = definePass({
   run(fn) {
     const name = fn.module.addString(fn.name);
     for (const block of fn.blocks) {
-      const record = `internal global { i64, i64, ptr } { i64 0, i64 ${block.number}, ptr ${name} }`;
-      const count = fn.module.addGlobal(
-        `${fn.name}.${block.number}.count`,
-        `${record}, section "counts", align 8`,
-      );
+      const value = `{ i64, i64, ptr } { i64 0, i64 ${block.number}, ptr ${name} }, section "counts", align 8`;
+      const count = fn.module.addGlobal(`${fn.name}.${block.number}.count`, `internal global ${value}`);
       // Unlike INC, these leave the flags as they are.
       Builder.atStart(block).insert(mir`
         %old = MOV64rm $rip, 1, $noreg, ${count}, $noreg

@@ -1,7 +1,7 @@
 // Questions about physical registers at one point, answered by looking only as far ahead as they need.
 
 import type { Block } from '../machine/block';
-import type { Instr } from '../machine/instr';
+import { type Instr, overlap } from '../machine/instr';
 import { physicalRegisters } from '../machine/physical-registers';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { LiveUnits } from './live-units';
@@ -12,8 +12,15 @@ export function isLiveAt(reg: PhysicalRegister, block: Block, position: Instr | 
   if (fn.get(physicalRegisters).isReserved(reg)) return true;
   const seen = new LiveUnits(fn);
   let { units } = reg;
+  // Looking up as well keeps it quick to insert code again and again down a long block.
+  let above = fn.tracksLiveness ? (position ? position.previous : block.last) : undefined;
   for (let instr = position; instr; instr = instr.next) {
-    if (instr.isDebug || !(instr.bundled.length > 0 || instr.reads(reg) || instr.writes(reg))) continue;
+    if (above && !above.isDebug && touches(above, reg)) {
+      if (endsValue(above, reg)) return false;
+      above = undefined;
+    }
+    above = above?.previous;
+    if (instr.isDebug || !touches(instr, reg)) continue;
     seen.clear().addReads(instr);
     if (units.some((unit) => seen.units.has(unit))) return true;
     if (fn.target.instrs.isPredicated(instr)) continue;
@@ -25,6 +32,20 @@ export function isLiveAt(reg: PhysicalRegister, block: Block, position: Instr | 
   if (!fn.tracksLiveness) return true;
   seen.clear().addLiveOuts(block).addPristines();
   return units.some((unit) => seen.units.has(unit));
+}
+
+function touches(instr: Instr, reg: PhysicalRegister): boolean {
+  return instr.bundled.length > 0 || instr.reads(reg) || instr.writes(reg);
+}
+
+/** Whether its flags say that no part of `reg` holds a value after it. */
+function endsValue(instr: Instr, reg: PhysicalRegister): boolean {
+  if (instr.bundled.length > 0 || instr.fn.target.instrs.isPredicated(instr)) return false;
+  const operands = instr.registerOperands.filter((operand) => overlap(operand.reg, reg));
+  return (
+    operands.every((operand) => operand.isUse || operand.isDead) &&
+    operands.some(({ reg: own, isKill, isDead }) => (isKill || isDead) && !own.isVirtual && own.contains(reg))
+  );
 }
 
 /**

@@ -101,9 +101,14 @@ export class Builder {
   /**
    * Calls a C function, before allocation. Each argument is an integer, a register that holds one or a pointer, or the
    * spelling of a global, for its address. Returns the register that gets the function's result, if it has one.
+   * After a call that can unwind, it splits the block first.
    */
   call(callee: string, ...parameters: Argument[]): VirtualRegister | undefined {
-    return insertCall(this.checked(), callee, parameters);
+    const { block, position } = this.checked();
+    // LLVM takes a block's last call to be the one that unwinds to its landing pad.
+    if (block.successors.some(({ isLandingPad }) => isLandingPad) && !isCallAhead(position))
+      Object.assign(this, { block: splitBlock(block, position) });
+    return insertCall(this, callee, parameters);
   }
 
   /** Whether any part of a physical register holds a value that is needed. A reserved register always does. */
@@ -144,6 +149,12 @@ export class Builder {
       throw new Error(`the builder stood before '${position}', which has left ${block}`);
     return this;
   }
+}
+
+function isCallAhead(position: Instr | undefined): boolean {
+  let instr = position;
+  while (instr && !instr.isCall) instr = instr.next;
+  return instr !== undefined;
 }
 
 function blockOf(instr: Instr): Block {

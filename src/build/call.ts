@@ -1,4 +1,4 @@
-import { LiveUnits } from '../analysis/live-units';
+import { isLiveAt } from '../analysis/live-registers';
 import { isInCallSequence } from '../edit/split-block';
 import { unquote } from '../ir/syntax';
 import type { MachineFunction } from '../machine/function';
@@ -58,7 +58,9 @@ export function insertCall(
   builder.insert(call);
   builder.insert(destroy);
   fn.frame.update({ hasCalls: true, adjustsStack: true });
-  return result && (builder.insert(mir`%result:${classes[0]} = COPY ${result}`).result as VirtualRegister);
+  return (
+    result && (builder.insert(mir`%result:${classes[0]} = COPY killed ${result}`).result as VirtualRegister)
+  );
 }
 
 function findGlobal(fn: MachineFunction, spelling: string): string | undefined {
@@ -73,29 +75,22 @@ function findCallObstacle({ block, position }: Builder): string | undefined {
   if (fn.ir?.has('naked')) return 'the function is naked';
   if (isInCallSequence(block, position))
     return "this is between another call's ADJCALLSTACKDOWN and ADJCALLSTACKUP";
-  const live = new LiveUnits(fn).addLiveOuts(block);
-  for (let instr = block.last; position && instr && instr !== position.previous; instr = instr.previous)
-    live.stepBackward(instr);
-  const physical = fn.get(physicalRegisters);
-  for (const unit of live.units) {
-    const holders = fn.target.tables.registersWithUnit(unit);
-    // Control registers, such as the one with the rounding mode, outlast calls.
-    const isLost = (reg: PhysicalRegister) =>
-      physical.isAllocatable(reg) || reg.name === fn.target.calls.flagsRegister;
-    const lost = holders.findLast((reg) => isLost(reg) && live.covers(reg));
-    if (lost && !isFromUnwinder(lost, block)) return `${lost} is live here`;
+  // A call leaves nothing in such a register, so what is live has been written since.
+  const written: Register[] = [];
+  let above = position ? position.previous : block.last;
+  for (; above; above = above.previous) {
+    for (const { reg, isDead } of above.defs) if (!reg.isVirtual && !isDead) written.push(reg);
+    if (above.isCall) break;
   }
-  return undefined;
-}
-
-/** A landing pad lists the registers that the unwinder sets, which hold nothing before that. */
-function isFromUnwinder(reg: PhysicalRegister, { successors, instrs }: Builder['block']): boolean {
-  const takers = successors.filter((successor) => successor.hasLiveIn(reg));
-  return (
-    takers.length > 0 &&
-    takers.every(({ isLandingPad }) => isLandingPad) &&
-    !instrs.some((instr) => instr.reads(reg))
+  if (!above) written.push(...block.liveIns.map(({ reg }) => reg));
+  const physical = fn.get(physicalRegisters);
+  // Control registers, such as the one with the rounding mode, outlast calls.
+  const isLost = (reg: PhysicalRegister) =>
+    physical.isAllocatable(reg) || reg.name === fn.target.calls.flagsRegister;
+  const live = [...new Set(written)].find(
+    (reg) => !reg.isVirtual && isLost(reg) && isLiveAt(reg, block, position),
   );
+  return live && `${live} is live here`;
 }
 
 /** The argument's register, or the part of it that a narrower value goes in. */

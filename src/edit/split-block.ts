@@ -29,6 +29,8 @@ export function splitBlock(block: Block, position: Instr | undefined): Block {
   const isLabel = (instr: Instr) => instr.opcode.name === 'EH_LABEL';
   if (block.isLandingPad && !instrs.some(isLabel) && moved.some(isLabel))
     throw refuse("before its landing pad's label");
+  if (block.successors.some(({ isLandingPad }) => isLandingPad) && moved.filter(isLabel).length % 2 === 1)
+    throw refuse('between the labels around a call');
   const lastCall = [...instrs, ...moved].findLast((instr) => instr.has(Trait.call));
   const staysAbove = (successor: Block) =>
     successor.isLandingPad

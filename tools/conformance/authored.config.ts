@@ -29,6 +29,24 @@ const traceCalls = definePass({
   },
 });
 
+const callEverywhere = definePass({
+  name: 'call-everywhere',
+  description: 'Calls a function at both ends of each block',
+  stages: { ssa: 'machine-sink' },
+  changes: 'behaviour',
+  statistics: { NumCalls: 'calls added' },
+  run(fn, context) {
+    const callee = fn.module.declareFunction('getpid', 'i32 ()');
+    for (const block of fn.blocks) {
+      for (const builder of [Builder.atStart(block), Builder.atEnd(block)]) {
+        if (builder.areFlagsLive) continue;
+        builder.call(callee);
+        context.count('NumCalls');
+      }
+    }
+  },
+});
+
 const addition = rule(
   '%sum(s32) = G_ADD %x, %y',
   mir`
@@ -73,7 +91,7 @@ const shareRegisters = definePass({
 const authored = definePlugin({
   name: 'authored',
   apply(pipeline) {
-    for (const pass of [traceCalls, subtract, shareRegisters]) pipeline.addPass(pass);
+    for (const pass of [traceCalls, callEverywhere, subtract, shareRegisters]) pipeline.addPass(pass);
   },
 });
 

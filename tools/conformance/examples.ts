@@ -179,6 +179,13 @@ const CHECKS: Record<string, (folder: string) => void> = {
     platformNamed('aarch64'),
     '-fglobal-isel',
   ),
+  'calls among exceptions'(folder) {
+    const build = new Build(folder);
+    const source = program('hazards/exceptions.cpp');
+    const expected = build.expected(source, '-lstdc++');
+    assert.ok(build.compile(['--config', AUTHORED, '--passes', 'call-everywhere'], source).NumCalls > 0);
+    assert.equal(build.link('-lstdc++').start().stdout, expected);
+  },
   'live intervals': keepsOutput(
     ['--config', AUTHORED, '--passes', 'share-registers'],
     program('control-flow.c'),
