@@ -1,5 +1,5 @@
 import { Builder, liveIntervals, mir } from 'mirpipe';
-import { project } from '../support/cli';
+import { project, ROOT } from '../support/cli';
 import { mirFile, withFunction } from '../support/mir';
 import { sinkable } from '../support/sinkable';
 import { eventually, startWatch } from '../support/watch';
@@ -105,6 +105,21 @@ test('live intervals follow values round a loop and into PHIs', async () => {
     [7, 9],
     [9, 14],
   ]);
+});
+
+test('a mandatory pass that always runs refuses a function at another stage', () => {
+  const { mirpipe } = project({
+    'a.mir': mirFile('bb.0:\n  RET 0', { header: 'isSSA: false\nnoVRegs: true' }),
+  });
+  const { stderr } = mirpipe([
+    'run',
+    'a.mir',
+    '--plugin',
+    `${ROOT}/examples/block-counter/block-counter.ts`,
+    '-o',
+    '-',
+  ]);
+  expect(stderr).toContain("pass 'block-counter' cannot run on 'f': it is not in SSA form");
 });
 
 describe('module edits', () => {

@@ -239,7 +239,11 @@ export class Draft {
           : `a class, as in '${written}:CLASS'`;
       throw new Error(`${written} needs ${example}`);
     }
-    return fn.createRegister({ type: generic, bank: written.bank ?? (model ?? others[0]?.reg)?.bank });
+    const given = [...operands, ...this.captured.values(), ...this.holes.flat()];
+    const banks = given.flatMap(
+      (other) => (other.kind === 'register' && other.reg.isVirtual && other.reg.bank) || [],
+    );
+    return fn.createRegister({ type: generic, bank: written.bank ?? model?.bank ?? banks[0] });
   }
 
   /** It is none that any line names or writes, and suits each operand that it will be. */

@@ -13,8 +13,9 @@ import { type RemarkPlace, type Skip, Subject } from './subject';
 export class MachineSubject extends Subject<MachineFunction> {
   private listed: ReadonlyMap<Instr, InstrListing> | undefined = undefined;
 
-  override isDue({ isWantedOn, stage }: Step): boolean {
+  override isDue({ isWantedOn, stage, isAlwaysDue }: Step): boolean {
     const { fn } = this;
+    if (isAlwaysDue) return true;
     return isWantedOn?.(fn.target) !== false && (stage === undefined || stage === fn.get(possibleStages)[0]);
   }
 

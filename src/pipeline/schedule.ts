@@ -16,6 +16,8 @@ export interface Step {
   readonly isWantedOn?: (target: Target) => boolean;
   /** How many earlier steps have the same pass and stage. */
   readonly repeats?: number;
+  /** Whether its plugin wants it on every function, so that one at another stage is reported as skipped. */
+  readonly isAlwaysDue?: boolean;
   /** Whether a tuning has added it, to run on the functions that it chooses. */
   readonly isOptional?: boolean;
 }
@@ -101,9 +103,9 @@ function withFirstAt(stage: Stage, pass: Pass, steps: readonly Step[]): Step[] {
     step.stage === 'ir' ||
     Object.keys(step.pass.stages).length === 0 ||
     (step.stage !== undefined &&
-      STAGES.indexOf(step.stage) < STAGES.indexOf(stage) + Number(!step.isWantedOn));
+      STAGES.indexOf(step.stage) < STAGES.indexOf(stage) + (step.isAlwaysDue ? 1 : 0));
   const at = steps.findIndex((step) => !isEarlier(step));
-  return steps.toSpliced(at < 0 ? steps.length : at, 0, { pass, stage, isNamed: false });
+  return steps.toSpliced(at < 0 ? steps.length : at, 0, { pass, stage, isNamed: false, isAlwaysDue: true });
 }
 
 /** Ends the schedule with each pass that others must be followed by, unless it follows all of them already. */
