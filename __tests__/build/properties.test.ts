@@ -143,7 +143,7 @@ function findCorruption(fn) {
     : 'use lists';
 }
 
-const SEEDS = Number(process.env.MIRPIPE_SEEDS ?? 300);
+const SEEDS = Number(process.env.MIRPIPE_SEEDS ?? 700);
 
 test('each call is done or refused in plain words, and the result is valid or the verifier says why not', async () => {
   const { value: stranger } = await withFunction(

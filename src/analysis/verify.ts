@@ -2,9 +2,12 @@ import type { Block } from '../machine/block';
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
+import { printOperand } from '../machine/print/operand';
 import type { VirtualRegister } from '../machine/register';
 import { possibleStages } from '../machine/stage';
 import { Trait } from '../machine/target/opcode';
+import { TextOrigin } from '../mir/origin';
+import { missingImplicitOperands } from '../mir/read/repairs';
 import { findOperandShortage } from '../mir/validate/operand-count';
 import { dominators } from './dominators';
 import { undefinedReads } from './undefined-reads';
@@ -59,6 +62,9 @@ function checkOperands(instr: Instr, report: Report): void {
     report(instr, shortage);
     return;
   }
+  for (const operand of operands)
+    if (operand.kind === 'block' && operand.value.isErased) report(instr, `${operand.value} has been erased`);
+  if (!instr.isAsRead) checkEditedOperands(instr, report);
   if (instr.isCopy && operands[1].kind !== 'register') report(instr, 'COPY needs a register to copy');
   opcode.operands.forEach(({ regClass, isOptionalDef }, index) => {
     const operand = operands[index];
@@ -77,6 +83,21 @@ function checkOperands(instr: Instr, report: Report): void {
       report(instr, `${reg}, of class ${reg.regClass}, has no ${subReg.name}`);
     }
   }
+}
+
+/** What no reader lets through, so that only an edit can cause it. */
+function checkEditedOperands(instr: Instr, report: Report): void {
+  const { opcode, operands } = instr;
+  const [missing] = missingImplicitOperands(opcode, operands);
+  // LLVM's own passes drop some, which the reader of text puts back.
+  if (missing && instr.fn.origin instanceof TextOrigin)
+    report(instr, `${opcode.name} lacks its operand '${printOperand(missing)}'`);
+  if (
+    operands.some(
+      (operand, at) => at < opcode.operands.length && operand.kind === 'register' && operand.isImplicit,
+    )
+  )
+    report(instr, `the first ${opcode.operands.length} operands must be explicit`);
 }
 
 const FALLS_ASTRAY = 'it falls through to a block that is not its successor';

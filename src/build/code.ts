@@ -1,9 +1,10 @@
 // Turns a template and its values into lines, reading each text once.
 
+import { NAME } from '../ir/syntax';
 import { Block } from '../machine/block';
 import type { Code } from '../machine/code';
 import { MemoryOperand } from '../machine/memory-operand';
-import { blockOperand, immediate, type Operand, useOf } from '../machine/operand';
+import { blockOperand, immediate, type Operand, useOf, valueOperand } from '../machine/operand';
 import { printMemoryOperand, printOperand } from '../machine/print/operand';
 import { VirtualRegister } from '../machine/register';
 import { PhysicalRegister } from '../machine/target/registers';
@@ -16,6 +17,8 @@ interface Site {
   readonly place: Error;
   /** For each hole, whether it is only a part of an operand, so that its value must go in as text. */
   readonly isInText: readonly boolean[];
+  /** And whether it is a whole operand, so that a global there needs no reading. */
+  readonly standsAlone: readonly boolean[];
   /** By the text that its values add. */
   readonly readings: WeakMap<Target['tables'], Map<string, readonly Line[]>>;
 }
@@ -23,6 +26,7 @@ interface Site {
 const sites = new WeakMap<readonly string[], Site>();
 /** A template that names another global each time must not fill the memory. */
 const MOST_READINGS = 64;
+const GLOBAL = new RegExp(`^@${NAME}$`);
 const WITHIN_OPERAND = /::|CFI_INSTRUCTION|\([^)]*$|[-+]\s*$|\bi\d+\s+$|[.:\w]$/;
 
 /** Call it first from where the template is written. */
@@ -36,7 +40,11 @@ export function siteOf(pieces: readonly string[]): Site {
         .split('\n')
         .at(-1) as string;
     const isInText = pieces.map((_, hole) => WITHIN_OPERAND.test(before(hole)));
-    site = { place: new Error(), isInText, readings: new WeakMap() };
+    const standsAlone = pieces.map(
+      (piece, hole) =>
+        !isInText[hole] && /(?:,|[A-Z]\w*) +$/.test(piece) && /^ *(?:[,\n]|::|$)/.test(pieces[hole + 1]),
+    );
+    site = { place: new Error(), isInText, standsAlone, readings: new WeakMap() };
     sites.set(pieces, site);
   }
   return site;
@@ -48,10 +56,15 @@ export function readCode(
 ): { lines: readonly Line[]; holes: Operand[][]; place: Error } {
   if (!Array.isArray(code?.pieces)) throw new Error(`expected mir\`...\`, but got '${code}'`);
   const { pieces, values } = code;
-  const { place, isInText, readings } = siteOf(pieces);
+  const { place, isInText, standsAlone, readings } = siteOf(pieces);
   const holes: Operand[][] = [];
   const texts = values.map((value, index) => {
-    const operands = isInText[index] ? undefined : toOperands(value);
+    const isGlobal = standsAlone[index] && typeof value === 'string' && GLOBAL.test(value);
+    const operands = isGlobal
+      ? [valueOperand('global', value)]
+      : isInText[index]
+        ? undefined
+        : toOperands(value);
     if (operands) holes[index] = operands;
     const text = operands ? '' : toText(value);
     if (text !== undefined) return text;

@@ -196,6 +196,8 @@ export class MachineFunction<From extends Origin = Origin> {
       this.part('registerBound'),
     );
     const reg = this.declareRegister(this.nextRegisterNumber++);
+    // Its definition may be one on which the class is not printed unasked.
+    reg.hasLostDeclaration = true;
     if (given instanceof RegisterClass) reg.regClass = given;
     else [reg.type, reg.bank] = [given.type, given.bank ?? '_'];
     return reg;
