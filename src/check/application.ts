@@ -1,6 +1,6 @@
 // An instruction as an unknown function, named by everything in it but its choice of registers.
 
-import { clausesOf } from '../analysis/landing-pads';
+import { caughtBy } from './pads';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
 import type { Register } from '../machine/register';
@@ -72,7 +72,7 @@ function addOperands(application: Application, instr: Instr, registers: Register
 function purposeOfPad(label: Instr): string | undefined {
   if (label.opcode.name !== 'EH_LABEL' || !label.block.isLandingPad) return undefined;
   const isFirst = label.block.instrs.find(({ opcode }) => opcode === label.opcode) === label;
-  return isFirst ? clausesOf(label.block) : undefined;
+  return isFirst ? caughtBy(label.block) : undefined;
 }
 
 function argumentFor(operand: RegisterOperand, index: number, registers: Registers): Term {

@@ -214,8 +214,6 @@ export class Doubts {
   }
 
   private aboutRewrite(before: readonly Instr[], after: readonly Instr[]): string | undefined {
-    // Where no target says what instructions compute, no counterexample can take over from here.
-    if (before.some(({ fn }) => !('semantics' in fn.target.meaning))) return undefined;
     const lost = before.find((instr) => this.lost.has(instr));
     const gained = after.find((instr) => this.gained.has(instr));
     const edited = after.filter((instr) => this.edited.has(instr));

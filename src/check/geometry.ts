@@ -13,7 +13,10 @@ export class Geometry {
   private readonly widths = new Map<RegisterClass, number>();
   private readonly shapes = new Map<string, PhysicalRegister | undefined>();
 
-  private constructor(private readonly target: Target) {
+  readonly buildsRegistersInParts: boolean;
+
+private constructor(private readonly target: Target) {
+this.buildsRegistersInParts = target.checking.buildsRegistersInParts ?? target.meaning.buildsRegistersInParts;
     for (const names of target.meaning.twinParts) {
       const [first, second] = names.map((name) => target.tables.findSubRegister(name));
       if (first && second) declareTwins(first, second);
@@ -25,12 +28,12 @@ export class Geometry {
   }
 
   slotsOf(reg: PhysicalRegister): readonly number[] {
-    const { tables, meaning } = this.target;
+    const { tables, meaning, checking } = this.target;
     return (
       this.slots.get(reg) ??
       getOrCreate(this.slots, reg, () => {
         const slotOf = (unit: number) =>
-          tables.registersWithUnit(unit).find(meaning.isWrittenWhole)?.units[0];
+          tables.registersWithUnit(unit).find(checking.isWrittenWhole ?? meaning.isWrittenWhole)?.units[0];
         return [...new Set(reg.units.map((unit) => slotOf(unit) ?? unit))];
       })
     );

@@ -36,10 +36,10 @@ export function runsOtherCode(instr: Instr): boolean {
 
 export function isFixed(instr: Instr): boolean {
   if (instr.has(FIXED) || isOrdered(instr)) return true;
-  const { tables, meaning, checking } = instr.fn.target;
+  const { tables, checking } = instr.fn.target;
   if (checking.isBranchTarget(instr)) return true;
   // The ends of a call sequence are orders to frame lowering, whatever becomes of their results.
-  return tables.mode.callFrameOpcodes.includes(instr.opcode.name) || meaning.hasHiddenState(instr);
+  return tables.mode.callFrameOpcodes.includes(instr.opcode.name) || checking.hasHiddenState(instr);
 }
 
 /** Whether it does more than compute its results, so that it must run in both functions. */

@@ -14,7 +14,9 @@ export class Survey {
   readonly named = new Set<PhysicalRegister>();
   /** Those that the allocator has given a value. */
   readonly allocated = new Set<PhysicalRegister>();
-  readonly directives: Instr[] = [];
+  /** Those that a `COPY` sets, as it does a global register variable. */
+readonly assigned = new Set<PhysicalRegister>();
+readonly directives: Instr[] = [];
   readonly lifetimeMarkers: Instr[] = [];
   readonly branchTargets: Instr[] = [];
   readonly earlyClobbers: Instr[] = [];
@@ -51,7 +53,8 @@ export class Survey {
       if (operand.kind !== 'register' || operand.reg.isVirtual) continue;
       this.named.add(operand.reg);
       if (!operand.isDef) continue;
-      if (operand.isRenamable) this.allocated.add(operand.reg);
+      if (instr.isCopy && instr.flags.length === 0) this.assigned.add(operand.reg);
+if (operand.isRenamable) this.allocated.add(operand.reg);
       if (operand.isEarlyClobber || opcode.operands[at]?.isEarlyClobber) this.earlyClobbers.push(instr);
       if (!written.get(operand.reg)) written.set(operand.reg, !operand.isDead || !operand.isImplicit);
     }

@@ -144,7 +144,11 @@ export const checking: Partial<CheckingRules> = {
     /^(LD|ST)R[BHWSXDQ]ui$/.test(instr.opcode.name) && instr.immediateAt(2) === 0
       ? instr.registerAt(0)
       : undefined,
-  // `BTI` is hints 32 to 38, and signing the return address counts as one.
+  hasHiddenState: () => false,
+// Writing a word clears the top half, and writing a scalar clears the rest of the vector.
+isWrittenWhole: ({ name }) => ['fp', 'lr', 'sp'].includes(name) || /^[xz][0-9]+$/.test(name),
+buildsRegistersInParts: true,
+// `BTI` is hints 32 to 38, and signing the return address counts as one.
   isBranchTarget: (instr) =>
     instr.opcode.name === 'HINT'
       ? [32, 34, 36, 38].includes(instr.immediateAt(0) ?? 0)

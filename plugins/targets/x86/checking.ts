@@ -30,6 +30,7 @@ const TAIL_JUMPS: Record<string, string | undefined> = {
   TCRETURNri64: 'TAILJMPr64',
 };
 
+const isStatusWord = ({ name }: { name: string }) => name === 'fpsw';
 const isAbsent = (operand: Operand) =>
   operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
 
@@ -106,7 +107,11 @@ export const checking: Partial<CheckingRules> = {
     const isAtStart = instr.immediateAt(at + 3) === 0 && isAbsent(index) && isAbsent(segment);
     return isAtStart ? instr.registerAt(form === 'rm' ? 0 : ADDRESS_LENGTH) : undefined;
   },
-  isBranchTarget: ({ opcode: { name } }) => name === 'ENDBR64' || name === 'ENDBR32',
+  // All x87 instructions set the status word. Only the pseudo-instructions name the registers that they use.
+hasHiddenState: ({ opcode }) => opcode.implicitDefs.length > 0 && opcode.implicitDefs.some(isStatusWord) && !/_Fp/.test(opcode.name),
+isWrittenWhole: () => false,
+buildsRegistersInParts: false,
+isBranchTarget: ({ opcode: { name } }) => name === 'ENDBR64' || name === 'ENDBR32',
   frameClobbers,
   entryFrameOffset: ({ target }) => (target.tables.mode.name === 'x86-64' ? 8 : 4),
 };

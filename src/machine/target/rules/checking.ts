@@ -2,6 +2,8 @@ import type { MachineFunction } from '../../function';
 import type { Instr } from '../../instr';
 import type { Operand, RegisterOperand } from '../../operand';
 
+import type { PhysicalRegister } from '../registers';
+
 /** An opcode and its explicit operands. */
 export type Step = readonly [opcode: string, ...operands: Operand[]];
 
@@ -26,7 +28,11 @@ export interface CheckingRules {
   movedRegister(instr: Instr): RegisterOperand | undefined;
   /** The register that it loads or stores whole, if it does nothing else, and its address is the start of a stack object. */
   spilledRegister(instr: Instr): RegisterOperand | undefined;
-  /** Whether an indirect branch must arrive at this very instruction. */
+  /** The next three repeat `meaning` rules that passes rely on. A target that gives none has those answer. */
+  hasHiddenState(instr: Instr): boolean;
+  readonly isWrittenWhole: ((reg: PhysicalRegister) => boolean) | undefined;
+  readonly buildsRegistersInParts: boolean | undefined;
+/** Whether an indirect branch must arrive at this very instruction. */
   isBranchTarget(instr: Instr): boolean;
   frameClobbers(fn: MachineFunction): FrameClobbers;
   /** How far above the stack pointer the unwind tables put the frame address on entry. */
@@ -40,7 +46,10 @@ export const plainCheckingRules: CheckingRules = {
     return move?.destination === instr.operands[0] ? move?.source : undefined;
   },
   spilledRegister: () => undefined,
-  isBranchTarget: () => false,
+  hasHiddenState: (instr) => instr.fn.target.meaning.hasHiddenState(instr),
+isWrittenWhole: undefined,
+buildsRegistersInParts: undefined,
+isBranchTarget: () => false,
   frameClobbers: ({ ir }) => (ir?.has('probe-stack') ? { whyFixed: 'it probes the stack' } : {}),
   entryFrameOffset: () => 0,
 };
