@@ -1,11 +1,11 @@
 // An instruction as an unknown function, named by everything in it but its choice of registers.
 
-import { caughtBy } from './pads';
 import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
 import type { Register } from '../machine/register';
 import type { Condition } from '../machine/target/rules/branches';
 import { evaluate } from './formulas';
+import { caughtBy } from './pads';
 import type { Registers } from './registers';
 import { isPinned, isUntied, JUMPS, membersOf, onlyKeepsAlive } from './roles';
 import { Kind, Term, UNDEFINED } from './term';

@@ -79,15 +79,24 @@ function isAllocated(fn: MachineFunction): boolean {
 }
 
 /** To the list that passes go by, this adds what the features reserve and what the function itself assigns. */
-function globalsOf(fn: MachineFunction, reserved: ReadonlySet<PhysicalRegister>, assigned: ReadonlySet<PhysicalRegister>): PhysicalRegister[] {
+function globalsOf(
+  fn: MachineFunction,
+  reserved: ReadonlySet<PhysicalRegister>,
+  assigned: ReadonlySet<PhysicalRegister>,
+): PhysicalRegister[] {
   const { registers, subtarget, tables } = fn.target;
   const stackPointer = tables.registerAt(tables.mode.stackPointer);
-  const isVariable = (reg: PhysicalRegister) => reserved.has(reg) && reg.isInAllocatableClass && !reg.isConstant && !reg.overlaps(stackPointer);
-  return [...new Set([
-    ...registers.globals(fn),
-    ...subtarget.reservedNames.flatMap((name) => tables.findRegister(name) ?? []),
-    ...(fn.ir?.calls('llvm.write_register.i64') || fn.ir?.calls('llvm.write_register.i32') ? [...assigned].filter(isVariable) : []),
-  ])];
+  const isVariable = (reg: PhysicalRegister) =>
+    reserved.has(reg) && reg.isInAllocatableClass && !reg.isConstant && !reg.overlaps(stackPointer);
+  return [
+    ...new Set([
+      ...registers.globals(fn),
+      ...subtarget.reservedNames.flatMap((name) => tables.findRegister(name) ?? []),
+      ...(fn.ir?.calls('llvm.write_register.i64') || fn.ir?.calls('llvm.write_register.i32')
+        ? [...assigned].filter(isVariable)
+        : []),
+    ]),
+  ];
 }
 
 /** A register that nothing writes is an unknown constant, as in a fragment written by hand. */
@@ -123,8 +132,10 @@ class Comparison {
     for (const [reg, isRead] of fresh.written) if (!written.get(reg)) written.set(reg, isRead);
     const hasPrologue = (old.hasPrologue || fresh.hasPrologue) && before.frame.isLaidOut !== false;
     const reserved = new Set(target.registers.reserved(before));
-const globals = globalsOf(before, reserved, old.assigned).filter((reg) => reg.aliases.some((alias) => old.named.has(alias) || fresh.named.has(alias)));
-// Any call may write them, and what it runs may read them.
+    const globals = globalsOf(before, reserved, old.assigned).filter((reg) =>
+      reg.aliases.some((alias) => old.named.has(alias) || fresh.named.has(alias)),
+    );
+    // Any call may write them, and what it runs may read them.
     for (const reg of globals) written.set(reg, true);
     const changing = [...written.keys()].filter((reg) => !reg.isConstant && !reg.isNone);
     const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));

@@ -15,8 +15,9 @@ export class Geometry {
 
   readonly buildsRegistersInParts: boolean;
 
-private constructor(private readonly target: Target) {
-this.buildsRegistersInParts = target.checking.buildsRegistersInParts ?? target.meaning.buildsRegistersInParts;
+  private constructor(private readonly target: Target) {
+    this.buildsRegistersInParts =
+      target.checking.buildsRegistersInParts ?? target.meaning.buildsRegistersInParts;
     for (const names of target.meaning.twinParts) {
       const [first, second] = names.map((name) => target.tables.findSubRegister(name));
       if (first && second) declareTwins(first, second);

@@ -29,6 +29,12 @@ const RULES: Rule[] = [
     find: ({ earlyClobbers }) => earlyClobbers.filter(overwritesInput),
   },
   {
+    reason: 'an unwind directive gives a row that is wrong for the code below it',
+    isCertain: true,
+    find: ({ directives, unwinding }) =>
+      directives.filter((instr) => instr.flags.length === 0 && !unwinding?.restating.has(instr)),
+  },
+  {
     reason: 'an unwind directive no longer follows the instruction that it describes',
     isCertain: false,
     find: ({ directives, unwinding }) =>
@@ -52,7 +58,8 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
     if (found.length === 0) continue;
     const known = new Set(find(before).map(outline));
     const added = found.find((instr) => !known.has(outline(instr)));
-    if (added) return fault(reason, added, isCertain);
+    if (added)
+      return fault(reason, added, isCertain && !(directiveOf(added) && after.unwinding?.isAmbiguous));
   }
 
   const labelled = new Map(before.labelled.map((instr) => [labelsOf(instr), outline(instr)]));

@@ -122,7 +122,8 @@ function firstRead(
   start: Instr | undefined,
   names: readonly string[] = [],
 ): RegisterOperand | undefined {
-  for (const reg of names.flatMap((name) => block.fn.target.tables.findRegister(name) ?? [])) {
+  const registers = names.flatMap((name) => block.fn.target.tables.findRegister(name) ?? []);
+  for (const [reg, unit] of registers.flatMap((each) => each.units.map((one) => [each, one] as const))) {
     const points: [Block, Instr | undefined][] = [[block, start]];
     const seen = new Set<Block>();
     for (let [{ successors }, instr] of points) {
@@ -130,14 +131,11 @@ function firstRead(
         if (instr.isDebug) continue;
         const operands = membersOf(instr).flatMap((member) => member.operands);
         const named = operands.filter((operand) => operand.kind === 'register');
-        const use = named.find(
-          (each) => each.isUse && !each.isUndef && !each.reg.isVirtual && each.reg.overlaps(reg),
-        );
+        const touching = named.filter((each) => !each.reg.isVirtual && each.reg.units.includes(unit));
+        const use = touching.find((each) => each.isUse && !each.isUndef);
         if (use) return use;
-        const covers = ({ isDef, reg: other }: RegisterOperand) =>
-          isDef && !other.isVirtual && reg.units.every((unit) => other.units.includes(unit));
         if (
-          named.some(covers) ||
+          touching.some(({ isDef }) => isDef) ||
           operands.some((each) => each.kind === 'register-mask' && each.value.clobbers(reg))
         )
           break;

@@ -15,8 +15,8 @@ export class Survey {
   /** Those that the allocator has given a value. */
   readonly allocated = new Set<PhysicalRegister>();
   /** Those that a `COPY` sets, as it does a global register variable. */
-readonly assigned = new Set<PhysicalRegister>();
-readonly directives: Instr[] = [];
+  readonly assigned = new Set<PhysicalRegister>();
+  readonly directives: Instr[] = [];
   readonly lifetimeMarkers: Instr[] = [];
   readonly branchTargets: Instr[] = [];
   readonly earlyClobbers: Instr[] = [];
@@ -54,7 +54,7 @@ readonly directives: Instr[] = [];
       this.named.add(operand.reg);
       if (!operand.isDef) continue;
       if (instr.isCopy && instr.flags.length === 0) this.assigned.add(operand.reg);
-if (operand.isRenamable) this.allocated.add(operand.reg);
+      if (operand.isRenamable) this.allocated.add(operand.reg);
       if (operand.isEarlyClobber || opcode.operands[at]?.isEarlyClobber) this.earlyClobbers.push(instr);
       if (!written.get(operand.reg)) written.set(operand.reg, !operand.isDead || !operand.isImplicit);
     }

@@ -12,6 +12,7 @@ import {
   type RegisterOperand,
   recomputeLivenessFlags,
   setExit,
+  valueOperand,
 } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
 import { transform } from './commands';
@@ -156,6 +157,47 @@ const FAULTS = {
       : [],
   'load past a store': lateLoads,
   'clobbered register': (instr: Instr): Plant[] => (isReal(instr) ? instr.uses.flatMap(clobbers) : []),
+  'crossed instructions'(instr: Instr): Plant[] {
+    const { previous, block } = instr;
+    if (
+      !previous ||
+      !isPure(previous) ||
+      !isReal(instr) ||
+      instr.isTerminator ||
+      isCallFrame(previous) ||
+      isCallFrame(instr)
+    )
+      return [];
+    // The earlier one then reads a newer value, so no register is left undefined.
+    const isOverwritten = ({ reg, isUndef }: RegisterOperand) =>
+      !reg.isVirtual &&
+      !reg.isConstant &&
+      !reg.isNone &&
+      !isUndef &&
+      instr.defs.some((def) => def.reg === reg);
+    const feeds = previous.defs.some(({ reg }) => instr.reads(reg) || instr.writes(reg));
+    return !instr.isCall && !feeds && previous.uses.some(isOverwritten)
+      ? [() => block.insert(instr, previous)]
+      : [];
+  },
+  'wrong stack object': (instr: Instr): Plant[] =>
+    instr.operands.flatMap((operand, index) => {
+      const own =
+        isReal(instr) && operand.kind === 'stack-object'
+          ? instr.fn.frame.object(operand.kind, operand.value)
+          : undefined;
+      const others = own
+        ? instr.fn.frame.objects.filter(
+            ({ id, isFixed, type, size }) =>
+              id !== own.id && !isFixed && type === own.type && size === own.size,
+          )
+        : [];
+      return others.map(
+        ({ id }) =>
+          () =>
+            instr.setOperand(index, valueOperand('stack-object', id)),
+      );
+    }),
   'wrong PHI input': (instr: Instr): Plant[] =>
     instr.isPhi
       ? instr.uses.flatMap((use) => {

@@ -145,10 +145,10 @@ export const checking: Partial<CheckingRules> = {
       ? instr.registerAt(0)
       : undefined,
   hasHiddenState: () => false,
-// Writing a word clears the top half, and writing a scalar clears the rest of the vector.
-isWrittenWhole: ({ name }) => ['fp', 'lr', 'sp'].includes(name) || /^[xz][0-9]+$/.test(name),
-buildsRegistersInParts: true,
-// `BTI` is hints 32 to 38, and signing the return address counts as one.
+  // Writing a word clears the top half, and writing a scalar clears the rest of the vector.
+  isWrittenWhole: ({ name }) => ['fp', 'lr', 'sp'].includes(name) || /^[xz][0-9]+$/.test(name),
+  buildsRegistersInParts: true,
+  // `BTI` is hints 32 to 38, and signing the return address counts as one.
   isBranchTarget: (instr) =>
     instr.opcode.name === 'HINT'
       ? [32, 34, 36, 38].includes(instr.immediateAt(0) ?? 0)

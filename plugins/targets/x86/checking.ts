@@ -42,9 +42,11 @@ function expand(instr: Instr): Step[] | undefined {
     return [[fn.target.tables.mode.name === 'x86-64' ? 'RET64' : 'RET32', ...rest]];
   const jump = TAIL_JUMPS[name];
   if (jump) return instr.immediateAt(1) === 0 ? [[jump, first, ...rest.slice(1)]] : undefined;
+  const floating = inFloatDomain(name);
+  if (floating !== name && fn.target.tables.findOpcode(floating)) return [[floating, first, ...rest]];
   // Once registers are allocated, nothing says that the rest of the vector is of no use.
   const scalar = /^(V?MOVS[SD])rm_alt$/.exec(name)?.[1];
-  if (scalar && fn.properties.hasNoVirtualRegisters) {
+  if (scalar && !instr.registerAt(0).reg.isVirtual && fn.properties.hasNoVirtualRegisters !== false) {
     const zero = fn.createRegister(fn.target.tables.regClass('vr128'));
     const value = fn.createRegister(fn.target.tables.regClass(scalar.endsWith('SS') ? 'fr32' : 'fr64'));
     return [
@@ -54,6 +56,13 @@ function expand(instr: Instr): Step[] | undefined {
     ];
   }
   return unfold(instr);
+}
+
+/** Moves and logic on whole vectors have three spellings, which differ only in speed. */
+function inFloatDomain(name: string): string {
+  const [, prefix, operation, form] =
+    /^(V?)(MOV[AU]PD|MOVDQ[AU]|(?:ANDN?|X?OR)PD|P(?:ANDN?|X?OR))(Y?(?:rr|rm|mr))$/.exec(name) ?? [];
+  return operation ? `${prefix}${operation.replace(/^P|PD$|DQ/, '')}PS${form}` : name;
 }
 
 /** A load, the operation on registers, and a store, as far as the instruction has each. */
@@ -108,10 +117,11 @@ export const checking: Partial<CheckingRules> = {
     return isAtStart ? instr.registerAt(form === 'rm' ? 0 : ADDRESS_LENGTH) : undefined;
   },
   // All x87 instructions set the status word. Only the pseudo-instructions name the registers that they use.
-hasHiddenState: ({ opcode }) => opcode.implicitDefs.length > 0 && opcode.implicitDefs.some(isStatusWord) && !/_Fp/.test(opcode.name),
-isWrittenWhole: () => false,
-buildsRegistersInParts: false,
-isBranchTarget: ({ opcode: { name } }) => name === 'ENDBR64' || name === 'ENDBR32',
+  hasHiddenState: ({ opcode }) =>
+    opcode.implicitDefs.length > 0 && opcode.implicitDefs.some(isStatusWord) && !/_Fp/.test(opcode.name),
+  isWrittenWhole: () => false,
+  buildsRegistersInParts: false,
+  isBranchTarget: ({ opcode: { name } }) => name === 'ENDBR64' || name === 'ENDBR32',
   frameClobbers,
   entryFrameOffset: ({ target }) => (target.tables.mode.name === 'x86-64' ? 8 : 4),
 };

@@ -32,7 +32,7 @@ export interface CheckingRules {
   hasHiddenState(instr: Instr): boolean;
   readonly isWrittenWhole: ((reg: PhysicalRegister) => boolean) | undefined;
   readonly buildsRegistersInParts: boolean | undefined;
-/** Whether an indirect branch must arrive at this very instruction. */
+  /** Whether an indirect branch must arrive at this very instruction. */
   isBranchTarget(instr: Instr): boolean;
   frameClobbers(fn: MachineFunction): FrameClobbers;
   /** How far above the stack pointer the unwind tables put the frame address on entry. */
@@ -47,9 +47,9 @@ export const plainCheckingRules: CheckingRules = {
   },
   spilledRegister: () => undefined,
   hasHiddenState: (instr) => instr.fn.target.meaning.hasHiddenState(instr),
-isWrittenWhole: undefined,
-buildsRegistersInParts: undefined,
-isBranchTarget: () => false,
+  isWrittenWhole: undefined,
+  buildsRegistersInParts: undefined,
+  isBranchTarget: () => false,
   frameClobbers: ({ ir }) => (ir?.has('probe-stack') ? { whyFixed: 'it probes the stack' } : {}),
   entryFrameOffset: () => 0,
 };
