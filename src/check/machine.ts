@@ -51,7 +51,7 @@ export class Machine {
     const { target, unwinding, heedsLifetimes } = this.setting;
     const { meaning } = target;
     const isAlone = instr.bundled.length === 0;
-    if (instr.has(Trait.position) && unwinding?.restating.has(instr)) return;
+    if (instr.has(Trait.position) && unwinding?.repairs.has(instr)) return;
     if (isLifetimeMarker(instr)) {
       if (heedsLifetimes) this.perform(instr, undefined, undefined);
       return;
@@ -106,9 +106,11 @@ export class Machine {
       sources?.push(...setting.globals);
     }
     // An unwinder may start anywhere, so what a row is given from must not change on one side of a branch only.
-    const place = fork?.condition ? instr.block : directiveOf(instr) !== undefined && instr;
-    const base = place && setting.unwinding?.registerAt(place);
-    if (base && setting.comparesRows) {
+    const unwinding = setting.comparesRows ? setting.unwinding : undefined;
+    const base = fork?.condition
+      ? unwinding?.base
+      : directiveOf(instr) !== undefined && unwinding?.subjectOf(instr);
+    if (base) {
       args.push(registers.read(base));
       sources?.push(`${base}, which the unwind table relies on,`);
     }

@@ -32,7 +32,7 @@ const RULES: Rule[] = [
     reason: 'an unwind directive gives a row that is wrong for the code below it',
     isCertain: true,
     find: ({ directives, unwinding }) =>
-      directives.filter((instr) => instr.flags.length === 0 && !unwinding?.restating.has(instr)),
+      directives.filter((instr) => instr.flags.length === 0 && !unwinding?.repairs.has(instr)),
   },
   {
     reason: 'an unwind directive no longer follows the instruction that it describes',
@@ -41,8 +41,8 @@ const RULES: Rule[] = [
       directives.filter(
         (instr) =>
           /^(def|adjust)_cfa/.test(directiveOf(instr) ?? '') &&
-          !unwinding?.restating.has(instr) &&
-          !codeBefore(instr)?.writes(unwinding?.registerAt(instr) ?? instr.fn.target.tables.registerAt(0)),
+          unwinding?.repairs.has(instr) === false &&
+          !codeBefore(instr)?.writes(unwinding.subjectOf(instr)),
       ),
   },
 ];
@@ -70,9 +70,9 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
 
   // Until llc has repaired the rows, blocks may go anywhere.
   const [old, fresh] = [before.unwinding, after.unwinding];
-  if (!old || !fresh || old.repairCount + fresh.repairCount === 0 || fresh.stale.length <= old.stale.length)
+  if (!old || !fresh || old.repairs.size + fresh.repairs.size === 0 || fresh.stale.length <= old.stale.length)
     return undefined;
-  const isCertain = old.stale.length === 0 && old.repairCount > 0;
+  const isCertain = old.stale.length === 0 && old.repairs.size > 0;
   return fault(
     'the block gets the unwind row of the one above it, which is wrong for it',
     fresh.stale[0],

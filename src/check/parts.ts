@@ -33,7 +33,7 @@ function indexed(kind: Kind, args: Term[], index: SubRegisterIndex, shape: Shape
 }
 
 export function widen(value: Term, index: SubRegisterIndex, shape: Shape): Term {
-  return indexed(Kind.widen, [value], index, shape);
+  return value === ZERO ? ZERO : indexed(Kind.widen, [value], index, shape);
 }
 
 export function insert(value: Term, into: Term, index: SubRegisterIndex, shape: Shape): Term {
@@ -130,6 +130,7 @@ function partOfJoin({ indices, args, shape }: Term, index: SubRegisterIndex): Te
 export function rebuild(term: Term, args: readonly Term[]): Term {
   if (args.every((arg, at) => arg === term.args[at])) return term;
   if (term.kind === Kind.offset) return offset(args[0], term.amount, term.instr);
+  if (term.kind === Kind.widen && args[0] === ZERO) return ZERO;
   if (term.kind === Kind.insert) return insert(args[0], args[1], term.index as SubRegisterIndex, term.shape);
   return term.kind === Kind.part
     ? part(args[0], term.index as SubRegisterIndex, term.shape)

@@ -6,6 +6,8 @@ import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import type { PhysicalRegister } from '../machine/target/registers';
 
+import { getOrCreate, NONE } from '../support/collections';
+
 /** `base` and `offset` give the frame address. A saved register's key is its first unit. */
 type Row = Readonly<Record<string, PhysicalRegister | string | number | undefined>>;
 
@@ -17,58 +19,76 @@ export function directiveOf({ operands: [first] }: Instr): string | undefined {
 }
 
 export class Unwinding {
-  /** The directives that say only what already holds on every way to them. */
-  readonly restating = new Set<Instr>();
-  /** How many of those are no part of a prologue or an epilogue. */
-  readonly repairCount: number;
-  /** The blocks whose row in the layout is not the one that control flow gives. */
-  readonly stale: Block[] = [];
-  isAmbiguous = false;
+  /** The directives that open a block and say only what already holds on every way to it. */
+  readonly repairs = new Set<Instr>();
+  /** The register that the function gives its frame address from. */
+  readonly base: PhysicalRegister;
   private readonly stackPointer: PhysicalRegister;
-  private readonly directives = new Map<Block, Instr[]>();
+  private readonly byBlock = new Map<Block, Instr[]>();
   private readonly remembered = new Map<Instr, Row>();
-  /** The register that the frame address is given from, after a directive or at a block's end. */
-  private readonly bases = new Map<Instr | Block, Row[string]>();
+  private knownStale: Block[] | undefined = undefined;
+  private hasConflict = false;
 
   constructor(
     private readonly fn: MachineFunction,
-    directives: readonly Instr[],
+    private readonly directives: readonly Instr[],
   ) {
-    const { tables, checking } = fn.target;
+    const { tables } = fn.target;
     this.stackPointer = tables.registerAt(tables.mode.stackPointer);
-    for (const instr of directives) this.directives.set(instr.block, [...this.within(instr.block), instr]);
-    const initial = { base: this.stackPointer, offset: checking.entryFrameOffset(fn) };
-    const laidOut = this.followLayout(initial);
-    for (const [block, entered] of this.followControl(initial)) {
-      let [row, actual] = [entered, laidOut.get(block) as Row];
-      for (const instr of this.within(block)) {
-        const next = this.apply(row, instr);
-        if (this.restates(instr, row, next)) this.restating.add(instr);
-        // Repairs stand at the block's start, before any code.
-        if (isLeading(instr)) actual = this.apply(actual, instr);
-        row = next;
-        this.bases.set(instr, row.base);
-      }
-      this.bases.set(block, row.base);
-      const expected = this.within(block)
-        .filter(isLeading)
-        .reduce((each, instr) => this.apply(each, instr), entered);
-      if (disagreements(expected, actual).some((key) => expected[key] !== UNKNOWN)) this.stale.push(block);
+    this.base = this.stackPointer;
+    for (const instr of directives) {
+      const text = directiveOf(instr) ?? '';
+      const named = text.startsWith('def_cfa') ? this.registerIn(text) : undefined;
+      if (named && this.base === this.stackPointer) this.base = named;
+      if (text.startsWith('remember_state')) this.repairs.add(instr);
     }
-    this.repairCount = [...this.restating].filter(
-      (instr) => instr.flags.length === 0 && isLeading(instr),
-    ).length;
+    // Rows are worked out only if they matter, which is seldom.
+    if (directives.some(mayRepair)) this.knownStale = this.followRows();
   }
 
-  /** The register that an unwinder relies on once the directive has run, or at the end of the block. */
-  registerAt(place: Instr | Block): PhysicalRegister {
-    const restored = 'opcode' in place && /^(?:restore|same_value) (\S+)/.exec(directiveOf(place) ?? '')?.[1];
-    const reg = restored ? this.registerNamed(restored) : this.bases.get(place);
-    return typeof reg === 'object' ? reg : this.stackPointer;
+  /** The blocks whose row in the layout is not the one that control flow gives. */
+  get stale(): readonly Block[] {
+    this.knownStale ??= this.followRows();
+    return this.knownStale;
+  }
+
+  /** Whether paths with different rows meet. */
+  get isAmbiguous(): boolean {
+    this.knownStale ??= this.followRows();
+    return this.hasConflict;
+  }
+
+  /** The register whose value the directive describes. */
+  subjectOf(directive: Instr): PhysicalRegister {
+    const text = directiveOf(directive) ?? '';
+    return (/^(def_cfa|restore|same_value)/.test(text) && this.registerIn(text)) || this.stackPointer;
+  }
+
+  private registerIn(directive: string): PhysicalRegister | undefined {
+    const name = /\$\w+/.exec(directive)?.[0];
+    return name === undefined ? undefined : this.registerNamed(name);
+  }
+
+  /** Finds the repairs, and returns the stale blocks. */
+  private followRows(): Block[] {
+    for (const instr of this.directives) getOrCreate(this.byBlock, instr.block, () => []).push(instr);
+    const initial = { base: this.stackPointer, offset: this.fn.target.checking.entryFrameOffset(this.fn) };
+    const laidOut = this.followLayout(initial);
+    const stale = [];
+    for (const [block, entered] of this.followControl(initial)) {
+      let [row, actual] = [entered, laidOut.get(block) as Row];
+      for (const instr of this.within(block).filter(isLeading)) {
+        const next = this.apply(row, instr);
+        if (mayRepair(instr) && this.restates(instr, row, next)) this.repairs.add(instr);
+        [row, actual] = [next, this.apply(actual, instr)];
+      }
+      if (disagreements(row, actual).some((key) => row[key] !== UNKNOWN)) stale.push(block);
+    }
+    return stale;
   }
 
   private within(block: Block): readonly Instr[] {
-    return this.directives.get(block) ?? [];
+    return this.byBlock.get(block) ?? NONE;
   }
 
   private followLayout(initial: Row): Map<Block, Row> {
@@ -97,7 +117,7 @@ export class Unwinding {
         const known = rows.get(successor);
         const lost = known ? disagreements(known, row).filter((key) => known[key] !== UNKNOWN) : [];
         if (known && lost.length === 0) continue;
-        this.isAmbiguous ||= known !== undefined;
+        this.hasConflict ||= known !== undefined;
         rows.set(
           successor,
           known ? { ...known, ...Object.fromEntries(lost.map((key) => [key, UNKNOWN])) } : row,
@@ -110,7 +130,7 @@ export class Unwinding {
 
   private restates(instr: Instr, row: Row, next: Row): boolean {
     const text = directiveOf(instr) ?? '';
-    if (text.startsWith('remember_state')) return true;
+
     if (text.startsWith('escape') || row.offset === UNKNOWN) return false;
     // An expression may have changed any entry.
     return disagreements(row, next).length === 0 && (!row.expression || text.startsWith('restore_state'));
@@ -152,6 +172,10 @@ export class Unwinding {
     const reg = this.fn.target.tables.findRegister(name.slice(1));
     return reg?.overlaps(this.stackPointer) ? this.stackPointer : reg;
   }
+}
+
+function mayRepair(instr: Instr): boolean {
+  return instr.flags.length === 0 && isLeading(instr);
 }
 
 function isLeading(instr: Instr): boolean {
