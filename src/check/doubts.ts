@@ -173,15 +173,19 @@ export class Doubts {
       return [...new Set([...[...terms].flatMap(({ instr }) => instr ?? []), effects[side].instr])];
     };
     const [before, after] = [near('before'), near('after')];
-    if (
-      chain.some((each) => each.before.kind === Kind.widen) &&
-      !this.surveys.before.widenings.every(isFounded)
-    )
+    if (chain.some((each) => each.before.kind === Kind.widen) && this.isClaimLost(goal))
       return 'a SUBREG_TO_REG claims zeros that no instruction is seen to make';
     if (chain.some(isRegrouped)) return 'sums or products are grouped in another way';
     return (
       this.aboutFrame([...before, ...after]) ?? this.aboutRewrite(before, after) ?? this.aboutRemoval(chain)
     );
+  }
+
+  /** The coalescer may turn a `SUBREG_TO_REG` into a copy to a part, and count on the move that it becomes. */
+  private isClaimLost({ after }: Goal): boolean {
+    const [old, fresh] = [this.surveys.before.widenings, this.surveys.after.widenings];
+    const isPartial = after.kind === Kind.insert || after.kind === Kind.undefined;
+    return !old.every(isFounded) || (isPartial && fresh.length < old.length);
   }
 
   /** If-conversion and its opposite leave no way to pair the branches. */
@@ -246,6 +250,30 @@ export class Doubts {
     )?.before;
     return removed && `'${removed.instr}' has gone, and is not shown to be needless`;
   }
+}
+
+/** Attributes for which one of LLVM's passes adds code that is meant to do something new. */
+const INSTRUMENTATION =
+  /^(speculative_load_hardening|patchable-function|fentry-call|function-instrument|xray-|branch-target-enforcement|sign-return-address|ptrauth-|fn_ret_thunk_extern|hw-shadow-stack)/;
+const MODULE_INSTRUMENTATION = ['cf-protection-branch', 'kcfi'];
+
+/** Why a real difference may be just what was asked for. */
+export function aboutInstrumentation({ before, after }: Pair<MachineFunction>): string | undefined {
+  const { ir, target } = before;
+  const request =
+    [...(ir?.attributes.keys() ?? [])].find((name) => INSTRUMENTATION.test(name)) ??
+    MODULE_INSTRUMENTATION.find((name) => ir?.module.flag(name) !== undefined) ??
+    target.subtarget.features.find((name) => /harden|retpoline|lvi-|seses/.test(name));
+  if (!request) return undefined;
+  const [old, fresh] = [before, after].map((fn) => fn.blocks.flatMap((block) => block.instrs));
+  const known = new Set(old.map(spell).map(({ withConstants }) => withConstants));
+  const opcodes = new Set(old.map(({ opcode }) => opcode));
+  const isNew = (instr: Instr) =>
+    !instr.isBranch &&
+    !MOVES.test(instr.opcode.name) &&
+    (instr.hasSideEffects ? !known.has(spell(instr).withConstants) : !opcodes.has(instr.opcode));
+  const added = fresh.length > old.length ? fresh.find(isNew) : undefined;
+  return added && `'${added}' is new, in a function that asks for ${request}`;
 }
 
 function aboutShape({ before, after }: Goal): string | undefined {

@@ -12,7 +12,7 @@ import { Trait } from '../machine/target/opcode';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
 import { compareByArithmetic } from './arithmetic';
-import { Doubts } from './doubts';
+import { aboutInstrumentation, Doubts } from './doubts';
 import { explainMisfit, explainRefutation } from './explain';
 import { Geometry } from './geometry';
 import { checkMarkers } from './markers';
@@ -33,6 +33,8 @@ import { Budget, type Pair, Unchecked, type Verdict } from './verdict';
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
   try {
     const verdict = compare({ before, after });
+    const instrumentation = verdict.verdict === 'differs' && aboutInstrumentation({ before, after });
+    if (instrumentation) throw new Unchecked(instrumentation);
     const isAcrossAllocation = isAllocated(before) !== isAllocated(after) && !isGeneric(before);
     if (verdict.verdict === 'differs' && isAcrossAllocation && after.properties.hasNoVirtualRegisters)
       throw new Unchecked('registers are allocated in only one of the two');

@@ -177,8 +177,10 @@ export class Memory {
         Math.min(origin.size ?? Infinity, otherOrigin.size ?? Infinity) >= finite(one.span, other.span) &&
         !isSeparate(pointers, origin, otherOrigin) &&
         !isSeparate(pointers, otherOrigin, origin);
-      const others = pointers.originsOf(other.pointer);
-      return !pointers.originsOf(one.pointer).some((origin) => others.some((each) => mayShare(origin, each)));
+      const [ones, others] = [one, other].map(({ pointer }) =>
+        pointers.originsOf(pointer).flatMap((origin) => this.pastAlias(origin)),
+      );
+      return !ones.some((origin) => others.some((each) => mayShare(origin, each)));
     }
 
     // `one` starts `gap` bytes after `other`, plus any multiple of each of the steps.
@@ -199,6 +201,15 @@ export class Memory {
     }
     const nearest = gap - Math.floor(gap / period) * period;
     return period === 0 || (nearest >= other.size && nearest + one.size <= period);
+  }
+
+  /** An alias that the linker cannot replace is the global that it names. */
+  private pastAlias(origin: Origin): readonly Origin[] {
+    const definition = origin.value.startsWith('@')
+      ? this.fn.ir?.module.global(unquote(origin.value.slice(1)))
+      : '';
+    const [, linkage, named] = /^(.*?)\balias .*, ptr (@[\w.$]+)$/.exec(definition ?? '') ?? [];
+    return (named && !/weak|linkonce/.test(linkage) && this.pointers?.originsOf(named)) || [origin];
   }
 
   private objectOf(access: MemoryOperand) {

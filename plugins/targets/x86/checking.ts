@@ -1,4 +1,12 @@
-import { defOf, type Instr, type MachineFunction, type Opcode, type Operand, useOf } from 'mirpipe';
+import {
+  defOf,
+  type Instr,
+  type MachineFunction,
+  type Opcode,
+  type Operand,
+  useOf,
+  valueOperand,
+} from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
 import type { CheckingRules, FrameClobbers, Step } from 'mirpipe/target';
 
@@ -42,6 +50,18 @@ function expand(instr: Instr): Step[] | undefined {
     return [[fn.target.tables.mode.name === 'x86-64' ? 'RET64' : 'RET32', ...rest]];
   const jump = TAIL_JUMPS[name];
   if (jump) return instr.immediateAt(1) === 0 ? [[jump, first, ...rest.slice(1)]] : undefined;
+  // The block of thread-local variables is the module's, whichever of them is named.
+  if (name.startsWith('TLS_base_addr') && rest[2].kind === 'global')
+    return [
+      [
+        name,
+        first,
+        ...rest.with(
+          2,
+          valueOperand('external-symbol', '_TLS_MODULE_BASE_', 0, undefined, rest[2].targetFlags),
+        ),
+      ],
+    ];
   const floating = inFloatDomain(name);
   if (floating !== name && fn.target.tables.findOpcode(floating)) return [[floating, first, ...rest]];
   // Once registers are allocated, nothing says that the rest of the vector is of no use.
