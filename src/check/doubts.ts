@@ -347,7 +347,8 @@ function isRegrouped({ before, after }: Goal): boolean {
   let count = 0;
   const visit = (term: Term, sign: number, family: string, depth: number): void => {
     if (familyOf(term) !== family || depth === 0 || count > 1000) {
-      const name = outlineOf(term, 2);
+      // A chain of another operation may have been regrouped too.
+      const name = familyOf(term) ?? outlineOf(term, 1);
       tally.set(name, getOrCreate(tally, name, () => 0) + sign);
       count++;
       return;

@@ -234,10 +234,10 @@ export class Prover {
     if (before.kind === Kind.insert && before.args[1] === UNDEFINED)
       return this.require(goal, before.args[0], part(after, before.index as SubRegisterIndex, before.shape));
     if (before.kind === Kind.insert && after.kind === Kind.widen && before.index === after.index) {
-  this.require(goal, before.args[1], ZERO);
-  return this.require(goal, before.args[0], after.args[0]);
-}
-const joined = before.kind === Kind.join ? before : after.kind === Kind.join ? after : undefined;
+      this.require(goal, before.args[1], ZERO);
+      return this.require(goal, before.args[0], after.args[0]);
+    }
+    const joined = before.kind === Kind.join ? before : after.kind === Kind.join ? after : undefined;
     if (joined && !before.isVariable) {
       for (const index of joined.indices)
         this.require(goal, part(before, index, joined.shape), part(after, index, joined.shape));

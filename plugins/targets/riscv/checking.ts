@@ -36,6 +36,11 @@ function expand(instr: Instr): Step[] | undefined {
   const { opcode, operands, fn } = instr;
   const [first, second, third] = operands;
   const { name } = opcode;
+  if (name === 'PseudoMovAddr' && first.kind === 'register' && !first.reg.isVirtual)
+    return [
+      ['LUI', first, second],
+      ['ADDI', first, useOf(first.reg), third],
+    ];
   const isWhole =
     isAddress(second) &&
     (name === 'PseudoLLA' ||
