@@ -1,8 +1,8 @@
 import { host } from '../api/host';
 import { CannotRun, type Exit, runCommand } from '../exec/command';
-import { withLoader } from '../exec/environment';
+import { isNested, withLoader } from '../exec/environment';
 import { type ExecReport, execInSession, type JobOptions } from '../exec/exec';
-import { isNested, isOneCompile, refuseCacheAbove } from '../exec/launcher';
+import { isOneCompile, refuseCacheAbove } from '../exec/launcher';
 import { openSession, type Session } from '../session/session';
 import { UsageError } from '../support/errors';
 import { type RunFlags, resolveConfig } from './flags';

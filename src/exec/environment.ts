@@ -1,6 +1,6 @@
 // What makes every clang, llc and lld under a command load the loader, with no change to the build's own files.
 
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { toolOf } from './invocation';
 import type { Loader } from './loader';
@@ -10,8 +10,6 @@ export interface Interception {
   readonly socket: string;
   /** A private folder, with no space in its path. */
   readonly folder: string;
-  /** Files to add to the depfiles that clang writes. */
-  readonly dependencies: readonly string[];
 }
 
 export function environmentFor(given: NodeJS.ProcessEnv, interception: Interception): NodeJS.ProcessEnv {
@@ -40,19 +38,19 @@ export function withLoader([program, ...args]: readonly string[], library: strin
   return [program, ...args];
 }
 
-/** `CCC_OVERRIDE_OPTIONS` has no way to quote a space, so paths go through a response file or a link. */
-function clangFlags({ loader, folder, dependencies }: Interception): string[] {
-  const responses = path.join(folder, 'flags');
-  const flags = ['-load', loader.library, ...dependencies.map((file) => `-fdepfile-entry=${file}`)];
-  writeFileSync(responses, flags.map((flag) => `"${flag.replace(/["\\]/g, '\\$&')}"\n`).join(''));
-  const linkers = loader.linkers.includes(' ') ? path.join(folder, 'linkers') : loader.linkers;
-  if (linkers !== loader.linkers) symlinkSync(loader.linkers, linkers);
+/** Whether an `exec` above this process is serving its compilers already. */
+export function isNested({ MIRPIPE_EXEC: socket, CCC_OVERRIDE_OPTIONS: edits = '' } = process.env): boolean {
+  return socket !== undefined && /\^@\S*mirpipe/.test(edits);
+}
+
+function clangFlags({ loader, folder }: Interception): string[] {
+  // `CCC_OVERRIDE_OPTIONS` has no way to quote a space.
+  const [flags, linkers] = [loader.flags, loader.linkers].map((file) => {
+    if (!file.includes(' ')) return file;
+    const link = path.join(folder, path.basename(file));
+    symlinkSync(file, link);
+    return link;
+  });
   // Otherwise a link or an assembly file would draw a warning, which -Werror makes fatal.
-  return [
-    '--start-no-unused-arguments',
-    '-Xclang',
-    `@${responses}`,
-    `-B${linkers}`,
-    '--end-no-unused-arguments',
-  ];
+  return ['--start-no-unused-arguments', '-Xclang', `@${flags}`, `-B${linkers}`, '--end-no-unused-arguments'];
 }

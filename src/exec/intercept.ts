@@ -42,7 +42,7 @@ const WARM_UP_MILLISECONDS = 300;
 
 export async function intercept(command: readonly string[], options: InterceptOptions): Promise<Exit> {
   const { env = process.env, dependencies = [] } = options;
-  const loader = await prepareLoader(options.llc, env.PATH);
+  const loader = await prepareLoader(options.llc, dependencies, env.PATH);
   const usual = path.resolve(tmpdir());
   const fits = Buffer.byteLength(usual) <= LONGEST_TEMPORARY_FOLDER && !usual.includes(' ');
   // No other user can enter the folder, and so none can connect.
@@ -50,7 +50,7 @@ export async function intercept(command: readonly string[], options: InterceptOp
   const switchboard = new Switchboard(folder.path, options);
   try {
     const socket = await switchboard.open();
-    const interception = { loader, socket, folder: folder.path, dependencies };
+    const interception = { loader, socket, folder: folder.path };
     return await runCommand(withLoader(command, loader.library), {
       ...options,
       env: environmentFor(env, interception),

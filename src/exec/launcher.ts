@@ -14,11 +14,6 @@ export function isOneCompile(command: readonly string[]): boolean {
   return found !== undefined && toolOf(realpathSync(found)) !== undefined;
 }
 
-/** Whether another `exec` above this process is serving its compilers already. */
-export function isNested({ MIRPIPE_EXEC: socket, CCC_OVERRIDE_OPTIONS: edits } = process.env): boolean {
-  return socket !== undefined && edits?.includes(path.dirname(socket)) === true;
-}
-
 /** ccache would store the object under a key that says nothing of the passes. */
 export function refuseCacheAbove(): void {
   let parent = '';

@@ -22,11 +22,18 @@ export interface Loader {
   readonly tools: string;
   /** A folder in which clang finds a shim for lld. */
   readonly linkers: string;
+  /** A response file for clang's front end. Its name is the same each time, as an object may record it. */
+  readonly flags: string;
 }
 
 const SHIMMED = /^(llc|ld\.lld)(-\d+)?$/;
 
-export async function prepareLoader(llc: string | undefined, searchPath = ''): Promise<Loader> {
+/** `dependencies` are files to add to the depfiles that clang writes. */
+export async function prepareLoader(
+  llc: string | undefined,
+  dependencies: readonly string[],
+  searchPath = '',
+): Promise<Loader> {
   const [source, shim] = ['loader.cpp', 'shim.sh'].map((name) =>
     readFileSync(packagePath(`bridge/loader/${name}`)),
   );
@@ -48,8 +55,16 @@ export async function prepareLoader(llc: string | undefined, searchPath = ''): P
       },
     );
   });
+  const library = path.join(built, 'loader.so');
+  const responses = ['-load', library, ...dependencies.map((file) => `-fdepfile-entry=${file}`)]
+    .map((flag) => `"${flag.replace(/["\\]/g, '\\$&')}"\n`)
+    .join('');
+  const written = await cached([responses], async (folder) =>
+    writeFileSync(path.join(folder, 'flags'), responses),
+  );
   return {
-    library: path.join(built, 'loader.so'),
+    library,
+    flags: path.join(written, 'flags'),
     tools: await shimsFor(names),
     linkers: await shimsFor(['ld.lld', ...names.filter((name) => name.startsWith('ld.lld-'))]),
   };

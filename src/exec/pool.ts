@@ -40,6 +40,6 @@ export class Pool {
     const { mostThreads, Thread } = await import('../session/threads');
     // A worker loads the plugins afresh, and must get those that the build began with.
     if (slots.length < mostThreads(session) && !session.config.origin?.scripts.isOutdated)
-      slots.push({ thread: new Thread(session, 'exec'), load: 0 });
+      slots.push({ thread: new Thread(session), load: 0 });
   }
 }

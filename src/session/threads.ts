@@ -37,7 +37,7 @@ export function mostThreads(session: Session): number {
   return canSpread(session) ? (session.config.jobs ?? Math.min(8, Math.ceil(availableParallelism() / 2))) : 1;
 }
 
-/** `role` says which module serves the thread, in src/api/worker.ts. Tasks and results are plain data. */
+/** src/api/worker.ts is its entry. Tasks and results are plain data. */
 export class Thread<Task, Result> {
   /** True from when it has opened its session, for as long as it lives. */
   isReady = false;
@@ -46,11 +46,11 @@ export class Thread<Task, Result> {
   private nextId = 0;
   private loss: Error | undefined;
 
-  constructor(session: Session, role: string) {
+  constructor(session: Session) {
     let reason = 'it exited';
     // A task may hand over descriptors, for the thread to close.
     this.worker = new Worker(packagePath('dist/worker.js'), {
-      workerData: { ...setupOf(session), role },
+      workerData: setupOf(session),
       trackUnmanagedFds: false,
     })
       .on('message', (message: 'ready' | { id: number; result: Result }) => {

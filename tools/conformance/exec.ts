@@ -191,6 +191,10 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
   },
 
   paths(project) {
+    const recording = `${PROBE} clang-22 -frecord-command-line -c f.c`;
+    project.sh(`${recording}; mv f.o first.o; ${recording}; cmp f.o first.o`);
+    project.write('Makefile', `all:\n\t@+${PROBE} make -s inner\ninner:\n\t@echo inner\n`);
+    assert.match(project.sh('make -j2'), /^inner\n/);
     for (const name of ['with space', 'long'.repeat(30)]) {
       project.write(`${name}/probe.mjs`, probe());
       project.sh(`cd '${name}'; TMPDIR=$PWD ${PROBE} clang-22 -MD -c ../f.c`);
