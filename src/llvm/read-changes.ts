@@ -7,6 +7,7 @@ import { MachineFunction } from '../machine/function';
 import type { Writable } from '../machine/operand';
 import type { Origin } from '../machine/origin';
 import { standInTarget } from '../machine/target/stand-in';
+import { isSameInstr } from '../pipeline/listing';
 import { describeAttributes } from '../pipeline/machine-subject';
 import type { BlockListing, InstrListing, Listing, RemarkReport } from '../pipeline/report';
 import { getOrCreate } from '../support/collections';
@@ -99,16 +100,6 @@ function nameMasks(printed: string): string {
   if (!printed.includes('<regmask')) return printed;
   const [text, ...names] = printed.split('\n');
   return text.replace(/<regmask[^>]*>/g, (list) => names.shift() ?? list);
-}
-
-function isSameInstr(first: InstrListing, second: InstrListing): boolean {
-  return (
-    first.text === second.text &&
-    first.isBundled === second.isBundled &&
-    first.source?.line === second.source?.line &&
-    first.source?.column === second.source?.column &&
-    first.source?.file === second.source?.file
-  );
 }
 
 function isSameList<Item>(first: readonly Item[], second: readonly Item[]): boolean {

@@ -5,6 +5,7 @@ import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
 import { isGeneric, possibleStages, STAGE_DESCRIPTIONS, type Stage } from '../machine/stage';
 import { getOrCreate } from '../support/collections';
+import { isSameInstr } from './listing';
 import type { Pass, PassContext } from './pass';
 import type { InstrListing, Listing } from './report';
 import type { Step } from './schedule';
@@ -88,7 +89,8 @@ export class MachineSubject extends Subject<MachineFunction> {
     const text = printWithoutLocation(instr);
     const isBundled = instr.bundleHead ? true : undefined;
     const earlier = this.listed?.get(instr);
-    if (earlier?.text === text && earlier.isBundled === isBundled && earlier.copyOf === undefined)
+    const source = this.fn.ir?.module.debugInfo.sourceOf(instr.debugLocation);
+    if (earlier && earlier.copyOf === undefined && isSameInstr(earlier, { text, isBundled, source }))
       return earlier;
     // One pass may copy a copy.
     let original: Instr | undefined = instr;
@@ -98,7 +100,7 @@ export class MachineSubject extends Subject<MachineFunction> {
       text,
       copyOf: original && original !== instr ? this.idOf(original) : undefined,
       isBundled,
-      source: this.fn.ir?.module.debugInfo.sourceOf(instr.debugLocation),
+      source,
     };
   }
 }
