@@ -18,6 +18,7 @@ const { values, positionals: llvmTests } = parseArgs({
     },
     programs: { type: 'string', default: 'control-flow.c' },
     cflags: { type: 'string', default: '-O2' },
+    'no-example': { type: 'boolean' },
     script: { type: 'string' },
     seeds: { type: 'string', default: '1' },
   },
@@ -139,6 +140,6 @@ withTemporaryFolder(async (folder) => {
       (error) => fail(test, error),
     );
   if (llvmTests.length > 0) return console.log(`${same} of ${llvmTests.length} tests came out the same`);
-  await walkThroughExample(folder).catch((error) => fail('the example', error));
+  if (!values['no-example']) await walkThroughExample(folder).catch((error) => fail('the example', error));
   await reduceSeeded(folder);
 });

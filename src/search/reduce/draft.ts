@@ -71,6 +71,14 @@ export function rewriting(name: string, rewrite: (draft: Draft) => string): Redu
   return { name, open: (draft) => ({ count: 1, without: () => rewrite(draft) }) };
 }
 
+/** For an early try at a reduction whose search would be slow while the file is large. */
+export function allAtOnce({ name, open }: Reduction): Reduction {
+  return rewriting(name, (draft) => {
+    const { count, without } = open(draft);
+    return count > 0 ? without(0, count) : draft.text;
+  });
+}
+
 /** A reduction that edits the model of each function. */
 export function editing<Item>(
   name: string,

@@ -89,11 +89,7 @@ function mendVirtualRegisters(fn: MachineFunction, isSsa: boolean): void {
 }
 
 function createLike(fn: MachineFunction, { regClass, bank, type }: VirtualRegister): VirtualRegister {
-  const number = fn.virtualRegisters.reduce(
-    (next, { name }) => (typeof name === 'number' ? Math.max(next, name + 1) : next),
-    fn.part('registerBound'),
-  );
-  return Object.assign(fn.declareRegister(number), { regClass, bank, type });
+  return Object.assign(fn.createRegister(regClass ?? { type: type ?? '' }), { bank, type });
 }
 
 /** Each argument gets a register of its own while there are any left, so that the check can tell them apart. */

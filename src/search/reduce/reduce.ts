@@ -9,7 +9,7 @@ import { getOrCreate } from '../../support/collections';
 import { MirpipeError, messageOf, UsageError } from '../../support/errors';
 import { identity, STANDARD_STREAM } from '../../support/links';
 import { blocks, edges, joins } from './blocks';
-import { Draft, type Reduction } from './draft';
+import { allAtOnce, type Choices, Draft, type Reduction } from './draft';
 import { defaults, fields, registerList } from './header';
 import { bypassing, debugInfo, details, instructions, namesFromIr, operands } from './instrs';
 import { functions, irAttributes, irBodies, irSignatures, unusedIr, wholeIr, withFunctions } from './module';
@@ -19,8 +19,9 @@ import { flawsOf } from './validity';
 
 /** Those that remove the most text come first, so that the later candidates are quick to read. */
 const REDUCTIONS: readonly Reduction[] = [
-  ...[functions, comments, unusedIr, defaults, registerList, blocks],
-  ...[debugInfo, namesFromIr, irBodies, unusedIr],
+  ...[functions, comments, unusedIr, defaults, registerList],
+  ...[debugInfo, namesFromIr, irBodies, unusedIr].map(allAtOnce),
+  ...[blocks, debugInfo, namesFromIr, irBodies, unusedIr],
   ...[edges, joins, instructions, bypassing(0), bypassing(1), operands, details],
   ...[0, 1, 2].map(fields),
   ...[wholeIr, irSignatures, irAttributes],
@@ -103,23 +104,27 @@ class Reducer {
   /** Tries to remove all that it offers, then each half, each quarter, and so on down to single things. */
   private async apply(reduction: Reduction): Promise<void> {
     this.progress = { ...this.progress, removing: reduction.name };
-    let { count } = reduction.open(this.best);
+    // Opening reads the functions, so what was opened for its count serves for the next candidate too.
+    let unused: Choices | undefined = reduction.open(this.best);
+    let { count } = unused;
     for (let size = count; size > 0; size = size === 1 ? 0 : Math.ceil(Math.min(size, count) / 2)) {
       for (let start = 0; start < count; ) {
         const before = count;
-        if (await this.offer(this.attempt(reduction, start, start + size)))
-          ({ count } = reduction.open(this.best));
+        const text = this.attempt(unused ?? reduction.open(this.best), start, start + size);
+        unused = (await this.offer(text)) ? reduction.open(this.best) : undefined;
+        count = unused?.count ?? count;
         // What followed the things that went has moved up into their place.
         if (count >= before) start += size;
       }
     }
   }
 
-  private attempt(reduction: Reduction, start: number, end: number): string | undefined {
+  private attempt(choices: Choices, start: number, end: number): string | undefined {
     try {
-      return reduction.open(this.best).without(start, end);
-    } catch {
-      // The model refuses an edit that would corrupt it, such as erasing a block whose address is still used.
+      return choices.without(start, end);
+    } catch (error) {
+      if (error instanceof TypeError) throw error;
+      // The model has refused an edit, as it may on unusual input. The other candidates are still worth trying.
       return undefined;
     }
   }
