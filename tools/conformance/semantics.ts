@@ -334,6 +334,8 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
     const { name } = test;
     if (after[7] === SIGILL) missing.add(name);
     if (after[7] === SIGILL || (after[7] === SIGFPE && name.includes('DIV')) || wrong.has(name)) continue;
+    // The specification says 32 for a low word of zero. QEMU 7.2 goes on counting into the high word.
+    if (name === 'CTZW' && BigInt.asUintN(32, read(1, test, machine, before)) === 0n) continue;
     tested.add(name);
     const mistake = after[7] ? `signal ${after[7]}` : mistakeIn(test, machine, before, after);
     const show = (trial: Trial) => trial.map((word) => word.toString(16)).join(' ');
