@@ -175,3 +175,69 @@ describe('x86-64', () => {
     expect((await compareBodies(before, after)).verdict).toBe('unchecked');
   });
 });
+
+describe('AArch64', () => {
+  const wrap = (code) => `
+    bb.0:
+      liveins: $x0, $x1
+      %0:gpr64common = COPY $x0
+      %1:gpr64common = COPY $x1
+      ${code.replaceAll('; ', '\n      ')}
+      $x0 = COPY %9
+      RET_ReallyLR implicit $x0`;
+  const choose = (code) => `%9:gpr64 = CSELXr %0, %1, ${code}, implicit $nzcv`;
+  testRewrites(wrap, { mtriple: 'aarch64' }, [
+    [
+      'a mask becomes a field',
+      '%9:gpr64sp = ANDXri %0, 4103',
+      '%9:gpr64 = UBFMXri %0, 0, 7',
+      '%9:gpr64 = SBFMXri %0, 0, 7',
+    ],
+    [
+      "a sum's flags serve for a comparison",
+      `%2:gpr64common = ADDXrr %0, %1; %3:gpr64 = SUBSXri %2, 0, 0, implicit-def $nzcv; ${choose(10)}`,
+      `%2:gpr64 = ADDSXrr %0, %1, implicit-def $nzcv; ${choose(5)}`,
+      `%2:gpr64 = ADDSXrr %0, %1, implicit-def $nzcv; ${choose(10)}`,
+    ],
+    [
+      'a load takes over an extension',
+      '%2:gpr64 = LDRSWui %0, 1; %9:gpr64 = UBFMXri %2, 0, 31',
+      '%2:gpr32 = LDRWui %0, 1; %9:gpr64 = SUBREG_TO_REG 0, %2, %subreg.sub_32',
+      '%9:gpr64 = LDRSWui %0, 1',
+    ],
+  ]);
+});
+
+describe('RISC-V', () => {
+  const wrap = (code) => `
+    bb.0:
+      liveins: $x10
+      %0:gpr = COPY $x10
+      ${code.replaceAll('; ', '\n      ')}
+      $x10 = COPY %9
+      PseudoRET implicit $x10`;
+  const mtriple = 'riscv64';
+  testRewrites(wrap, { mtriple }, [
+    [
+      'two shifts become one',
+      '%1:gpr = SLLI %0, 32; %9:gpr = SRLI %1, 35',
+      '%9:gpr = SRLIW %0, 3',
+      '%9:gpr = SRAIW %0, 3',
+    ],
+    [
+      'an extension is folded',
+      '%1:gpr = ADDI %0, 5; %9:gpr = ADDIW %1, 0',
+      '%9:gpr = ADDIW %0, 5',
+      '%9:gpr = ADDI %0, 5',
+    ],
+  ]);
+
+  test.each([
+    ['i64', 'differs'],
+    ['i32 signext', 'unchecked'],
+  ])('dropping the extension of an argument of type %s: %s', async (type, verdict) => {
+    const ir = `define i64 @f(${type} %x) {\n  ret i64 0\n}`;
+    const [before, after] = ['%9:gpr = ADDIW %0, 0', '%9:gpr = COPY %0'].map(wrap);
+    expect((await compareBodies(before, after, { mtriple, ir })).verdict).toBe(verdict);
+  });
+});

@@ -38,7 +38,7 @@ export interface Pass<
   readonly statistics?: Readonly<Record<Statistic, string>>;
   /**
    * Says that `check` cannot follow the pass, so that its functions are `unchecked` and not failures.
-   * With `opcodes`, those that can be shown the same still are.
+   * With `opcodes`, those that can be shown the same still are, and a counterexample is still a failure.
    */
   readonly changes?: 'behaviour' | 'opcodes';
   /** Whether it relies on the blocks' lists of live registers. It then skips a function that has none. */

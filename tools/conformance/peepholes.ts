@@ -20,23 +20,45 @@ const flags = new Command('conformance:peepholes')
   .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .option('--verbose', 'list the functions that are unchecked')
   .parse()
-  .opts<{ count: number; seed: number; platforms: string[]; pass: string; programs?: string[]; csmith: number; verbose?: boolean }>();
+  .opts<{
+    count: number;
+    seed: number;
+    platforms: string[];
+    pass: string;
+    programs?: string[];
+    csmith: number;
+    verbose?: boolean;
+  }>();
 
 const MACHINES = [
   {
-    mtriple: 'x86_64', rules: X86, regClass: 'gr64_nosp', inputs: ['$rdi', '$rsi', '$rdx', '$rcx'], leave: '$rax = COPY %8; RET 0, $rax',
+    mtriple: 'x86_64',
+    rules: X86,
+    regClass: 'gr64_nosp',
+    inputs: ['$rdi', '$rsi', '$rdx', '$rcx'],
+    leave: '$rax = COPY %8; RET 0, $rax',
     store: 'MOV64mr %2, 1, $noreg, 1024, $noreg, %9',
     mix: '%8:gr64 = SUB64rr %9, %7, implicit-def dead $eflags',
-    branch: (block: string, bound: number) => `CMP64ri32 %7, ${bound}, implicit-def $eflags; JCC_1 ${block}, 5, implicit $eflags`,
+    branch: (block: string, bound: number) =>
+      `CMP64ri32 %7, ${bound}, implicit-def $eflags; JCC_1 ${block}, 5, implicit $eflags`,
   },
   {
-    mtriple: 'aarch64', rules: AARCH64, regClass: 'gpr64common', inputs: ['$x0', '$x1', '$x2', '$x3'], leave: '$x0 = COPY %8; RET_ReallyLR implicit $x0',
+    mtriple: 'aarch64',
+    rules: AARCH64,
+    regClass: 'gpr64common',
+    inputs: ['$x0', '$x1', '$x2', '$x3'],
+    leave: '$x0 = COPY %8; RET_ReallyLR implicit $x0',
     store: 'STRXui %9, %2, 128',
     mix: '%8:gpr64common = SUBXrr %9, %7',
-    branch: (block: string, bound: number) => `%20:gpr64 = SUBSXri %7, ${bound}, 0, implicit-def $nzcv; Bcc 1, ${block}, implicit $nzcv`,
+    branch: (block: string, bound: number) =>
+      `%20:gpr64 = SUBSXri %7, ${bound}, 0, implicit-def $nzcv; Bcc 1, ${block}, implicit $nzcv`,
   },
   {
-    mtriple: 'riscv64', rules: RISCV, regClass: 'gpr', inputs: ['$x10', '$x11', '$x12', '$x13'], leave: '$x10 = COPY %8; PseudoRET implicit $x10',
+    mtriple: 'riscv64',
+    rules: RISCV,
+    regClass: 'gpr',
+    inputs: ['$x10', '$x11', '$x12', '$x13'],
+    leave: '$x10 = COPY %8; PseudoRET implicit $x10',
     store: 'SD %9, %2, 1024',
     mix: '%8:gpr = SUB %9, %7',
     branch: (block: string, bound: number) => `%20:gpr = ADDI $x0, ${bound}; BNE %7, %20, ${block}`,
@@ -44,9 +66,15 @@ const MACHINES = [
 ];
 
 /** A function in which the code's result can be seen: at once, in memory, behind a branch, or round a loop. */
-function surround({ regClass, inputs, leave, store, mix, branch }: (typeof MACHINES)[number], code: string, place: number, bound: number): string {
+function surround(
+  { regClass, inputs, leave, store, mix, branch }: (typeof MACHINES)[number],
+  code: string,
+  place: number,
+  bound: number,
+): string {
   const copy = (to: string, from: string) => `${to}:${regClass} = COPY ${from}`;
-  const entry = (first: string) => `bb.0:; liveins: ${inputs.join(', ')}; ${[first, '%1', '%2', '%7'].map((to, at) => copy(to, inputs[at])).join('; ')}`;
+  const entry = (first: string) =>
+    `bb.0:; liveins: ${inputs.join(', ')}; ${[first, '%1', '%2', '%7'].map((to, at) => copy(to, inputs[at])).join('; ')}`;
   const body = [
     `${entry('%0')}; ${code}; ${mix}; ${leave}`,
     `${entry('%0')}; ${code}; ${store}; ${copy('%8', '%7')}; ${leave}`,
@@ -67,16 +95,23 @@ async function plant(): Promise<void> {
     const [place, bound] = [pick(0, 3), pick(0, 2000)];
     const [before, right, wrong] = among(among(Object.values(machine.rules)))(pick);
     const compare = async (after: string) =>
-      (await check(surround(machine, before, place, bound), surround(machine, after, place, bound), { mtriple: machine.mtriple }))[0];
+      (
+        await check(surround(machine, before, place, bound), surround(machine, after, place, bound), {
+          mtriple: machine.mtriple,
+        })
+      )[0];
     const [good, bad] = [await compare(right), await compare(wrong)];
     if (good.verdict === 'differs') fail(`seed ${seed}: '${right}' is said to differ from '${before}'`);
     if (bad.verdict === 'same') fail(`seed ${seed}: '${wrong}' is called the same as '${before}'`);
     if (good.verdict === 'same') proved++;
     else if (flags.verbose) console.log(`seed ${seed}: not proved, ${right}: ${good.reason}`);
     if (bad.counterexample) refuted++;
-    else if (flags.verbose) console.log(`seed ${seed}: no counterexample in place ${place}, ${wrong}: ${bad.verdict}`);
+    else if (flags.verbose)
+      console.log(`seed ${seed}: no counterexample in place ${place}, ${wrong}: ${bad.verdict}`);
   }
-  console.log(`of ${flags.count} peepholes, ${refuted} wrong ones get a counterexample, and ${proved} right ones are the same`);
+  console.log(
+    `of ${flags.count} peepholes, ${refuted} wrong ones get a counterexample, and ${proved} right ones are the same`,
+  );
   if (Math.min(proved, refuted) < 0.95 * flags.count) fail('too few peepholes are decided');
 }
 
@@ -86,11 +121,14 @@ async function checkLlc(): Promise<void> {
     for (const program of programsOf(flags).filter((each) => canBuild(platform, each))) {
       const build = new Build(program, platform, ['-O2']);
       const input = await build.mirBefore(flags.pass);
-      const [before, after] = [input, await build.llcResult(input, flags.pass)].map((file) => readFileSync(file, 'utf8'));
+      const [before, after] = [input, await build.llcResult(input, flags.pass)].map((file) =>
+        readFileSync(file, 'utf8'),
+      );
       for (const result of await check(before, after)) {
         results.push(result);
         if (result.verdict === 'differs') fail(`false alarm on ${build}: ${JSON.stringify(result)}`);
-        else if (result.verdict === 'unchecked' && flags.verbose) console.log(`${result.name} of ${build}: ${result.reason}`);
+        else if (result.verdict === 'unchecked' && flags.verbose)
+          console.log(`${result.name} of ${build}: ${result.reason}`);
       }
     }
     const same = results.filter(({ verdict }) => verdict === 'same').length;
