@@ -131,6 +131,7 @@ async function checkLlc(): Promise<void> {
           console.log(`${result.name} of ${build}: ${result.reason}`);
       }
     }
+    if (results.length === 0) continue;
     const same = results.filter(({ verdict }) => verdict === 'same').length;
     console.log(`${platform.name} ${flags.pass}: ${same} of ${results.length} functions are the same`);
     if (same < 0.9 * results.length) fail(`${platform.name}: too many are unchecked`);
