@@ -214,13 +214,13 @@ test("LLVM's remarks stand at their passes, with their source lines", () => {
 });
 
 test('--check gives each step a verdict, and names the first pass that differs', () => {
-  // With these flags one of LLVM's passes adds a call, which is a true difference.
-  const { run, read } = setUp(LOOKUP, ['-pg', '-mfentry']);
-  const { status, stderr } = run('trace a.ll --check --reporter json');
+  // With this flag one of LLVM's passes adds fences that nothing in the function asks for.
+  const { run, read } = setUp(LOOKUP);
+  const { status, stderr } = run('trace a.ll --check --reporter json -- -x86-seses-enable-without-lvi-cfi');
   const { functions } = JSON.parse(read('mirpipe-report.json')).files[0];
   for (const { passes } of functions) {
     expect(passes.slice(1).filter(({ changed, check }) => changed !== Boolean(check))).toEqual([]);
-    expect(passes.find(({ pass }) => pass === 'fentry-insert').check.verdict).toBe('differs');
+    expect(passes.find(({ pass }) => pass === 'x86-seses').check.verdict).toBe('differs');
     expect(passes.find(({ pass }) => pass === 'machine-sink').check).toEqual({ verdict: 'same' });
   }
   const firsts = functions.flatMap(
