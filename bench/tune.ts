@@ -36,7 +36,10 @@ export async function benchTune({
       await withTemporaryFolder(async (folder) => {
         const [tuning, object] = [path.join(folder, 'tuning.json'), path.join(folder, 'program.o')];
         const words = ['tune', ...compileWords(build, ir, tuning).slice(1), '--preset', 'size', '--json'];
-        const { milliseconds }: TuneReport = JSON.parse(await mirpipe([...words, '--trials', `${trials}`]));
+        const { milliseconds, failures }: TuneReport = JSON.parse(
+          await mirpipe([...words, '--trials', `${trials}`]),
+        );
+        for (const failure of failures) console.error(failure);
         await mirpipe([...compileWords(build, ir, object), '--preset', 'size']);
         const preset = await codeSize(object);
         await mirpipe([...compileWords(build, ir, object), '--tuning', tuning]);

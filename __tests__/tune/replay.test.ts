@@ -176,6 +176,7 @@ test.each([
     'machine-sunk@',
     /16:13: error: unknown pass 'machine-sunk'; did you mean 'machine-sink'\?/,
   ],
+  ['machine-sink@ssa', 'greedy@llvm', /19:17: error: pass 'greedy' has no decision 'sink'/],
   ['@ssa', '', /16:13: error: expected a pass and its stage/],
   ['"sink:', '"sunk:', /19:17: error: pass 'machine-sink' has no decision 'sunk'/],
   ['false', '"no"', /19:17: error: the answer to 'sink' must be true or false/],

@@ -111,6 +111,16 @@ test('nothing is saved if the rest of the object grows by more than the function
   });
 });
 
+test('if only one function makes the rest grow, the larger gain is kept', async () => {
+  const pool = fakePool();
+  const perform = async (task) => {
+    const result = await pool.perform(task);
+    const isShared = task.module?.functions.some(({ name }) => name === 'gains');
+    return isShared ? { ...result, total: result.total + 50 } : result;
+  };
+  expect((await search({ ...pool, perform })).saved).toEqual({ climbs: 380 });
+});
+
 test('a compile that fails costs only its trial', async () => {
   const { saved, failures } = await search(
     fakePool({ fails: ({ tunings }) => !answersIn(tunings.get('loses'))[1] }),

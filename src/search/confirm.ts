@@ -3,7 +3,7 @@
 
 import { getOrCreate } from '../support/collections';
 import { MirpipeError } from '../support/errors';
-import type { Objective, TunedModule } from '../tuning-file/format';
+import { type Objective, passOf, type TunedModule } from '../tuning-file/format';
 import type { Command } from './command';
 import type { TaskPool } from './pool';
 import type { Scratch } from './scratch';
@@ -18,6 +18,8 @@ export interface Confirmed {
   readonly before: number;
   readonly after: number;
 }
+
+const MOST_HALVINGS = 3;
 
 type Entries = Pick<TunedModule, 'spares' | 'functions'>;
 type Built = ReplayResult & { readonly object: string | undefined };
@@ -76,6 +78,12 @@ export class Confirmer {
     };
     await consider(earlier);
     await consider(found);
+    // A function can shrink at the cost of code that it shared with others, so those that gain most are tried alone.
+    let fewer = found;
+    for (let round = 0; round < MOST_HALVINGS && best.modules !== fewer && !this.command; round++) {
+      fewer = fewer.map(withLargestGains);
+      await consider(fewer);
+    }
     return { units, before, ...best };
   }
 
@@ -90,11 +98,17 @@ export class Confirmer {
     });
     if (!entries?.functions.length) return moduleOf([]);
     const plain = await this.build(file);
-    const tuned = await this.tolerate(() => this.build(file, moduleOf(entries.functions)));
+    let { functions } = entries;
+    let tuned = await this.tolerate(() => this.build(file, moduleOf(functions)));
+    if (tuned?.outdated.length) {
+      functions = withoutOutdated(functions, tuned);
+      tuned = await this.tolerate(() => this.build(file, moduleOf(functions)));
+    }
     if (!tuned) return moduleOf([]);
-    const outdated = new Set(tuned.outdated);
-    const gains = entries.functions.flatMap(({ name, steps }) => {
-      const [before, after] = [plain.scores.get(name), tuned.scores.get(name)];
+    const { scores } = tuned;
+    const outdated = new Set(tuned.outdated.map(([name]) => name));
+    const gains = functions.flatMap(({ name, steps }) => {
+      const [before, after] = [plain.scores.get(name), scores.get(name)];
       const isGain = before !== undefined && after !== undefined && after < before;
       return (this.command || isGain) && !outdated.has(name) ? { name, before, after, steps } : [];
     });
@@ -121,4 +135,21 @@ export class Confirmer {
 /** The same for two modules that compile alike. */
 function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
   return JSON.stringify([spares, functions.map(({ name, steps }) => [name, steps])]);
+}
+
+/** A function's other steps may gain by themselves. */
+function withoutOutdated(functions: Entries['functions'], { outdated }: ReplayResult): Entries['functions'] {
+  return functions.flatMap((fn) => {
+    const passes = outdated.flatMap(([name, pass]) => (name === fn.name ? pass : []));
+    const steps = Object.entries(fn.steps).filter(([label]) => !passes.includes(passOf(label)));
+    return steps.length > 0 ? { ...fn, steps: Object.fromEntries(steps) } : [];
+  });
+}
+
+/** The better half of its entries. */
+function withLargestGains(module: TunedModule): TunedModule {
+  const gainOf = ({ before = 0, after = 0 }) => before - after;
+  const ranked = module.functions.toSorted((first, second) => gainOf(second) - gainOf(first));
+  const kept = new Set(ranked.slice(0, Math.ceil(ranked.length / 2)));
+  return { ...module, functions: module.functions.filter((fn) => kept.has(fn)) };
 }

@@ -93,7 +93,8 @@ class ThreadWorker implements TaskWorker {
     const env = { ...process.env, TMPDIR: folder };
     const workerData = { ...setupOf(session), isForTune: true };
     let reason = 'it exited';
-    this.worker = new Worker(packagePath('dist/worker.js'), { workerData, env })
+    // A bridge's bell is opened as a file and closed as a socket, which would mislead the tracking of descriptors.
+    this.worker = new Worker(packagePath('dist/worker.js'), { workerData, env, trackUnmanagedFds: false })
       .on('message', ({ id, ...reply }: Reply & { id: number }) => {
         this.listeners.get(id)?.(reply);
         this.listeners.delete(id);

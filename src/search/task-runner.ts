@@ -64,10 +64,10 @@ export class TaskRunner {
     const input = await open(withTuner(session, tuner), task, readInput(task), signal);
     const { bytes, compilation } = await runPasses(input, { measuresCost: task.objective === 'cost' });
     const { scores, total } = await evaluate(task, input, bytes, compilation);
-    const outdated = [...input.reports, ...compilation.functions].filter((fn) =>
-      fn.passes.some((pass) => pass.tuning === 'outdated'),
+    const outdated = [...input.reports, ...compilation.functions].flatMap(({ name, passes }) =>
+      passes.filter(({ tuning }) => tuning === 'outdated').map(({ pass }) => [name, pass] as const),
     );
-    return { total, scores, outdated: outdated.map(({ name }) => name) };
+    return { total, scores, outdated };
   }
 
   private async experiment(task: Experiment, signal: AbortSignal): Promise<ExperimentResult> {

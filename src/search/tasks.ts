@@ -100,8 +100,8 @@ export interface Replaying extends Task {
 export interface ReplayResult {
   readonly total: number;
   readonly scores: ReadonlyMap<string, number>;
-  /** The functions for which an entry did not hold. */
-  readonly outdated: readonly string[];
+  /** Each function and pass for which an entry did not hold. */
+  readonly outdated: readonly (readonly [name: string, pass: string])[];
 }
 
 export type AnyTask = Experiment | Replaying;
