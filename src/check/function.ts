@@ -62,6 +62,11 @@ function compare(functions: Pair<MachineFunction>): Verdict {
     if (!isUnproved(retried) || simple.hadSpills) outcome = retried;
   }
   if (isUnproved(outcome)) outcome = new Comparison(bare ?? functions, bare !== undefined).reckon(outcome);
+  const hasCounterexample = outcome.verdict === 'differs' && outcome.counterexample;
+  if (simple && isUnproved(outcome) && !hasCounterexample) {
+    const retried = new Comparison(simple, bare !== undefined).reckon(outcome);
+    if (retried.verdict === 'same') outcome = retried;
+  }
   if (outcome.verdict === 'doubted') return { verdict: 'unchecked', reason: outcome.reason };
   return outcome.verdict === 'same' ? (broken ?? outcome) : outcome;
 }

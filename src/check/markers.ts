@@ -32,7 +32,12 @@ const RULES: Rule[] = [
     reason: 'an unwind directive gives a row that is wrong for the code below it',
     isCertain: true,
     find: ({ directives, unwinding }) =>
-      directives.filter((instr) => instr.flags.length === 0 && !unwinding?.repairs.has(instr)),
+      directives.filter(
+        (instr) =>
+          instr.flags.length === 0 &&
+          !unwinding?.repairs.has(instr) &&
+          !/^(adjust|escape)/.test(directiveOf(instr) ?? ''),
+      ),
   },
   {
     reason: 'an unwind directive no longer follows the instruction that it describes',

@@ -55,8 +55,6 @@ const pass = definePass({
   description: 'Tells unwinders where code with no frame follows code with one, if llc will not',
   stages: { framed: 'fentry-insert' },
   statistics: { NumResets: 'blocks whose unwind row was reset' },
-  // `check` takes every directive for an effect.
-  changes: 'opcodes',
   supports: (target) => target.frames.leaksUnwindRow !== undefined,
   run(fn, context) {
     if (!fn.blocks.some((block) => holds(block, 'frame-setup'))) return;

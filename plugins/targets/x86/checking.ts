@@ -50,6 +50,10 @@ function expand(instr: Instr): Step[] | undefined {
     return [[fn.target.tables.mode.name === 'x86-64' ? 'RET64' : 'RET32', ...rest]];
   const jump = TAIL_JUMPS[name];
   if (jump) return instr.immediateAt(1) === 0 ? [[jump, first, ...rest.slice(1)]] : undefined;
+  if (name === 'MOV32ri64' && first.kind === 'register' && !first.reg.isVirtual) {
+    const low = [...first.reg.parts].find(([index]) => index.name === 'sub_32bit')?.[1];
+    return low && [['MOV32ri', defOf(low), ...rest]];
+  }
   // The block of thread-local variables is the module's, whichever of them is named.
   if (name.startsWith('TLS_base_addr') && rest[2].kind === 'global')
     return [
