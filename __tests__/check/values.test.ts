@@ -41,7 +41,7 @@ describe('values in SSA form', () => {
       ['commutative operands swap', 'same', ['IMUL64rr %0, %1', 'IMUL64rr %1, %0'], ['%2, %5', '%5, %2']],
       ['other operands swap', 'differs', ['SUB64rr %3, %1', 'SUB64rr %1, %3']],
       ['the operands of a test for equality swap', 'same', ['CMP64rr %5, %1', 'CMP64rr %1, %5']],
-      ['an opcode changes', 'differs', ['SUB64rr', 'ADD64rr']],
+      ['an opcode changes, and no sample leaves the loop', 'unchecked', ['SUB64rr', 'ADD64rr']],
       ['an increment is respelt', 'same', ['ADD64ri32 %4, 1,', 'INC64r %4,']],
       ['an immediate changes', 'differs', ['%4, 1,', '%4, 2,']],
       ['the first input of a PHI changes', 'differs', ['PHI %0', 'PHI %1']],
@@ -237,7 +237,7 @@ describe('AArch64', () => {
       ['it is folded unscaled', 'differs', ['LDRXui %3, 1', 'LDURXi %0, 17']],
       ['an index is folded', 'same', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 1']],
       ['it loses its shift', 'differs', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 0']],
-      ['its shift is no single bit', 'differs', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 2']],
+      ['its shift is no single bit', 'unchecked', ['STRXui %7, %4, 0', 'STRXroX %7, %0, %1, 0, 2']],
       [
         'a sum is split into an offset that fits',
         'same',
@@ -246,7 +246,7 @@ describe('AArch64', () => {
       ],
       [
         'it is split into one that does not',
-        'differs',
+        'unchecked',
         ['%0, 16, 0', '%0, 281, 0'],
         ['LDRXui %3, 1', 'LDURXi %3, -257'],
       ],

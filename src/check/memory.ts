@@ -208,7 +208,7 @@ export class Memory {
     const definition = origin.value.startsWith('@')
       ? this.fn.ir?.module.global(unquote(origin.value.slice(1)))
       : '';
-    const [, linkage, named] = /^(.*?)\balias .*, ptr (@[\w.$]+)$/.exec(definition ?? '') ?? [];
+    const [, linkage, named] = /^(.*?)\balias .*, ptr (@[\w.$]+)$/.exec(definition?.trim() ?? '') ?? [];
     return (named && !/weak|linkonce/.test(linkage) && this.pointers?.originsOf(named)) || [origin];
   }
 

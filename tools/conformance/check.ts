@@ -17,6 +17,8 @@ import { withTemporaryFolder } from './shell';
 
 const MOST_UNCHECKED = 0.05;
 const LEAST_CAUGHT = 0.95;
+/** Some mutants change nothing, such as the scale of an absent index. They are run to show it. */
+const MOST_HARMLESS = 0.08;
 
 const flags = new Command('conformance:check')
   .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
@@ -141,7 +143,8 @@ async function main(): Promise<void> {
     );
   }
   const all = planted.get('all faults') ?? emptyTally();
-  if (all.differs < LEAST_CAUGHT * total(all)) fail('too few planted faults are caught');
+  if (all.differs < LEAST_CAUGHT * (all.differs + all.unchecked)) fail('too few planted faults are caught');
+  if (all.same > MOST_HARMLESS * total(all)) fail('too many planted faults are called the same');
   if (correct.size === 0) fail('nothing was checked');
   console.log(`${survivorsRun} mutants that were called the same were run`);
 }

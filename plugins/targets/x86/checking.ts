@@ -55,15 +55,13 @@ function expand(instr: Instr): Step[] | undefined {
     return low && [['MOV32ri', defOf(low), ...rest]];
   }
   // The block of thread-local variables is the module's, whichever of them is named.
-  if (name.startsWith('TLS_base_addr') && rest[2].kind === 'global')
+  if (name === 'TLS_base_addr64')
     return [
+      ...opcode.implicitDefs.map((reg): Step => ['IMPLICIT_DEF', defOf(reg)]),
       [
-        name,
-        first,
-        ...rest.with(
-          2,
-          valueOperand('external-symbol', '_TLS_MODULE_BASE_', 0, undefined, rest[2].targetFlags),
-        ),
+        'MOV64ri',
+        defOf(fn.target.tables.register('rax')),
+        valueOperand('external-symbol', '_TLS_MODULE_BASE_'),
       ],
     ];
   const floating = inFloatDomain(name);
