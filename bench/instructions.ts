@@ -17,8 +17,8 @@ const PARTS = [
   { name: 'Sinking', pass: 'stack-store-sink+postra-machine-sink' },
 ];
 
-/** Processor time is compared in this many pairs, each of a few runs of both builds. */
-const [PAIRS, RUNS_IN_PAIR] = [21, 5];
+/** Processor time is compared in this many pairs, each of so many runs of both builds. */
+const [PAIRS, RUNS_IN_PAIR] = [21, 20];
 
 const percent = (change: number) => `${change < 0 ? '−' : '+'}${Math.abs(100 * change).toFixed(2)}%`;
 

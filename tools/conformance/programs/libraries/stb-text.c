@@ -1,5 +1,8 @@
 /* Prints C source with stb_sprintf, and reads it with stb_c_lexer; does the same with JSON and jsmn. */
 #define STB_SPRINTF_IMPLEMENTATION
+#ifdef __arm__
+#define STB_SPRINTF_NOUNALIGNED
+#endif
 #define STB_C_LEXER_IMPLEMENTATION
 #define JSMN_PARENT_LINKS
 #include <stdio.h>
