@@ -153,6 +153,8 @@ export const PLATFORMS: readonly Platform[] = [
   },
 ];
 
+/** The bare-metal ones are chosen only by name, since they need packages that CI does without. */
 export function chosenPlatforms(names: readonly string[] | undefined): Platform[] {
+  if (!names) return PLATFORMS.filter(({ runtime }) => runtime !== 'picolibc.c');
   return choose('platform', PLATFORMS, names, ({ name }) => name);
 }
