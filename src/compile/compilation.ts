@@ -100,7 +100,7 @@ export class Compilation implements ModuleHandler {
     if (!this.selectTarget) return undefined;
     this.tuneFor(ir.module);
     const target = this.selectTarget(ir);
-    const planned = this.stopsFor(target);
+    const planned = this.stopsFor(target).filter((stop) => !this.isIdle(stop, ir.name));
     const stops = this.options.adaptStops?.(ir.name, planned) ?? planned;
     const replaced = stops.flatMap((stop) => [...stop.replaced.values()]);
     const ofLlvm = new LlvmDecisions(this.session, this.pipeline, ir, target, this.path, passes);
@@ -134,7 +134,7 @@ export class Compilation implements ModuleHandler {
     return steps.filter((step) => !irSteps.includes(step));
   }
 
-  protected get costStops(): number[] {
+  private get costStops(): number[] {
     return this.options.measuresCost ? [this.end ?? this.pipeline.finalLayout] : [];
   }
 
@@ -149,7 +149,17 @@ export class Compilation implements ModuleHandler {
     );
   }
 
-  protected stopsFor(target: Target): readonly Stop[] {
+  /** A function goes past a stop that has only optional steps, unless its tuning names one. LLVM's own then run. */
+  private isIdle({ steps }: Stop, name: string): boolean {
+    const { tuner, steps: all } = this.session.driver.settings;
+    return steps.every(
+      ({ pass, stage }) =>
+        all.some((step) => step.isOptional && step.pass === pass && step.stage === stage) &&
+        tuner?.isIdle?.(name, `${pass.name}@${stage}`),
+    );
+  }
+
+  private stopsFor(target: Target): readonly Stop[] {
     return getOrCreate(this.stopsByTarget, target, () => {
       const { pipeline, driver } = this.session;
       const { triple } = this.pipeline.machine;

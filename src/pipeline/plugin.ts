@@ -26,8 +26,8 @@ export interface Preset {
   /** The passes to run at each stage, in order. */
   readonly passes: { readonly [Key in Stage | 'ir']?: readonly string[] };
   /**
-   * Optional passes, which `mirpipe tune` may add, ahead of the others of their stage. One that llc has too takes
-   * the place of llc's, and any other runs only on the functions whose tuning asks for it.
+   * Optional passes, which `mirpipe tune` may add, ahead of the others of their stage. They run only on the
+   * functions whose tuning asks for them. One that llc has too then takes the place of llc's.
    */
   readonly spares?: Preset['passes'];
   /** For a pass that the preset runs on some targets only, a test for those. */

@@ -13,7 +13,9 @@ export interface Tuner {
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined;
   /** The labels of the optional steps that it needs. It must skip each on the functions that are not to have it. */
   readonly optionalSteps: readonly string[];
-  /** The same for the decisions of one of LLVM's passes, as LLVM takes the function up. */
+  /** Whether it has nothing for this function at the optional step with this label. */
+  isIdle?(name: string, label: string): boolean;
+  /** The overrides for the decisions of one of LLVM's passes, as LLVM takes the function up. */
   overridesForLlvm?(facts: LlvmFacts, pass: Asker): Overrides | undefined;
   /** The labels of those of LLVM's passes that it may overrule. */
   readonly llvmSteps?: readonly string[];

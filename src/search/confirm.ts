@@ -20,6 +20,7 @@ export interface Confirmed {
 }
 
 const MOST_HALVINGS = 3;
+const MOST_REPAIRS = 3;
 
 type Entries = Pick<TunedModule, 'spares' | 'functions'>;
 type Built = ReplayResult & { readonly object: string | undefined };
@@ -100,7 +101,8 @@ export class Confirmer {
     const plain = await this.build(file);
     let { functions } = entries;
     let tuned = await this.tolerate(() => this.build(file, moduleOf(functions)));
-    if (tuned?.outdated.length) {
+    // Taking one step out can outdate the next.
+    for (let round = 0; round < MOST_REPAIRS && tuned?.outdated.length; round++) {
       functions = withoutOutdated(functions, tuned);
       tuned = await this.tolerate(() => this.build(file, moduleOf(functions)));
     }

@@ -50,11 +50,10 @@ export class Probe implements Tuner {
     return this.experiment.objective !== 'command' && this.notes.get(name)?.deadEnd !== undefined;
   }
 
-  /** Whether a trial can do without an optional step. The first compile of a module sees them all. */
-  isIdle(name: string, { pass, stage }: Step): boolean {
-    const { optionalSteps, tests, tunings } = this.experiment;
-    const label = `${pass.name}@${stage}`;
-    return tests !== undefined && optionalSteps.includes(label) && !tunings.get(name)?.[label];
+  /** The first compile of a module sees every optional step. */
+  isIdle(name: string, label: string): boolean {
+    const { tests, tunings } = this.experiment;
+    return tests !== undefined && !tunings.get(name)?.[label];
   }
 
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {

@@ -138,19 +138,12 @@ class ProbedCompilation extends Compilation {
     const { probe } = this;
     const handler = super.start(ir);
     if (!handler) return undefined;
-    // Where no optional step has a say, LLVM's own passes do the same as ours, and the stop can be spared.
-    const idle = this.stopsFor(handler.target)
-      .filter(
-        ({ at, steps }) => !this.costStops.includes(at) && steps.every((step) => probe.isIdle(ir.name, step)),
-      )
-      .map(({ at }) => at);
     return {
       target: handler.target,
       decide: handler.decide,
       watch: handler.watch?.bind(handler),
       get route() {
-        if (probe.canLeave(ir.name)) return { stops: [], skips: [] };
-        return { ...handler.route, stops: handler.route.stops.filter((at) => !idle.includes(at)) };
+        return probe.canLeave(ir.name) ? { stops: [], skips: [] } : handler.route;
       },
       visit(fn, position) {
         probe.position = position;

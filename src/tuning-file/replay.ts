@@ -71,6 +71,10 @@ export class Replay implements Tuner {
     };
   }
 
+  isIdle(name: string, label: string): boolean {
+    return !this.byName.get(name)?.some(([, { steps }]) => label in steps);
+  }
+
   overridesForLlvm({ fn, target }: LlvmFacts, pass: Asker): Overrides | undefined {
     if (!this.byName.has(fn.name)) return undefined;
     const wanted = { name: fn.name, source: fn.module.sourceName ?? '', triple: target.subtarget.triple };
