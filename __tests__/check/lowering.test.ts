@@ -131,7 +131,7 @@ describe('a mismatch among instructions with no known meaning', () => {
       RET 0, $xmm0`,
     {},
     [
-      ['one gives way to another', 'unchecked', ['PANDNrr', 'ANDNPSrr']],
+      ['one gives way to another', 'unchecked', ['PANDNrr', 'PSUBDrr']],
       [
         'sums are regrouped',
         'unchecked',
