@@ -5,8 +5,8 @@ import { seeded } from '../support/random';
 import { randomBody, storesOf } from '../support/random-ssa';
 
 // The interpreter's addition and test do not commute, so the check is shown opcodes that do not either.
-const forCheck = (text) => text.replaceAll('ADD64rr', 'SUB64rr').replaceAll('TEST64rr', 'CMP64rr');
-const forInterpreter = (text) => text.replaceAll('SUB64rr', 'ADD64rr').replaceAll('CMP64rr', 'TEST64rr');
+const forCheck = (text) => text.replaceAll('ADD64rr', 'SUB64rr').replaceAll('TEST64rr', 'BT64rr');
+const forInterpreter = (text) => text.replaceAll('SUB64rr', 'ADD64rr').replaceAll('BT64rr', 'TEST64rr');
 const programs = Array.from({ length: 200 }, (_, seed) => forCheck(mirFile(randomBody(seeded(seed))))).filter(
   (text) => !text.includes('JMP64r'),
 );
