@@ -2,5 +2,6 @@
 // biome-ignore-all lint/style/noRestrictedImports: the one way from the built-in plugins into src
 
 export { BitSet } from '../src/support/bit-set';
-export { getOrCreate } from '../src/support/collections';
+export { getOrCreate, groupBy } from '../src/support/collections';
 export { seededRandom } from '../src/support/random';
+export { plural, withoutControls } from '../src/support/words';

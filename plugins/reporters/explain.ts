@@ -11,16 +11,7 @@ export function route({ from, to }: RemarkReport, arrow: string): string {
   return [from, to].flatMap((block) => (block === undefined ? [] : `bb.${block}`)).join(` ${arrow} `);
 }
 
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : nouns}`;
-}
-
 export function describeDivergence({ pass, onlyIn, isSameAtEnd }: Divergence): string {
   const side = onlyIn ? `, which only the ${onlyIn} compiler runs` : '';
   return `at ${pass}${side}${isSameAtEnd ? ', though they end the same' : ''}`;
-}
-
-/** A name or a comment must not drive the terminal. */
-export function withoutControls(text: string): string {
-  return text.replace(/(?!\t)\p{Cc}/gu, '?');
 }

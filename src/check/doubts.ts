@@ -31,7 +31,7 @@ class Inventory {
   private readonly entries = new Map<Instr, Spelling>();
 
   constructor(fn: MachineFunction) {
-    const all = fn.blocks.flatMap((block) => block.instrs).filter((instr) => !instr.isDebug);
+    const all = fn.instrs.filter((instr) => !instr.isDebug);
     for (const instr of all) {
       const isJump = instr.isBranch && instr.has(Trait.barrier) && !instr.has(Trait.indirectBranch);
       if (isJump || MOVES.test(instr.opcode.name)) continue;
@@ -265,7 +265,7 @@ export function aboutInstrumentation({ before, after }: Pair<MachineFunction>): 
     MODULE_INSTRUMENTATION.find((name) => ir?.module.flag(name) !== undefined) ??
     target.subtarget.features.find((name) => /harden|retpoline|lvi-|seses/.test(name));
   if (!request) return undefined;
-  const [old, fresh] = [before, after].map((fn) => fn.blocks.flatMap((block) => block.instrs));
+  const [old, fresh] = [before, after].map((fn) => fn.instrs);
   const known = new Set(old.map(spell).map(({ withConstants }) => withConstants));
   const opcodes = new Set(old.map(({ opcode }) => opcode));
   const isNew = (instr: Instr) =>

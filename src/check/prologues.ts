@@ -97,7 +97,7 @@ class Bracketing {
   strip(): MachineFunction {
     const { fn } = this;
     // These keep one prologue's directives from applying to the next block.
-    for (const instr of fn.blocks.flatMap((block) => block.instrs))
+    for (const instr of fn.instrs)
       if (
         instr.operands.some(
           (operand) => operand.kind === 'cfi' && /^(remember|restore)_state/.test(operand.value),

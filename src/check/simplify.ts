@@ -2,9 +2,10 @@
 
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
+import { overlap } from '../machine/instr';
 import { MemoryFlag, MemoryOperand } from '../machine/memory-operand';
 import { defOf, type RegisterOperand, useOf, type Writable } from '../machine/operand';
-import type { Register, VirtualRegister } from '../machine/register';
+import type { VirtualRegister } from '../machine/register';
 import { Trait } from '../machine/target/opcode';
 import type { RegisterClass } from '../machine/target/registers';
 import { getOrCreate } from '../support/collections';
@@ -42,7 +43,7 @@ function expand(instr: Instr): void {
     const heir = leaves
       ? parts.at(-1)
       : parts.findLast((part) =>
-          (isDef ? part.defs : part.registerOperands).some((other) => overlaps(other.reg, reg)),
+          (isDef ? part.defs : part.registerOperands).some((other) => overlap(other.reg, reg)),
         );
     if (!heir) return;
     heir.setOperand(heir.operands.length, operand);
@@ -56,10 +57,6 @@ function expand(instr: Instr): void {
     part.update({ flags: instr.flags, annotations: instr.annotations, memoryOperands: own });
   }
   replace(instr, parts);
-}
-
-function overlaps(first: Register, second: Register): boolean {
-  return first.isVirtual || second.isVirtual ? first === second : first.overlaps(second);
 }
 
 function replace(instr: Instr, parts: readonly Instr[]): void {

@@ -1,6 +1,7 @@
 import type { Hooks } from '../pipeline/hooks';
 import { definePlugin, type Plugin } from '../pipeline/plugin';
 import type { FileReport } from '../pipeline/report';
+import { plural } from '../support/words';
 import type { StatusLine } from './status-line';
 import { hasLiveTerminal, startTask, type Task } from './task';
 
@@ -61,7 +62,7 @@ function addToTally(tally: typeof NO_FILES, { error, functions }: FileReport): t
 }
 
 function describeTally({ compiled, failed, functions, changed }: typeof NO_FILES): string {
-  const files = `${compiled} ${compiled === 1 ? 'file' : 'files'} compiled${failed > 0 ? `, ${failed} failed` : ''}`;
+  const files = `${plural(compiled, 'file')} compiled${failed > 0 ? `, ${failed} failed` : ''}`;
   return `mirpipe: ${files}, ${changed} of ${functions} functions changed`;
 }
 

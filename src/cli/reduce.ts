@@ -1,7 +1,7 @@
-import { plural } from '../../plugins/reporters/explain';
 import { host } from '../api/host';
 import { type Progress, reduce } from '../search/reduce/reduce';
 import { openSession } from '../session/session';
+import { plural } from '../support/words';
 import { type ReduceFlags, resolveConfig } from './flags';
 import { hasLiveTerminal, startTask } from './task';
 

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
-import { plural } from '../../plugins/reporters/explain';
 import { host } from '../api/host';
 import type { TunedFileReport, TuneProgress, TuneReport } from '../search/options';
 import { tune } from '../search/tune';
 import { UsageError } from '../support/errors';
+import { plural } from '../support/words';
 import { resolveConfig, type TuneFlags } from './flags';
 import { hasLiveTerminal, startTask } from './task';
 

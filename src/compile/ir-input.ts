@@ -1,7 +1,7 @@
 // Makes an input of IR ready for llc: finds the LLVM that suits it, and runs the passes that work on IR.
 
 import type { EmbeddedFunction } from '../ir/function';
-import { isBitcode, NAME, unquote } from '../ir/syntax';
+import { escapeBytes, isBitcode, NAME, unquote } from '../ir/syntax';
 import { TextModule } from '../ir/text';
 import { findLlvm, type Llvm } from '../llvm/installation';
 import { flagValue, type LlcRequest, locate, type Product } from '../llvm/llc';
@@ -114,13 +114,9 @@ async function filter(tool: string, args: string[], source: Source, signal?: Abo
 function withSourceName(source: Source): Source {
   const { path, bytes, start } = source;
   if (isBitcode(source) || path === '<stdin>' || bytes.includes('source_filename')) return source;
-  const escapeByte = (byte: string) => `\\${byte.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  const name = Buffer.from(path)
-    .toString('latin1')
-    .replace(/[^ -~]|["\\]/g, escapeByte);
   // On the first line, so that errors keep their line numbers.
   return new Source(
     path,
-    Buffer.concat([Buffer.from(`source_filename = "${name}" `), bytes.subarray(start)]),
+    Buffer.concat([Buffer.from(`source_filename = "${escapeBytes(path)}" `), bytes.subarray(start)]),
   );
 }

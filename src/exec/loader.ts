@@ -1,6 +1,5 @@
 // Puts the files of bridge/loader in the user's cache, ready to be used.
 
-import { createHash } from 'node:crypto';
 import {
   existsSync,
   mkdtempSync,
@@ -14,6 +13,7 @@ import path from 'node:path';
 import { findLlvm } from '../llvm/installation';
 import { spawnTool } from '../llvm/spawn';
 import { cacheFolder } from '../support/cache-folder';
+import { digest } from '../support/digest';
 import { packagePath } from '../support/package-root';
 
 export interface Loader {
@@ -80,9 +80,7 @@ function listShimmed(folder: string): string[] {
 
 /** A folder that is named after what it is made from, and appears whole. */
 async function cached(parts: readonly (string | Buffer)[], fill: (folder: string) => Promise<void>) {
-  const hash = createHash('sha256');
-  for (const part of parts) hash.update(part).update('\0');
-  const folder = path.join(cacheFolder('loader'), hash.digest('hex').slice(0, 16));
+  const folder = path.join(cacheFolder('loader'), digest(`${parts.join('\0')}\0`));
   if (existsSync(folder)) return folder;
   const unfinished = mkdtempSync(`${folder}.`);
   try {

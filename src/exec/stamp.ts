@@ -1,11 +1,11 @@
 // Flags and presets are in no file that a depfile could list, so a file is kept that changes when they do.
 
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
 import type { Session } from '../session/session';
 import { cacheFolder } from '../support/cache-folder';
+import { digest } from '../support/digest';
 import { identity } from '../support/links';
 
 /** The file for this command's build folder. `variant` is whatever else decides the code. */
@@ -32,8 +32,4 @@ export function updateStamp(session: Session, command: readonly string[], cwd = 
 /** As `make`, `ninja` and `cmake` are told it. */
 function buildFolder(command: readonly string[]): string {
   return /\0(?:-C\0?|--build\0|--directory[=\0])([^\0]+)/.exec(command.join('\0'))?.[1] ?? '';
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

@@ -18,6 +18,16 @@ export function unquote(spelling: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
+/** Text as it stands between the quotes of a name or a string. */
+export function escapeBytes(text: string): string {
+  return Buffer.from(text)
+    .toString('latin1')
+    .replace(
+      /[^ -~]|["\\]/g,
+      (byte) => `\\${byte.charCodeAt(0).toString(16).padStart(2, '0').toUpperCase()}`,
+    );
+}
+
 const STRUCTURE = {
   ',': /[,([{<>}\])]|"[^"]*"/g,
   ' ': /[ ([{<>}\])]|"[^"]*"/g,

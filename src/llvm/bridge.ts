@@ -1,6 +1,5 @@
 // Builds the C++ in bridge/ against the user's LLVM, once, and keeps the result in the user's cache.
 
-import { createHash } from 'node:crypto';
 import {
   existsSync,
   readdirSync,
@@ -15,6 +14,7 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { cacheFolder } from '../support/cache-folder';
 import { runAfterExit } from '../support/cleanup';
+import { digest } from '../support/digest';
 import { UsageError } from '../support/errors';
 import { packagePath } from '../support/package-root';
 import type { Llvm } from './installation';
@@ -70,11 +70,10 @@ function identify({ llc }: Llvm): string {
   const shared = existsSync(libraries)
     ? readdirSync(libraries).filter((name) => /^libLLVM.*\.(so|dylib)/.test(name))
     : [];
-  const hash = createHash('sha256').update(program);
-  for (const file of [program, ...shared.map((name) => path.join(libraries, name))])
-    hash.update(` ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`);
-  for (const file of sourceFiles()) hash.update(readFileSync(file));
-  return hash.digest('hex').slice(0, 16);
+  const times = [program, ...shared.map((name) => path.join(libraries, name))].map(
+    (file) => ` ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`,
+  );
+  return digest([program, ...times, ...sourceFiles().map((file) => readFileSync(file))].join(''));
 }
 
 /** The lock only spares work: two builds at once would each put a whole file in place. */

@@ -16,6 +16,7 @@ import {
 import type { VirtualRegister } from '../machine/register';
 import { RegisterMask } from '../machine/target/registers';
 import type { Target } from '../machine/target/target';
+import { quote } from '../mir/read/tokens';
 import { BitSet } from '../support/bit-set';
 import { getOrCreate, NONE } from '../support/collections';
 import { type LiveFunction, LiveOrigin, type Visit } from './live-origin';
@@ -130,9 +131,7 @@ class FunctionReader {
     const name = slot === IN_TEXT ? message.sharedString() : undefined;
     const attributes: Writable<BlockAttributes> = {};
     if (name !== undefined && /^[\w.$-]+$/.test(name)) block.irName = name;
-    else if (slot !== ABSENT)
-      attributes.irBlock =
-        name === undefined ? `${slot}` : `"${name.replaceAll('\\', '\\5C').replaceAll('"', '\\22')}"`;
+    else if (slot !== ABSENT) attributes.irBlock = name === undefined ? `${slot}` : quote(name);
     if (alignment > 1) attributes.alignment = alignment;
     if (callFrameSize > 0) attributes.callFrameSize = callFrameSize;
     block.attributes = attributes;

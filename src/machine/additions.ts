@@ -1,20 +1,11 @@
 // Globals and declarations that passes add to the module.
 
 import type { IrModule } from '../ir/module';
-import { NAME, unquote } from '../ir/syntax';
+import { escapeBytes, NAME, unquote } from '../ir/syntax';
 
 /** The first words of a global that may be there already. */
 const MAY_BE_REPEATED = /^(?:external|extern_weak|weak|weak_odr|linkonce|linkonce_odr|common)\s/;
 const MENTION = new RegExp(`@(${NAME})|"[^"]*"`, 'g');
-
-function escapeBytes(text: string): string {
-  return Buffer.from(text)
-    .toString('latin1')
-    .replace(
-      /[^ -~]|["\\]/g,
-      (byte) => `\\${byte.charCodeAt(0).toString(16).padStart(2, '0').toUpperCase()}`,
-    );
-}
 
 export function spellGlobal(name: string): string {
   if (typeof name !== 'string' || name === '') throw new Error('a global needs a name');

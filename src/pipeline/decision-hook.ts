@@ -83,7 +83,7 @@ export class DecisionHook {
   }
 }
 
-function isSameVerdict(first: unknown, second: unknown): boolean {
+export function isSameVerdict(first: unknown, second: unknown): boolean {
   if (!Array.isArray(first) || !Array.isArray(second)) return first === second;
   return first.length === second.length && first.every((item, index) => item === second[index]);
 }

@@ -3,7 +3,7 @@
 import type { LostState } from '../machine/target/rules/restarts';
 import type { TextFunction } from '../mir/origin';
 import type { FunctionReport } from '../pipeline/report';
-import { getOrCreate } from '../support/collections';
+import { groupBy } from '../support/collections';
 
 const INTRINSICS_WITH_STATE = [
   'eh.sjlj.setjmp',
@@ -72,10 +72,9 @@ export function findLostState(fn: TextFunction): string | undefined {
 
 /** A warning for each kind of loss among a file's functions. */
 export function describeLostState(input: string, functions: readonly FunctionReport[]): string[] {
-  const groups = new Map<string, string[]>();
-  for (const { name, damage } of functions) if (damage) getOrCreate(groups, damage, () => []).push(name);
-  return Array.from(groups, ([reason, [first, ...others]]) => {
-    const subject = others.length > 0 ? `'${first}' (and ${others.length} more)` : `'${first}'`;
+  const groups = groupBy(functions, ({ damage }) => damage);
+  return Array.from(groups, ([reason, [{ name }, ...others]]) => {
+    const subject = others.length > 0 ? `'${name}' (and ${others.length} more)` : `'${name}'`;
     return `${input}: warning: llc cannot safely restart on ${subject}, because ${reason}; to build the program, use 'mirpipe exec' or 'mirpipe compile'`;
   });
 }

@@ -3,6 +3,7 @@
 
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { quoteForShell } from './shell';
 
 const commands = new Set<readonly string[]>();
 let shell: Socket | undefined;
@@ -19,8 +20,10 @@ export function runAfterExit(...command: string[]): () => void {
 function sendCommands(): void {
   shell ??= startShell();
   // Last first, so that a tool has ended before its folder goes.
-  const script = [...commands].reverse().map((command) => `command -p ${command.map(quote).join(' ')}`);
-  shell.write(`trap ${quote(script.join('\n'))} EXIT\n`);
+  const script = [...commands]
+    .reverse()
+    .map((command) => `command -p ${command.map(quoteForShell).join(' ')}`);
+  shell.write(`trap ${quoteForShell(script.join('\n'))} EXIT\n`);
 }
 
 function startShell(): Socket {
@@ -28,8 +31,4 @@ function startShell(): Socket {
   const child = spawn('/bin/sh', [], { detached: true, stdio: ['pipe', 2, 'ignore'] });
   child.on('error', () => {}).unref();
   return (child.stdin as Socket).on('error', () => {}).unref();
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -25,3 +25,16 @@ export function getOrCreate<Key, Value>(
   }
   return value as Value;
 }
+
+/** Keys and items keep their order. An item with no key is left out. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key | undefined,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== undefined) getOrCreate(groups, key, () => []).push(item);
+  }
+  return groups;
+}

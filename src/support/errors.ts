@@ -1,4 +1,5 @@
 import type { Source, SourceLocation } from './source';
+import { withoutControls } from './words';
 
 /** A failure that is reported as a message, with no stack trace. */
 export class MirpipeError extends Error {
@@ -65,8 +66,7 @@ const EXCERPT_WIDTH = 200;
 
 function excerpt({ lineText, column }: SourceLocation): string {
   const start = Math.max(0, column - EXCERPT_WIDTH);
-  // Control characters from a binary file must not reach the terminal.
-  const shown = lineText.slice(start, start + EXCERPT_WIDTH * 1.5).replace(/(?!\t)\p{Cc}/gu, '?');
+  const shown = withoutControls(lineText.slice(start, start + EXCERPT_WIDTH * 1.5));
   return `${shown}\n${shown.slice(0, column - 1 - start).replace(/[^\t]/g, ' ')}^`;
 }
 

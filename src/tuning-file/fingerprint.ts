@@ -1,7 +1,6 @@
 // A fingerprint is of a function's code alone. It leaves out what `-g` adds, and whatever is numbered
 // across the module, so that an edit to one function leaves the others' as they were.
 
-import { createHash } from 'node:crypto';
 import type { IrRoutine } from '../ir/code/routine';
 import type { EmbeddedFunction } from '../ir/function';
 import type { MachineFunction } from '../machine/function';
@@ -10,6 +9,7 @@ import type { Operand } from '../machine/operand';
 import { isCode } from '../pipeline/features';
 import type { AnyFunction } from '../pipeline/hooks';
 import { getOrCreate } from '../support/collections';
+import { digest } from '../support/digest';
 
 /** Gives each thing the next number when it is first met. */
 type Numbering = (thing: unknown) => number;
@@ -17,8 +17,7 @@ type Numbering = (thing: unknown) => number;
 export function fingerprintOf(fn: AnyFunction): string {
   const numbers = new Map<unknown, number>();
   const numberOf: Numbering = (thing) => getOrCreate(numbers, thing, () => numbers.size);
-  const text = fn.isIr ? describeIr(fn, numberOf) : describeMir(fn, numberOf);
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+  return digest(fn.isIr ? describeIr(fn, numberOf) : describeMir(fn, numberOf));
 }
 
 /** LLVM's own passes are known by the function's IR, as LLVM takes it up. */

@@ -1,5 +1,6 @@
 import type { CodeSize } from '../llvm/code-size';
 import type { FileReport } from '../pipeline/report';
+import { plural } from '../support/words';
 
 const MOST_ROWS = 20;
 
@@ -37,9 +38,8 @@ export class SizeHistory {
         ({ file, name, before, after }) =>
           `${signed(after - before).padStart(8)}  ${name} (${file}): ${before} -> ${after}`,
       );
-    const count = changes.length === 1 ? '1 function' : `${changes.length} functions`;
     return [
-      `${total} bytes of code, ${signed(growth)} since the last run; ${count} changed in size`,
+      `${total} bytes of code, ${signed(growth)} since the last run; ${plural(changes.length, 'function')} changed in size`,
       ...rows,
     ].join('\n');
   }

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../support';
+import { groupBy } from '../../support';
 import type { AnyBlock, AnyInstr, Level } from './level';
 
 /**
@@ -38,8 +38,8 @@ export class UseNumbering<B extends AnyBlock, I extends AnyInstr> {
 
   /** The largest sets of two or more that share a number, in the order of their first members. */
   largestClasses(instrs: readonly I[]): I[][] {
-    const classes = groupBy(instrs, (instr) => this.level.kindOf(instr)).flatMap((kind) =>
-      groupBy(kind, (instr) => this.describeUses(instr)),
+    const classes = groupAlike(instrs, (instr) => this.level.kindOf(instr)).flatMap((kind) =>
+      groupAlike(kind, (instr) => this.describeUses(instr)),
     );
     const most = classes.reduce((size, { length }) => Math.max(size, length), 0);
     return classes.filter(({ length }) => length === most);
@@ -59,11 +59,6 @@ export class UseNumbering<B extends AnyBlock, I extends AnyInstr> {
 }
 
 /** Leaves out items with no key, and groups of one. */
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined) getOrCreate(groups, key, () => []).push(item);
-  }
-  return [...groups.values()].filter((group) => group.length > 1);
+function groupAlike<Item>(items: readonly Item[], keyOf: (item: Item) => string | undefined): Item[][] {
+  return [...groupBy(items, keyOf).values()].filter((group) => group.length > 1);
 }

@@ -12,7 +12,7 @@ import {
   normalSuccessors,
   shapesFrame,
 } from 'mirpipe/codegen';
-import { getOrCreate } from '../../support';
+import { getOrCreate, groupBy } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { leadTo, normalExitOf, removeIfEmpty } from './flow';
 import { bytesOfMatch, type Match, matchTails, Tail } from './tail';
@@ -48,19 +48,14 @@ export class Merger {
   ) {
     this.framed = blocksWithFrame(fn);
     const forms = fn.target.sizes.branchForms(fn, undefined);
-    const bytes = fn.blocks.flatMap((block) => block.instrs).reduce((sum, instr) => sum + bytesOf(instr), 0);
+    const bytes = fn.instrs.reduce((sum, instr) => sum + bytesOf(instr), 0);
     const [short, long] = [forms[0], forms[forms.length - 1]];
     this.jumpBytes = bytes <= 2 * short.reach[1] ? short.bytes : (short.bytes + long.bytes) / 2;
   }
 
   /** Merges each block with at most one other. */
   run(): void {
-    const groups = new Map<string, Block[]>();
-    for (const block of this.fn.blocks) {
-      const ending = this.endingOf(block);
-      if (ending !== undefined) getOrCreate(groups, ending, () => []).push(block);
-    }
-    for (const [ending, blocks] of groups) {
+    for (const [ending, blocks] of groupBy(this.fn.blocks, (block) => this.endingOf(block))) {
       if (blocks.length < 2 || !blocks.some((block) => this.isFresh(block, ending))) continue;
       const current = blocks.filter((block) => block.first && this.endingOf(block) === ending);
       if (current.length > 1) this.mergeAmong(current, ending);

@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import type { PassReport } from 'mirpipe';
 import picocolors from 'picocolors';
-import { withoutControls } from '../explain';
+import { withoutControls } from '../../support';
 
 /** Comparing takes time with the square of this. */
 const MAX_EDITED_LINES = 5000;

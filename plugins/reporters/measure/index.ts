@@ -1,5 +1,5 @@
 import { type Comparison, definePlugin, type FileReport, type FunctionMeasurement } from 'mirpipe';
-import { plural } from '../explain';
+import { plural } from '../../support';
 
 export default definePlugin({
   name: 'measure',

@@ -1,6 +1,5 @@
 import { definePlugin, type PassReport, type RunReport } from 'mirpipe';
-import { getOrCreate } from '../../support';
-import { plural } from '../explain';
+import { getOrCreate, plural } from '../../support';
 
 export default definePlugin({
   name: 'summary',

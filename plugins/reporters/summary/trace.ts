@@ -1,8 +1,8 @@
 // The summary of a trace: the passes that changed something, with counts of instructions.
 
 import type { FunctionReport, PassReport, RunReport } from 'mirpipe';
-import { getOrCreate } from '../../support';
-import { describeDivergence, plural, withoutControls } from '../explain';
+import { getOrCreate, plural, withoutControls } from '../../support';
+import { describeDivergence } from '../explain';
 
 /** With more functions than this, one table adds them all up. */
 const MOST_TABLES = 5;

@@ -27,7 +27,7 @@ export function quoteNames({ origin: { header } }: TextFunction): void {
 
 /** llc reads CFI offsets of 32 bits, so a larger frame is described in steps. All are at one address. */
 export function splitWideOffsets(fn: TextFunction): void {
-  for (const instr of fn.blocks.flatMap((block) => block.instrs)) {
+  for (const instr of fn.instrs) {
     const [directive] = instr.operands;
     const [, start, digits] = (directive?.kind === 'cfi' && CFA_OFFSET.exec(directive.value)) || [];
     const offset = Number(digits ?? 0);

@@ -1,6 +1,6 @@
 // What bisection turns on and off. Each change has a name that depends on no order of compilation.
 
-import { getOrCreate } from '../../support/collections';
+import { groupBy } from '../../support/collections';
 
 /** One run of a pass on one function, or one decision in that run. */
 export interface Change {
@@ -21,14 +21,9 @@ export const keyOf = (change: Change) => `${runOf(change)}\0${change.decision ??
 
 /** By file and function, whatever order the build took them in. Within a function they stay in the order of events. */
 export function sortChanges(changes: Iterable<Change>): Change[] {
-  const functions = new Map<string, Map<string, Change[]>>();
-  for (const change of changes) {
-    const runs = getOrCreate(functions, functionOf(change), () => new Map<string, Change[]>());
-    getOrCreate(runs, runOf(change), () => []).push(change);
-  }
-  return [...functions]
+  return [...groupBy(changes, functionOf)]
     .sort(([first], [second]) => (first < second ? -1 : 1))
-    .flatMap(([, runs]) => [...runs.values()].flat());
+    .flatMap(([, own]) => [...groupBy(own, runOf).values()].flat());
 }
 
 /** Which of the session's changes are on, and which of LLVM's. */

@@ -8,6 +8,7 @@ import type { IrModule } from '../../ir/module';
 import type { FunctionHandler, ModuleHandler, Plan } from '../../llvm/connection';
 import type { LiveFunction } from '../../llvm/live-origin';
 import type { LlvmPipeline } from '../../llvm/pipeline';
+import { isSameVerdict } from '../../pipeline/decision-hook';
 import { Driver } from '../../pipeline/driver';
 import type { AnyFunction } from '../../pipeline/hooks';
 import { type LlvmFacts, llvmLabelOf } from '../../pipeline/llvm-decisions';
@@ -134,7 +135,7 @@ export class SelectiveCompilation implements ModuleHandler, Tuner {
     const answer = (asked: Asked) => {
       const replayed = tuned?.answer?.(asked);
       const off = step.pass.decisions?.[asked.decision].kind === 'yes-or-no' ? false : asked.proposed;
-      if (isSame(replayed ?? asked.verdict, off)) return replayed;
+      if (isSameVerdict(replayed ?? asked.verdict, off)) return replayed;
       const name = subjects.keyOf(asked);
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
@@ -215,9 +216,4 @@ export class SelectiveCompilation implements ModuleHandler, Tuner {
     const position = pipeline.passes.indexOf(watched.pass);
     return pipeline.stageAt(position) ? [position, position + 1] : [];
   }
-}
-
-function isSame(first: unknown, second: unknown): boolean {
-  if (!Array.isArray(first) || !Array.isArray(second)) return first === second;
-  return first.length === second.length && first.every((item, index) => item === second[index]);
 }

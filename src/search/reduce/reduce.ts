@@ -1,11 +1,11 @@
 // Shrinks a MIR file while it stays of interest, by delta debugging over one kind of thing after another.
 
-import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { architectureOf } from '../../machine/target/subtarget';
 import { readSource, writeOutput } from '../../session/files';
 import type { Session } from '../../session/session';
 import { getOrCreate } from '../../support/collections';
+import { digest } from '../../support/digest';
 import { MirpipeError, messageOf, UsageError } from '../../support/errors';
 import { identity, STANDARD_STREAM } from '../../support/links';
 import { blocks, edges, joins } from './blocks';
@@ -132,8 +132,8 @@ class Reducer {
   /** Returns whether the text is the new best. */
   private async offer(text: string | undefined): Promise<boolean> {
     if (text === undefined || text === this.best.text) return false;
-    const digest = createHash('sha1').update(text, 'latin1').digest('base64');
-    if (this.refused.has(digest)) return false;
+    const key = digest(text);
+    if (this.refused.has(key)) return false;
     const draft = await this.openIfValid(text);
     const holds = draft !== undefined && (await this.test.holds(draft));
     const { candidates, lines } = this.progress;
@@ -146,7 +146,7 @@ class Reducer {
     if (holds) {
       this.best = draft;
       await this.save();
-    } else this.refused.add(digest);
+    } else this.refused.add(key);
     // Lets the display turn, and Ctrl-C be heard.
     await new Promise(setImmediate);
     return holds;

@@ -1,4 +1,4 @@
-import { plural } from '../../explain';
+import { plural } from '../../../support';
 import { button, type Child, element, fill, toggle } from './dom';
 import type { Step } from './step';
 

@@ -1,4 +1,4 @@
-import { plural } from '../../explain';
+import { plural } from '../../../support';
 import type { PageIndex } from '../data';
 import { amendAddress } from './address';
 import { button, element, fill, toggle } from './dom';

@@ -1,4 +1,4 @@
-import { plural } from '../../explain';
+import { plural } from '../../../support';
 import { type Place, type Row, type Section, sectionOf } from './align';
 import { drawArrows } from './arrows';
 import { blockCell, instrCell } from './cells';
