@@ -1,8 +1,7 @@
 import { host } from '../api/host';
 import { compileInSession } from '../compile/compile';
 import { openSession } from '../session/session';
-import { UsageError } from '../support/errors';
-import { type CompileFlags, resolveConfig } from './flags';
+import { type CompileFlags, resolveConfig, withLlcFlags } from './flags';
 import { progress } from './progress';
 
 export async function compileCommand(
@@ -10,13 +9,10 @@ export async function compileCommand(
   llcFlags: string[],
   flags: CompileFlags,
 ): Promise<number> {
-  if (llcFlags[0] !== undefined && !llcFlags[0].startsWith('-'))
-    throw new UsageError(`compile takes one file, and '${llcFlags[0]}' would be a second`);
-
   const { S: isAssembly, filetype, output, depfile, ...shared } = flags;
-  const llcFlag = [...(shared.llcFlag ?? []), ...llcFlags];
+  const resolved = await resolveConfig([], withLlcFlags('compile', shared, llcFlags));
   // The configuration's own input, output and depfile are those of `run`.
-  const config = { ...(await resolveConfig([], { ...shared, llcFlag })).config, input, output, depfile };
+  const config = { ...resolved.config, input, output, depfile };
   const session = await openSession(host, config);
   session.pipeline.use(progress(), undefined);
   const report = await compileInSession(session, { ...config, filetype: isAssembly ? 'asm' : filetype });

@@ -4,6 +4,7 @@ import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
 import type { TuneOptions } from '../search/options';
+import { UsageError } from '../support/errors';
 
 /** The flags of every command that runs passes. */
 export interface PipelineFlags
@@ -55,7 +56,7 @@ export interface ReduceFlags extends PipelineFlags {
 }
 
 /** The flags that say where the configuration and plugins are. */
-export function addConfigFlags(command: Command): Command {
+function addConfigFlags(command: Command): Command {
   return command
     .option('--config <file>', 'the configuration file (default: the nearest mirpipe.config.ts)')
     .option('--no-config', 'use no configuration file')
@@ -206,6 +207,13 @@ function addCodeFlags(command: Command): Command {
       new Option('-O <level>', "llc's optimization level (default: 2)").choices(['0', '1', '2', '3']),
     )
     .option('--relocation-model <model>', "such as 'pic' or 'static' (default: as the module says)");
+}
+
+/** For a command that takes one file, and after it flags for llc. */
+export function withLlcFlags(command: string, flags: PipelineFlags, words: readonly string[]): PipelineFlags {
+  if (words.length > 0 && !words[0].startsWith('-'))
+    throw new UsageError(`${command} takes one file, and '${words[0]}' would be a second`);
+  return { ...flags, llcFlag: [...(flags.llcFlag ?? []), ...words] };
 }
 
 /** The configuration file, overridden by the command line. */

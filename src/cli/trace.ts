@@ -4,20 +4,18 @@ import type { FileReport } from '../pipeline/report';
 import { openSession } from '../session/session';
 import { UsageError } from '../support/errors';
 import { type Against, traceInSession } from '../trace/trace';
-import { type PipelineFlags, resolveConfig } from './flags';
+import { type PipelineFlags, resolveConfig, withLlcFlags } from './flags';
 
 export async function traceCommand(
   input: string,
   llcFlags: string[],
   { against, ...flags }: PipelineFlags & { against?: string },
 ): Promise<number> {
-  if (llcFlags[0] !== undefined && !llcFlags[0].startsWith('-'))
-    throw new UsageError(`trace takes one file, and '${llcFlags[0]}' would be a second`);
   // A pager may be closed before the end.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  const { config } = await resolveConfig([], { ...flags, llcFlag: [...(flags.llcFlag ?? []), ...llcFlags] });
+  const { config } = await resolveConfig([], withLlcFlags('trace', flags, llcFlags));
   const passes = asksForPasses(config) ? config.passes : [];
   // A trace writes no code, so even a mandatory pass may leave functions out.
   const opened = await openSession(host, { ...config, passes, depfile: undefined, functions: undefined });

@@ -4,12 +4,12 @@ import type { Config } from '../config/config';
 import { flagValue } from '../llvm/llc';
 import type { RunReport } from '../pipeline/report';
 import { readSource, writeOutput } from '../session/files';
-import { checkDepfile, finishRun, runJobs } from '../session/jobs';
+import { checkDepfile, finishRun, refuseOverwrite, runOnlyJob } from '../session/jobs';
 import { refuseUnmatched } from '../session/selection';
 import type { Session } from '../session/session';
 import { type Strategy, transformSource } from '../session/transform';
 import { UsageError } from '../support/errors';
-import { identity, STANDARD_STREAM } from '../support/links';
+import { STANDARD_STREAM } from '../support/links';
 import { Source } from '../support/source';
 import { openIr } from './ir-input';
 import { type Compiled, compileModule } from './module';
@@ -33,27 +33,18 @@ export async function compileInSession(session: Session, options: CompileOptions
     throw new UsageError(`the file type must be 'obj' or 'asm', not '${filetype}'`);
   const output = options.output ?? besideInput(input, filetype === 'asm' ? '.s' : '.o');
   checkDepfile(options.depfile, [{ input, output }]);
-  if (input !== STANDARD_STREAM && identity(input) === identity(output))
-    throw new UsageError(`'${output}' is the input; name another file with -o`);
+  refuseOverwrite(input, output);
 
-  // A missing LLVM, a wrong flag or a misplaced pass is no fault of the file.
-  let misuse: UsageError | undefined;
-  const report = await runJobs(session, [{ input, output }], async (job) => {
-    const { chunks, ...outcome } = await readSource(input)
-      .then((source) => openIr(session, source, filetype, signal))
-      .then((ir) => compileModule({ ...ir, output }))
-      .catch((error) => {
-        if (error instanceof UsageError) misuse = error;
-        throw error;
-      });
+  const report = await runOnlyJob(session, { input, output }, async () => {
+    const ir = await openIr(session, await readSource(input), filetype, signal);
+    const { chunks, ...outcome } = await compileModule({ ...ir, output });
     signal?.throwIfAborted();
     await writeOutput(output, chunks);
     // An unchanged file is not rewritten, but Make must see that it is up to date.
     if (output !== STANDARD_STREAM && existsSync(output) && statSync(output).isFile())
       utimesSync(output, new Date(), new Date());
-    return { ...job, error: undefined, ...outcome };
+    return { error: undefined, ...outcome };
   });
-  if (misuse) throw misuse;
   await finishRun(session, report);
   refuseUnmatched(session, report);
   return report;

@@ -48,7 +48,7 @@ export async function runPasses(input: IrInput, options: CompilationOptions) {
 }
 
 /** If llc fails at a function that passes have changed, they are the likeliest cause. */
-export function describeSuspects(
+function describeSuspects(
   { pipeline }: Session,
   functions: readonly FunctionReport[],
   errors: string,

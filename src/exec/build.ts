@@ -18,10 +18,8 @@ export interface BuildOptions extends CommandOptions {
 }
 
 export interface BuildOutcome extends Exit {
-  /** How many modules went through a handler. */
-  readonly moduleCount: number;
   /** What handlers threw, and why compilers were refused. Each has failed a compile, which printed it. */
-  readonly errors: readonly { readonly invocation: Invocation; readonly error: unknown }[];
+  readonly errors: readonly unknown[];
 }
 
 /** Runs a command, and serves each module on this thread. The usual handler is a `Compilation`. */
@@ -31,24 +29,22 @@ export async function runBuild(
   handlerFor: (invocation: Invocation) => ModuleHandler,
   options: BuildOptions = {},
 ): Promise<BuildOutcome> {
-  const errors: BuildOutcome['errors'][number][] = [];
-  let moduleCount = 0;
-  const notice = (invocation: Invocation, error?: unknown) => {
-    if (error && !(error instanceof ChannelClosed)) errors.push({ invocation, error });
+  const errors: unknown[] = [];
+  const notice = (error: unknown) => {
+    if (error && !(error instanceof ChannelClosed)) errors.push(error);
   };
   const exit = await intercept(command, {
     ...interceptOptions(session, command, options),
-    notice,
+    notice: (_, error) => notice(error),
     attend: (invocation) => ({
       async serve(pipes) {
         const handler = handlerFor(invocation);
         handler.describe ??= describeForBuild;
-        moduleCount++;
-        await serve(pipes, handler).catch((error) => notice(invocation, error));
+        await serve(pipes, handler).catch(notice);
       },
     }),
   });
-  return { ...exit, moduleCount, errors };
+  return { ...exit, errors };
 }
 
 /** Throws if the session asks for what cannot be done inside a compiler that the build runs. */

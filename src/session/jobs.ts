@@ -14,6 +14,11 @@ export interface Job {
   readonly output: string | undefined;
 }
 
+export function refuseOverwrite(input: string, output: string): void {
+  if (input !== STANDARD_STREAM && identity(input) === identity(output))
+    throw new UsageError(`'${output}' is the input; name another file with -o`);
+}
+
 export function checkDepfile(depfile: string | undefined, jobs: readonly Job[]): void {
   if (depfile === undefined) return;
   if (jobs.some(({ output }) => output === undefined || output === STANDARD_STREAM))
@@ -49,6 +54,25 @@ export async function runJobs(
     files.push(file);
   }
   return reportOf(session, files, start);
+}
+
+/** For a command with one file. A missing LLVM, a wrong flag or a misplaced pass is no fault of that file, and is thrown. */
+export async function runOnlyJob(
+  session: Session,
+  job: Job,
+  perform: () => Promise<Omit<FileReport, keyof Job>>,
+): Promise<RunReport> {
+  let misuse: UsageError | undefined;
+  const report = await runJobs(session, [job], async () => {
+    try {
+      return { ...job, ...(await perform()) };
+    } catch (error) {
+      if (error instanceof UsageError) misuse = error;
+      throw error;
+    }
+  });
+  if (misuse) throw misuse;
+  return report;
 }
 
 /** `start` is when the run began. */

@@ -7,7 +7,7 @@ import { runLlc } from '../llvm/llc';
 import { Driver } from '../pipeline/driver';
 import type { FileReport, RunReport } from '../pipeline/report';
 import { readSource } from '../session/files';
-import { describeFailure, finishRun, runJobs } from '../session/jobs';
+import { describeFailure, finishRun, runOnlyJob } from '../session/jobs';
 import { refuseUnmatched } from '../session/selection';
 import { type Session, withoutPasses } from '../session/session';
 import { getOrCreate } from '../support/collections';
@@ -31,19 +31,10 @@ export async function traceInSession(given: Session, input: string, against?: Ag
   if (details.has('measurements'))
     throw new UsageError("a trace has no measurements; use 'compile' for those");
   const session = { ...given, driver: new Driver(given.pipeline, { ...settings, details }) };
-  // A missing LLVM, a wrong flag or a misplaced pass is no fault of the file.
-  let misuse: UsageError | undefined;
-  const run = await runJobs(session, [{ input, output: undefined }], async (job) => {
-    try {
-      const source = await readSource(input);
-      const outcome = await (against ? compare(session, source, against) : traceFile(session, source));
-      return { ...job, ...outcome };
-    } catch (error) {
-      if (error instanceof UsageError) misuse = error;
-      throw error;
-    }
+  const run = await runOnlyJob(session, { input, output: undefined }, async () => {
+    const source = await readSource(input);
+    return against ? compare(session, source, against) : traceFile(session, source);
   });
-  if (misuse) throw misuse;
   const report = { ...run, isTrace: true as const };
   refuseUnmatched(session, report);
   await finishRun(session, report);

@@ -18,7 +18,10 @@ const GRACE_MILLISECONDS = 10_000;
 const FIRST_LIMIT_MILLISECONDS = 30 * 60_000;
 const KEPT_BYTES = 2000;
 
-/** Runs a command in a process group of its own, and kills the group at its end, at a time limit or at a signal. */
+/**
+ * Runs a command in a process group of its own, and kills the group at its end, at a time limit or at a signal.
+ * It is a process of its own, since this one's timers do not fire while it waits for a compiler.
+ */
 const SUPERVISOR = `
 const [limit, program, ...args] = process.argv.slice(1);
 const child = require('node:child_process').spawn(program, args, { detached: true, stdio: 'inherit' });
@@ -85,8 +88,8 @@ export class Runner {
     const [{ status, errors }, output] = await capturing((log) =>
       runBuild(session, command, handlerFor, { stdio: ['ignore', log, log], variant: randomUUID() }),
     );
-    const misuse = errors.find(({ error }) => error instanceof UsageError);
-    if (misuse) throw misuse.error;
+    const misuse = errors.find((error) => error instanceof UsageError);
+    if (misuse) throw misuse;
     const elapsed = Date.now() - start;
     const hasHung = status !== 0 && elapsed >= limit;
     if (!hasHung) this.longest = Math.max(this.longest, elapsed);
@@ -110,7 +113,7 @@ export class Runner {
       output,
       changes: [...trial.met.values()],
       sighting: trial.sighting,
-      error: errors[0]?.error,
+      error: errors[0],
     };
   }
 

@@ -3,11 +3,12 @@
 import { statSync } from 'node:fs';
 import { architectureOf } from '../../machine/target/subtarget';
 import { readSource, writeOutput } from '../../session/files';
+import { refuseOverwrite } from '../../session/jobs';
 import type { Session } from '../../session/session';
 import { getOrCreate } from '../../support/collections';
 import { digest } from '../../support/digest';
-import { MirpipeError, messageOf, UsageError } from '../../support/errors';
-import { identity, STANDARD_STREAM } from '../../support/links';
+import { MirpipeError, messageOf } from '../../support/errors';
+import { STANDARD_STREAM } from '../../support/links';
 import { blocks, edges, joins } from './blocks';
 import { allAtOnce, type Choices, Draft, type Reduction } from './draft';
 import { defaults, fields, registerList } from './header';
@@ -50,8 +51,7 @@ export async function reduce(
   options: ReduceOptions,
 ): Promise<Progress & { readonly failure?: string }> {
   const { input, output, command, timeout } = options;
-  if (input !== STANDARD_STREAM && identity(input) === identity(output))
-    throw new UsageError(`'${output}' is the input; name another file with -o`);
+  refuseOverwrite(input, output);
   const source = await readSource(input).catch((error) => {
     throw new MirpipeError(`${input}: ${messageOf(error)}`);
   });
