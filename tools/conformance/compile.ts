@@ -17,8 +17,6 @@ export interface CompileTrialOptions extends MirpipeSettings {
   readonly jobs: number;
   /** Check each pass, and that `-g` changes nothing. */
   readonly thorough?: boolean;
-  /** Only show what llc makes of each program when it is stopped and restarted here with no help. */
-  readonly unguarded?: string;
 }
 
 /** How much larger than stock llc's a preset's code may be. */
@@ -35,17 +33,9 @@ export async function tryCompile(platform: Platform, programs: Program[], option
     try {
       await withTemporaryFolder(async (folder) => {
         const object = path.join(folder, 'program.o');
-        const { unguarded } = options;
-        await (unguarded
-          ? restartLlc(build, unguarded, object)
-          : compile(
-              build,
-              object,
-              options.thorough || options.answers ? [...choice, '--check'] : choice,
-              options,
-            ));
-        if (options.thorough && !options.answers && !unguarded)
-          await checkWithDebugInfo(build, object, choice, options);
+        const flags = options.thorough || options.answers ? [...choice, '--check'] : choice;
+        await compile(build, object, flags, options);
+        if (options.thorough && !options.answers) await checkWithDebugInfo(build, object, choice, options);
         const hasRun = await build.checkOutput(object);
         if ([...program.flags, ...options.cflags].includes('-g'))
           await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
@@ -105,12 +95,6 @@ export async function compile(
   settings: MirpipeSettings,
 ) {
   await mirpipe([...compileWords(build, await build.ir(), object), ...flags], settings);
-}
-
-async function restartLlc(build: Build, point: string, object: string) {
-  const mir = `${object}.mir`;
-  await build.llc(`-stop-before=${point}`, await build.ir(), '-o', mir);
-  await build.llc(`-start-before=${point}`, mir, '-filetype=obj', '-o', object);
 }
 
 export function codeSize(object: string): Promise<number> {

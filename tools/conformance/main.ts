@@ -16,7 +16,6 @@ import { type TrialOptions, tryPass } from './trial';
 interface Flags extends TrialOptions {
   compile: boolean;
   preset?: string[];
-  unguarded?: string;
   platforms?: string[];
   passes?: string[];
   programs?: string[];
@@ -29,7 +28,6 @@ interface Flags extends TrialOptions {
 const flags = new Command('conformance')
   .option('--compile', "build whole programs with 'mirpipe compile', those of programs/hazards too", false)
   .option('--preset <names>', 'with --compile', list)
-  .option('--unguarded <point>', 'with --compile: show what a plain llc restart there gets wrong')
   .option('--platforms <names>', 'by default, all', list)
   .option('--passes <names>', 'by default, all', list)
   .option(

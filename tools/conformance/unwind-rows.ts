@@ -14,7 +14,7 @@ const BRANCH = /^(?:j(?!al)\w*|b|b\.\w+|[ct]bn?z|b(?:eq|ne|lt|ge|gt|le)[uz]?)$/;
 const JUMP = /^(?:j|jmp|b)$/;
 
 /** How many branches were compared, and for each function that has one, a branch whose two sides differ. */
-export function findBrokenRows(object: string): Promise<{ branches: number; broken: Map<string, string> }> {
+function findBrokenRows(object: string): Promise<{ branches: number; broken: Map<string, string> }> {
   return withTemporaryFolder(async (folder) => {
     // Linking resolves the branches that an object leaves to relocations.
     const linked = path.join(folder, 'linked');

@@ -1,14 +1,7 @@
-import {
-  defOf,
-  type Instr,
-  type MachineFunction,
-  type Opcode,
-  type Operand,
-  useOf,
-  valueOperand,
-} from 'mirpipe';
+import { defOf, type Instr, type MachineFunction, type Opcode, useOf, valueOperand } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
 import type { CheckingRules, FrameClobbers, Step } from 'mirpipe/target';
+import { isAbsent } from './instrs';
 
 /** A base, a scale, an index, a displacement and a segment. */
 const ADDRESS_LENGTH = 5;
@@ -39,9 +32,6 @@ const TAIL_JUMPS: Record<string, string | undefined> = {
 };
 
 const isStatusWord = ({ name }: { name: string }) => name === 'fpsw';
-const isAbsent = (operand: Operand) =>
-  operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
-
 function expand(instr: Instr): Step[] | undefined {
   const { opcode, operands, fn } = instr;
   const [first, ...rest] = operands.filter((operand) => operand.kind !== 'register' || !operand.isImplicit);

@@ -1,5 +1,9 @@
-import type { InstrRules } from 'mirpipe';
+import type { InstrRules, Operand } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
+
+/** `$noreg`, which stands for a part that an address lacks. */
+export const isAbsent = (operand: Operand) =>
+  operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
 
 export const instrs: Partial<InstrRules> = {
   asMove(instr) {

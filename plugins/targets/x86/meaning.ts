@@ -2,6 +2,7 @@ import type { Copy, Formula, Instr, MeaningRules, Operand } from 'mirpipe';
 import { isSameOperand } from 'mirpipe/codegen';
 import { formulaOf, plusImmediate } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
+import { isAbsent } from './instrs';
 import { SYSTEM_V, WINDOWS } from './semantics';
 import { is64Bit, isWin64 } from './subtarget';
 
@@ -25,8 +26,6 @@ function rangeOf(opcode: string): [number, number] {
   return [-(2 ** 31), opcode.includes('64') && opcode !== 'MOV64ri' ? 2 ** 31 - 1 : 2 ** 32 - 1];
 }
 
-const isAbsent = (operand: Operand) =>
-  operand.kind === 'register' && !operand.reg.isVirtual && operand.reg.isNone;
 const numberIn = (operand: Operand) => (operand.kind === 'immediate' ? Number(operand.value) : undefined);
 
 /** Constants, sums with a constant and products with one: what peephole passes respell most. */

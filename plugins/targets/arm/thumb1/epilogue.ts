@@ -3,7 +3,7 @@ import { Emitter, killed, MOST_IN_STEPS } from './emitter';
 import { type Frame, idleArguments, liveAtEnd, named } from './shape';
 
 export function addEpilogue(frame: Frame, block: Block): void {
-  const { fn, low, high, spare, argumentsSize } = frame;
+  const { fn, low, high, freeRegisters, argumentsSize } = frame;
   const [sp, lr, pc] = named(fn, ['sp', 'lr', 'pc']);
   const mayPopIntoPc = frame.savesLink && frame.canPopIntoPc;
   if (mayPopIntoPc) absorbReturn(block);
@@ -17,7 +17,7 @@ export function addEpilogue(frame: Frame, block: Block): void {
     canDiscardByPop && !hasLostStackPointer(frame) ? idle.slice(idle.length - frame.fillers.length) : [];
   if (discarded.length === 0) freeLocals(frame, code);
 
-  const carriers = [...idle, ...spare];
+  const carriers = [...idle, ...freeRegisters];
   for (let start = 0; start < high.length; start += carriers.length) {
     const batch = high.slice(start, start + carriers.length);
     code.pop(carriers.slice(0, batch.length));
@@ -38,8 +38,8 @@ export function addEpilogue(frame: Frame, block: Block): void {
   const courier: PhysicalRegister | undefined = idle[0];
   const readsEarly = frame.savesLink && !courier;
   if (readsEarly) {
-    code.emit('tLDRspi', [defOf(spare[0]), useOf(sp), immediate(popped.length)]);
-    code.move(lr, killed(spare[0]));
+    code.emit('tLDRspi', [defOf(freeRegisters[0]), useOf(sp), immediate(popped.length)]);
+    code.move(lr, killed(freeRegisters[0]));
   }
   if (popped.length > 0) code.pop(popped);
   if (frame.savesLink && courier) {
@@ -56,7 +56,7 @@ const hasLostStackPointer = ({ fn, realigns }: Frame) => realigns || fn.frame.fa
 function freeLocals(frame: Frame, code: Emitter): void {
   const { fn, low, high, localsSize } = frame;
   const [sp, r7] = named(fn, ['sp', 'r7']);
-  const [scratch] = frame.spare;
+  const [scratch] = frame.freeRegisters;
   if (hasLostStackPointer(frame) || (frame.hasFramePointer && scratch && localsSize > MOST_IN_STEPS)) {
     // In one move, so that an interrupt never finds saved registers below the stack pointer.
     code.address(scratch, r7, -4 * (low.length - 1 + high.length));

@@ -46,9 +46,11 @@ export function addPrologue(frame: Frame, block: Block): void {
     isAnchored = true;
   }
 
-  const carriers = [...idleArguments(fn, live), ...frame.spare, ...(frame.savesLink ? [lr] : [])].filter(
-    (reg) => !live.overlaps(reg),
-  );
+  const carriers = [
+    ...idleArguments(fn, live),
+    ...frame.freeRegisters,
+    ...(frame.savesLink ? [lr] : []),
+  ].filter((reg) => !live.overlaps(reg));
   if (high.length > 0 && carriers.length === 0)
     throw fn.error('no low register is free to save the high ones', block);
   for (let end = high.length; end > 0; end -= carriers.length) {
@@ -63,7 +65,7 @@ export function addPrologue(frame: Frame, block: Block): void {
   if (fillers.length === 0) {
     code.moveStackPointer(
       -frame.localsSize,
-      frame.spare.find((reg) => !live.overlaps(reg)),
+      frame.freeRegisters.find((reg) => !live.overlaps(reg)),
     );
     grown(frame.localsSize);
   }

@@ -64,8 +64,10 @@ export class References {
   }
 
   private scratchRegisters(): PhysicalRegister[] {
-    const { fn, spare } = this.frame;
-    return [...named(fn, ARGUMENTS), ...spare].filter((reg) => !fn.get(physicalRegisters).isReserved(reg));
+    const { fn, freeRegisters } = this.frame;
+    return [...named(fn, ARGUMENTS), ...freeRegisters].filter(
+      (reg) => !fn.get(physicalRegisters).isReserved(reg),
+    );
   }
 
   /** The flags may be live, so nothing here sets them. */

@@ -33,7 +33,7 @@ export interface Shape {
   readonly low: readonly PhysicalRegister[];
   readonly high: readonly PhysicalRegister[];
   /** The saved low registers that prologue and epilogue may overwrite. */
-  readonly spare: readonly PhysicalRegister[];
+  readonly freeRegisters: readonly PhysicalRegister[];
   /** r7, which points at its own saved value. */
   readonly hasFramePointer: boolean;
   /** r6, which stands in for the stack pointer when that moves. */
@@ -135,7 +135,7 @@ export function chooseShape(fn: MachineFunction, needs: FrameNeeds): Shape {
     savesLink: saved.has('lr'),
     low: named(fn, among(LOW)),
     high: named(fn, among(HIGH)),
-    spare: named(fn, among(usable)),
+    freeRegisters: named(fn, among(usable)),
     hasFramePointer,
     hasBasePointer,
     realigns,
