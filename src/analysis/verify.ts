@@ -130,7 +130,7 @@ function checkEdges(block: Block, report: Report): void {
   }
 }
 
-/** Where the target cannot analyse an exit, such as x86's `JNE` with `JNP`, the opcodes still say whether it falls through. */
+/** Where the target cannot analyze an exit, such as x86's `JNE` with `JNP`, the opcodes still say whether it falls through. */
 function checkOpaqueExit(block: Block, report: Report): void {
   const { lastReal: last, next, successors } = block;
   const isPredicated = last !== undefined && block.fn.target.instrs.isPredicated(last);

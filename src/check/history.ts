@@ -7,7 +7,7 @@ import type { Budget } from './verdict';
 
 /** Restates one function's terms for earlier and earlier points. */
 export class History {
-  /** Terms at a stretch's start are shared, so that a question that comes round a loop is recognised. */
+  /** Terms at a stretch's start are shared, so that a question that comes round a loop is recognized. */
   private readonly shared = new Map<string, Term>();
   private readonly instrNumbers = new Map<Instr, number>();
   private readonly postponed = new WeakSet<Access>();

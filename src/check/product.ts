@@ -117,7 +117,7 @@ export class Product {
   }
 }
 
-/** Ways to recognise an effect that has moved, most telling first. */
+/** Ways to recognize an effect that has moved, most telling first. */
 const KEYS: ((effect: Effect) => string)[] = [
   (effect) => `${placeOf(effect)} ${offsetOf(effect)}`,
   placeOf,

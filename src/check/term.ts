@@ -105,7 +105,7 @@ export function createInput(reg: Register): Term {
 
 const inputs = new WeakMap<PhysicalRegister, Term>();
 
-/** A register has one input term, so that a question about it is recognised when it comes again. */
+/** A register has one input term, so that a question about it is recognized when it comes again. */
 export function inputOf(reg: PhysicalRegister): Term {
   return getOrCreate(inputs, reg, createInput);
 }

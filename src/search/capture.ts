@@ -57,7 +57,7 @@ export async function captureBuild(
   return [...new Map(sorted.map((file) => [`${file.input}\0${file.flags?.[0]}`, file])).values()];
 }
 
-export function flagsFor({ triple, cpu, features, options }: MachineDescription): string[] {
+function flagsFor({ triple, cpu, features, options }: MachineDescription): string[] {
   const stated = {
     mtriple: triple,
     mcpu: cpu,

@@ -4,7 +4,7 @@ import { isKind, Kind } from './kinds';
 
 type Memory = 'shared' | 'global' | 'scratch' | 'buffer' | 'scalar';
 
-/** The pairs of memories that the hardware keeps apart, in the order in which LLVM recognises them. */
+/** The pairs of memories that the hardware keeps apart, in the order in which LLVM recognizes them. */
 const SEPARATE: Record<Memory, readonly Memory[]> = {
   shared: ['global', 'scratch', 'buffer', 'scalar'],
   global: ['scratch'],

@@ -15,12 +15,12 @@ import { isArgument, isOptional, withMending } from './mend';
 export const instructions = editing(
   'instructions',
   // From the end, since a value is easier to remove once its uses have gone.
-  (fn) => instrsOf(fn).filter(isRemovable).reverse(),
+  (fn) => fn.instrs.filter(isRemovable).reverse(),
   (fn, chosen) =>
     withMending(fn, () => {
       const isAllocated = !fn.virtualRegisters.some((reg) => reg.firstDef);
       const removed = new Set(chosen.flatMap((instr) => [instr, endOfCallFrame(instr) ?? []].flat()));
-      for (const block of isAllocated ? [] : fn.blocks) spareNeeded(block, removed);
+      for (const block of isAllocated ? [] : fn.blocks) keepNeeded(block, removed);
       for (const instr of removed) instr.erase();
     }),
 );
@@ -40,7 +40,7 @@ export function bypassing(position: number): Reduction {
   };
   return editing(
     'instructions',
-    (fn) => instrsOf(fn).filter(bypass),
+    (fn) => fn.instrs.filter(bypass),
     (fn, chosen) =>
       withMending(fn, () => {
         for (const instr of chosen) {
@@ -85,19 +85,15 @@ export const details = simplifying('details', (fn) => [
 
 export const operands = editing(
   'operands',
-  (fn) => instrsOf(fn).flatMap((instr) => instr.registerOperands.filter(isOptional)),
+  (fn) => fn.instrs.flatMap((instr) => instr.registerOperands.filter(isOptional)),
   (fn, chosen) =>
     withMending(fn, () => {
       for (const operand of chosen) operand.instr.spliceOperands(operand.index, 1);
     }),
 );
 
-function instrsOf(fn: MachineFunction): Instr[] {
-  return fn.blocks.flatMap((block) => block.instrs);
-}
-
 function membersOf(fn: MachineFunction): Instr[] {
-  return instrsOf(fn).flatMap((instr) => [instr, ...instr.bundled]);
+  return fn.instrs.flatMap((instr) => [instr, ...instr.bundled]);
 }
 
 /** Branches go with their edges, and the end of a call frame with its start. A return stays, for the test's reader. */
@@ -115,7 +111,7 @@ function endOfCallFrame(start: Instr): Instr | undefined {
 }
 
 /** Before allocation, nothing can stand in for the comparison that a branch reads, so that stays with it. */
-function spareNeeded(block: Block, removed: Set<Instr>): void {
+function keepNeeded(block: Block, removed: Set<Instr>): void {
   const physical = block.fn.get(physicalRegisters);
   const needed = new LiveUnits(block.fn);
   for (const successor of block.successors) needed.addLiveIns(successor);

@@ -8,7 +8,7 @@ export interface Copy {
 }
 
 export interface InstrRules {
-  /** Recognises the target's own register moves; `COPY` needs no rule. */
+  /** Recognizes the target's own register moves; `COPY` needs no rule. */
   asMove(instr: Instr): Copy | undefined;
   isAsCheapAsMove(instr: Instr): boolean;
   /** Whether a function may hold two of the instruction. */
