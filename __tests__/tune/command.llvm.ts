@@ -83,7 +83,7 @@ test('a number that is low only once is no gain', () => {
 });
 
 test.each([
-  ['echo oops >&2; false', /the command .* failed with status 1:\noops/],
+  ['echo oops >&2; false', /the command .* exited with 1:\noops/],
   ['echo fast; true', /must end its output with a line that starts with a number; its last line is "fast"/],
 ])('a command that gives no number is an error: %s', (command, message) => {
   const { mirpipe, at, leftovers } = llvmProject();

@@ -30,14 +30,13 @@ import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
 import type { Input } from './tasks';
+import { LONGEST_TIMER } from './time-limit';
 import { Unit } from './unit';
 
 /** A long search saves what it has this often, unless that would take over a tenth of its time. */
 const SAVE_MILLISECONDS = 60_000;
 /** How long after a terminal's Ctrl-C has ended llc this process may hear of it. */
 const SIGNAL_MILLISECONDS = 100;
-/** The most that a timer can wait. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 export async function tune(host: Host, options: TuneOptions): Promise<TuneReport> {
   const start = Date.now();

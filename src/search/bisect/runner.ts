@@ -9,7 +9,7 @@ import type { Pass } from '../../pipeline/pass';
 import type { Session } from '../../session/session';
 import { MirpipeError, UsageError } from '../../support/errors';
 import { makeTemporaryFolder } from '../../support/temporary-folder';
-import { patienceAfter } from '../time-limit';
+import { LONGEST_TIMER, patienceAfter } from '../time-limit';
 import type { Change, Selection } from './changes';
 import { SelectiveCompilation, type Sighting } from './module';
 
@@ -29,7 +29,7 @@ const end = (status) => { try { process.kill(-child.pid, 'SIGKILL'); } catch {} 
 child.on('error', (error) => { console.error("cannot run '" + program + "': " + error.code); end(127); });
 child.on('exit', (status, signal) => end(status ?? 128 + require('node:os').constants.signals[signal]));
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => end(130));
-setTimeout(end, Math.min(limit, 2 ** 31 - 1), 124);`;
+setTimeout(end, Math.min(limit, ${LONGEST_TIMER}), 124);`;
 
 const HOW_TO_REBUILD =
   "The command must compile again on every run: have the build write depfiles (-MD), or use 'make -B' or a clean first";

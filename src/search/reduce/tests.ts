@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Session } from '../../session/session';
 import { formatError, MirpipeError, UsageError } from '../../support/errors';
 import { makeTemporaryFolder } from '../../support/temporary-folder';
-import { runInGroup } from '../process-group';
+import { runScript } from '../script';
 import { patienceAfter, withinTime } from '../time-limit';
 import type { Draft } from './draft';
 import { signatureOf } from './failure';
@@ -99,11 +99,8 @@ export class CommandHolds implements Test {
   }
 
   private run({ source }: Draft) {
-    const { command } = this;
     const file = path.join(this.folder.path, 'candidate.mir');
     writeFileSync(file, source.bytes);
-    // The path reaches the shell as an argument, and never as part of its script.
-    const script = /\$\{?[@*1]/.test(command) ? command : `${command.trimEnd()} "$@"`;
-    return runInGroup(['/bin/sh', '-c', script, 'mirpipe', file], { timeout: this.timeout });
+    return runScript(this.command, [file], this.timeout);
   }
 }
