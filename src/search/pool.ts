@@ -1,15 +1,13 @@
-import { Worker } from 'node:worker_threads';
 import type { Session } from '../session/session';
-import { canSpread, setupOf } from '../session/threads';
-import { MirpipeError, UsageError } from '../support/errors';
-import { packagePath } from '../support/package-root';
+import { canSpread, Thread } from '../session/threads';
+import { formatError, MirpipeError, UsageError } from '../support/errors';
 import { TaskRunner } from './task-runner';
 import type { AnyTask, Reply, ResultOf } from './tasks';
 
 /** A thread waits for llc most of the time, so one can serve several jobs. */
 const MOST_THREADS = 16;
 
-export type Request = { readonly id: number; readonly task: AnyTask } | 'cancel';
+export type Request = AnyTask | 'cancel';
 
 /** A task that failed. The message is as the command line prints it. */
 export class TaskError extends MirpipeError {
@@ -77,50 +75,15 @@ export class TaskPool {
   private workerAt(slot: number): TaskWorker {
     const index = this.usesThreads ? slot % MOST_THREADS : 0;
     this.workers[index] ??= this.usesThreads
-      ? new ThreadWorker(this.session, this.folder)
+      ? startThread(this.session, this.folder)
       : new TaskRunner(this.session);
     return this.workers[index];
   }
 }
 
-class ThreadWorker implements TaskWorker {
-  private readonly worker: Worker;
-  private readonly listeners = new Map<number, (reply: Reply) => void>();
-  private nextId = 0;
-  private end: Reply | undefined;
-
-  constructor(session: Session, folder: string) {
-    const env = { ...process.env, TMPDIR: folder };
-    const workerData = { ...setupOf(session), isForTune: true };
-    let reason = 'it exited';
-    // A bridge's bell is opened as a file and closed as a socket, which would mislead the tracking of descriptors.
-    this.worker = new Worker(packagePath('dist/worker.js'), { workerData, env, trackUnmanagedFds: false })
-      .on('message', ({ id, ...reply }: Reply & { id: number }) => {
-        this.listeners.get(id)?.(reply);
-        this.listeners.delete(id);
-      })
-      .on('error', (error) => {
-        reason = error.message;
-      })
-      .on('exit', () => {
-        this.end = { failure: `error: a thread was lost: ${reason}` };
-        for (const listener of this.listeners.values()) listener(this.end);
-      });
-  }
-
-  perform(task: AnyTask): Promise<Reply> {
-    return new Promise((resolve) => {
-      if (this.end) return resolve(this.end);
-      this.listeners.set(this.nextId, resolve);
-      this.worker.postMessage({ id: this.nextId++, task } satisfies Request);
-    });
-  }
-
-  cancel(): void {
-    this.worker.postMessage('cancel' satisfies Request);
-  }
-
-  close(): Promise<unknown> {
-    return this.worker.terminate();
-  }
+function startThread(session: Session, folder: string): TaskWorker {
+  const thread = new Thread<Request, Reply>(session, folder);
+  const perform = (request: Request) =>
+    thread.perform(request).catch((error) => ({ failure: formatError(error) }));
+  return { perform, cancel: () => perform('cancel'), close: () => thread.close() };
 }

@@ -24,7 +24,7 @@ export function canSpread({ config, thirdParty }: Session): boolean {
   );
 }
 
-export function setupOf(session: Session): Setup {
+function setupOf(session: Session): Setup {
   const { plugins = [], origin, ...config } = session.config;
   return {
     config,
@@ -46,11 +46,13 @@ export class Thread<Task, Result> {
   private nextId = 0;
   private loss: Error | undefined;
 
-  constructor(session: Session) {
+  /** A thread serves the compiles of `exec`, unless it is given a `tuneFolder` for a search's temporary files. */
+  constructor(session: Session, tuneFolder?: string) {
     let reason = 'it exited';
     // A task may hand over descriptors, for the thread to close.
     this.worker = new Worker(packagePath('dist/worker.js'), {
-      workerData: setupOf(session),
+      workerData: { ...setupOf(session), isForTune: tuneFolder !== undefined },
+      env: { ...process.env, ...(tuneFolder && { TMPDIR: tuneFolder }) },
       trackUnmanagedFds: false,
     })
       .on('message', (message: 'ready' | { id: number; result: Result }) => {
