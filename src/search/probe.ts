@@ -98,8 +98,8 @@ export class Probe implements Tuner {
     const tuned = this.experiment.tunings.get(fn.name)?.[label];
     const notes = this.notesOn(fn.name);
     // The scheduler asks the most and gains the least, so a trial that leaves it alone does not listen to it.
-    const isSpared = pass === LLVM_PASSES['machine-scheduler'] && this.experiment.tests !== undefined;
-    if (!tuned && (!notes || isSpared)) return undefined;
+    const isIgnored = pass === LLVM_PASSES['machine-scheduler'] && this.experiment.tests !== undefined;
+    if (!tuned && (!notes || isIgnored)) return undefined;
     const position = this.positionOf(pass.name);
     const run: PassTrace = { label, position, optional: undefined, changed: false, questions: [] };
     notes?.runs.set(label, run);

@@ -2,12 +2,11 @@
 
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
 import type { FunctionCheck } from '../../src/api';
 import { getOrCreate } from '../../src/support/collections';
 import { Build } from './build';
 import { fail, list } from './command-line';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
 import { canBuild, chosenPlatforms } from './platforms';
 import { withTemporaryFolder } from './shell';
@@ -16,14 +15,11 @@ const LEAST_SAME = 0.9;
 /** Instruction selection and frame lowering, which the model does not cover. */
 const LEFT_OUT = /isel$|^prologepilog$/;
 
-const flags = new Command('conformance:check-llvm')
-  .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
-  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+const flags = corpusCommand('conformance:check-llvm', { platforms: ['x86-64', 'aarch64', 'riscv64'] })
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--verbose', 'list the unchecked steps')
   .parse()
-  .opts<{ platforms: string[]; programs?: string[]; csmith: number; cflags: string[]; verbose?: boolean }>();
+  .opts<CorpusFlags & { cflags: string[]; verbose?: boolean }>();
 
 type Tally = Record<FunctionCheck['verdict'], number>;
 

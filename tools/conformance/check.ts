@@ -2,13 +2,12 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
 import type { FunctionCheck } from '../../src/api';
 import { getOrCreate } from '../../src/support/collections';
 import { Build } from './build';
 import { fail, list } from './command-line';
 import { check } from './commands';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
 import { mutate } from './mutate';
 import { chosenPasses, nameOf, PASSES, type PassUnderTest } from './passes';
@@ -20,28 +19,24 @@ const LEAST_CAUGHT = 0.95;
 /** Some mutants change nothing, such as the scale of an absent index. They are run to show it. */
 const MOST_HARMLESS = 0.08;
 
-const flags = new Command('conformance:check')
-  .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
+const flags = corpusCommand('conformance:check', { platforms: ['x86-64', 'aarch64', 'riscv64'] })
   .option('--passes <names>', 'by default, all', list)
-  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--rounds <count>', 'how many times to plant a fault in every function', Number, 1)
   .option('--seed <seed>', 'of the first round', Number, 1)
   .option('--no-run', 'do not run the mutants that are called the same')
   .option('--verbose', 'list unchecked functions and uncaught mutants')
   .parse()
-  .opts<{
-    platforms: string[];
-    passes?: string[];
-    programs?: string[];
-    csmith: number;
-    cflags: string[];
-    rounds: number;
-    seed: number;
-    run: boolean;
-    verbose?: boolean;
-  }>();
+  .opts<
+    CorpusFlags & {
+      passes?: string[];
+      cflags: string[];
+      rounds: number;
+      seed: number;
+      run: boolean;
+      verbose?: boolean;
+    }
+  >();
 
 type Tally = Record<FunctionCheck['verdict'], number>;
 const emptyTally = (): Tally => ({ same: 0, differs: 0, unchecked: 0 });

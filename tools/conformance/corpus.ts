@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { choose } from './command-line';
+import { Command } from 'commander';
+import { choose, list } from './command-line';
 import { cached, sh } from './shell';
 
 export interface Program {
@@ -68,12 +69,28 @@ export function chosenPrograms(names: readonly string[] | undefined): Program[] 
   );
 }
 
-/** What the flags `--programs`, `--csmith` and `--first-seed` ask for. */
-export function programsOf(flags: {
+export interface CorpusFlags {
+  platforms?: string[];
   programs?: readonly string[];
   csmith: number;
   firstSeed?: number;
-}): Program[] {
+}
+
+/** A command with the flags that choose platforms and programs. With no default, a flag stands for all. */
+export function corpusCommand(name: string, defaults: Partial<CorpusFlags> = {}): Command {
+  return new Command(name)
+    .option('--platforms <names>', 'those to try', list, defaults.platforms)
+    .option(
+      '--programs <names>',
+      "files of programs/ or its folders, 'development', 'held-out' or 'none'",
+      list,
+      defaults.programs,
+    )
+    .option('--csmith <count>', 'how many Csmith programs to add', Number, defaults.csmith ?? 0)
+    .option('--first-seed <seed>', 'of the Csmith programs', Number, 1);
+}
+
+export function programsOf(flags: CorpusFlags): Program[] {
   const { programs, csmith, firstSeed = 1 } = flags;
   return [
     ...chosenPrograms(programs),

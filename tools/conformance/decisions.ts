@@ -3,34 +3,23 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
 import { seededRandom } from '../../src/support/random';
 import type { Build } from './build';
 import { fail, list } from './command-line';
+import { compile, definePlugin } from './commands';
 import { wholeBuild } from './compile';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { canBuild, chosenPlatforms } from './platforms';
 import { withTemporaryFolder } from './shell';
 
-// The built package, as the source is too slow through jiti.
-const { compile, definePlugin }: typeof import('../../src/api') = require('mirpipe');
-
-const flags = new Command('decisions')
-  .option('--platforms <names>', 'those to try', list, ['x86-64', 'aarch64', 'riscv64', 'thumb2', 'hexagon'])
-  .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
-  .option('--first-seed <number>', "Csmith's", Number, 1)
+const flags = corpusCommand('decisions', {
+  platforms: ['x86-64', 'aarch64', 'riscv64', 'thumb2', 'hexagon'],
+  programs: ['control-flow'],
+})
   .option('--cflags <flags>', 'for clang', list, ['-O2'])
   .option('--answers <seed>', 'where the random answers start', Number, 1)
   .parse()
-  .opts<{
-    platforms: string[];
-    programs: string[];
-    csmith: number;
-    firstSeed: number;
-    cflags: string[];
-    answers: number;
-  }>();
+  .opts<CorpusFlags & { cflags: string[]; answers: number }>();
 
 const random = seededRandom(flags.answers);
 const anyOf = <Item>(items: readonly Item[]) => items[Math.floor(random() * items.length)];

@@ -17,7 +17,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Argument, Command } from 'commander';
-import { MIRPIPE, ROOT, withTemporaryFolder } from './shell';
+import { LAUNCHER, MIRPIPE, ROOT, withTemporaryFolder } from './shell';
 
 const WORDS = /^sink \d+\nthe \d+\nload \d+\nnot a letter: 2\n$/;
 const SMALL = 'int f(int a, int b) { int x = a * b + 3; return a > 5 ? x : b; }\n';
@@ -39,7 +39,7 @@ class Project {
   constructor(readonly folder: string) {
     const filter = (file: string) => !['build', 'node_modules'].includes(path.basename(file));
     cpSync(path.join(ROOT, 'examples'), folder, { recursive: true, filter });
-    this.write('bin/mirpipe', `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`);
+    this.write('bin/mirpipe', LAUNCHER);
     this.write('f.c', SMALL);
     this.write('main.c', 'int f(int, int);\nint main(int count, char **_) { return f(count, 0); }\n');
     this.write('probe.mjs', LOGGING);

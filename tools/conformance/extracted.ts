@@ -2,11 +2,10 @@
 
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
 import { Build } from './build';
 import { choose, fail, list } from './command-line';
 import { tryCompile } from './compile';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { chosenPasses } from './passes';
 import { crossLinux, type Platform, X86_64 } from './platforms';
 import { MIRPIPE, sh, withTemporaryFolder } from './shell';
@@ -24,13 +23,10 @@ const EXTRACTIONS: readonly { triple: string; platform: Platform; like?: Platfor
   },
 ];
 
-const flags = new Command('extracted')
-  .option('--platforms <names>', 'by default, all', list)
+const flags = corpusCommand('extracted', { programs: ['stb-image'] })
   .option('--passes <names>', 'those to try', list, ['machine-sink', 'machine-cp', 'postra-machine-sink'])
-  .option('--programs <names>', "files of programs/, or 'none'", list, ['stb-image'])
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .parse()
-  .opts<{ platforms?: string[]; passes: string[]; programs: string[]; csmith: number }>();
+  .opts<CorpusFlags & { passes: string[] }>();
 
 const programs = programsOf(flags);
 const extractions = choose('platform', EXTRACTIONS, flags.platforms, ({ platform }) => platform.name);

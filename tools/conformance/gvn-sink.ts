@@ -2,11 +2,10 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { Command } from 'commander';
 import { Build } from './build';
 import { fail, list } from './command-line';
 import { codeSize, compile } from './compile';
-import { programsOf } from './corpus';
+import { corpusCommand, programsOf } from './corpus';
 import { type MirpipeSettings, mirpipe } from './mirpipe';
 import { canBuild, chosenPlatforms } from './platforms';
 import { inParallel, sh, withTemporaryFolder } from './shell';
@@ -163,11 +162,12 @@ function describe(figures: Record<string, number>): string {
     .join(', ');
 }
 
-new Command('conformance:gvn-sink')
+corpusCommand('conformance:gvn-sink', {
+  platforms: ['x86-64', 'aarch64', 'riscv64'],
+  programs: ['control-flow', 'stb-image'],
+  csmith: 3,
+})
   .option('--llvm-tests <folder>', "compare with opt on a folder of LLVM's tests, in place of programs")
-  .option('--platforms <names>', 'of the conformance run', list, ['x86-64', 'aarch64', 'riscv64'])
-  .option('--programs <names>', 'of the conformance run', list, ['control-flow', 'stb-image'])
-  .option('--csmith <count>', 'how many Csmith programs', Number, 3)
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--levels <names>', 'ir, mir or both', list, ['ir', 'mir'])
   .option('--answers <modes>', 'overrule decisions with yes, no or a seed', list, ['yes', '1'])

@@ -3,40 +3,27 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import { Command } from 'commander';
 import { Build } from './build';
 import { fail, list } from './command-line';
 import { tryCompile } from './compile';
-import { bundledPrograms, type Program, programsOf } from './corpus';
+import { bundledPrograms, type CorpusFlags, corpusCommand, type Program, programsOf } from './corpus';
 import { chosenPasses, nameOf } from './passes';
 import { canBuild, chosenPlatforms } from './platforms';
 import { inParallel, ROOT } from './shell';
 import { type TrialOptions, tryPass } from './trial';
 
-interface Flags extends TrialOptions {
+interface Flags extends TrialOptions, CorpusFlags {
   compile: boolean;
   preset?: string[];
-  platforms?: string[];
   passes?: string[];
-  programs?: string[];
-  csmith: number;
-  firstSeed: number;
   cflags: string[];
   jobs: number;
 }
 
-const flags = new Command('conformance')
+const flags = corpusCommand('conformance')
   .option('--compile', "build whole programs with 'mirpipe compile', those of programs/hazards too", false)
   .option('--preset <names>', 'with --compile', list)
-  .option('--platforms <names>', 'by default, all', list)
   .option('--passes <names>', 'by default, all', list)
-  .option(
-    '--programs <names>',
-    "files of programs/ or programs/libraries, 'development', 'held-out' or 'none'",
-    list,
-  )
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
-  .option('--first-seed <seed>', 'of the Csmith programs', Number, 1)
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--answers <yes|no|seed>', 'overrule every decision')
   .option('--set <pass.option=value...>', 'set options')

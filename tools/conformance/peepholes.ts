@@ -1,34 +1,22 @@
 // Measures `check` on peepholes: seeded wrong ones and their right twins, and what llc's peephole-opt does to real programs.
 
 import { readFileSync } from 'node:fs';
-import { Command } from 'commander';
 import type { FunctionCheck } from '../../src/api';
 import { hashOf } from '../../src/check/arithmetic/expression';
 import { Build } from './build';
-import { fail, list } from './command-line';
+import { fail } from './command-line';
 import { check } from './commands';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { AARCH64, RISCV, X86 } from './peephole-rules';
 import { canBuild, chosenPlatforms } from './platforms';
 
-const flags = new Command('conformance:peepholes')
+const flags = corpusCommand('conformance:peepholes', { platforms: ['x86-64', 'aarch64', 'riscv64'] })
   .option('--count <count>', 'how many wrong peepholes to plant', Number, 500)
   .option('--seed <seed>', 'of the first', Number, 1)
-  .option('--platforms <names>', "for llc's pass", list, ['x86-64', 'aarch64', 'riscv64'])
   .option('--pass <name>', "which of llc's passes", 'peephole-opt')
-  .option('--programs <names>', "files of programs/, or 'none'; by default, all", list)
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
   .option('--verbose', 'list the functions that are unchecked')
   .parse()
-  .opts<{
-    count: number;
-    seed: number;
-    platforms: string[];
-    pass: string;
-    programs?: string[];
-    csmith: number;
-    verbose?: boolean;
-  }>();
+  .opts<CorpusFlags & { count: number; seed: number; pass: string; verbose?: boolean }>();
 
 const MACHINES = [
   {

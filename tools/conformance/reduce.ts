@@ -7,7 +7,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { fail, list } from './command-line';
 import { mirpipe } from './mirpipe';
-import { MIRPIPE, ROOT, sh, withTemporaryFolder } from './shell';
+import { LAUNCHER, MIRPIPE, ROOT, sh, withTemporaryFolder } from './shell';
 
 const { values, positionals: llvmTests } = parseArgs({
   allowPositionals: true,
@@ -90,11 +90,7 @@ async function walkThroughExample(parent: string): Promise<void> {
   const filter = (file: string) => path.basename(file) !== 'build';
   cpSync(path.join(ROOT, 'examples/debugging'), folder, { recursive: true, filter });
   mkdirSync(path.join(folder, 'bin'));
-  writeFileSync(
-    path.join(folder, 'bin/mirpipe'),
-    `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`,
-    { mode: 0o755 },
-  );
+  writeFileSync(path.join(folder, 'bin/mirpipe'), LAUNCHER, { mode: 0o755 });
   const env = { ...process.env, TMPDIR: parent, PATH: `${folder}/bin:${process.env.PATH}` };
   const run = (script: string, status = 0) => {
     const result = spawnSync('sh', ['-c', `exec 2>&1; ${script}`], { cwd: folder, env, encoding: 'utf8' });

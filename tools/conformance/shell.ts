@@ -6,6 +6,8 @@ import { promisify } from 'node:util';
 
 export const ROOT = path.resolve(__dirname, '../..');
 export const MIRPIPE = path.join(ROOT, 'dist/cli.js');
+/** A program to put on the PATH as `mirpipe`. */
+export const LAUNCHER = `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`;
 /** Holds what LLVM's tools make, which does not depend on mirpipe. */
 const CACHE = process.env.MIRPIPE_CORPUS ?? path.join(ROOT, '.cache/corpus');
 

@@ -6,25 +6,21 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Command } from 'commander';
 import type { RunReport, TuneReport } from '../../src/api';
 import { weighElf } from '../../src/search/object-size';
 import type { Build } from './build';
-import { fail, list } from './command-line';
+import { fail } from './command-line';
 import { compileWords, wholeBuild } from './compile';
-import { programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
 import { mirpipe } from './mirpipe';
 import { canBuild, chosenPlatforms } from './platforms';
 import { MIRPIPE, withTemporaryFolder } from './shell';
 
-const flags = new Command('tune')
-  .option('--platforms <names>', 'those to try', list, ['riscv64'])
-  .option('--programs <names>', "files of programs/, or 'none'", list, ['control-flow'])
-  .option('--csmith <count>', 'how many Csmith programs to add', Number, 0)
+const flags = corpusCommand('tune', { platforms: ['riscv64'], programs: ['control-flow'] })
   .option('--preset <names>', 'where the search starts', 'size')
   .option('--trials <count>', 'for each program', '20')
   .parse()
-  .opts<{ platforms: string[]; programs: string[]; csmith: number; preset: string; trials: string }>();
+  .opts<CorpusFlags & { preset: string; trials: string }>();
 
 /** The bytes saved in all programs. */
 let gain = 0;
