@@ -53,6 +53,9 @@ const HOISTING_DEPTH = 4;
 /** How deeply proofs by a theory may rest on each other, which the stack limits. */
 const MOST_NESTING = 600;
 const MOST_ALTERNATIVES = 64;
+/** How often a goal may come round a loop changed, and how many goals back that is looked for. */
+const MOST_TRIPS = 3;
+const LONGEST_LOOP = 400;
 
 export class Prover {
   private readonly newLoads = new Set<Instr>();
@@ -268,10 +271,12 @@ export class Prover {
     return this.require(goal, simple, after);
   }
 
-  private goBack(goal: Goal): undefined {
+  private goBack(goal: Goal): Refutation | undefined {
     const { link } = goal;
     const { reg } = goal.before;
     if (goal.before === goal.after && reg && !reg.isVirtual && this.isUnchanging(reg)) return;
+    // The theory may yet prove the goal that this one is part of.
+    if (this.theory && isDrifting(goal)) return { goal };
     const before = this.history.before.atStartOf(link.before, goal.before);
     // If the goal holds, the first function has already made these loads.
     const after = this.history.after.atStartOf(link.after, goal.after, (load) =>
@@ -288,6 +293,7 @@ export class Prover {
       ];
       this.require(goal, terms[0], terms[1], earlier);
     }
+    return undefined;
   }
 
   private compareAlike(goal: Goal): Refutation | undefined {
@@ -333,6 +339,14 @@ export class Prover {
     }
     return undefined;
   }
+}
+
+/** Whether the goal keeps coming round a loop with one side changed, so that the induction would never close. */
+function isDrifting({ link, before, after, parent }: Goal): boolean {
+  let tripCount = 0;
+  for (let goal = parent, count = 0; goal && count < LONGEST_LOOP; goal = goal.parent, count++)
+    if (goal.link === link && (goal.before === before) !== (goal.after === after)) tripCount++;
+  return tripCount > MOST_TRIPS;
 }
 
 function isSameClaim(first: Instr, second: Instr): boolean {
