@@ -32,7 +32,7 @@ test('against the built declarations, the examples and what init writes compile,
   mkdirSync(installed);
   for (const part of ['package.json', 'dist/types'])
     cpSync(path.join(ROOT, part), path.join(installed, 'mirpipe', part), { recursive: true });
-  for (const library of ['tapable', '@jest'])
+  for (const library of ['tapable', '@jest', '@types'])
     symlinkSync(path.join(ROOT, 'node_modules', library), path.join(installed, library));
   cpSync(path.join(ROOT, 'examples'), path.join(folder, 'examples'), { recursive: true });
   mirpipe(['init', '--plugin', 'mine']);

@@ -2,8 +2,8 @@
 # Checks the bridge's format, and lints it as the one unit that mirpipe builds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-clang-format-22 --dry-run --Werror bridge/*.h bridge/*.cpp
+clang-format-22 --dry-run --Werror bridge/*.h bridge/*.cpp bridge/loader/*.cpp
 mkdir -p .cache
 printf '#include "../%s"\n' bridge/*.cpp > .cache/bridge.cpp
-clang-tidy-22 --quiet --config-file=bridge/.clang-tidy .cache/bridge.cpp -- \
+clang-tidy-22 --quiet --config-file=bridge/.clang-tidy .cache/bridge.cpp bridge/loader/loader.cpp -- \
   -isystem "$(llvm-config-22 --includedir)" -std=c++17 -Wall -DNDEBUG -DMIRPIPE_IDENTITY='""'

@@ -44,7 +44,7 @@ test('accumulating a call takes in all that it clobbers', async () => {
   expect(value).toEqual(['rax', 'rdx', 'rsi', 'rdi']);
 });
 
-test('saved registers are live out of a return, and the other callee-saved ones are pristine', async () => {
+test('saved registers are live out of a return that does not discard them, and the other callee-saved ones are pristine', async () => {
   const header = `
     frameInfo:
       isCalleeSavedInfoValid: true
@@ -61,7 +61,7 @@ test('saved registers are live out of a return, and the other callee-saved ones 
       ),
     header,
   );
-  expect(value).toEqual([['rbx'], ['r12']]);
+  expect(value).toEqual([['rbx', 'r13'], ['r12']]);
 });
 
 test('live-ins and flags are recomputed round a loop, by the names that the code uses', async () => {

@@ -166,14 +166,15 @@ describe('failure', () => {
   const failure = (stages, run, fields = '', flags = '') => {
     const { mirpipe, read, leftovers } = setUp({ 'mine.cjs': plugin(stages, run, fields), 'a.o': 'earlier' });
     const { status, stderr } = mirpipe(MINE + flags);
-    expect([read('a.o'), leftovers()]).toEqual(['earlier', []]);
+    const unmentioned = leftovers().filter((name) => !stderr.includes(name));
+    expect([read('a.o'), unmentioned]).toEqual(['earlier', []]);
     return `${status} ${stderr}`;
   };
   const SSA = { ssa: 'machine-sink' };
 
   test("names the function, the pass, the plugin and the plugin's line", () => {
     expect(failure(SSA, "throw new Error('boom')")).toMatch(
-      /^1 a\.ll: error: in function 'hook', plugin 'own' failed in pass 'mine': boom\n +at mine\.cjs:4\n$/,
+      /^1 a\.ll: error: in function 'hook', plugin 'own' failed in pass 'mine': boom\n +at mine\.cjs:4\n.*The function is saved/s,
     );
   });
 

@@ -12,8 +12,6 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-extern "C" char **environ;
-
 namespace {
 int server;
 
@@ -90,5 +88,5 @@ struct PluginInfo {
   void *beforeCodeGen;
 };
 extern "C" PluginInfo llvmGetPassPluginInfo() {
-  return {atoi(version().c_str()) >= 22 ? 2U : 1U, "mirpipe", "", [](void *) {}, nullptr};
+  return {strtol(version().c_str(), nullptr, 10) >= 22 ? 2U : 1U, "mirpipe", "", [](void *) {}, nullptr};
 }

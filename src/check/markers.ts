@@ -63,8 +63,9 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
     if (found.length === 0) continue;
     const known = new Set(find(before).map(outline));
     const added = found.find((instr) => !known.has(outline(instr)));
-    if (added)
-      return fault(reason, added, isCertain && !(directiveOf(added) && after.unwinding?.isAmbiguous));
+    if (!added) continue;
+    const isRowUnknown = directiveOf(added) && (after.unwinding?.isAmbiguous || restoresRow(added.block));
+    return fault(reason, added, isCertain && !isRowUnknown);
   }
 
   const labelled = new Map(before.labelled.map((instr) => [labelsOf(instr), outline(instr)]));
@@ -83,6 +84,11 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
     fresh.stale[0],
     isCertain,
   );
+}
+
+/** Such a block describes a frame of its own, and then gives the blocks below the row that it began with. */
+function restoresRow({ instrs }: Block): boolean {
+  return instrs.some((instr) => directiveOf(instr)?.startsWith('restore_state'));
 }
 
 function outline({ opcode, operands }: Instr): string {
