@@ -66,7 +66,8 @@ APART void change_in_assembly(void) {
 #else
   asm volatile("add x20, x20, 1");
 #endif
-  look_with(shared + 9);
+  // In the same block, llc's own scheduler would move this read above the assembly.
+  if (ends) look_with(shared + 9);
 }
 
 int main(void) {
