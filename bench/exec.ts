@@ -11,6 +11,8 @@ const SMALL_FILES = 200;
 const CHOICES = [
   ['--passes', 'machine-sink'],
   ['--preset', 'llvm'],
+  ['--preset', 'speed'],
+  ['--preset', 'size'],
 ];
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
