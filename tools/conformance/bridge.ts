@@ -39,7 +39,6 @@ const VARIANTS = [
     '-fPIC',
     '-fstack-protector-strong',
     '-fstack-clash-protection',
-    '-fzero-call-used-regs=skip',
   ],
 ];
 

@@ -8,6 +8,7 @@ import type { Register } from '../../machine/register';
 import type { PhysicalRegister } from '../../machine/target/registers';
 import type { Semantics } from '../../machine/target/rules/semantics';
 import { getOrCreate } from '../../support/collections';
+import { plural } from '../../support/words';
 import { constant, type Expression, variable } from './expression';
 import { sample } from './samples';
 import { partOfWhole, registerWidth, wholeOf } from './widths';
@@ -139,7 +140,7 @@ export class Inputs {
       const kept = getOrCreate(this.bytes, place.key, () => ({ address: place, byte })).byte;
       value = value ? kept.concat(value) : kept;
     }
-    if (!this.isLocal(address)) this.show(`${count} bytes at ${this.nameOf(address)}`, value as Expression);
+    if (!this.isLocal(address)) this.show(`${plural(count, 'byte')} at ${this.nameOf(address)}`, value as Expression);
   }
 
   byteAt(address: Expression): Expression {

@@ -1,5 +1,5 @@
 // llc prints a few things that it cannot read back. The reader takes each and the writer gives a
-// form that llc accepts, even in a function that no pass changed. docs/mir.md lists them.
+// form that llc accepts, even in a function that no pass changed.
 
 import type { Instr } from '../../machine/instr';
 import { defOf, type Operand, RegisterFlag, useOf, valueOperand } from '../../machine/operand';
