@@ -33,13 +33,7 @@ const VARIANTS = [
   ['-O0', '-g'],
   ['-O1', '-fPIC', '-fstack-protector-all', '-ftrivial-auto-var-init=zero'],
   ['-O2'],
-  [
-    '-O3',
-    '-g',
-    '-fPIC',
-    '-fstack-protector-strong',
-    '-fstack-clash-protection',
-  ],
+  ['-O3', '-g', '-fPIC', '-fstack-protector-strong', '-fstack-clash-protection'],
 ];
 
 const flags = program

@@ -140,7 +140,8 @@ export class Inputs {
       const kept = getOrCreate(this.bytes, place.key, () => ({ address: place, byte })).byte;
       value = value ? kept.concat(value) : kept;
     }
-    if (!this.isLocal(address)) this.show(`${plural(count, 'byte')} at ${this.nameOf(address)}`, value as Expression);
+    if (!this.isLocal(address))
+      this.show(`${plural(count, 'byte')} at ${this.nameOf(address)}`, value as Expression);
   }
 
   byteAt(address: Expression): Expression {
