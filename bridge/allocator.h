@@ -133,7 +133,8 @@ struct AdvisorSource : Analysis {
   std::shared_ptr<Advisors> shared;
   std::unique_ptr<Analysis> inner{static_cast<Analysis *>(callDefaultCtor<Analysis>())};
 
-  explicit AdvisorSource(decltype(shared) shared) : Analysis(Analysis::AdvisorMode::Default), shared(shared) {}
+  explicit AdvisorSource(decltype(shared) shared)
+      : Analysis(Analysis::AdvisorMode::Default), shared(std::move(shared)) {}
   bool doInitialization(Module &module) override {
     inner->doInitialization(module);
     this->Provider = std::make_unique<Wrapper>(*this, inner->getProvider());

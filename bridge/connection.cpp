@@ -101,7 +101,8 @@ void Connection::watchAt(int position, MachineFunction &function, Route &route, 
   route.watch.put(event, visit);
   Message answer = exchange(event);
   takeRoute(answer, route);
-  if (!(route.watch.wantsRemarks = answer.take())) return;
+  route.watch.wantsRemarks = answer.take();
+  if (!route.watch.wantsRemarks) return;
   if (!listener) {
     (listener = new Listener)->inner = module->getContext().getDiagnosticHandler();
     module->getContext().setDiagnosticHandler(std::unique_ptr<Listener>(listener));

@@ -84,7 +84,8 @@ inline ScheduleDAGInstrs *createScheduler(MachineSchedContext *context) {
 }
 
 inline void wrapScheduler(Connection *connection) {
-  if (!(schedulerConnection = connection)) return;
+  schedulerConnection = connection;
+  if (!connection) return;
   static std::once_flag once;
   std::call_once(once, [] {
     static MachineSchedRegistry entry("mirpipe", "The target's scheduler, with mirpipe's picks", createScheduler);

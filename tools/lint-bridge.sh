@@ -6,4 +6,4 @@ clang-format-22 --dry-run --Werror bridge/*.h bridge/*.cpp bridge/loader/*.cpp
 mkdir -p .cache
 printf '#include "../%s"\n' bridge/*.cpp > .cache/bridge.cpp
 clang-tidy-22 --quiet --config-file=bridge/.clang-tidy .cache/bridge.cpp bridge/loader/loader.cpp -- \
-  -isystem "$(llvm-config-22 --includedir)" -std=c++17 -Wall -DNDEBUG -DMIRPIPE_IDENTITY='""'
+  -isystem "$(llvm-config-22 --includedir)" -std=c++17 -fno-exceptions -Wall -DNDEBUG -DMIRPIPE_IDENTITY='""'
