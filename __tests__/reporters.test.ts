@@ -39,6 +39,20 @@ describe('summary', () => {
     );
     expect(stdout).toBe('');
   });
+
+  test('gives only the commonest reasons', () => {
+    const functions = Array.from(
+      { length: 12 },
+      (_, at) => `---\nname: f${at}\nbody: |\n  bb.0:\n    RET64\n`,
+    );
+    const pass = `{ name: 'picky', description: '', stages: { ssa: 'machine-sink' }, run() {},
+      skip: (fn) => (/f[05]/.test(fn.name) ? 'it is common' : 'it is ' + fn.name) }`;
+    const { stderr } = project({
+      'a.mir': functions.join('...\n'),
+      'p.cjs': `module.exports = { name: 'picky', apply: (pipeline) => pipeline.addPass(${pass}) };`,
+    }).mirpipe(['run', 'a.mir', '--mtriple', 'x86_64', '--plugin', './p.cjs', '--passes', 'picky']);
+    expect(stderr).toMatch(/ms\n +2 {2}skipped, because it is common\n( +1 {2}skipped.*\n){7} +3 {2}others/);
+  });
 });
 
 describe('diff', () => {

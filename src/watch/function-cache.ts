@@ -32,7 +32,7 @@ export class FunctionCache {
   /** What every function depends on. Undefined if no entry can be reused. */
   private setting: string | undefined;
   /** About the latest update. */
-  redone = 0;
+  redone: readonly string[] = [];
   changes: FunctionChange[] = [];
 
   /** Keeps the results only to tell what differs. */
@@ -51,7 +51,7 @@ export class FunctionCache {
       this.entries.size === file.functions.length &&
       file.functions.every(({ name }) => this.entries.has(name));
     const entries = new Map<string, Entry>();
-    let redone = 0;
+    const redone: string[] = [];
     const results = await inTurn(file, (document) => {
       const input = bytes.subarray(document.start, document.end);
       const known = setting === this.setting ? this.entries.get(document.name) : undefined;
@@ -60,7 +60,7 @@ export class FunctionCache {
         (isSameIr || known.answers.every(([question, answer]) => file.ir?.answer(question) === answer));
       const entry =
         known && isCurrent ? { ...known, input } : createEntry(document, input, file.ir, transform);
-      if (!isCurrent) redone++;
+      if (!isCurrent) redone.push(entry.report.name);
       else if (!hasSameNames) transform.validate?.(document);
       entries.set(entry.report.name, entry);
       return { chunks: [outputOf(entry)], report: entry.report };
@@ -82,7 +82,7 @@ export class FunctionCache {
       entries.set(entry.report.name, entry);
     }
     const changes = findChanges(this.entries, entries);
-    Object.assign(this, { changes, entries, setting: undefined, redone: results.length });
+    Object.assign(this, { changes, entries, setting: undefined, redone: [...entries.keys()] });
   }
 
   /** Whether this is the result that the cache holds. */

@@ -6,6 +6,7 @@ import { warmUpCompiler } from '../config/transpile';
 import { inputPlaces, isIr, planJobs } from '../run/plan';
 import type { Job } from '../session/jobs';
 import { finishRun, runJobs } from '../session/jobs';
+import { describeUnmatched } from '../session/selection';
 import { type Host, openSession, type Session } from '../session/session';
 import { UsageError } from '../support/errors';
 import { identity, STANDARD_STREAM } from '../support/links';
@@ -174,10 +175,9 @@ export class Watch {
     const run = await runJobs(session, [...byJob.keys()], perform);
     const updates = changed.map((file, index) => file.conclude(run.files[index]));
     await listener.onBuilt(updates, run.milliseconds);
-    await finishRun(session, {
-      ...run,
-      files: [...this.files.values()].flatMap((file) => file.report ?? []),
-    });
+    const report = { ...run, files: [...this.files.values()].flatMap((file) => file.report ?? []) };
+    for (const problem of describeUnmatched(session, report)) listener.onNotice(problem);
+    await finishRun(session, report);
   }
 
   private planNextTask(): void {

@@ -97,7 +97,10 @@ export class WatchedFile {
 
   /** Takes note of how `build` ended. */
   conclude(report: FileReport): FileUpdate {
-    const { redone, changes } = this.cache;
+    const { changes } = this.cache;
+    // The cache also holds the functions that were not chosen.
+    const names = new Set(this.cache.redone);
+    const redone = report.functions.filter(({ name }) => names.has(name)).length;
     this.report = report;
     this.cache.changes = [];
     return report.error

@@ -1,6 +1,9 @@
 import { definePlugin, type PassReport, type RunReport } from 'mirpipe';
 import { getOrCreate, plural } from '../../support';
 
+/** A reason often names an instruction, so a build could have one for every function. */
+const MOST_NOTES = 8;
+
 export default definePlugin({
   name: 'summary',
   apply(pipeline) {
@@ -71,6 +74,9 @@ function summarize(
     const count = statistics.get(name);
     if (count) addRow(count, descriptions[name] ? `${descriptions[name]} (${name})` : name);
   }
-  for (const [text, functions] of notes) addRow(functions.size, text);
+  const commonestFirst = [...notes].sort(([, first], [, second]) => second.size - first.size);
+  for (const [text, functions] of commonestFirst.slice(0, MOST_NOTES)) addRow(functions.size, text);
+  const others = new Set(commonestFirst.slice(MOST_NOTES).flatMap(([, functions]) => [...functions]));
+  if (others.size > 0) addRow(others.size, "others, which the 'json' reporter lists");
   return lines.join('\n');
 }
