@@ -88,7 +88,7 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
 
 /** Such a block describes a frame of its own, and then gives the blocks below the row that it began with. */
 function restoresRow({ instrs }: Block): boolean {
-  return instrs.some((instr) => directiveOf(instr)?.startsWith('restore_state'));
+  return /remember_state.*restore_state/.test(instrs.map(directiveOf).join());
 }
 
 function outline({ opcode, operands }: Instr): string {
