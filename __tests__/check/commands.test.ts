@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { definePass, definePlugin, transform } from 'mirpipe';
-import { runPasses } from '../../src/testing';
+import { mirFile, runPasses } from '../../src/testing';
 import { project, ROOT } from '../support/cli';
 
 const good = readFileSync(path.join(ROOT, 'examples/lookup.mir'), 'utf8');
@@ -39,6 +39,22 @@ describe('mirpipe check', () => {
       { name: 'scale', verdict: 'same' },
     ]);
     expect(mirpipe(['check', 'a.mir', 'b.mir']).stdout).toContain(`after   b.mir:${side.line}: RET 0, $rax`);
+  });
+
+  test('it shows a counterexample, with an input on each line', () => {
+    const sum = (opcode) =>
+      mirFile(`
+        bb.0:
+          liveins: $edi, $esi
+          %0:gr32 = COPY $edi
+          %1:gr32 = COPY $esi
+          %2:gr32 = ${opcode} %0, %1, implicit-def dead $eflags
+          $eax = COPY %2
+          RET 0, $eax`);
+    const { mirpipe } = project({ 'a.mir': sum('ADD32rr'), 'b.mir': sum('SUB32rr') });
+    expect(mirpipe(['check', 'a.mir', 'b.mir']).stdout).toMatch(
+      /^ {4}gives -?\d+\n {2}with {4}\$e[ds]i = \d+\n {10}\$e[ds]i = \d+$/m,
+    );
   });
 
   test('a missing function differs, and a new one is unchecked', () => {

@@ -139,3 +139,23 @@ describe('what llc renumbers when it reprints', () => {
     expect(await verdict(body(1, 0), header([0, 1], 8, '3.5'))).toBe('differs');
   });
 });
+
+describe('llc numbers the fixed objects of the frame afresh', () => {
+  const header = (first, second) => `fixedStack:
+  - { id: 0, offset: ${first}, size: 8, alignment: 8 }
+  - { id: 1, offset: ${second}, size: 8, alignment: 8 }`;
+  const stores = (first, second) => `
+    bb.0:
+      liveins: $x0, $x1
+      STRXui $x0, %fixed-stack.${first}, 0 :: (store (s64) into %fixed-stack.${first})
+      STRXui $x1, %fixed-stack.${second}, 0 :: (store (s64) into %fixed-stack.${second})
+      RET_ReallyLR`;
+  const settings = { mtriple: 'aarch64', header: header(0, 8), afterHeader: header(8, 0) };
+
+  test.each([
+    ['same', stores(1, 0)],
+    ['differs', stores(0, 1)],
+  ])('stores are paired by where they write: %s', async (verdict, after) => {
+    expect(await compareBodies(stores(0, 1), after, settings)).toMatchObject({ verdict });
+  });
+});

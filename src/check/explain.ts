@@ -1,20 +1,73 @@
+// Says why a proof has failed.
+
 import type { Block } from '../machine/block';
+import type { Doubts } from './doubts';
 import type { Effect } from './machine';
-import type { Link, Misfit } from './product';
-import type { Goal, Refutation } from './prover';
+import { type Link, type Misfit, wayTo } from './product';
+import type { Goal, Prover, Refutation } from './prover';
 import { Kind, type Term, ZERO } from './term';
-import type { Evidence, Pair, Verdict } from './verdict';
+import { type Evidence, type Pair, pairOf, type Side, type Verdict } from './verdict';
 
-type Side = keyof Pair<unknown>;
+/** How many doubted mismatches to look past, for one that is evidence. */
+const MOST_DOUBTS = 4;
 
-export function explainMisfit(misfit: Misfit): Verdict {
-  const links = wayTo(misfit.link);
-  const evidence = (side: Side) => evidenceOf(links, side, misfit[side]);
-  return { verdict: 'differs', reason: misfit.reason, before: evidence('before'), after: evidence('after') };
+/** Two effects that run together, of which an argument is not shown to be equal. */
+interface Mismatch {
+  readonly refutation: Refutation;
+  readonly effects: Pair<Effect>;
+  readonly argument: number;
 }
 
-/** `argument` is the position, among the effects' arguments, of the one that differs. */
-export function explainRefutation(refutation: Refutation, effects: Pair<Effect>, argument: number): Verdict {
+export function* mismatchesIn(links: readonly Link[], prover: Prover): Generator<Mismatch, undefined> {
+  for (const link of links) {
+    for (const [position, partner] of link.partners.entries()) {
+      const effects = { before: link.before.effects[position], after: link.after.effects[partner] };
+      for (const [argument, value] of effects.before.args.entries()) {
+        const refutation = prover.refute(link, value, effects.after.args[argument]);
+        if (refutation) yield { refutation, effects, argument };
+      }
+    }
+  }
+}
+
+/** `links` lead up to the misfit. A value that differs on the way is the earlier fault. */
+export function explainMisfit(
+  misfit: Misfit,
+  links: readonly Link[],
+  prover: Prover,
+  doubts: Doubts,
+): Verdict {
+  const doubt = doubts.aboutMisfit(misfit);
+  // Values mean nothing once effects are out of order, or may be paired wrongly.
+  const mismatches = mismatchesIn(misfit.link.isReordered || doubt ? links.slice(0, -1) : links, prover);
+  const way = wayTo(misfit.link);
+  const certain: Verdict | undefined = doubt
+    ? undefined
+    : { verdict: 'differs', reason: misfit.reason, ...pairOf((side) => evidenceOf(way, side, misfit[side])) };
+  const { value: first } = mismatches.next();
+  if (first) return explainMismatches(first, mismatches, doubts, certain);
+  return certain ?? { verdict: 'unchecked', reason: `${doubt}` };
+}
+
+/** `otherwise` is the verdict if all are in doubt. */
+export function explainMismatches(
+  first: Mismatch,
+  rest: Iterator<Mismatch, undefined>,
+  doubts: Doubts,
+  otherwise?: Verdict,
+): Verdict {
+  const reasons: string[] = [];
+  for (let each: Mismatch | undefined = first; each; each = rest.next().value) {
+    const doubt = doubts.aboutPath(each.refutation) ?? doubts.aboutValues(each.refutation, each.effects);
+    if (!doubt) return explainMismatch(each);
+    // Past a branch that is in doubt, the arms may be paired wrongly.
+    if (reasons.push(doubt) > MOST_DOUBTS || each.effects.before.instr.isBranch)
+      return { verdict: 'unchecked', reason: reasons[0] };
+  }
+  return otherwise ?? { verdict: 'unchecked', reason: reasons[0] };
+}
+
+function explainMismatch({ refutation, effects, argument }: Mismatch): Verdict {
   const links = wayTo(refutation.goal.link);
   for (let goal: Goal = refutation.goal; goal.parent; goal = goal.parent)
     if (goal.parent.link !== goal.link || goal.parent.before.isVariable || goal.parent.after.isVariable)
@@ -36,12 +89,7 @@ export function explainRefutation(refutation: Refutation, effects: Pair<Effect>,
   const subject = typeof source === 'object' ? `the value of ${source}` : `${source}`;
   const obstacle = refutation.obstacle ?? culprit.before.obstacle ?? culprit.after.obstacle;
   const cause = obstacle ? `: a load has moved past '${obstacle}', which may change what it reads` : '';
-  return {
-    verdict: 'differs',
-    reason: `${subject} differs${cause}`,
-    before: evidence('before'),
-    after: evidence('after'),
-  };
+  return { verdict: 'differs', reason: `${subject} differs${cause}`, ...pairOf(evidence) };
 }
 
 /** Adds the link of the goal's parent, if the question crossed a fork between the two. */
@@ -52,12 +100,6 @@ function append(links: Link[], goal: Goal): void {
 
 const constantOf = (term: Term) => (term.kind === Kind.offset ? term.amount : 0);
 const isUnbalanced = ({ before, after }: Goal) => constantOf(before) !== constantOf(after);
-
-function wayTo(last: Link): Link[] {
-  const links = [];
-  for (let link: Link | undefined = last; link; link = link.from?.incoming[0]) links.push(link);
-  return links.reverse();
-}
 
 function evidenceOf(links: readonly Link[], side: Side, effect: Effect | undefined): Evidence {
   const path: Block[] = [];

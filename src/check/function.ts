@@ -13,12 +13,12 @@ import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
 import { compareByArithmetic } from './arithmetic';
 import { aboutInstrumentation, Doubts } from './doubts';
-import { explainMisfit, explainRefutation } from './explain';
+import { explainMisfit, explainMismatches, mismatchesIn } from './explain';
 import { Geometry } from './geometry';
 import { checkMarkers } from './markers';
 import { isHarmless, Memory } from './memory';
 import { isFounded } from './moves';
-import { Names } from './names';
+import { namesOf } from './names';
 import { type Link, Product } from './product';
 import { withoutFrameCode } from './prologues';
 import { Prover, type Theory } from './prover';
@@ -28,7 +28,7 @@ import { simplified } from './simplify';
 import { Stretches } from './stretch';
 import { Survey } from './survey';
 import { type Access, createInput, Kind, Term } from './term';
-import { Budget, type Pair, Unchecked, type Verdict } from './verdict';
+import { Budget, type Pair, pairOf, Unchecked, type Verdict } from './verdict';
 
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
   try {
@@ -50,35 +50,45 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
 /** Tries the functions as they are, and then in the forms that hide more of what passes do. */
 function compare(functions: Pair<MachineFunction>): Verdict {
   const comparison = new Comparison(functions);
-  const broken = checkMarkers(comparison.surveys);
+  const broken = checkMarkers(comparison.surveys, namesOf(functions));
   if (broken?.verdict === 'differs') return broken;
   let outcome = comparison.decide();
-  const bare = isUnproved(outcome) ? withoutFrameCode(functions) : undefined;
-  if (bare) outcome = new Comparison(bare, true).decide();
-  const simple = isUnproved(outcome) ? simplified(bare ?? functions) : undefined;
+  const bare = outcome.verdict === 'unproved' ? withoutFrameCode(functions) : undefined;
+  const comparisonOf = (form: Pair<MachineFunction>) => new Comparison(form, bare !== undefined);
+  if (bare) outcome = comparisonOf(bare).decide();
+  const simple = outcome.verdict === 'unproved' ? simplified(bare ?? functions) : undefined;
   if (simple) {
-    const retried = new Comparison(simple, bare !== undefined).decide();
+    const retried = comparisonOf(simple).decide();
     // A difference is best shown in the instructions as they were written, unless it was only of spills.
-    if (!isUnproved(retried) || simple.hadSpills) outcome = retried;
+    if (retried.verdict !== 'unproved' || simple.hadSpills) outcome = retried;
   }
-  if (isUnproved(outcome)) outcome = new Comparison(bare ?? functions, bare !== undefined).reckon(outcome);
-  const hasCounterexample = outcome.verdict === 'differs' && outcome.counterexample;
-  if (simple && isUnproved(outcome) && !hasCounterexample) {
-    const retried = new Comparison(simple, bare !== undefined).reckon(outcome);
+  if (outcome.verdict === 'unproved') outcome = comparisonOf(bare ?? functions).decideByArithmetic(outcome);
+  if (simple && outcome.verdict === 'unproved') {
+    const retried = comparisonOf(simple).decideByArithmetic(outcome);
     if (retried.verdict === 'same') outcome = retried;
   }
-  if (outcome.verdict === 'doubted') return { verdict: 'unchecked', reason: outcome.reason };
-  return outcome.verdict === 'same' ? (broken ?? outcome) : outcome;
+  const verdict = outcome.verdict === 'unproved' ? outcome.explain() : outcome;
+  return verdict.verdict === 'same' ? (broken ?? verdict) : verdict;
 }
 
-/** A mismatch is doubted if a correct rewrite could account for it. */
-type Outcome = Verdict | { readonly verdict: 'doubted'; readonly reason: string };
+/** A proof that has failed. Finding out why is slow, and needless if another form of the functions is proved. */
+interface Unproved {
+  readonly verdict: 'unproved';
+  /** The verdict is `unchecked` if a correct rewrite could account for the mismatch. */
+  explain(): Verdict;
+}
 
-/** How many doubted mismatches to look past, for one that is evidence. */
-const MOST_DOUBTS = 4;
+type Outcome = Verdict | Unproved;
 
-function isUnproved({ verdict }: Outcome): boolean {
-  return verdict === 'differs' || verdict === 'doubted';
+function unproved(explain: () => Verdict): Unproved {
+  let verdict: Verdict | undefined;
+  return {
+    verdict: 'unproved',
+    explain() {
+      verdict ??= explain();
+      return verdict;
+    },
+  };
 }
 
 function isAllocated(fn: MachineFunction): boolean {
@@ -113,7 +123,6 @@ function startingValueOf(reg: VirtualRegister): Term {
 
 class Comparison {
   readonly surveys: Pair<Survey>;
-  private knownDoubts: Doubts | undefined = undefined;
   private readonly memory: Pair<Memory>;
   private readonly settings: Pair<Omit<Setting, 'ignoresLaneMask'>>;
   private readonly budget: Budget;
@@ -170,23 +179,24 @@ class Comparison {
     const [claimed, reclaimed] = surveys.map(({ widenings }) =>
       widenings.filter((instr) => !isFounded(instr)),
     );
+    const names = namesOf(functions);
     this.settings = {
       before: {
         ...shared,
         unwinding: old.unwinding,
         unfounded: new Set(),
-        names: new Names(before, after),
+        names: names.before,
         inputs: before.virtualRegisters.map(startingValueOf),
       },
       after: {
         ...shared,
         unwinding: fresh.unwinding,
         unfounded: new Set(reclaimed.length > claimed.length ? reclaimed : []),
-        names: new Names(after, before),
+        names: names.after,
         inputs: after.virtualRegisters.map(startingValueOf),
       },
     };
-    this.memory = { before: new Memory(before), after: new Memory(after) };
+    this.memory = pairOf((side) => new Memory(functions[side], names[side]));
     this.budget = new Budget(old.instrCount + fresh.instrCount);
     const isUnchanging = (reg: PhysicalRegister) => reg.isConstant || (reserved.has(reg) && !isWritten(reg));
     // Not assigned directly: V8 would put the closure in the old generation, and keep both models alive.
@@ -195,7 +205,7 @@ class Comparison {
 
   decide(): Outcome {
     const verdict = this.attempt(this.divide());
-    if (!isUnproved(verdict)) return checkSavePoints(this.functions, this.memory) ?? verdict;
+    if (verdict.verdict !== 'unproved') return checkSavePoints(this.functions, this.memory) ?? verdict;
 
     // A pass may have dropped a branch that decided nothing.
     const sides = this.divide();
@@ -203,71 +213,49 @@ class Comparison {
       .map(({ control }) => control.skipIdleBranches())
       .includes(true);
     const retried = hasIdle ? this.attempt(sides) : verdict;
-    if (!isUnproved(retried)) return checkSavePoints(this.functions, this.memory) ?? retried;
+    if (retried.verdict !== 'unproved') return checkSavePoints(this.functions, this.memory) ?? retried;
 
-    if (this.functions.before.target.lanes.hasLaneMask && !isUnproved(this.attempt(this.divide(true))))
+    if (
+      this.functions.before.target.lanes.hasLaneMask &&
+      this.attempt(this.divide(true)).verdict !== 'unproved'
+    )
       throw new Unchecked('values are computed with other lanes active');
     return verdict;
   }
 
   /** Tries again by what the instructions compute. */
-  reckon(earlier: Outcome): Outcome {
+  decideByArithmetic(failed: Unproved): Outcome {
     const { functions, settings, memory, budget } = this;
     const attempt = (sides: Pair<Stretches>, theory: Theory) => {
       const outcome = this.attempt(sides, theory);
-      return outcome.verdict === 'differs' || outcome.verdict === 'doubted'
-        ? undefined
-        : (checkSavePoints(functions, memory) ?? outcome);
+      if (outcome.verdict !== 'unproved') return checkSavePoints(functions, memory) ?? outcome;
+      // The search for a counterexample starts from the failures that this meets.
+      outcome.explain();
+      return undefined;
     };
     const verdict = compareByArithmetic({ functions, settings, memory, budget, attempt });
-    if (verdict?.verdict !== 'differs' || earlier.verdict !== 'differs') return verdict ?? earlier;
+    if (verdict?.verdict !== 'differs') return verdict ?? failed;
+    const earlier = failed.explain();
+    if (earlier.verdict !== 'differs') return verdict;
     // The first attempt may have found the cause, such as a load that has passed a store.
     const isSamePlace = verdict.after.at === earlier.after.at && earlier.reason.startsWith(verdict.reason);
     if (!isSamePlace) return verdict;
-    const [before, after] = (['before', 'after'] as const).map((side) => ({
-      ...verdict[side],
-      origin: earlier[side].origin,
-    }));
-    return { ...verdict, reason: earlier.reason, before, after };
-  }
-
-  private get doubts(): Doubts {
-    this.knownDoubts ??= new Doubts(this.surveys);
-    return this.knownDoubts;
+    const sides = pairOf((side) => ({ ...verdict[side], origin: earlier[side].origin }));
+    return { ...verdict, reason: earlier.reason, ...sides };
   }
 
   private divide(ignoresLaneMask = false): Pair<Stretches> {
     const { functions, settings, budget } = this;
-    return {
-      before: new Stretches(functions.before, { ...settings.before, ignoresLaneMask }, budget),
-      after: new Stretches(functions.after, { ...settings.after, ignoresLaneMask }, budget),
-    };
+    return pairOf((side) => new Stretches(functions[side], { ...settings[side], ignoresLaneMask }, budget));
   }
 
   private attempt(sides: Pair<Stretches>, theory?: Theory): Outcome {
     const { links, misfit, following } = new Product(sides, this.memory, this.budget);
     const prover = new Prover(this.memory, this.isUnchanging, this.budget, theory);
-    const doubts: string[] = [];
-    for (const link of links) {
-      // Values mean nothing once effects are out of order, or may be paired wrongly.
-      if (link === misfit?.link && (link.isReordered || this.doubts.aboutMisfit(misfit))) break;
-      for (const [position, partner] of link.partners.entries()) {
-        const effects = { before: link.before.effects[position], after: link.after.effects[partner] };
-        for (const [argument, value] of effects.before.args.entries()) {
-          const refutation = prover.refute(link, value, effects.after.args[argument]);
-          if (!refutation) continue;
-          const doubt = this.doubts.aboutPath(refutation) ?? this.doubts.aboutValues(refutation, effects);
-          if (!doubt) return explainRefutation(refutation, effects, argument);
-          // Past a branch that is in doubt, the arms may be paired wrongly.
-          if (doubts.push(doubt) > MOST_DOUBTS || effects.before.instr.isBranch)
-            return { verdict: 'doubted', reason: doubts[0] };
-        }
-      }
-    }
-    const doubt = misfit && this.doubts.aboutMisfit(misfit);
-    if (misfit && !doubt) return explainMisfit(misfit);
-    const reason = doubts[0] ?? doubt;
-    if (reason) return { verdict: 'doubted', reason };
+    if (misfit) return unproved(() => explainMisfit(misfit, links, prover, new Doubts(this.surveys)));
+    const mismatches = mismatchesIn(links, prover);
+    const { value: first } = mismatches.next();
+    if (first) return unproved(() => explainMismatches(first, mismatches, new Doubts(this.surveys)));
     for (const link of links) {
       const risky = link.after.loads.find(
         (load) => mayAddFault(load, link, prover) && !prover.isLoadedSoon(link, load, following),

@@ -1,5 +1,5 @@
 import type { Register } from '../machine/register';
-import type { PhysicalRegister, RegisterClass, SubRegisterIndex } from '../machine/target/registers';
+import type { PhysicalRegister, SubRegisterIndex } from '../machine/target/registers';
 import type { Target } from '../machine/target/target';
 import { getOrCreate } from '../support/collections';
 import { declareTwins, UPPER } from './parts';
@@ -10,7 +10,6 @@ export class Geometry {
   private static readonly known = new WeakMap<object, Geometry>();
   private readonly slots = new Map<PhysicalRegister, number[]>();
   private readonly cells = new Map<PhysicalRegister, SubRegisterIndex[]>();
-  private readonly widths = new Map<RegisterClass, number>();
   private readonly shapes = new Map<string, PhysicalRegister | undefined>();
 
   readonly buildsRegistersInParts: boolean;
@@ -62,10 +61,6 @@ export class Geometry {
   isClearedBy(reg: PhysicalRegister, index: SubRegisterIndex): boolean {
     const inner = reg.parts.get(index);
     return inner !== undefined && this.slotsOf(inner).length === this.slotsOf(reg).length;
-  }
-
-  bitsOf(regClass: RegisterClass): number {
-    return getOrCreate(this.widths, regClass, ({ bits }) => bits);
   }
 
   /** A physical register whose sub-registers nest as this register's do. */

@@ -1,4 +1,5 @@
 import type { Instr } from '../machine/instr';
+import { getOrCreate } from '../support/collections';
 import type { Memory } from './memory';
 import { rebuild } from './parts';
 import type { Stretch } from './stretch';
@@ -33,7 +34,8 @@ export class History {
       if (access) onLoad?.(access);
       const obstacle = access && this.obstacleTo(access, term.args, stretch);
       if (obstacle || term.kind === Kind.outcome) {
-        const late = this.share(
+        const late = getOrCreate(
+          this.shared,
           `late ${this.numberOf(term.instr)}`,
           () => new Term(Kind.late, term.label, [], term.instr),
         );
@@ -42,7 +44,7 @@ export class History {
       }
       const { kind, label, output, amount } = term;
       const key = `${kind} ${output} ${amount} ${this.numberOf(access?.instr)} ${args.map((arg) => arg.id)} ${label}`;
-      return this.share(key, () => (args.length === 0 && !access ? term : term.with(args)));
+      return getOrCreate(this.shared, key, () => (args.length === 0 && !access ? term : term.with(args)));
     });
   }
 
@@ -70,15 +72,7 @@ export class History {
       ?.instr;
   }
 
-  private share(key: string, create: () => Term): Term {
-    const term = this.shared.get(key) ?? create();
-    this.shared.set(key, term);
-    return term;
-  }
-
   private numberOf(instr: Instr | undefined): number {
-    if (!instr) return -1;
-    if (!this.instrNumbers.has(instr)) this.instrNumbers.set(instr, this.instrNumbers.size);
-    return this.instrNumbers.get(instr) as number;
+    return instr ? getOrCreate(this.instrNumbers, instr, () => this.instrNumbers.size) : -1;
   }
 }

@@ -4,6 +4,7 @@
 import type { Block } from '../machine/block';
 import type { Instr } from '../machine/instr';
 import { Trait } from '../machine/target/opcode';
+import { isFrameKind, type Names } from './names';
 import { membersOf } from './roles';
 import type { Survey } from './survey';
 import { directiveOf } from './unwinding';
@@ -53,7 +54,7 @@ const RULES: Rule[] = [
 ];
 
 /** Undefined if the second function keeps to its markers as well as the first does. */
-export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefined {
+export function checkMarkers({ before, after }: Pair<Survey>, names: Pair<Names>): Verdict | undefined {
   const fault = (reason: string, at: Instr | Block, isCertain: boolean): Verdict =>
     isCertain
       ? { verdict: 'differs', reason, before: { at: before.fn.entry, path: [] }, after: { at, path: [] } }
@@ -61,16 +62,16 @@ export function checkMarkers({ before, after }: Pair<Survey>): Verdict | undefin
   for (const { reason, isCertain, find } of RULES) {
     const found = find(after);
     if (found.length === 0) continue;
-    const known = new Set(find(before).map(outline));
-    const added = found.find((instr) => !known.has(outline(instr)));
+    const known = new Set(find(before).map((instr) => outline(instr, names.before)));
+    const added = found.find((instr) => !known.has(outline(instr, names.after)));
     if (!added) continue;
     const isRowUnknown = directiveOf(added) && (after.unwinding?.isAmbiguous || restoresRow(added.block));
     return fault(reason, added, isCertain && !isRowUnknown);
   }
 
-  const labelled = new Map(before.labelled.map((instr) => [labelsOf(instr), outline(instr)]));
+  const labelled = new Map(before.labelled.map((instr) => [labelsOf(instr), outline(instr, names.before)]));
   const moved = after.labelled.find(
-    (instr) => (labelled.get(labelsOf(instr)) ?? outline(instr)) !== outline(instr),
+    (instr) => labelled.has(labelsOf(instr)) && labelled.get(labelsOf(instr)) !== outline(instr, names.after),
   );
   if (moved) return fault('its label stood on another instruction', moved, false);
 
@@ -91,8 +92,10 @@ function restoresRow({ instrs }: Block): boolean {
   return /remember_state.*restore_state/.test(instrs.map(directiveOf).join());
 }
 
-function outline({ opcode, operands }: Instr): string {
-  const values = operands.flatMap((operand) => (operand.kind === 'register' ? [] : `${operand.value}`));
+function outline({ opcode, operands }: Instr, names: Names): string {
+  const values = operands.flatMap((operand) =>
+    operand.kind === 'register' ? [] : isFrameKind(operand.kind) ? names.of(operand) : `${operand.value}`,
+  );
   return `${opcode.name} ${values}`;
 }
 

@@ -7,6 +7,7 @@ import type { Instr } from '../machine/instr';
 import { MemoryFlag, type MemoryOperand } from '../machine/memory-operand';
 import { Trait } from '../machine/target/opcode';
 import { argumentIndex } from './application';
+import { isFrameKind, type Names } from './names';
 import { isFixed, isLifetimeMarker, isOrdered } from './roles';
 import { type Access, Kind, type Term } from './term';
 import { TypeTags } from './type-tags';
@@ -17,12 +18,13 @@ export interface Reach extends Omit<Access, 'position'> {
 }
 
 const READ_ONLY = ['constant-pool', 'got', 'jump-table', 'call-entry'];
-const IN_FRAME = ['stack-object', 'fixed-stack-object'];
 
 /** Whether the load's memory operands say that it cannot fault, wherever it runs. */
 export function isHarmless({ memoryOperands }: Instr): boolean {
   const isThere = ({ flags, addressKind }: MemoryOperand) =>
-    flags & MemoryFlag.dereferenceable || [...IN_FRAME, 'constant-pool', 'got'].includes(addressKind);
+    flags & MemoryFlag.dereferenceable ||
+    isFrameKind(addressKind) ||
+    ['constant-pool', 'got'].includes(addressKind);
   return memoryOperands.length > 0 && memoryOperands.every(isThere);
 }
 
@@ -30,7 +32,10 @@ export class Memory {
   private knownPointers: Pointers | undefined = undefined;
   private tags: TypeTags | undefined = undefined;
 
-  constructor(private readonly fn: MachineFunction) {}
+  constructor(
+    private readonly fn: MachineFunction,
+    readonly names: Names,
+  ) {}
 
   /** Whether the load reads the same on either side of the effect. */
   canPass(load: Reach, effect: Reach): boolean {
@@ -138,7 +143,7 @@ export class Memory {
     // The area for arguments is no object that has a name.
     if (kinds.includes('stack'))
       return [first, second].some((access) => this.objectOf(access)?.type === 'spill-slot');
-    if (!kinds.every((kind) => IN_FRAME.includes(kind))) return false;
+    if (!kinds.every(isFrameKind)) return false;
     if (kinds.includes('stack-object')) return true;
     const [one, other] = [first, second].map(
       (access) => Number(this.objectOf(access)?.offset) + Number(access.offset),
@@ -214,9 +219,7 @@ export class Memory {
 
   private objectOf(access: MemoryOperand) {
     const kind = access.addressKind;
-    return kind === 'stack-object' || kind === 'fixed-stack-object'
-      ? this.fn.frame.object(kind, access.objectId)
-      : undefined;
+    return isFrameKind(kind) ? this.fn.frame.object(kind, access.objectId) : undefined;
   }
 
   private sizeOf(access: MemoryOperand): number {

@@ -71,9 +71,8 @@ function copied(copy: Instr, registers: Registers): Term {
   const destination = copy.registerAt(0);
   const source = copy.registerAt(1);
   const value = registers.valueOf(source);
-  const { geometry } = registers.setting;
   const bitsOf = ({ reg, subReg }: RegisterOperand) =>
-    reg.isVirtual && reg.regClass && !subReg ? geometry.bitsOf(reg.regClass) : undefined;
+    reg.isVirtual && reg.regClass && !subReg ? reg.regClass.bits : undefined;
   const bits = bitsOf(destination) ?? Infinity;
   return bits < (bitsOf(source) ?? 0) ? new Term(Kind.apply, `the low ${bits} bits`, [value], copy) : value;
 }

@@ -1,9 +1,15 @@
 import type { MachineFunction } from '../machine/function';
+import type { Instr } from '../machine/instr';
+import type { MemoryOperand } from '../machine/memory-operand';
 import type { AnyValueOperand } from '../machine/operand';
 import { getOrCreate } from '../support/collections';
-import { Unchecked } from './verdict';
+import { type Pair, Unchecked } from './verdict';
 
 type Listed = 'stack-object' | 'fixed-stack-object' | 'constant-pool';
+
+export function isFrameKind(kind: string): kind is 'stack-object' | 'fixed-stack-object' {
+  return kind === 'stack-object' || kind === 'fixed-stack-object';
+}
 
 /** Spells operands so that they read the same in both functions, though llc renumbers what it reprints. */
 export class Names {
@@ -18,6 +24,17 @@ export class Names {
     const { offset, targetFlags } = operand;
     const name = this.ofValue(operand);
     return offset === 0 && targetFlags === undefined ? name : `${targetFlags ?? ''}(${name} + ${offset})`;
+  }
+
+  /** The base of a memory operand's address. */
+  ofBase(access: MemoryOperand): string | undefined {
+    const kind = access.addressKind;
+    return isFrameKind(kind) ? this.ofListed(kind, access.objectId) : access.address;
+  }
+
+  /** Where its memory operands say that the instruction reads or writes. */
+  ofAccesses({ memoryOperands }: Instr): string {
+    return memoryOperands.map((access) => `${this.ofBase(access)}+${access.offset}`).join();
   }
 
   /** If so, ids will do. */
@@ -46,15 +63,16 @@ export class Names {
         return `block ${this.fn.blocks.indexOf(operand.value)}`;
       case 'stack-object':
       case 'fixed-stack-object':
-      case 'constant-pool': {
-        const names = this.areListsShared
-          ? undefined
-          : getOrCreate(this.listed, operand.kind, (kind) => this.list(kind));
-        return `${operand.kind} ${names?.get(operand.value) ?? operand.value}`;
-      }
+      case 'constant-pool':
+        return this.ofListed(operand.kind, operand.value);
       default:
         return `${operand.kind} ${operand.value}`;
     }
+  }
+
+  private ofListed(kind: Listed, id: number): string {
+    const names = this.areListsShared ? undefined : getOrCreate(this.listed, kind, () => this.list(kind));
+    return `${kind} ${names?.get(id) ?? id}`;
   }
 
   private list(kind: Listed): Map<number, string> {
@@ -74,6 +92,10 @@ export class Names {
       }),
     );
   }
+}
+
+export function namesOf({ before, after }: Pair<MachineFunction>): Pair<Names> {
+  return { before: new Names(before, after), after: new Names(after, before) };
 }
 
 /** IR can spell one floating-point number in decimal, in several ways, or as the bits of a double. */

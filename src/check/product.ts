@@ -1,9 +1,10 @@
 // Walks the two functions side by side, taking the same arm of each pair of forks.
 
-import { getOrCreate } from '../support/collections';
+import { getOrCreate, groupBy } from '../support/collections';
 import type { Arm, Fork } from './control';
 import type { Effect } from './machine';
 import type { Memory } from './memory';
+import type { Names } from './names';
 import { PairSet } from './pair-set';
 import type { Stretch, Stretches } from './stretch';
 import { Kind, type Term } from './term';
@@ -32,6 +33,13 @@ export interface Link extends Pair<Stretch> {
 export interface Misfit extends Pair<Effect | undefined> {
   readonly link: Link;
   readonly reason: string;
+}
+
+/** The links on a shortest way from the entry, up to and with this one. */
+export function wayTo(last: Link): Link[] {
+  const links = [];
+  for (let link: Link | undefined = last; link; link = link.from?.incoming[0]) links.push(link);
+  return links.reverse();
 }
 
 export class Product {
@@ -82,7 +90,7 @@ export class Product {
       if (after.effects.length < count) after = sides.after.run(afterArm, count);
     }
     this.budget.spend(1 + before.effects.length);
-    const partners = pairEffects(before.effects, after.effects);
+    const partners = pairEffects(before.effects, after.effects, this.memory);
     const isReordered = partners.some((partner, position) => partner !== position);
     return { from, before, after, partners, isReordered, assumed: new PairSet() };
   }
@@ -117,9 +125,11 @@ export class Product {
   }
 }
 
+type Key = (effect: Effect, names: Names) => string;
+
 /** Ways to recognize an effect that has moved, most telling first. */
-const KEYS: ((effect: Effect) => string)[] = [
-  (effect) => `${placeOf(effect)} ${offsetOf(effect)}`,
+const KEYS: Key[] = [
+  (effect, names) => `${placeOf(effect, names)} ${offsetOf(effect)}`,
   placeOf,
   // A store that two paths have come to share may have lost the name of its place.
   ({ label, args, instr }) => (instr.mayStore ? `${label} ${args.map((arg) => outlineOf(arg, 3))}` : label),
@@ -140,18 +150,17 @@ function outlineOf({ kind, label, reg, amount, args }: Term, depth: number): str
   return `${label} ${reg} ${kind === Kind.offset ? amount : ''}(${inner})`;
 }
 
-function placeOf({ label, instr }: Effect): string {
-  return instr.mayStore
-    ? `${label} ${instr.memoryOperands.map(({ address, offset }) => `${address}+${offset}`)}`
-    : label;
+function placeOf({ label, instr }: Effect, names: Names): string {
+  return instr.mayStore ? `${label} ${names.ofAccesses(instr)}` : label;
 }
 
 /** Only a guess at which effect is which: the order and the values are checked afterwards. */
-function pairEffects(before: readonly Effect[], after: readonly Effect[]): number[] {
-  const prefix = (key: (effect: Effect) => string) => {
+function pairEffects(before: readonly Effect[], after: readonly Effect[], memory: Pair<Memory>): number[] {
+  const [old, fresh] = [memory.before.names, memory.after.names];
+  const prefix = (key: Key) => {
     const partners: number[] = [];
-    for (let at = 0; at < before.length && at < after.length && key(before[at]) === key(after[at]); at++)
-      partners.push(at);
+    const count = Math.min(before.length, after.length);
+    for (let at = 0; at < count && key(before[at], old) === key(after[at], fresh); at++) partners.push(at);
     return partners;
   };
   const inOrder = prefix(labelOf);
@@ -162,10 +171,8 @@ function pairEffects(before: readonly Effect[], after: readonly Effect[]): numbe
   const mayBeConfused = before.some((effect, at) => effect.instr.mayStore && before[at + 1]?.instr.mayStore);
   if (inOrder.length === before.length && !mayBeConfused) return inOrder;
   for (const key of KEYS) {
-    const positions = new Map<string, number[]>();
-    for (const effect of after.toReversed())
-      getOrCreate(positions, key(effect), () => []).push(effect.position);
-    const partners = before.map((effect) => positions.get(key(effect))?.pop() ?? -1);
+    const others = groupBy(after.toReversed(), (effect) => key(effect, fresh));
+    const partners = before.map((effect) => others.get(key(effect, old))?.pop()?.position ?? -1);
     if (!partners.includes(-1)) return partners;
   }
   return inOrder;

@@ -7,10 +7,11 @@ import type { Instr } from '../machine/instr';
 import { defOf } from '../machine/operand';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { Memory } from './memory';
+import { type Names, namesOf } from './names';
 import { membersOf } from './roles';
 import { Frame } from './save-points';
 import { snapshot } from './snapshot';
-import type { Pair } from './verdict';
+import { type Pair, pairOf } from './verdict';
 
 type Flag = 'frame-setup' | 'frame-destroy';
 
@@ -23,10 +24,8 @@ interface Run {
 /** Copies of the two with no prologues or epilogues; undefined if that could hide a difference. */
 export function withoutFrameCode(functions: Pair<MachineFunction>): Pair<MachineFunction> | undefined {
   if (!functions.before.frame.isLaidOut) return undefined;
-  const [before, after] = [
-    new Bracketing(snapshot(functions.before)),
-    new Bracketing(snapshot(functions.after)),
-  ];
+  const names = namesOf(functions);
+  const { before, after } = pairOf((side) => new Bracketing(snapshot(functions[side]), names[side]));
   const known = new Set(before.runs.map(spell));
   const prologues = new Set(before.runs.filter(({ flag }) => flag === 'frame-setup').map(spell));
   const isSound =
@@ -54,7 +53,10 @@ class Bracketing {
   /** The stack pointer, and the other reserved registers that the prologue sets. */
   private readonly pointers: readonly PhysicalRegister[];
 
-  constructor(private readonly fn: MachineFunction) {
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly names: Names,
+  ) {
     for (const block of fn.blocks) this.findRuns(block.instrs);
     const { registers, tables } = fn.target;
     const prologue = this.runs.find(({ flag }) => flag === 'frame-setup')?.instrs ?? [];
@@ -72,7 +74,7 @@ class Bracketing {
 
   /** Whether on every path all that needs the frame runs after one prologue and before one epilogue. */
   isProper(): boolean {
-    const memory = new Memory(this.fn);
+    const memory = new Memory(this.fn, this.names);
     const visits: [Block, Frame][] = [[this.fn.entry, Frame.notYet]];
     const seen = new Set([this.fn.entry.id * 3]);
     for (let [block, frame] of visits) {
@@ -85,7 +87,9 @@ class Bracketing {
         if (run) continue;
         if (!membersOf(instr).every((member) => this.isAllowed(member, frame))) return false;
         if (frame === Frame.gone && !instr.isReturn && memory.mayReachFrame(instr))
-          this.lateAccesses.add(`${instr.opcode.name} ${instr.memoryOperands.map(({ address }) => address)}`);
+          this.lateAccesses.add(
+            `${instr.opcode.name} ${instr.memoryOperands.map((access) => this.names.ofBase(access))}`,
+          );
       }
       for (const successor of block.successors)
         if (seen.size < seen.add(successor.id * 3 + frame).size) visits.push([successor, frame]);

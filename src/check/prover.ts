@@ -4,6 +4,7 @@
 
 import type { Instr } from '../machine/instr';
 import type { PhysicalRegister, SubRegisterIndex } from '../machine/target/registers';
+import { getOrCreate } from '../support/collections';
 import { shortcutOf } from './formulas';
 import { History } from './history';
 import type { Memory } from './memory';
@@ -11,7 +12,7 @@ import { PairSet } from './pair-set';
 import { part } from './parts';
 import type { Link } from './product';
 import { type Access, Kind, offset, rewrite, type Term, UNDEFINED, ZERO } from './term';
-import type { Budget, Pair } from './verdict';
+import { type Budget, type Pair, pairOf } from './verdict';
 
 /** That two terms are equal whenever the link runs. */
 export interface Goal extends Pair<Term> {
@@ -74,7 +75,7 @@ export class Prover {
     private readonly budget: Budget,
     private readonly theory?: Theory,
   ) {
-    this.history = { before: new History(memory.before, budget), after: new History(memory.after, budget) };
+    this.history = pairOf((side) => new History(memory[side], budget));
   }
 
   /** Whether a proof has paired this load of the second function with one that the first runs no later. */
@@ -153,7 +154,8 @@ export class Prover {
       (before, after) => !this.prove({ link: goal.link, before, after, parent: goal }),
     );
     this.nesting--;
-    if (answer === 'ask earlier' && goal.link.from) return this.goBack(goal);
+    // Such a goal has been asked earlier already, and asking twice on each trip round a loop takes exponential time.
+    if (answer === 'ask earlier' && goal.link.from && !hasVariable(goal)) return this.goBack(goal);
     return answer === 'proved' ? undefined : { goal };
   }
 
@@ -165,8 +167,7 @@ export class Prover {
     choice.retry = undefined;
     if (retry) return retry();
     this.choices.pop();
-    if (!this.refuted.has(goal.link)) this.refuted.set(goal.link, new PairSet());
-    this.refuted.get(goal.link)?.add(goal.before, goal.after);
+    getOrCreate(this.refuted, goal.link, () => new PairSet()).add(goal.before, goal.after);
     return choice.firstRefutation;
   }
 
@@ -246,9 +247,7 @@ export class Prover {
         this.require(goal, part(before, index, joined.shape), part(after, index, joined.shape));
       return undefined;
     }
-    const variable =
-      before.isVariable || after.isVariable || (after.kind === Kind.offset && after.args[0].isVariable);
-    if (variable && link.from) return this.goBack(goal);
+    if (hasVariable(goal) && link.from) return this.goBack(goal);
     // At the entry, a virtual register holds nothing yet.
     if (before.isVariable && (before.reg ?? before.args[0].reg)?.isVirtual) return this.acceptAny(after);
     if (joined) {
@@ -287,11 +286,13 @@ export class Prover {
     const { incoming } = link.from;
     for (let at = incoming.length - 1; at >= 0; at--) {
       const earlier = incoming[at];
-      const terms = [
-        this.history.before.throughout(earlier.before, before),
-        this.history.after.throughout(earlier.after, after),
-      ];
-      this.require(goal, terms[0], terms[1], earlier);
+      const [one, other] = [this.history.before, this.history.after];
+      this.require(
+        goal,
+        one.throughout(earlier.before, before),
+        other.throughout(earlier.after, after),
+        earlier,
+      );
     }
     return undefined;
   }
@@ -333,12 +334,16 @@ export class Prover {
       const canPass =
         this.memory.before.canPass({ ...first, args: before.args }, link.before.effects[position]) ||
         (first.bytes !== undefined &&
-          isSameClaim(first.instr, second.instr) &&
+          claimOf(first, this.memory.before) === claimOf(second, this.memory.after) &&
           this.memory.after.canPass({ ...second, args: after.args }, effect));
       if (!canPass) return effect.instr;
     }
     return undefined;
   }
+}
+
+function hasVariable({ before, after }: Goal): boolean {
+  return before.isVariable || after.isVariable || (after.kind === Kind.offset && after.args[0].isVariable);
 }
 
 /** Whether the goal keeps coming round a loop with one side changed, so that the induction would never close. */
@@ -349,8 +354,6 @@ function isDrifting({ link, before, after, parent }: Goal): boolean {
   return tripCount > MOST_TRIPS;
 }
 
-function isSameClaim(first: Instr, second: Instr): boolean {
-  const claim = ({ memoryOperands }: Instr) =>
-    memoryOperands.map(({ flags, address, offset }) => `${flags} ${address} ${offset}`).join();
-  return claim(first) === claim(second);
+function claimOf({ instr }: Access, { names }: Memory): string {
+  return `${instr.memoryOperands.map(({ flags }) => flags)} ${names.ofAccesses(instr)}`;
 }

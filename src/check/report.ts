@@ -2,7 +2,7 @@
 
 import type { Block } from '../machine/block';
 import { Instr } from '../machine/instr';
-import type { Counterexample, Evidence, Pair } from './verdict';
+import { type Counterexample, type Evidence, type Pair, SIDES } from './verdict';
 
 export interface CodePlace {
   /** The instruction or block, as MIR. */
@@ -51,7 +51,7 @@ export function describeSides(
   const { counterexample } = sides;
   const at = ({ file, line, text }: Partial<CodePlace>) =>
     `${line === undefined ? 'new' : `${file}:${line}`}: ${text}`;
-  const lines = (['before', 'after'] as const).flatMap((name) => {
+  const lines = SIDES.flatMap((name) => {
     const { path, origin } = sides[name];
     const shown =
       path.length > 2 * PATH_ENDS + 1
@@ -66,6 +66,6 @@ export function describeSides(
   });
   const inputs = counterexample?.inputs.map(({ name, value }) => `${name} = ${value}`) ?? [];
   if (counterexample?.omitted) inputs.push(`and ${counterexample.omitted} more`);
-  if (counterexample) lines.push(`  with    ${inputs.join(', ') || 'any input'}`);
+  if (counterexample) lines.push(`  with    ${inputs.join('\n          ') || 'any input'}`);
   return lines.join('\n');
 }

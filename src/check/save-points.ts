@@ -6,6 +6,7 @@ import type { Instr } from '../machine/instr';
 import type { RegisterOperand } from '../machine/operand';
 import type { PhysicalRegister } from '../machine/target/registers';
 import type { Memory } from './memory';
+import { isFrameKind } from './names';
 import { membersOf } from './roles';
 import type { Pair, Verdict } from './verdict';
 
@@ -161,6 +162,6 @@ function frameNeeds(fn: MachineFunction): (instr: Instr) => boolean {
   const isManaged = ({ reg, isUse, isUndef }: RegisterOperand) =>
     !reg.isVirtual && !(isUse && isUndef) && managed.some((other) => other.overlaps(reg));
   return (instr) =>
-    instr.operands.some(({ kind }) => kind === 'stack-object' || kind === 'fixed-stack-object') ||
+    instr.operands.some(({ kind }) => isFrameKind(kind)) ||
     (!instr.isReturn && (instr.isCall || instr.registerOperands.some(isManaged)));
 }

@@ -7,6 +7,13 @@ export interface Pair<Item> {
   readonly after: Item;
 }
 
+export type Side = keyof Pair<unknown>;
+export const SIDES = ['before', 'after'] as const;
+
+export function pairOf<Item>(create: (side: Side) => Item): Pair<Item> {
+  return { before: create('before'), after: create('after') };
+}
+
 /** What one of the two functions does where they disagree. */
 export interface Evidence {
   /** The effect that disagrees; or the block that ends without one. */

@@ -27,8 +27,8 @@ export async function checkCommand(
 function describe(functions: readonly FunctionCheck[]): string {
   const entries = functions.flatMap((fn) => {
     if (fn.verdict === 'same') return [];
-    const { before, after } = fn;
-    const details = before && after ? `\n${describeSides({ before, after })}` : '';
+    const { before, after, counterexample } = fn;
+    const details = before && after ? `\n${describeSides({ before, after, counterexample })}` : '';
     return `${fn.name}: ${fn.verdict}: ${fn.reason}${details}`;
   });
   const count = (wanted: string) => functions.filter(({ verdict }) => verdict === wanted).length;

@@ -7,10 +7,19 @@ import { getOrCreate } from '../../support/collections';
 import type { Arm } from '../control';
 import type { Effect } from '../machine';
 import type { Memory } from '../memory';
-import type { Link } from '../product';
+import { type Link, wayTo } from '../product';
 import type { Goal } from '../prover';
 import type { Stretch, Stretches } from '../stretch';
-import { Budget, type Counterexample, type Evidence, type Pair, Unchecked } from '../verdict';
+import {
+  Budget,
+  type Counterexample,
+  type Evidence,
+  type Pair,
+  pairOf,
+  SIDES,
+  type Side,
+  Unchecked,
+} from '../verdict';
 import { constant, type Expression, hashOf } from './expression';
 import { Inputs, Layout, type Presets } from './inputs';
 import type { ArithmeticStretches } from './machine';
@@ -24,7 +33,6 @@ export interface Finding extends Pair<Evidence> {
   readonly counterexample: Counterexample;
 }
 
-const SIDES = ['before', 'after'] as const;
 const MOST_ROUNDS = 400;
 /** Runs with the solver's values, and samples for the inputs that it left open. */
 const REPLAYS = 6;
@@ -58,8 +66,7 @@ export class Search {
   /** Asks the solver for inputs that take the path of a failed proof, and make its first goal false. */
   bySolving(failed: Goal, stretches: Stretches): Finding | undefined {
     return this.within(200_000, () => {
-      const way: Link[] = [];
-      for (let link: Link | undefined = failed.link; link; link = link.from?.incoming[0]) way.unshift(link);
+      const way = wayTo(failed.link);
       let root = failed;
       for (; root.parent; root = root.parent) if (root.isEarlier) way.push(root.parent.link);
       const presets = this.solveFor(way, root, stretches);
@@ -87,10 +94,8 @@ export class Search {
       round,
       presets,
     );
-    const [before, after] = SIDES.map(
-      (side) => new Run(functions[side], memory[side], inputs, side === 'before', budget),
-    );
-    return { inputs, runs: { before, after } };
+    const runs = pairOf((side) => new Run(functions[side], memory[side], inputs, side === 'before', budget));
+    return { inputs, runs };
   }
 
   private solveFor(way: readonly Link[], goal: Goal, stretches: Stretches): Presets | undefined {
@@ -157,7 +162,7 @@ export class Search {
   }
 
   private *eventsOf(
-    side: keyof Pair<unknown>,
+    side: Side,
     run: Run,
     choices: Map<string, string>,
     round: number,
@@ -208,10 +213,8 @@ export class Search {
     const places = () => placesOf((side) => ({ effect: effects[side], visit: runs[side].visit as Visit }));
     if (before.label !== after.label || before.args.length !== after.args.length) {
       if (!this.areAligned) throw VOID;
-      const [one, other] = SIDES.map((side) =>
-        effects[side].instr.toString().replace(/, (csr|implicit).*/, ''),
-      );
-      return { reason: 'control goes another way', results: { before: one, after: other }, ...places() };
+      const results = pairOf((side) => `${effects[side].instr}`.replace(/, (csr|implicit).*/, ''));
+      return { reason: 'control goes another way', results, ...places() };
     }
     const { target, reserved } = this.sides.before.arithmetic;
     for (const [at, source] of (before.sources ?? []).entries()) {
@@ -246,7 +249,8 @@ export class Search {
           store?.effect.instr.memoryOperands.find(({ isStore }) => isStore),
         );
         const isSeen = one?.addressKind === 'ir' || one?.addressKind === 'stack';
-        if (!isSeen || event.instr.isReturn || one.address !== other?.address) continue;
+        if (!isSeen || event.instr.isReturn || !other) continue;
+        if (this.memory.before.names.ofBase(one) !== this.memory.after.names.ofBase(other)) continue;
         if (inputs.isLocal(last.byte) || !this.areAligned) continue;
       }
       const [one, other] = SIDES.map((side) => runs[side].byteAt(address, last.effect.instr));
@@ -262,7 +266,7 @@ export class Search {
       const [before, after] = words.map((word, at) =>
         word?.value === undefined ? format([one, other][at]) : format(word),
       );
-      const placeOf = (side: keyof Pair<unknown>) =>
+      const placeOf = (side: Side) =>
         runs[side].stored.get(key) ?? {
           effect: runs[side].event as Effect,
           visit: runs[side].visit as Visit,
@@ -303,8 +307,8 @@ function format(value: Expression): string {
   return width > 1 && signed > -4096n && signed < 4096n ? `${signed}` : `0x${value.value.toString(16)}`;
 }
 
-function placesOf(find: (side: keyof Pair<unknown>) => { effect: Effect; visit: Visit }): Pair<Evidence> {
-  const [before, after] = SIDES.map((side): Evidence => {
+function placesOf(find: (side: Side) => { effect: Effect; visit: Visit }): Pair<Evidence> {
+  return pairOf((side): Evidence => {
     const { effect, visit } = find(side);
     const pieces: (readonly Block[])[] = [];
     for (let each: Visit | undefined = visit; each; each = each.previous) {
@@ -318,5 +322,4 @@ function placesOf(find: (side: keyof Pair<unknown>) => { effect: Effect; visit: 
     }
     return { at: effect.instr, path: pieces.reverse().flat() };
   });
-  return { before, after };
 }

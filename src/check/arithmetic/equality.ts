@@ -11,16 +11,13 @@ import { getOrCreate } from '../../support/collections';
 import { part } from '../parts';
 import type { Goal, Theory } from '../prover';
 import { inputOf, type Term } from '../term';
-import type { Budget, Pair } from '../verdict';
+import { type Budget, type Pair, pairOf, SIDES, type Side } from '../verdict';
 import { constant, type Expression, variable } from './expression';
 import { type ArithmeticSetting, definitionBy } from './machine';
 import { type Fingerprints, sample } from './samples';
 import { solve } from './solver';
 import { compute, fit, isComputable, isWiring, termWidth, type Undefined } from './values';
 import { wholeOf } from './widths';
-
-type Side = keyof Pair<unknown>;
-const SIDES = ['before', 'after'] as const;
 
 /** How often the frontier moves, how wide it may grow, and how many forks a whole question may go back over. */
 const MOST_ROUNDS = 10;
@@ -46,10 +43,7 @@ export class Arithmetic implements Theory {
     private readonly budget: Budget,
   ) {
     this.target = settings.before.target;
-    this.definitions = {
-      before: new Definitions(functions.before, settings.before),
-      after: new Definitions(functions.after, settings.after),
-    };
+    this.definitions = pairOf((side) => new Definitions(functions[side], settings[side]));
   }
 
   concerns({ before, after }: Goal): boolean {
@@ -141,8 +135,8 @@ class Definitions {
 }
 
 class Frontier {
-  private readonly opened = { before: new Set<Term>(), after: new Set<Term>() };
-  private readonly variables = { before: new Map<Term, Expression>(), after: new Map<Term, Expression>() };
+  private readonly opened = pairOf(() => new Set<Term>());
+  private readonly variables = pairOf(() => new Map<Term, Expression>());
   private readonly paired = new Set<Expression>();
   private readonly tried = new Map<Term, Set<Term>>();
   private variableCount = 0;
@@ -158,17 +152,16 @@ class Frontier {
   }
 
   expressions(): Pair<Expression> {
-    return { before: this.expressionOf('before', []), after: this.expressionOf('after', []) };
+    return pairOf((side) => this.expressionOf(side, []));
   }
 
   /** The terms that the expressions still depend on. */
   unknowns(): Pair<Term[]> {
-    const [before, after] = SIDES.map((side) => {
+    return pairOf((side) => {
       const met: Term[] = [];
       const { variables } = this.expressionOf(side, met);
       return met.filter((term) => variables.includes(this.variables[side].get(term) as Expression));
     });
-    return { before, after };
   }
 
   pair(unknowns: Pair<readonly Term[]>, areEqual: (before: Term, after: Term) => boolean): void {

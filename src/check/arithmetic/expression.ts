@@ -1,7 +1,7 @@
 // Bit-vector expressions. Equal ones are one object, and each is built in normal form.
 
 import type { Bits, BitsLike } from '../../machine/target/rules/semantics';
-import { NONE } from '../../support/collections';
+import { getOrCreate, NONE } from '../../support/collections';
 import { normalize } from './normal-forms';
 
 /** Those that begin with `bv` are SMT-LIB's. */
@@ -46,9 +46,15 @@ export class Expression implements Bits {
     readonly name: string,
   ) {}
 
-  /** Constants are too many to share, so compare keys where there may be one. */
+  /** Constants are too many to share, so compare keys or ask `isSame` where there may be one. */
   get key(): string {
     return this.operator === 'constant' ? `${this.numbers[0]}:${this.width}` : `#${this.id}`;
+  }
+
+  isSame(other: Expression): boolean {
+    return (
+      this === other || (this.value !== undefined && this.value === other.value && this.width === other.width)
+    );
   }
 
   get value(): bigint | undefined {
@@ -213,7 +219,8 @@ export function undefinedBits(name: string, width: number): Expression {
   return share('undefined', width, NONE, NONE, name);
 }
 
-const shared = new Map<string, Expression>();
+/** By hash. */
+const shared = new Map<number, Expression[]>();
 
 /** The one expression of this form. It must be in normal form already. */
 export function share(
@@ -223,17 +230,38 @@ export function share(
   numbers: readonly bigint[] = NONE,
   name = '',
 ): Expression {
-  const head = `${operator} ${width} ${numbers} ${name}`;
-  const key = `${head} ${args.map((arg) => arg.key)}`;
-  let expression = shared.get(key);
-  if (!expression) {
-    expression = new Expression(operator, width, args, numbers, name);
-    expression.hash = hashOf(`${head} ${args.map((arg) => arg.value ?? arg.hash)}`);
-    expression.depth = 1 + Math.max(0, ...args.map((arg) => arg.depth));
-    shared.set(key, expression);
+  let hash = mix(hashOf(name || operator), width);
+  let depth = 0;
+  for (const number of numbers) hash = mixNumber(hash, number);
+  for (const arg of args) {
+    hash = arg.operator === 'constant' ? mixNumber(hash, arg.numbers[0]) : mix(hash, arg.hash);
+    depth = Math.max(depth, arg.depth);
   }
+  const candidates = getOrCreate(shared, hash, () => []);
+  const known = candidates.find(
+    (other) =>
+      other.operator === operator &&
+      other.width === width &&
+      other.name === name &&
+      other.args.length === args.length &&
+      other.args.every((arg, at) => arg.isSame(args[at])) &&
+      other.numbers.every((number, at) => number === numbers[at]),
+  );
+  if (known) return known;
+  const expression = new Expression(operator, width, args, numbers, name);
+  expression.hash = hash;
+  expression.depth = depth + 1;
+  candidates.push(expression);
   return expression;
 }
+
+/** The result has 30 bits, which V8 holds without allocating. */
+function mix(hash: number, word: number): number {
+  const product = Math.imul(hash ^ word, 0x85ebca6b);
+  return (product ^ (product >>> 15)) & 0x3fff_ffff;
+}
+
+const mixNumber = (hash: number, number: bigint) => mix(hash, Number(number % 0x3fff_ffddn));
 
 /** Frees the expressions if there are many, and says so. None of them may be used afterwards. */
 export function forgetExpressions(): boolean {

@@ -7,11 +7,11 @@ import { Product } from '../product';
 import type { Goal, Theory } from '../prover';
 import type { Setting } from '../registers';
 import type { Stretches } from '../stretch';
-import { type Budget, type Pair, Unchecked, type Verdict } from '../verdict';
+import { type Budget, type Pair, pairOf, Unchecked, type Verdict } from '../verdict';
 import { type Finding, Search } from './counterexample';
 import { Arithmetic } from './equality';
 import { limitMemory } from './lift';
-import { type ArithmeticSetting, ArithmeticStretches } from './machine';
+import { ArithmeticStretches } from './machine';
 import { Fingerprints } from './samples';
 
 export interface Problem {
@@ -39,9 +39,9 @@ export function compareByArithmetic(problem: Problem): Verdict | undefined {
   limitMemory();
   // Formulas would turn some results into terms that have no width.
   const plain = { ...target, meaning: { ...target.meaning, formula: () => undefined } };
-  const divide = (tracksPoison: boolean): Pair<ArithmeticStretches> => {
-    const [before, after] = (['before', 'after'] as const).map((side) => {
-      const setting: ArithmeticSetting = {
+  const divide = (tracksPoison: boolean) =>
+    pairOf((side) => {
+      const setting = {
         ...problem.settings[side],
         target: plain,
         ignoresLaneMask: false,
@@ -50,11 +50,9 @@ export function compareByArithmetic(problem: Problem): Verdict | undefined {
       };
       return new ArithmeticStretches(functions[side], setting, budget);
     });
-    return { before, after };
-  };
 
   const sides = divide(false);
-  const settings = { before: sides.before.arithmetic, after: sides.after.arithmetic };
+  const settings = pairOf((side) => sides[side].arithmetic);
   const theory = new Arithmetic(functions, settings, new Fingerprints(target, budget), budget);
   let areAligned = false;
   try {
@@ -83,11 +81,11 @@ export function compareByArithmetic(problem: Problem): Verdict | undefined {
 /** A run does not say where a value went wrong, but the failed proof does. */
 function withOrigins(finding: Finding, failed: Goal | undefined): Finding {
   if (!failed) return finding;
-  const [before, after] = (['before', 'after'] as const).map((side) => ({
+  const sides = pairOf((side) => ({
     ...finding[side],
     origin: { description: describe(failed[side], !failed.link.from), instr: failed[side].instr },
   }));
-  return { ...finding, before, after };
+  return { ...finding, ...sides };
 }
 
 /**

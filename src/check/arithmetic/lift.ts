@@ -46,18 +46,19 @@ export function lift(
   operands: readonly Operand[],
 ): Lifted | undefined {
   const shapes = getOrCreate(known, semantics, () => new Map());
-  const shape = `${opcode} ${instr.flags} ${operands.map((_, index) => shapeOf(operands, index))}`;
-  if (!shapes.has(shape)) shapes.set(shape, execute(semantics, opcode, new Lifter(instr, operands)));
-  return shapes.get(shape);
+  let shape = instr.flags.length > 0 ? `${opcode} ${instr.flags}` : opcode;
+  for (let index = 0; index < operands.length; index++) shape += shapeOf(operands, index);
+  return getOrCreate(shapes, shape, () => execute(semantics, opcode, new Lifter(instr, operands)));
 }
 
 /** All that a semantics can learn of an operand. */
 function shapeOf(operands: readonly Operand[], index: number): string {
   const operand = operands[index];
   if (operand.kind !== 'register')
-    return `${operand.kind === 'immediate' ? operand.value : operand.kind} ${operand.offset} ${operand.targetFlags}`;
+    return `,${operand.kind === 'immediate' ? operand.value : operand.kind} ${operand.offset || ''} ${operand.targetFlags ?? ''}`;
   const { reg } = operand;
-  return `${operand.isDef}${widthOf(operand)} ${firstReadOf(operands, index)} ${reg.isVirtual ? '' : reg.name}`;
+  if (!reg.isVirtual && reg.isNone) return operand.isDef ? '=' : ';';
+  return `;${operand.isDef ? '=' : firstReadOf(operands, index)} ${widthOf(operand)} ${reg.isVirtual ? '' : reg.name}`;
 }
 
 /** A register that is read twice has one value, even an undefined one. */

@@ -98,7 +98,7 @@ function rewrite(
       return isZero(first);
     case 'select':
       if (first.value !== undefined) return first.value ? second : third;
-      if (second.key === third.key) return second;
+      if (second.isSame(third)) return second;
       if (isNegation(first)) return first.not().select(third, second);
       if (second.value === 1n && third.value === 0n) return first.resize(width);
       return second.value === 0n && third.value === 1n ? first.not().resize(width) : undefined;

@@ -1,11 +1,10 @@
 // Concrete values to try. The same function always gets the same ones.
 
 import type { Target } from '../../machine/target/target';
-import { getOrCreate } from '../../support/collections';
 import type { Link } from '../product';
 import type { Goal } from '../prover';
 import { Kind, type Term } from '../term';
-import type { Budget, Pair } from '../verdict';
+import { type Budget, type Pair, pairOf, type Side } from '../verdict';
 import { constant, type Expression, hashOf } from './expression';
 import { Evaluator, Visit } from './values';
 import { partOfWhole, wholeOf } from './widths';
@@ -49,9 +48,9 @@ export class Fingerprints {
   private readonly paths: Pair<Fingerprint[]>;
 
   constructor(target: Target, budget: Budget) {
-    const create = (side: keyof Pair<unknown>) =>
-      FINGERPRINT_SEEDS.map((seed) => new Fingerprint(target, budget, side, seed));
-    this.paths = { before: create('before'), after: create('after') };
+    this.paths = pairOf((side) =>
+      FINGERPRINT_SEEDS.map((seed) => new Fingerprint(target, budget, side, seed)),
+    );
   }
 
   mayBeEqual(goal: Omit<Goal, 'parent'>): boolean {
@@ -77,7 +76,7 @@ class Fingerprint extends Evaluator {
   constructor(
     target: Target,
     budget: Budget,
-    private readonly side: keyof Pair<unknown>,
+    private readonly side: Side,
     private readonly seed: number,
   ) {
     super(target, budget);
@@ -89,10 +88,8 @@ class Fingerprint extends Evaluator {
       way.push(each);
     for (const each of way.reverse()) {
       const visit = new Visit(each[this.side], each.from && this.visits.get(each.from.incoming[0]));
-      this.links.set(
-        getOrCreate(this.visits, each, () => visit),
-        each,
-      );
+      this.visits.set(each, visit);
+      this.links.set(visit, each);
     }
     return this.valueOf(this.visits.get(link) as Visit, term);
   }
