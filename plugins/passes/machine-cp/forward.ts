@@ -34,6 +34,7 @@ import { KnownCopies, type KnownCopy } from './known-copies';
  */
 export class ForwardPropagation {
   private readonly known: KnownCopies;
+  private readonly liveOuts: LiveUnits;
   /** What the landing pads and `asm goto` targets of the current block need. */
   private sideExitRegisters: PhysicalRegister[] | undefined = undefined;
 
@@ -42,6 +43,7 @@ export class ForwardPropagation {
     private readonly context: CopyContext,
   ) {
     this.known = new KnownCopies(fn.target.tables);
+    this.liveOuts = new LiveUnits(fn);
   }
 
   run(block: Block): void {
@@ -206,11 +208,8 @@ export class ForwardPropagation {
   private readLiveOuts(block: Block): void {
     const { fn, known } = this;
     if (known.all.every(({ isNeeded }) => isNeeded)) return;
-    if (block.successors.length > 0 && !fn.tracksLiveness) known.readEverything();
-    for (const unit of new LiveUnits(fn).addLiveOuts(block).units) {
-      const holder = known.holderOf(unit);
-      if (holder) holder.isNeeded = true;
-    }
+    const isListed = block.successors.length === 0 || fn.tracksLiveness;
+    known.readAll(isListed ? this.liveOuts.clear().addLiveOuts(block) : undefined);
   }
 
   private noteDebugUses({ operands }: Instr): void {

@@ -1,4 +1,4 @@
-import type { Instr, PhysicalRegister, RegisterMask, RegisterOperand, Tables } from 'mirpipe';
+import type { Instr, LiveUnits, PhysicalRegister, RegisterMask, RegisterOperand, Tables } from 'mirpipe';
 import { clobberedUnits } from 'mirpipe/codegen';
 import type { PlainCopy } from './copies';
 
@@ -57,9 +57,10 @@ export class KnownCopies {
   add(copy: PlainCopy): void {
     const known = new KnownCopy(copy, this.time);
     this.all.push(known);
-    for (const unit of copy.to.units) {
-      this.holders[unit] = known;
-      this.heldUnits.push(unit);
+    const { units } = copy.to;
+    for (let index = 0; index < units.length; index++) {
+      this.holders[units[index]] = known;
+      this.heldUnits.push(units[index]);
     }
   }
 
@@ -112,23 +113,25 @@ export class KnownCopies {
     this.heldUnits = [...kept];
   }
 
-  /** Takes whatever the registers still hold to be read. */
-  readEverything(): void {
+  /** Takes what the registers still hold to be read: all of it, or what is in `live`. */
+  readAll(live: LiveUnits | undefined): void {
     for (const unit of this.heldUnits) {
       const known = this.holders[unit];
-      if (known) known.isNeeded = true;
+      if (known && (!live || live.units.has(unit))) known.isNeeded = true;
     }
   }
 
   clear(): void {
-    for (const unit of this.heldUnits) this.holders[unit] = undefined;
+    for (let index = 0; index < this.heldUnits.length; index++)
+      this.holders[this.heldUnits[index]] = undefined;
     this.heldUnits = [];
     this.all = [];
     this.clobberedAt.clear();
   }
 
   private isUnchanged(reg: PhysicalRegister, since: number): boolean {
-    for (const unit of reg.units) if (this.writtenAt[unit] > since) return false;
+    const { units } = reg;
+    for (let index = 0; index < units.length; index++) if (this.writtenAt[units[index]] > since) return false;
     if (this.clobberedAt.size > 0)
       for (const [mask, time] of this.clobberedAt) if (time > since && mask.clobbers(reg)) return false;
     return true;

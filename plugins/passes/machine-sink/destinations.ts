@@ -11,12 +11,10 @@ export class Destinations {
 
   find(instr: Instr, results: readonly VirtualRegister[]): Block | undefined {
     const from = instr.block;
-    let usable: readonly Block[] = this.candidatesOf(from).filter((to) =>
-      reachesAllUses(results[0], from, to),
-    );
-    if (usable.length > 1) usable = this.coldestFirst(usable);
-    if (usable.length > 0) usable = this.context.decide('successor-order', usable, { instr, from });
-    const [to] = usable;
+    const usable = this.candidatesOf(from).filter((to) => reachesAllUses(results[0], from, to));
+    if (usable.length === 0) return undefined;
+    const order = usable.length > 1 ? this.coldestFirst(usable) : usable;
+    const to = this.context.decide('successor-order', order, { instr, from })[0];
     if (!to || to === from || !canReceive(to, instr)) return undefined;
     return results.every((reg, index) => index === 0 || reachesAllUses(reg, from, to)) ? to : undefined;
   }
@@ -32,9 +30,9 @@ export class Destinations {
    *     join:   STORE %2
    */
   private candidatesOf(from: Block): readonly Block[] {
-    return getOrCreate(this.candidates, from, () => [
-      ...new Set([...from.successors, ...from.fn.get(dominators).childrenOf(from)]),
-    ]);
+    return getOrCreate(this.candidates, from, () =>
+      Array.from(new Set(from.successors.concat(from.fn.get(dominators).childrenOf(from)))),
+    );
   }
 
   private coldestFirst(blocks: readonly Block[]): Block[] {

@@ -10,6 +10,7 @@ import {
   forgetDebugUses,
   type Instr,
   type Operand,
+  onlyComputes,
   type PhysicalRegister,
   type RegisterClass,
   type RegisterOperand,
@@ -65,7 +66,7 @@ function foldableResult(instr: Instr): VirtualRegister | undefined {
     if (!isPlainInput(operand)) return undefined;
     if (operand.kind === 'register' && operand.reg.isVirtual) inputs++;
   }
-  return inputs <= MAX_INPUTS && isWholeValue(def) ? def.reg : undefined;
+  return inputs <= MAX_INPUTS && isWholeValue(def) && onlyComputes(instr) ? def.reg : undefined;
 }
 
 function isPlainInput(operand: Operand): boolean {

@@ -6,6 +6,7 @@ import {
   Effect,
   hasEffect,
   type Instr,
+  onlyComputes,
   type RegisterOperand,
   type VirtualRegister,
 } from 'mirpipe';
@@ -23,8 +24,8 @@ export function readsChangingMemory(instr: Instr): boolean {
 }
 
 /**
- * The virtual registers that the instruction defines, if its operands let it leave its block:
- * nothing there uses a result, and it depends on no physical register that changes.
+ * The virtual registers that the instruction defines, if it can leave its block: nothing there uses a
+ * result, it has no other effect, and it depends on no physical register that changes.
  */
 export function movableResults(instr: Instr): VirtualRegister[] | undefined {
   const { operands, block } = instr;
@@ -42,7 +43,8 @@ export function movableResults(instr: Instr): VirtualRegister[] | undefined {
     if (!reg.regClass || !block.fn.target.sinking.canMoveDefs(reg.regClass)) return undefined;
     results = results ? [...results, reg] : [reg];
   }
-  for (let index = 0; results && index < operands.length; index++) {
+  if (!results || !onlyComputes(instr)) return undefined;
+  for (let index = 0; index < operands.length; index++) {
     const operand = operands[index];
     if (operand.kind === 'register' && operand.isUse && !isStableUse(operand)) return undefined;
   }

@@ -76,19 +76,19 @@ export class Sinker {
     this.settled.add(block);
     this.profitability = new Profitability();
     this.debugValues = undefined;
+    const hasChoice = block.successors.length > 1;
     let isAboveStore = false;
     for (let instr = block.last, above: Instr | undefined; instr; instr = above) {
       above = instr.previous;
       if (instr.isDebug) {
         this.debugValues ??= new DebugValuesBelow();
         this.debugValues.add(instr);
-      } else if (onlyComputes(instr)) {
-        if ((this.folds && this.fold(instr)) || block.successors.length < 2) continue;
-        const results = this.coalesce(instr) ? undefined : movableResults(instr);
-        if (results) this.consider(instr, results, isAboveStore);
-      } else {
-        isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
+        continue;
       }
+      if ((this.folds && this.fold(instr)) || !hasChoice || this.coalesce(instr)) continue;
+      const results = movableResults(instr);
+      if (results) this.consider(instr, results, isAboveStore);
+      else isAboveStore ||= blocksLoads(instr) && !MARKERS.has(instr.opcode.name);
     }
     // Pressure changes as other blocks lose instructions.
     if (this.profitability.hasMeasuredPressure) this.settled.delete(block);
@@ -123,6 +123,7 @@ export class Sinker {
       return false;
     if (!source.hasOneUse || source === destination || !source.definition || isCopyLike(source.definition))
       return false;
+    if (!onlyComputes(copy)) return false;
     this.context.remark?.({
       kind: 'applied',
       name: 'Coalesced',
