@@ -253,11 +253,9 @@ export class Instr implements Readonly<InstrDetails> {
     requireOperands(added);
     this.block?.fn.requireOwnOperands(added);
     const operands = this.operands as Operand[];
-    const ties = operands.flatMap((use, index) =>
-      use.kind === 'register' && use.explicitTie >= 0
-        ? { use, index, def: operands[use.explicitTie], defIndex: use.explicitTie }
-        : [],
-    );
+    const ties = operands
+      .filter(isTiedExplicitly)
+      .map((use) => ({ use, index: use.index, def: operands[use.explicitTie], defIndex: use.explicitTie }));
     const { length } = operands;
     const first = start < 0 ? Math.max(length + start, 0) : Math.min(start, length);
     const removed = operands.splice(first, removeCount);
@@ -283,7 +281,17 @@ export class Instr implements Readonly<InstrDetails> {
   setOperand(index: number, operand: Operand): void {
     if (!(Number.isInteger(index) && index >= 0 && index <= this.operands.length))
       throw new Error(`'${this}' has no operand ${index}`);
-    this.spliceOperands(index, 1, operand);
+    const old = this.operands[index];
+    if (!old || old.kind === 'register' || operand?.kind === 'register') {
+      this.spliceOperands(index, 1, operand);
+      return;
+    }
+    // No use list or tie changes, so a PHI's thousands of other operands need no look.
+    requireOperands([operand]);
+    this.block?.fn.requireOwnOperands([operand]);
+    (this.operands as Operand[])[index] = operand;
+    this.updateTraits();
+    this.markEdited();
   }
 
   /** Changes what the instruction does. The caller makes its operands fit. */
@@ -399,6 +407,10 @@ export class Instr implements Readonly<InstrDetails> {
 /** @internal */
 export function overlap(first: Register, second: Register): boolean {
   return first.isVirtual || second.isVirtual ? first === second : first.overlaps(second);
+}
+
+function isTiedExplicitly(operand: Operand): operand is RegisterOperand {
+  return operand.kind === 'register' && operand.explicitTie >= 0;
 }
 
 function linkAll(operands: readonly Operand[]): void {

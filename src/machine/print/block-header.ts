@@ -3,19 +3,20 @@ import { inferSuccessors } from '../inference';
 import { isStandIn } from '../target/stand-in';
 
 /** What each attribute starts with, in llc's order. */
-export const ATTRIBUTE_SPELLINGS: readonly [keyof BlockAttributes, string][] = [
-  ['irBlock', '%ir-block.'],
-  ['isAddressTaken', 'machine-block-address-taken'],
-  ['addressOf', 'ir-block-address-taken '],
-  ['isLandingPad', 'landing-pad'],
-  ['isInlineAsmTarget', 'inlineasm-br-indirect-target'],
-  ['isFuncletEntry', 'ehfunclet-entry'],
-  ['isScopeEntry', 'ehscope-entry'],
-  ['alignment', 'align '],
-  ['section', 'bbsections '],
-  ['profileId', 'bb_id '],
-  ['callFrameSize', 'call-frame-size '],
-];
+export const ATTRIBUTE_SPELLINGS: Record<keyof BlockAttributes, string> = {
+  irBlock: '%ir-block.',
+  isAddressTaken: 'machine-block-address-taken',
+  addressOf: 'ir-block-address-taken ',
+  isLandingPad: 'landing-pad',
+  isInlineAsmTarget: 'inlineasm-br-indirect-target',
+  isFuncletEntry: 'ehfunclet-entry',
+  isScopeEntry: 'ehscope-entry',
+  alignment: 'align ',
+  section: 'bbsections ',
+  profileId: 'bb_id ',
+  callFrameSize: 'call-frame-size ',
+};
+const ATTRIBUTE_KEYS = Object.keys(ATTRIBUTE_SPELLINGS) as (keyof BlockAttributes)[];
 
 /** Whether a reader would get the block's successors right with no list. */
 export function canInferSuccessors(block: Block): boolean {
@@ -32,18 +33,23 @@ export function canInferSuccessors(block: Block): boolean {
 export function printBlockHeader(block: Block, simplify = false): string {
   const { indent } = block.fn;
   const name = block.irName === undefined ? '' : `.${block.irName}`;
-  let attributes = '';
-  for (const [key, spelling] of ATTRIBUTE_SPELLINGS) {
-    const value = block.attributes[key];
-    if (value) attributes += `${attributes ? ', ' : ' ('}${spelling}${value === true ? '' : value}`;
-  }
   let lists = '';
   const hasWeights = block.weights.some((weight) => weight !== (simplify ? block.weights[0] : 0));
   if (hasWeights || !mayOmitSuccessors(block, simplify))
     lists += `${indent}  successors:${printSuccessors(block, hasWeights)}\n`;
   if (block.liveIns.length > 0) lists += `${indent}  liveins: ${block.liveIns.map(printLiveIn).join(', ')}\n`;
   if (lists && block.first && !/^\s*\n/.test(block.first.linesAbove)) lists += `${indent}\n`;
-  return `${indent}bb.${block.number}${name}${attributes && `${attributes})`}:\n${block.headerComments}${lists}`;
+  return `${indent}bb.${block.number}${name}${printAttributes(block.attributes)}:\n${block.headerComments}${lists}`;
+}
+
+function printAttributes(attributes: BlockAttributes): string {
+  let text = '';
+  for (let index = 0; index < ATTRIBUTE_KEYS.length; index++) {
+    const key = ATTRIBUTE_KEYS[index];
+    const value = attributes[key];
+    if (value) text += `${text ? ', ' : ' ('}${ATTRIBUTE_SPELLINGS[key]}${value === true ? '' : value}`;
+  }
+  return text && `${text})`;
 }
 
 function mayOmitSuccessors(block: Block, simplify: boolean): boolean {

@@ -27,10 +27,11 @@ export function printInstr(instr: Instr): string {
   for (const flag of instr.flags) if (flag !== 'nomerge') text += `${flag} `;
   text += instr.opcode.name;
 
-  const rest = operands.slice(index).map((operand) => printOperand(operand));
+  let separator = ' ';
+  for (; index < operands.length; index++, separator = ', ')
+    text += separator + printOperand(operands[index]);
   const trailers = printTrailers(instr);
-  if (trailers !== '') rest.push(trailers);
-  if (rest.length > 0) text += ` ${rest.join(', ')}`;
+  if (trailers !== '') text += separator + trailers;
   if (instr.memoryOperands.length > 0)
     text += ` :: ${instr.memoryOperands.map(printMemoryOperand).join(', ')}`;
   return text;

@@ -94,7 +94,7 @@ function readAttributeValue(scanner: Scanner, fn: MachineFunction): BlockAttribu
   const [word, ...values] = (
     scanner.match(PLAIN_ATTRIBUTE) ?? scanner.fail('expected a block attribute')
   ).split(/ +/);
-  const [key] = ATTRIBUTE_SPELLINGS.filter(([, spelling]) => spelling.trim() === word)[0];
+  const [key] = Object.entries(ATTRIBUTE_SPELLINGS).filter(([, spelling]) => spelling.trim() === word)[0];
   return { [key]: key === 'callFrameSize' ? Number(values[0]) : values.join(' ') || true };
 }
 
