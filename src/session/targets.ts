@@ -88,9 +88,7 @@ export class Targets {
   private familiesFor(definition: TargetDefinition & Configurable): Map<string, Promise<TargetFamily>> {
     const plugin = this.pipeline.ownerOf(definition);
     if (!plugin || plugin.options || definition.options) return this.families;
-    const families = sharedFamilies.get(plugin) ?? new Map();
-    sharedFamilies.set(plugin, families);
-    return families;
+    return getOrCreate(sharedFamilies, plugin, () => new Map());
   }
 
   private async load(definition: TargetDefinition): Promise<TargetFamily> {

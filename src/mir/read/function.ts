@@ -28,8 +28,6 @@ import { Scanner } from './scanner';
 import { Scope } from './scope';
 
 const COMMENT_LINE = /\/\*(?:(?!\*\/).)*\*\/[ \t\r]*\n/y;
-/** Longer lists are seldom repeated. */
-const MOST_SHARED_LIVE_INS = 16;
 
 export function readFunction(
   document: FunctionDocument,
@@ -112,10 +110,8 @@ class BodyReader {
         this.openBlock(labelled);
         labelled.headerEnd = shapes.stop;
       } else {
-        if (block.first !== undefined || block.headerEnd !== this.lineStart) break;
-        if (template.kind === 'successors' ? block.listsSuccessors : block.liveIns.length > 0) break;
-        if (template.kind === 'successors') makeSuccessors(shapes, template, scope, block);
-        else (block as Writable<Block>).liveIns = template.liveIns;
+        if (block.first !== undefined || block.headerEnd !== this.lineStart || block.listsSuccessors) break;
+        makeSuccessors(shapes, template, scope, block);
         block.headerEnd = shapes.stop;
       }
       this.gapStart = shapes.stop;
@@ -162,13 +158,10 @@ class BodyReader {
       this.learn(lineStart, () => describeSuccessors(this.shapes, block));
   }
 
-  private parseLiveIns(block: Writable<Block>): void {
-    const { lineStart, isMidLine } = this;
+  private parseLiveIns(block: Block): void {
     this.countList();
-    const liveIns = readLiveIns(this.scanner, this.scope);
-    block.liveIns = block.liveIns.concat(liveIns);
-    if (this.endHeaderLine(block as Block) && !isMidLine && liveIns.length <= MOST_SHARED_LIVE_INS)
-      this.learn(lineStart, () => (this.shapes.holeCount === 0 ? { kind: 'live-ins', liveIns } : undefined));
+    (block as Writable<Block>).liveIns = block.liveIns.concat(readLiveIns(this.scanner, this.scope));
+    this.endHeaderLine(block);
   }
 
   private countList(): void {

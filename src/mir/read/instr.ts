@@ -34,9 +34,7 @@ export class InstrReader {
   readonly incomplete: Instr[] = [];
   /** Comments in it that no operand can carry. */
   private comments = '';
-  /** Reused, so that each instruction's own array is allocated once and at its exact size. */
-  private readonly operands: Operand[] = [];
-  private operandCount = 0;
+  private operands: Operand[] = [];
   private flags: readonly string[] = NONE;
 
   constructor(
@@ -47,7 +45,7 @@ export class InstrReader {
   read(): Instr {
     const { scanner } = this;
     const start = scanner.position;
-    this.operandCount = 0;
+    this.operands = [];
     this.flags = NONE;
     this.comments = '';
     const opcode = this.readThroughOpcode();
@@ -105,7 +103,7 @@ export class InstrReader {
 
   /** As llc does: implicit operands go last, and results are early-clobber if the opcode says so. */
   private arrangeOperands(opcode: Opcode): Operand[] {
-    const operands = this.operands.slice(0, this.operandCount);
+    const { operands } = this;
     const isImplicit = (operand: Operand) => operand.kind === 'register' && operand.isImplicit;
     this.isInOrder =
       (opcode.traits & Trait.inlineAsm) !== 0 ||
@@ -133,14 +131,14 @@ export class InstrReader {
         (code === Char.underscore && !IDENTIFIER[scanner.peek(1)]);
       const word = isRegister ? RegisterFlag.none : scanner.lookUp(scope.vocabulary.instrStarts, IDENTIFIER);
       if (typeof word === 'number' && !isPastDefs) {
-        this.operandStarts[this.operandCount] = start;
-        this.operands[this.operandCount++] = readRegisterOperand(scanner, scope, word | RegisterFlag.def);
+        this.operandStarts[this.operands.length] = start;
+        this.operands.push(readRegisterOperand(scanner, scope, word | RegisterFlag.def));
         this.skipComment();
         if (scanner.accept(Char.comma)) continue;
         scanner.expect(Char.equals);
       } else if (word === undefined || typeof word === 'number') {
         return this.failAtOpcode(start);
-      } else if (!isPastDefs && this.operandCount > 0) {
+      } else if (!isPastDefs && this.operands.length > 0) {
         return scanner.fail("expected a register or '='", start);
       } else if (typeof word === 'string') {
         if (word === 'nomerge') scanner.repairs++;
@@ -172,8 +170,8 @@ export class InstrReader {
       this.operandsEnd = scanner.position;
       const operand = readOperand(scanner, scope);
       if (typeof operand === 'string') return operand;
-      this.operandStarts[this.operandCount] = this.operandsEnd;
-      this.operands[this.operandCount++] = this.withComment(operand);
+      this.operandStarts[this.operands.length] = this.operandsEnd;
+      this.operands.push(this.withComment(operand));
       if (scanner.accept(Char.comma)) continue;
       if (!this.isAtOperandsEnd()) scanner.fail("expected ',' before the next operand");
     }

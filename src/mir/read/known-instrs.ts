@@ -31,19 +31,18 @@ enum Recipe {
   parse,
 }
 
-/** A place in any line of one shape: `distance` past the end of a hole, or past the line's start if `hole` is -1. */
+/** A place in any line of one shape. */
 interface Place {
+  /** The next hole. */
   readonly hole: number;
+  /** From the end of the hole before that, or from the start of the line. */
   readonly distance: number;
 }
 
-/** An operand that lines of one shape cannot share. */
-interface Variation {
+/** An operand that lines of one shape cannot share, and where it starts. */
+interface Variation extends Place {
   readonly index: number;
   readonly recipe: Recipe;
-  readonly place: Place;
-  /** The first hole in it. */
-  readonly hole: number;
   readonly reg: Register;
   readonly flags: number;
   readonly subReg: SubRegisterIndex | undefined;
@@ -67,6 +66,10 @@ export interface InstrTemplate {
 
 const NO_MODEL = immediate(0);
 
+function withValue({ kind, offset, irName, targetFlags, comment }: AnyValueOperand, value: unknown): Operand {
+  return valueOperand(kind, value as never, offset, irName, targetFlags, comment) as Operand;
+}
+
 /**
  * Makes an instruction from the first one that had its shape. This class knows no syntax: what it
  * cannot make goes to the parser, errors and all. Its methods are about the line last found in `shapes`.
@@ -82,40 +85,41 @@ export class KnownInstrs {
   describe(instr: Instr): InstrTemplate | undefined {
     const { operandStarts, operandsEnd, trailersStart, memoryStart } = this.parser;
     const placeOf = (offset: number) => this.placeOf(offset, instr.sourceStart);
+    const { noRegister } = this.scope.vocabulary.tables;
     const operands = instr.operands.slice();
     const variations: Variation[] = [];
-    for (let index = 0; index < operands.length; index++) {
+    operandStarts[operands.length] = operandsEnd;
+    for (let index = 0, next = placeOf(operandStarts[0]); index < operands.length; index++) {
       const operand = operands[index];
-      const start = operandStarts[index];
-      const place = placeOf(start);
-      const hole = place.hole + 1;
-      const holes =
-        placeOf(index + 1 < operands.length ? operandStarts[index + 1] : operandsEnd).hole - place.hole;
-      if (holes === 0 && operand.kind !== 'register') continue;
-      const isRegister = operand.kind === 'register';
-      const recipe = isRegister
-        ? this.recipeForRegister(operand, hole, holes)
-        : this.recipeForValue(operand, start, hole, holes);
+      const { hole, distance } = next;
+      next = placeOf(operandStarts[index + 1]);
+      const holes = next.hole - hole;
+      const register = operand.kind === 'register' ? operand : undefined;
+      if (holes === 0 && !register) continue;
+      const recipe =
+        operand.kind === 'register'
+          ? this.recipeForRegister(operand, hole, holes)
+          : this.recipeForValue(operand, operandStarts[index], hole, holes);
       if (recipe === undefined) return undefined;
-      if (isRegister || recipe === Recipe.block || recipe === Recipe.parse) operands[index] = NO_MODEL;
+      if (register || recipe === Recipe.block || recipe === Recipe.parse) operands[index] = NO_MODEL;
       // A slice of the source would keep all of it alive.
-      else if (recipe === Recipe.text) operands[index] = { ...operand, value: '' } as Operand;
-      const { reg, flags, subReg, isDeclaration } = isRegister ? operand : this.noRegister;
+      else if (recipe === Recipe.text) operands[index] = withValue(operand as AnyValueOperand, '');
+      const reg = register?.reg ?? noRegister;
       variations.push({
+        hole,
+        distance,
         index,
         recipe,
-        place,
-        hole,
-        reg: reg.isVirtual ? this.noRegister.reg : reg,
-        flags,
-        subReg,
-        regClass: reg.isVirtual && isDeclaration ? reg.regClass : undefined,
+        reg: reg.isVirtual ? noRegister : reg,
+        flags: register?.flags ?? 0,
+        subReg: register?.subReg,
+        regClass: reg.isVirtual && register?.isDeclaration ? reg.regClass : undefined,
       });
     }
     const trailers = trailersStart < 0 ? undefined : placeOf(trailersStart);
-    const lastHole = placeOf(memoryStart < 0 ? instr.sourceEnd : memoryStart).hole;
+    const lastHole = placeOf(memoryStart < 0 ? instr.sourceEnd : memoryStart).hole - 1;
     const isLocationAlone =
-      trailers?.hole === lastHole - 1 &&
+      trailers?.hole === lastHole &&
       !instr.annotations &&
       instr.debugLocation === `!${this.shapes.values[lastHole]}`;
     return {
@@ -160,30 +164,25 @@ export class KnownInstrs {
     details.flags = template.flags;
     details.sourceStart = lineStart;
     instr.sourceEnd = shapes.stop;
-    if (locationHole >= 0)
-      details.debugLocation = scope.scanner.source.text.slice(
-        shapes.starts[locationHole] - 1,
-        shapes.ends[locationHole],
-      );
+    if (locationHole >= 0) details.debugLocation = this.textWithSigil(locationHole);
     if (trailers !== undefined) this.parser.readTrailersAt(this.offsetOf(trailers, lineStart), instr);
     if (memory !== undefined)
       instr.accesses = new UnreadMemoryOperands(scope, this.offsetOf(memory, lineStart), template.isOrdered);
     return instr;
   }
 
-  private makeValue({ recipe, place, hole }: Variation, model: AnyValueOperand, lineStart: number): Operand {
+  private makeValue(variation: Variation, model: AnyValueOperand, lineStart: number): Operand {
     const { scope, shapes } = this;
+    const { recipe, hole } = variation;
     let value: unknown = shapes.values[hole];
     if (recipe === Recipe.negativeNumber) value = 0 - shapes.values[hole];
     else if (recipe !== Recipe.number) {
-      const start = this.offsetOf(place, lineStart);
+      const start = this.offsetOf(variation, lineStart);
       if (recipe === Recipe.parse) return this.parser.readOperandAt(start);
       if (recipe === Recipe.block) return valueOperand('block', scope.block(shapes.values[hole], start));
-      value = scope.scanner.source.text.slice(shapes.starts[hole] - 1, shapes.ends[hole]);
+      value = this.textWithSigil(hole);
     }
-    if (value === model.value) return model;
-    const { kind, offset, irName, targetFlags, comment } = model;
-    return valueOperand(kind, value as never, offset, irName, targetFlags, comment) as Operand;
+    return value === model.value ? model : withValue(model, value);
   }
 
   private recipeForRegister(operand: RegisterOperand, hole: number, holes: number): Recipe | undefined {
@@ -212,22 +211,18 @@ export class KnownInstrs {
     return bytes[this.shapes.starts[hole] - 1] === Char.minus ? Recipe.negativeNumber : Recipe.number;
   }
 
-  private get noRegister(): RegisterOperand {
-    return new RegisterOperand(this.scope.vocabulary.tables.noRegister);
-  }
-
   private textWithSigil(hole: number): string {
     return this.scope.scanner.source.text.slice(this.shapes.starts[hole] - 1, this.shapes.ends[hole]);
   }
 
   private placeOf(offset: number, lineStart: number): Place {
     const { holeCount, ends } = this.shapes;
-    let hole = -1;
-    while (hole + 1 < holeCount && ends[hole + 1] <= offset) hole++;
-    return { hole, distance: offset - (hole < 0 ? lineStart : ends[hole]) };
+    let hole = 0;
+    while (hole < holeCount && ends[hole] <= offset) hole++;
+    return { hole, distance: offset - (hole === 0 ? lineStart : ends[hole - 1]) };
   }
 
   private offsetOf({ hole, distance }: Place, lineStart: number): number {
-    return distance + (hole < 0 ? lineStart : this.shapes.ends[hole]);
+    return distance + (hole === 0 ? lineStart : this.shapes.ends[hole - 1]);
   }
 }

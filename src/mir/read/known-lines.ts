@@ -1,8 +1,9 @@
 // A file of 150,000 instructions has about 1,500 shapes of line. Each shape is parsed once, and the
 // result is a template for the others.
 
-import type { Block, BlockAttributes, LiveIn } from '../../machine/block';
+import type { Block, BlockAttributes } from '../../machine/block';
 import type { Writable } from '../../machine/operand';
+import { getOrCreate } from '../../support/collections';
 import type { InstrTemplate } from './known-instrs';
 import { LineShapes } from './line-shapes';
 import type { Scope } from './scope';
@@ -22,21 +23,12 @@ interface SuccessorsTemplate {
   readonly weights: readonly number[];
 }
 
-/** It has no holes. */
-interface LiveInsTemplate {
-  readonly kind: 'live-ins';
-  readonly liveIns: readonly LiveIn[];
-}
-
-export type Template =
-  InstrTemplate | LabelTemplate | SuccessorsTemplate | LiveInsTemplate | { readonly kind: 'blank' };
+export type Template = InstrTemplate | LabelTemplate | SuccessorsTemplate | { readonly kind: 'blank' };
 
 const shapesByTarget = new WeakMap<Vocabulary, LineShapes<Template>>();
 
 export function shapesFor(vocabulary: Vocabulary): LineShapes<Template> {
-  const shapes = shapesByTarget.get(vocabulary) ?? new LineShapes<Template>();
-  shapesByTarget.set(vocabulary, shapes);
-  return shapes;
+  return getOrCreate(shapesByTarget, vocabulary, () => new LineShapes<Template>());
 }
 
 // These are about the line last found in `shapes`.

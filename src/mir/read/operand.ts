@@ -17,20 +17,13 @@ import type { Scanner } from './scanner';
 import type { Scope } from './scope';
 import { readIrName, readMcSymbol, readMetadata, readObjectName, readOffset, readSymbolName } from './tokens';
 
-const SMALL_IMMEDIATES = Array.from({ length: 256 }, (_, value) => immediate(value));
-
 /** Reads one operand, or else the keyword that follows the last one, such as `debug-location`. */
 export function readOperand(scanner: Scanner, scope: Scope): Operand | string {
   const code = scanner.next();
   if (code === Char.dollar || (code === Char.percent && isDigit(scanner.peek(1)))) {
     return readRegisterOperand(scanner, scope, RegisterFlag.none);
   }
-  if (isDigit(code) || code === Char.minus) {
-    const value = scanner.integer('an integer');
-    return typeof value === 'number' && value >= 0 && value < 256
-      ? SMALL_IMMEDIATES[value]
-      : immediate(value);
-  }
+  if (isDigit(code) || code === Char.minus) return immediate(scanner.integer('an integer'));
   if (code === Char.percent) return readReference(scanner, scope);
   const known = scanner.lookUp(scope.vocabulary.operandStarts, IDENTIFIER);
   if (typeof known === 'number') return readRegisterOperand(scanner, scope, known);

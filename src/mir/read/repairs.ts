@@ -78,14 +78,15 @@ export function repairInstrs(fn: TextFunction): void {
 
 /** The implicit operands that the opcode has and the instruction lacks. llc insists on all of them. */
 export function missingImplicitOperands(opcode: Opcode, operands: readonly Operand[]): Operand[] {
-  if (opcode.traits & (Trait.call | Trait.variadic)) return [];
+  const { traits, implicitDefs, implicitUses } = opcode;
+  if (traits & (Trait.call | Trait.variadic) || implicitDefs.length + implicitUses.length === 0) return [];
   const lacks = (isDef: boolean) => (reg: PhysicalRegister) =>
     !operands.some(
       (operand) => operand.kind === 'register' && operand.reg === reg && operand.isDef === isDef,
     );
   return [
-    ...opcode.implicitDefs.filter(lacks(true)).map((reg) => defOf(reg, RegisterFlag.implicit)),
-    ...opcode.implicitUses.filter(lacks(false)).map((reg) => useOf(reg, RegisterFlag.implicit)),
+    ...implicitDefs.filter(lacks(true)).map((reg) => defOf(reg, RegisterFlag.implicit)),
+    ...implicitUses.filter(lacks(false)).map((reg) => useOf(reg, RegisterFlag.implicit)),
   ];
 }
 

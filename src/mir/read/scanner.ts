@@ -162,8 +162,7 @@ export class Scanner {
   /** Consumes what a sticky pattern matches at the next token. */
   match(pattern: RegExp): string | undefined {
     this.next();
-    pattern.lastIndex = this.position;
-    if (!pattern.test(this.text) || pattern.lastIndex > this.end) return undefined;
+    if (!this.sees(pattern) || pattern.lastIndex > this.end) return undefined;
     const start = this.position;
     this.position = pattern.lastIndex;
     return this.text.slice(start, this.position);

@@ -7,6 +7,7 @@ import type {
   SubRegisterIndex,
 } from '../../machine/target/registers';
 import type { Tables } from '../../machine/target/tables';
+import { getOrCreate } from '../../support/collections';
 import { NameTable } from './name-table';
 
 const REGISTER_FLAGS = new Map<string, number>([
@@ -38,9 +39,7 @@ export class Vocabulary {
   private static readonly known = new WeakMap<Tables, Vocabulary>();
 
   static of(tables: Tables): Vocabulary {
-    const vocabulary = Vocabulary.known.get(tables) ?? new Vocabulary(tables);
-    Vocabulary.known.set(tables, vocabulary);
-    return vocabulary;
+    return getOrCreate(Vocabulary.known, tables, () => new Vocabulary(tables));
   }
 
   /** What an instruction or its opcode can start with: a register flag, an instruction flag or the opcode. */
