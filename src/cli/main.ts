@@ -129,4 +129,6 @@ export async function main(): Promise<void> {
     process.exitCode = status;
   };
   await settled(createProgram(finish).parseAsync()).catch((error) => finish(reportFailure(error)));
+  // Once nothing is left to do, this spares Node taking its heap apart. After a crash it would hide the error.
+  process.once('exit', (status) => status === 0 && process.exit());
 }
