@@ -59,16 +59,25 @@ void takeRoute(Message &from, Route &route) {
   route.decisions = from.take();
 }
 
-Route &Connection::routeOf(const Function &function) {
-  if (auto known = routes.find(&function); known != routes.end()) return known->second;
-  Route route{functionCount++};
+void Connection::announce() {
+  SmallVector<const Function *> unknown;
+  for (const Function &function : *module)
+    if (!function.isDeclarationForLinker() && !routes.count(&function)) unknown.push_back(&function);
   Message event;
-  event.put(functionEvent);
-  event.putString(function.hasName() ? function.getName() : StringRef("__unnamed_" + utostr(route.id)));
-  event.putString(Ir::signatureOf(function));
+  event.put(functionsEvent, unknown.size());
+  for (const Function *function : unknown) {
+    event.putString(function->hasName() ? function->getName() : StringRef("__unnamed_" + utostr(functionCount)));
+    event.putString(Ir::signatureOf(*function));
+    event.put(function->size(), function->getInstructionCount());
+    routes[function] = Route{functionCount++, function->getAttributes()};
+  }
   Message answer = exchange(event);
-  takeRoute(answer, route);
-  return routes[&function] = route;
+  for (const Function *function : unknown) takeRoute(answer, routes[function]);
+}
+
+Route &Connection::routeOf(const Function &function) {
+  if (!routes.count(&function)) announce();
+  return routes[&function];
 }
 
 bool Connection::stopAt(int position, MachineFunction &function, const MachineModuleInfo &all) {
@@ -83,6 +92,10 @@ bool Connection::stopAt(int position, MachineFunction &function, const MachineMo
   Visit visit{function, ir(), channel};
   Message event;
   event.put(pointEvent, route.id, position);
+  // Passes on IR may have added attributes since the function was announced.
+  AttributeList attributes = function.getFunction().getAttributes();
+  event.putString(std::exchange(route.attributes, attributes) == attributes ? ""
+                                                                            : Ir::signatureOf(function.getFunction()));
   visit.putFunction(event);
   Message edits = exchange(event, &visit);
   takeRoute(edits, route);

@@ -5,13 +5,15 @@
 
 namespace mirpipe {
 
-enum Event { pipelineEvent, functionEvent, pointEvent, endEvent, watchEvent, decisionEvent, restEvent };
+enum Event { pipelineEvent, functionsEvent, pointEvent, endEvent, watchEvent, decisionEvent, restEvent };
 enum Decision { priorityDecision = 1, evictDecision = 2, pickDecision = 4, vliwPickDecision = 8 };
 enum Command { reply, failure, irQuestion, headerQuestion, accessesQuestion, namesQuestion, mirQuestion, passQuestion };
 
 /// Which points a function stops at, and which of LLVM's passes it goes without, by their positions.
 struct Route {
   unsigned id;
+  /// As mirpipe knows them.
+  AttributeList attributes{};
   SmallVector<int> stops{}, skips{}, watches{};
   Watch watch{};
   /// Those that are put to mirpipe.
@@ -25,6 +27,8 @@ public:
   explicit Connection(StringRef address) : channel(address) {}
 
   Message exchange(const Message &event, Visit *visit = nullptr);
+  /// Asks for the routes of all the functions that have none yet.
+  void announce();
   Route &routeOf(const Function &function);
   /// Hands the function to mirpipe if it stops here. Returns whether it was edited.
   bool stopAt(int position, MachineFunction &function, const MachineModuleInfo &all);

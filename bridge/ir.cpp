@@ -74,7 +74,6 @@ std::string Ir::answer(StringRef kind, StringRef name) {
   if (kind == "signature") return function ? signatureOf(*function) : "";
   if (kind == "demangled") return demangle(name);
   if (kind == "hash") return function ? utohexstr(StructuralHash(*function, true), true, 16) : "";
-  if (kind == "counts") return function ? utostr(function->size()) + " " + utostr(function->getInstructionCount()) : "";
   if (kind == "mention") return mayMention(module, name) ? "yes" : "";
   if (kind == "setting" && name == "source_filename") return module.getSourceFileName();
   if (kind == "setting" && name == "triple") return Triple(module.getTargetTriple()).str();

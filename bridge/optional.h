@@ -5,6 +5,16 @@
 
 namespace mirpipe {
 
+/// Which passes a function goes without may depend on its IR, so all are announced before any pass changes one.
+struct Announcer : ModulePass {
+  static inline char ID;
+  Connection &connection;
+
+  explicit Announcer(Connection &connection) : ModulePass(ID), connection(connection) {}
+  StringRef getPassName() const override { return "mirpipe"; }
+  bool runOnModule(Module &) override { return connection.announce(), false; }
+};
+
 /// The gate is told only the name of a pass. So this runs just before the pass, and closes the gate to that name
 /// if the function's route skips it. Neighbouring loop passes share one, which must not come between them.
 struct Switch : FunctionPass, OptPassGate {

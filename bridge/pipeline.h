@@ -62,6 +62,7 @@ public:
     copyPath = plan.takeString();
     manager.add(this);
     if (int count = plan.take()) manager.add(new KeepOnly(plan, count));
+    if (!switches.empty()) manager.add(new Announcer(connection));
 #if LLVM_VERSION_MAJOR >= 21
     if (superset.decisions & (priorityDecision | evictDecision)) addAdvisors(manager, connection);
     wrapScheduler(superset.decisions & (pickDecision | vliwPickDecision) ? &connection : nullptr);

@@ -16,6 +16,9 @@ template <typename... Flags> static uint32_t bitsOf(Flags... flags) {
 void Visit::putFunction(Message &message) {
   message.put(ir.enter(function.getFunction()));
   message.putJson(describe("facts"));
+  // From then on liveness depends on the saved registers, so nearly every pass would ask.
+  if (frame.isCalleeSavedInfoValid()) message.putJson(describeObjects());
+  else message.putString("");
   BitVector reserved = registers.reservedRegsFrozen() ? registers.getReservedRegs() : BitVector(1);
   ArrayRef<uintptr_t> bits = reserved.getData();
   channel.putShared(message,

@@ -1,7 +1,7 @@
 import { estimateCost } from '../analysis/cost';
 import type { EmbeddedFunction } from '../ir/function';
 import type { IrModule } from '../ir/module';
-import type { FunctionHandler, ModuleHandler, Plan } from '../llvm/connection';
+import type { FunctionHandler, IrSize, ModuleHandler, Plan } from '../llvm/connection';
 import type { LiveFunction } from '../llvm/live-origin';
 import type { LlvmPipeline } from '../llvm/pipeline';
 import { standInTarget } from '../machine/target/stand-in';
@@ -35,7 +35,7 @@ export interface CompilationOptions {
 
 /** Runs a session's passes on one module, inside the LLVM that compiles it. */
 export class Compilation implements ModuleHandler {
-  /** In the order in which LLVM took the functions up. */
+  /** In the module's order. */
   readonly functions: FunctionReport[] = [];
   readonly costs = new Map<string, number>();
   /** Where the pipeline was ended, if it was. */
@@ -90,7 +90,7 @@ export class Compilation implements ModuleHandler {
     };
   }
 
-  start(ir: EmbeddedFunction): FunctionHandler | undefined {
+  start(ir: EmbeddedFunction, size: IrSize): FunctionHandler | undefined {
     const passes: PassReport[] = [];
     const names = nameFunction(this.session, ir.name, (name) =>
       ir.module.answer({ kind: 'demangled', name }),
@@ -104,7 +104,10 @@ export class Compilation implements ModuleHandler {
     const stops = this.options.adaptStops?.(ir.name, planned) ?? planned;
     const replaced = stops.flatMap((stop) => [...stop.replaced.values()]);
     const ofLlvm = new LlvmDecisions(this.session, this.pipeline, ir, target, this.path, passes);
-    const skips = ofLlvm.chooseSkips(this.asked.switches.filter((at) => !replaced.includes(at)));
+    const skips = ofLlvm.chooseSkips(
+      this.asked.switches.filter((at) => !replaced.includes(at)),
+      size,
+    );
     const decisions = ofLlvm.bits & this.asked.decisions;
     const visit = (fn: LiveFunction, position: number, subject?: MachineSubject) => {
       for (const stop of stops)

@@ -1,6 +1,7 @@
 // Puts the decisions of LLVM's own passes to the plugins and the tuning.
 
 import type { EmbeddedFunction } from '../ir/function';
+import type { IrSize } from '../llvm/connection';
 import { optionalPasses, pickBitFor } from '../llvm/optional-passes';
 import type { LlvmPipeline } from '../llvm/pipeline';
 import { DecisionBit } from '../llvm/protocol';
@@ -41,7 +42,7 @@ export function planDecisions(
     throw new UsageError(
       `the decisions of 'greedy' and 'machine-scheduler' need LLVM ${FIRST_WITH_ADVISORS} or later, and this is ${version}`,
     );
-  // A tuning's fingerprints are taken where the first switch is, whichever decisions they are for.
+  // With switches, functions are announced before any pass, which is where a tuning's fingerprints are taken.
   const switches = isWanted('llvm', 'run') || tuned.length > 0 ? optionalPasses(llvm) : [];
   return { switches, decisions: canAsk ? bitsOf(llvm, isWanted) : 0 };
 }
@@ -101,10 +102,8 @@ export class LlvmDecisions {
   }
 
   /** Which of the optional passes at these positions the function goes without. */
-  chooseSkips(positions: readonly number[]): number[] {
+  chooseSkips(positions: readonly number[], { blocks, instrs }: IrSize): number[] {
     if (!this.isTapped('llvm', 'run')) return [];
-    const { module, name } = this.fn;
-    const [blocks, instrs] = (module.answer({ kind: 'counts', name }) ?? '0 0').split(' ').map(Number);
     return positions.filter((position) => {
       const subject = this.llvm.passes[position];
       return !this.decide({

@@ -35,7 +35,6 @@ const PROBE =
 /** `fields` are what bridge/loader/loader.cpp sends. */
 export function readInvocation([program, version, cwd, count, ...rest]: readonly string[]): Invocation {
   const argv = rest.slice(0, Number(count));
-  const variables = rest.slice(argv.length).map((entry) => entry.split(/=(.*)/s, 2));
   const tool = toolOf(program) ?? 'clang';
   const words = argv.filter((_, index) => index > 0 && !TAKES_VALUE.test(argv[index - 1]));
   const input = argv[1] === '-cc1' ? argv.at(-1) : words.findLast((word) => isSource(word));
@@ -52,7 +51,9 @@ export function readInvocation([program, version, cwd, count, ...rest]: readonly
     version,
     cwd,
     argv,
-    env: Object.fromEntries(variables),
+    get env() {
+      return Object.fromEntries(rest.slice(argv.length).map((entry) => entry.split(/=(.*)/s, 2)));
+    },
     source: (tool === 'lld' ? undefined : locate(input)) ?? locate(output) ?? '<stdin>',
     output: locate(output),
     product: isProbe ? 'probe' : product,

@@ -9,7 +9,7 @@ export interface IrQuestion {
   /**
    * The answer to a `signature` is a function's text up to its body, and to a `body` all of its text. To a
    * `mention` it is any text, or none for no. To the others it is what follows the name's `=`. Only LLVM
-   * has a function's `counts` of blocks and instructions, and its `hash`, which leaves out names and debug information.
+   * has a function's `hash`, which leaves out names and debug information.
    */
   readonly kind:
     | 'signature'
@@ -22,7 +22,6 @@ export interface IrQuestion {
     | 'attributes'
     | 'setting'
     | 'flag'
-    | 'counts'
     | 'hash';
   readonly name: string;
 }

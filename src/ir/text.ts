@@ -67,7 +67,6 @@ export class TextModule extends IrModule {
         const value = start < 0 ? null : FLAG_VALUE.exec(text);
         return value?.[1] ?? value?.[2];
       }
-      case 'counts':
       case 'hash':
         return undefined;
       default:

@@ -3,8 +3,6 @@
 
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { Socket } from 'node:net';
-import path from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Duplex } from 'node:stream';
 import { MirpipeError } from '../support/errors';
 import { HEADER_WORDS, MessageReader, MessageWriter } from './message';
@@ -26,12 +24,17 @@ export class ChannelClosed extends MirpipeError {
 
 /** Calls `accept` for each pipeline that a bridge announces on its socket. Closing the socket ends that LLVM. */
 export function acceptPipes(socket: Duplex, accept: (pipes: Pipes) => void): void {
-  const lines = createInterface({ input: socket }).on('error', () => {});
-  lines.on('line', (folder) => {
+  let folder = '';
+  socket.setEncoding('utf8').on('error', () => {});
+  // A bridge sends one line, and waits for the answer.
+  socket.on('data', (text: string) => {
+    folder += text;
+    if (!folder.endsWith('\n')) return;
     const open = (name: string, mode: string) => {
       // Opening one end of a pipe waits for the other, unless both are open already.
-      const both = openSync(path.join(folder, name), 'r+');
-      const end = openSync(path.join(folder, name), mode);
+      const pipe = `${folder.slice(0, -1)}/${name}`;
+      const both = openSync(pipe, 'r+');
+      const end = openSync(pipe, mode);
       closeSync(both);
       return end;
     };
@@ -41,6 +44,7 @@ export function acceptPipes(socket: Duplex, accept: (pipes: Pipes) => void): voi
     } catch {
       socket.destroy();
     }
+    folder = '';
   });
 }
 
@@ -48,12 +52,18 @@ export function acceptPipes(socket: Duplex, accept: (pipes: Pipes) => void): voi
 const start = Buffer.allocUnsafeSlow(1 << 16);
 
 export class Channel {
-  /** It gets data before each event, and closes when LLVM does. */
-  readonly bell: Socket;
+  private bell: Socket | undefined = undefined;
   private readonly shared: string[] = [];
 
-  constructor(private readonly pipes: Pipes) {
-    this.bell = new Socket({ fd: pipes.bell, readable: true, writable: false });
+  constructor(private readonly pipes: Pipes) {}
+
+  /** `onRing` is called when an event is there to be received, and `onEnd` when LLVM has ended. */
+  listen(onRing: () => void, onEnd: () => void): void {
+    // With `onread`, the bytes do not pass through a stream.
+    const onread = { buffer: Buffer.allocUnsafe(1), callback: onRing };
+    const options = { fd: this.pipes.bell, writable: false, onread };
+    this.bell = new Socket(options);
+    this.bell.on('end', onEnd).on('error', onEnd).resume();
   }
 
   receive(): MessageReader {
@@ -83,7 +93,7 @@ export class Channel {
   }
 
   close(): void {
-    this.bell.destroy();
+    this.bell?.destroy();
     closeSync(this.pipes.input);
     closeSync(this.pipes.output);
   }

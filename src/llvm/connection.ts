@@ -4,7 +4,7 @@ import { EmbeddedFunction } from '../ir/function';
 import { IrModule, type IrQuestion } from '../ir/module';
 import type { Tables } from '../machine/target/tables';
 import type { Target } from '../machine/target/target';
-import { getOrCreate } from '../support/collections';
+import { getOrCreate, NONE } from '../support/collections';
 import { Channel, ChannelClosed, type Pipes } from './channel';
 import type { LiveFunction, Visit } from './live-origin';
 import { type MessageReader, MessageWriter } from './message';
@@ -39,6 +39,12 @@ export interface Plan extends Route {
   readonly only?: readonly string[];
 }
 
+/** Of a function's IR. */
+export interface IrSize {
+  readonly blocks: number;
+  readonly instrs: number;
+}
+
 /** What is done with one function on its way. */
 export interface FunctionHandler {
   readonly target: Target;
@@ -57,7 +63,7 @@ export interface ModuleHandler {
   readonly path: string;
   plan(pipeline: LlvmPipeline): Promise<Plan>;
   /** With no handler, the function is left to LLVM. */
-  start(fn: EmbeddedFunction): FunctionHandler | undefined;
+  start(fn: EmbeddedFunction, size: IrSize): FunctionHandler | undefined;
   /** Called once LLVM has written the module's code. `printIr` gives the start of a MIR file. */
   finish(module: IrModule, printIr: () => string): void | Promise<void>;
   /** What LLVM is to print as it fails. */
@@ -76,17 +82,17 @@ export function serve(pipes: Pipes, handler: ModuleHandler): Promise<void> {
       } catch {}
     };
     let pending: Promise<unknown> | undefined;
-    channel.bell.on('data', () => {
-      try {
-        pending = connection.handle(channel.receive())?.then((isDone) => isDone && resolve(), fail);
-      } catch (error) {
-        fail(error);
-      }
-    });
-    // The pipes stay open for as long as a handler may use them, since their numbers would be given out again.
-    channel.bell
-      .on('error', () => {})
-      .on('close', () => Promise.resolve(pending).then(() => reject(new ChannelClosed())));
+    channel.listen(
+      () => {
+        try {
+          pending = connection.handle(channel.receive())?.then((isDone) => isDone && resolve(), fail);
+        } catch (error) {
+          fail(error);
+        }
+      },
+      // The pipes stay open for as long as a handler may use them, since their numbers would be given out again.
+      () => Promise.resolve(pending).then(() => reject(new ChannelClosed())),
+    );
   }).finally(() => channel.close());
 }
 
@@ -105,8 +111,6 @@ class Connection {
   private readonly module = new IrModule((question) => this.answer(question));
   private readonly functions: (KnownFunction | undefined)[] = [];
   private pipeline: LlvmPipeline = undefined as never;
-  /** Whether functions are first heard of before passes on IR, which may add attributes. */
-  private startsEarly = false;
 
   constructor(
     private readonly channel: Channel,
@@ -120,7 +124,7 @@ class Connection {
     if (kind === Event.end) return this.finish();
     if (kind === Event.watch) this.channel.send(this.watch(event));
     else if (kind === Event.decision) this.decide(event);
-    else this.channel.send(kind === Event.function ? this.start(event) : this.visit(event));
+    else this.channel.send(kind === Event.functions ? this.start(event) : this.visit(event));
     return undefined;
   }
 
@@ -131,28 +135,31 @@ class Connection {
     const { end = this.pipeline.passes.length, switches = [], copyTo = '', only = [] } = plan;
     const reply = replyWith(plan).put(end).putList(switches).putString(copyTo).put(only.length);
     for (const name of only) reply.putString(name);
-    this.startsEarly = switches.length > 0;
     this.channel.send(reply);
     return false;
   }
 
   private start(event: MessageReader): MessageWriter {
-    const ir = new EmbeddedFunction(this.module, event.string(), event.string());
-    const handler = this.handler.start(ir);
-    this.functions.push(handler && { handler, ir, irVersion: undefined });
-    return replyWith(handler?.route ?? LEFT_TO_LLVM);
+    const reply = new MessageWriter().put(Command.reply);
+    for (let count = event.word(); count > 0; count--) {
+      const ir = new EmbeddedFunction(this.module, event.string(), event.string());
+      const handler = this.handler.start(ir, { blocks: event.word(), instrs: event.word() });
+      this.functions.push(handler && { handler, ir, irVersion: undefined });
+      putRoute(reply, handler?.route ?? LEFT_TO_LLVM);
+    }
+    return reply;
   }
 
   private visit(event: MessageReader): MessageWriter {
-    const [id, position, irVersion] = [event.word(), event.word(), event.word()];
+    const id = event.word();
+    const position = event.word();
+    const newSignature = event.string();
+    const irVersion = event.word();
     const known = this.functions[id] as KnownFunction;
     const { handler } = known;
-    const { name } = known.ir;
-    const isStale = this.startsEarly && known.irVersion === undefined;
-    const signature =
-      (isStale && this.channel.ask(Command.irQuestion, 'signature', name).string()) || known.ir.signature;
-    if (isStale || (known.irVersion ?? irVersion) !== irVersion)
-      known.ir = new EmbeddedFunction(this.module, name, signature);
+    const { name, signature } = known.ir;
+    if (newSignature || (known.irVersion ?? irVersion) !== irVersion)
+      known.ir = new EmbeddedFunction(this.module, name, newSignature || signature);
     known.irVersion = irVersion;
     const code = event.fork();
     const visit: Visit = {
@@ -222,6 +229,13 @@ class Connection {
   }
 }
 
-function replyWith({ stops, skips, watches = [], decisions = 0 }: Route): MessageWriter {
-  return new MessageWriter().put(Command.reply).putList(stops).putList(skips).putList(watches).put(decisions);
+function replyWith(route: Route): MessageWriter {
+  return putRoute(new MessageWriter().put(Command.reply), route);
+}
+
+function putRoute(
+  message: MessageWriter,
+  { stops, skips, watches = NONE, decisions = 0 }: Route,
+): MessageWriter {
+  return message.putList(stops).putList(skips).putList(watches).put(decisions);
 }

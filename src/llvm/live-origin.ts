@@ -3,7 +3,7 @@ import type { FrameFacts, FrameObject } from '../machine/frame';
 import type { MachineFunction } from '../machine/function';
 import { Instr } from '../machine/instr';
 import type { MemoryOperand } from '../machine/memory-operand';
-import type { Operand } from '../machine/operand';
+import type { Operand, Writable } from '../machine/operand';
 import {
   type Constant,
   type FunctionProperties,
@@ -62,6 +62,8 @@ export class LiveOrigin extends Origin {
   constructor(
     readonly visit: Visit,
     readonly facts: Facts,
+    /** As JSON, or empty if they must be asked for. */
+    readonly objects: string,
     /** A bit for each register, as hexadecimal bytes. */
     readonly reserved: string,
     readonly registerBound: number,
@@ -111,8 +113,8 @@ export class LiveOrigin extends Origin {
   }
 }
 
-function ask<Answer>({ visit }: LiveOrigin, part: keyof Parts): Answer {
-  return JSON.parse(visit.channel.ask(Command.headerQuestion, part).string());
+function ask<Answer>({ visit }: LiveOrigin, part: keyof Parts, sent = ''): Answer {
+  return JSON.parse(sent || visit.channel.ask(Command.headerQuestion, part).string());
 }
 
 /** Most functions of a program reserve the same registers. */
@@ -136,15 +138,13 @@ const READERS: { [Name in keyof Parts]: (origin: LiveOrigin) => Parts[Name] } = 
   calleeSaved: ({ facts, visit }) => facts[5].map((id) => visit.numbering.register(id)),
   reserved: ({ reserved }) => getOrCreate(reservedSets, reserved, toBitSet),
   registerBound: ({ registerBound }) => registerBound,
-  objects: (origin) =>
-    ask<(Omit<FrameObject, 'savedRegister'> & { savedRegister?: number })[]>(origin, 'objects').map(
-      (object) => ({
-        ...object,
-        savedRegister: object.savedRegister
-          ? origin.visit.numbering.register(object.savedRegister)
-          : undefined,
-      }),
-    ),
+  objects(origin) {
+    const objects = ask<Writable<FrameObject>[]>(origin, 'objects', origin.objects);
+    // LLVM gives the register's number.
+    for (const object of objects)
+      object.savedRegister &&= origin.visit.numbering.register(Number(object.savedRegister));
+    return objects;
+  },
   constants: (origin) => ask<Constant[]>(origin, 'constants').map((constant, id) => ({ ...constant, id })),
   targetInfo: (origin) =>
     (parseYaml(ask<string>(origin, 'targetInfo').replace(/^---|\.\.\.\n$/g, '')) ?? {}) as TargetInfo,

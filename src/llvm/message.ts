@@ -42,7 +42,7 @@ export class MessageReader {
   string(): string {
     const start = this.nextByte;
     this.nextByte += this.word();
-    return this.bytes.toString('utf8', start, this.nextByte);
+    return start === this.nextByte ? '' : this.bytes.toString('utf8', start, this.nextByte);
   }
 
   /** The number of a text in `shared`. */
@@ -87,6 +87,9 @@ export class MessageWriter {
     const { words, text } = this;
     words[0] = words.length - HEADER_WORDS;
     words[1] = Buffer.byteLength(text);
-    return Buffer.concat([Buffer.from(Int32Array.from(words).buffer), Buffer.from(text)]);
+    const bytes = Buffer.allocUnsafe(4 * words.length + words[1]);
+    new Int32Array(bytes.buffer, bytes.byteOffset, words.length).set(words);
+    if (text !== '') bytes.write(text, 4 * words.length);
+    return bytes;
   }
 }

@@ -1,4 +1,5 @@
 import type { Stage } from '../machine/stage';
+import { groupBy } from '../support/collections';
 
 /** What bridge/pipeline.h says as LLVM builds its list of passes. */
 export interface MachineDescription {
@@ -30,8 +31,8 @@ const ALLOCATORS = ['greedy', 'regallocbasic', 'regallocfast', 'PBQP Register Al
 /** LLVM's passes for one target and set of flags. A position is the place just before the pass of that index. */
 export class LlvmPipeline {
   readonly passes: readonly string[];
-  /** The passes without the numbers that tell namesakes apart. */
-  private readonly names: readonly string[];
+  /** By name, without the numbers that tell namesakes apart. */
+  private readonly positions: ReadonlyMap<string, number[]>;
   /** The first and last position of each stage. Some targets end before they reach them all. */
   private readonly ranges: Record<Stage, readonly [first: number, last: number]>;
   private readonly firstAllocator: number;
@@ -54,7 +55,7 @@ export class LlvmPipeline {
     );
     const framed = Math.max(allocated, orEnd(names.indexOf('prologepilog')));
     this.passes = passes;
-    this.names = names;
+    this.positions = groupBy(names.keys(), (position) => names[position]);
     this.firstAllocator = orEnd(names.findIndex((name) => ALLOCATORS.includes(name)));
     this.ranges = {
       // Without GlobalISel it is empty.
@@ -81,7 +82,7 @@ export class LlvmPipeline {
 
   /** The positions of the passes with any of these names. */
   find(names: readonly string[]): number[] {
-    return this.names.flatMap((name, position) => (names.includes(name) ? position : []));
+    return names.flatMap((name) => this.positions.get(name) ?? []).sort((first, second) => first - second);
   }
 
   usualPosition(stage: Stage): number {

@@ -4,8 +4,8 @@
 export enum Event {
   /** The target and its passes. The reply is every stop and skip that a route may have, and where to end. */
   pipeline,
-  /** A function's name and signature. The reply is its route. */
-  function,
+  /** The name, signature and size of each function that has no route yet. The reply is their routes. */
+  functions,
   /** A function's code, at one of its stops. The reply is the rest of its route, and the edits. */
   point,
   end,

@@ -56,7 +56,13 @@ export function readLiveFunction(
   target: Target,
   ir: EmbeddedFunction,
 ): LiveFunction {
-  const origin = new LiveOrigin(visit, JSON.parse(message.string()), message.sharedString(), message.word());
+  const origin = new LiveOrigin(
+    visit,
+    JSON.parse(message.string()),
+    message.string(),
+    message.sharedString(),
+    message.word(),
+  );
   const fn = new MachineFunction(origin, target, ir);
   new FunctionReader(fn, message, visit.numbering).read();
   fn.markUnchanged();

@@ -6,7 +6,7 @@ import { runPasses } from '../compile/module';
 import type { EmbeddedFunction } from '../ir/function';
 import type { IrModule } from '../ir/module';
 import { FIRST_WITH_PLUGINS } from '../llvm/bridge';
-import type { FunctionHandler, Plan } from '../llvm/connection';
+import type { FunctionHandler, IrSize, Plan } from '../llvm/connection';
 import { runLlc } from '../llvm/llc';
 import type { LlvmPipeline } from '../llvm/pipeline';
 import { spawnTool } from '../llvm/spawn';
@@ -134,9 +134,9 @@ class ProbedCompilation extends Compilation {
     };
   }
 
-  override start(ir: EmbeddedFunction): FunctionHandler | undefined {
+  override start(ir: EmbeddedFunction, size: IrSize): FunctionHandler | undefined {
     const { probe } = this;
-    const handler = super.start(ir);
+    const handler = super.start(ir, size);
     if (!handler) return undefined;
     return {
       target: handler.target,

@@ -5,7 +5,7 @@ import type { Stop } from '../../compile/plan';
 import { printWholeMir } from '../../compile/saved-function';
 import type { EmbeddedFunction } from '../../ir/function';
 import type { IrModule } from '../../ir/module';
-import type { FunctionHandler, ModuleHandler, Plan } from '../../llvm/connection';
+import type { FunctionHandler, IrSize, ModuleHandler, Plan } from '../../llvm/connection';
 import type { LiveFunction } from '../../llvm/live-origin';
 import type { LlvmPipeline } from '../../llvm/pipeline';
 import { isSameVerdict } from '../../pipeline/decision-hook';
@@ -76,12 +76,12 @@ export class SelectiveCompilation implements ModuleHandler, Tuner {
     return { ...plan, stops: [...plan.stops, ...this.watchedPositions] };
   }
 
-  start(ir: EmbeddedFunction): FunctionHandler | undefined {
+  start(ir: EmbeddedFunction, size: IrSize): FunctionHandler | undefined {
     const { path, trial } = this;
     const { triple } = this.compilation.pipeline.machine;
     if (this.replay === this.session.driver.settings.tuner)
       this.replay = this.replay?.forInput?.(path, ir.module.sourceName ?? path, triple);
-    const handler = this.compilation.start(ir);
+    const handler = this.compilation.start(ir, size);
     if (!handler) return undefined;
     const watched = trial.watched?.function === ir.name ? this.watchedPositions : [];
     return {
