@@ -43,7 +43,7 @@ export async function openSession(host: Host, given: Config): Promise<Session> {
   const userOptions = mergeOptions(config.options);
   const use = async (plugin: Plugin, values: OptionValues | undefined) => {
     // A plugin never sees a value that its schema forbids.
-    if (plugin.options && values) (await import('../config/validate')).validateValues(plugin, values);
+    if (plugin.options && values) (await import('../config/validate-options')).validateValues(plugin, values);
     pipeline.use(plugin, values);
   };
   const listed = new Set([...builtInPlugins, ...((config.plugins ?? []) as Plugin[])]);
@@ -72,7 +72,7 @@ export async function openSession(host: Host, given: Config): Promise<Session> {
   const foreign = presets.filter((preset) => !trusted.has(pipeline.ownerOf(preset)));
   const unchecked = mergeOptions(...foreign.map((preset) => preset.options), userOptions);
   if (Object.keys(unchecked).length > 0)
-    (await import('../config/validate')).validateOptions(unchecked, pipeline.configurables);
+    (await import('../config/validate-options')).validateOptions(unchecked, pipeline.configurables);
   const driver = new Driver(pipeline, {
     steps,
     irSteps: stepsOnIr(steps, options),
