@@ -129,7 +129,7 @@ export class InstrReader {
         code === Char.percent ||
         code === Char.dollar ||
         (code === Char.underscore && !IDENTIFIER[scanner.peek(1)]);
-      const word = isRegister ? RegisterFlag.none : scanner.lookUp(scope.vocabulary.instrStarts, IDENTIFIER);
+      const word = isRegister ? RegisterFlag.none : scanner.lookUp(scope.vocabulary.instrStarts);
       if (typeof word === 'number' && !isPastDefs) {
         this.operandStarts[this.operands.length] = start;
         this.operands.push(readRegisterOperand(scanner, scope, word | RegisterFlag.def));
@@ -197,7 +197,7 @@ export class InstrReader {
     scanner.accept(Char.comma);
     if (this.isAtOperandsEnd()) return undefined;
     const start = scanner.position;
-    const keyword = scanner.lookUp(this.scope.vocabulary.operandStarts, IDENTIFIER);
+    const keyword = scanner.lookUp(this.scope.vocabulary.operandStarts);
     return typeof keyword === 'string'
       ? keyword
       : scanner.fail("expected '::' or the end of the line", start);

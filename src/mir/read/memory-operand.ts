@@ -9,7 +9,6 @@ import {
 import type { Writable } from '../../machine/operand';
 import { NONE } from '../../support/collections';
 import { Char, IDENTIFIER, isDigit } from './characters';
-import { NameTable } from './name-table';
 import { Scanner } from './scanner';
 import type { Scope } from './scope';
 import {
@@ -22,8 +21,6 @@ import {
   readSymbolName,
   readType,
 } from './tokens';
-
-const flagNames = new NameTable((name) => MEMORY_FLAG_NAMES.get(name));
 
 const SYNC_SCOPE = /syncscope *\( *"[^"\n]*" *\)/y;
 const ORDERING = /(?:unordered|monotonic|acquire|release|acq_rel|seq_cst)\b/y;
@@ -67,7 +64,7 @@ function readMemoryOperand(scanner: Scanner, scope: Scope): MemoryOperand {
       targetFlags = scanner.extend(targetFlags, name);
       continue;
     }
-    const flag = scanner.lookUp(flagNames, IDENTIFIER);
+    const flag = scanner.lookUp(MEMORY_FLAG_NAMES);
     if (flag === undefined) break;
     if (flags & flag) scanner.fail(`'${scanner.since(start)}' is given twice`, start);
     flags |= flag;

@@ -11,7 +11,7 @@ import { StandInTables } from '../../machine/target/stand-in';
 import { BitSet } from '../../support/bit-set';
 import { readCallLike } from './call-like';
 import { readCfi } from './cfi';
-import { Char, IDENTIFIER, isDigit } from './characters';
+import { Char, isDigit } from './characters';
 import { readPhysicalRegister, readRegisterOperand, readSubRegisterIndex } from './register-operand';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
@@ -25,7 +25,7 @@ export function readOperand(scanner: Scanner, scope: Scope): Operand | string {
   }
   if (isDigit(code) || code === Char.minus) return immediate(scanner.integer('an integer'));
   if (code === Char.percent) return readReference(scanner, scope);
-  const known = scanner.lookUp(scope.vocabulary.operandStarts, IDENTIFIER);
+  const known = scanner.lookUp(scope.vocabulary.operandStarts);
   if (typeof known === 'number') return readRegisterOperand(scanner, scope, known);
   if (typeof known === 'string') return known;
   return known ? valueOperand('register-mask', known) : readRareOperand(scanner, scope);

@@ -1,7 +1,7 @@
 import { RegisterFlag, RegisterOperand } from '../../machine/operand';
 import type { Register, VirtualRegister } from '../../machine/register';
 import type { PhysicalRegister, SubRegisterIndex } from '../../machine/target/registers';
-import { Char, IDENTIFIER, isDigit, REGISTER_NAME } from './characters';
+import { Char, isDigit, REGISTER_NAME } from './characters';
 import type { Scanner } from './scanner';
 import type { Scope } from './scope';
 import { isOutOfRange, readType } from './tokens';
@@ -11,7 +11,7 @@ export function readRegisterOperand(scanner: Scanner, scope: Scope, knownFlags: 
   let flags = knownFlags;
   while (scanner.next() > Char.percent && scanner.peek() !== Char.underscore) {
     const start = scanner.position;
-    const flag = scanner.lookUp(scope.vocabulary.operandStarts, IDENTIFIER);
+    const flag = scanner.lookUp(scope.vocabulary.operandStarts);
     if (typeof flag !== 'number') return scanner.fail('expected a register after its flags', start);
     if ((flags | flag) === flags) scanner.fail(`'${scanner.since(start)}' is given twice`, start);
     flags |= flag;
@@ -77,7 +77,7 @@ export function readPhysicalRegister(scanner: Scanner, scope: Scope): PhysicalRe
 export function readSubRegisterIndex(scanner: Scanner, scope: Scope): SubRegisterIndex {
   const start = scanner.position;
   return (
-    scanner.lookUp(scope.vocabulary.subRegisters, IDENTIFIER) ??
+    scanner.lookUp(scope.vocabulary.subRegisters) ??
     scanner.fail(`unknown sub-register index '${scanner.word()}'`, start)
   );
 }
@@ -92,7 +92,7 @@ function readClass(scanner: Scanner, scope: Scope, reg: VirtualRegister): void {
   const start = scanner.position;
   const known = reg.regClass ?? reg.bank;
   const given =
-    scanner.lookUp(scope.vocabulary.classes, IDENTIFIER) ??
+    scanner.lookUp(scope.vocabulary.classes) ??
     scanner.fail(`unknown register class '${scanner.word()}'`, start);
   if (!scope.classify(reg, given)) scanner.fail(`${reg} already has the class '${known}'`, start);
 }

@@ -89,13 +89,14 @@ export class Scanner {
   }
 
   /** Consumes the next name if `table` knows it. */
-  lookUp<Value>(table: NameTable<Value>, characters: Uint8Array): Value | undefined {
-    const { bytes, end, position: start } = this;
-    let at = start;
-    let hash = 0;
-    for (; at < end && characters[bytes[at]] === 1; at++) hash = (hash * 31 + bytes[at]) & 0xffffff;
-    const value = at === start ? undefined : table.find(bytes, start, at, hash);
-    if (value !== undefined) this.position = at;
+  lookUp<Value>(
+    table: Pick<NameTable<Value>, 'get'>,
+    characters: Uint8Array = IDENTIFIER,
+  ): Value | undefined {
+    const start = this.position;
+    const name = this.word(characters);
+    const value = name === '' ? undefined : table.get(name);
+    if (value === undefined) this.position = start;
     return value;
   }
 
@@ -195,13 +196,7 @@ export class Scanner {
 
   /** The text from `start` to here, which may hold quoted names or comments in any script. */
   decodeSince(start: number): string {
-    return this.decodeRange(start, this.position);
-  }
-
-  decodeRange(start: number, end: number): string {
-    // For a few ASCII characters, a slice is several times faster than the decoder.
-    for (let at = start; at < end; at++) if (this.bytes[at] > 127) return this.source.decode(start, end);
-    return this.text.slice(start, end);
+    return this.source.decode(start, this.position);
   }
 
   fail(message: string, offset: number = this.position): never {

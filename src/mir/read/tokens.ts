@@ -91,7 +91,7 @@ export function readMcSymbol(scanner: Scanner): string {
     scanner.fail("expected '>' to close the symbol");
   }
   scanner.repairs++;
-  return `<mcsymbol ${quote(scanner.decodeRange(nameStart, scanner.position - 1))}>`;
+  return `<mcsymbol ${quote(scanner.source.decode(nameStart, scanner.position - 1))}>`;
 }
 
 export function readAlignment(scanner: Scanner): number {

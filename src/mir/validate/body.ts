@@ -107,13 +107,8 @@ function checkProperties(fn: TextFunction): void {
     const example = header.flag(key) === value && findExample();
     if (example) header.fail(key, `'${key}' is ${value}, but the body has '${example}'`);
   };
-  const findInstr = (test: (instr: Instr) => boolean) => {
-    for (const block of fn.blocks)
-      for (let instr = block.first; instr; instr = instr.next) if (test(instr)) return instr;
-    return undefined;
-  };
-  claim('noPhis', true, () => findInstr((instr) => instr.isPhi));
-  claim('hasFakeUses', false, () => findInstr((instr) => instr.opcode.name === 'FAKE_USE'));
+  claim('noPhis', true, () => fn.instrs.find((instr) => instr.isPhi));
+  claim('hasFakeUses', false, () => fn.instrs.find((instr) => instr.opcode.name === 'FAKE_USE'));
   claim('noVRegs', true, () => virtualRegisters[0] ?? header.ids('registers').map((id) => `%${id}`)[0]);
   claim('isSSA', true, () => virtualRegisters.find((reg) => !isInSsaForm(reg))?.defs.at(-1)?.instr);
 }

@@ -35,6 +35,12 @@ const TABLES: Record<string, [field: string, noun: string]> = {
 
 const namesByFile = new WeakMap<MirFile, ModuleNames>();
 
+function namesOf({ ir, functions }: MirFile): ModuleNames {
+  const names = new ModuleNames(ir);
+  if (!ir) for (const { name } of functions) names.globals.add(name);
+  return names;
+}
+
 /** Resolves what a function's text refers to: its header's lists, its blocks and the embedded IR. */
 export class References {
   private readonly ids = new Map<string, Set<number>>();
@@ -75,13 +81,7 @@ export class References {
   }
 
   private get moduleNames(): ModuleNames {
-    let names = namesByFile.get(this.file);
-    if (!names) {
-      names = new ModuleNames(this.file.ir);
-      if (!this.file.ir) for (const { name } of this.file.functions) names.globals.add(name);
-      namesByFile.set(this.file, names);
-    }
-    return names;
+    return getOrCreate(namesByFile, this.file, namesOf);
   }
 
   private localsOf(owner: EmbeddedFunction): LocalNames {
