@@ -34,6 +34,10 @@ test.each([
     '%2:gr64 = MOV64ri32 1',
     '%3:gr64 = MOV64ri 2',
   ],
+  [
+    'DBG_INSTR_REF !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_plus_uconst, 8), dbg-instr-ref(2, 0)',
+    'DBG_INSTR_REF !DIExpression(DW_OP_LLVM_arg, 0, DW_OP_plus_uconst, 128), dbg-instr-ref(31, 10)',
+  ],
   ['NOOP debug-instr-number 1', 'NOOP debug-instr-number 20'],
   [
     '$rax = MOV64rm $rsp, 1, $noreg, 0, $noreg :: (load (s64) from stack + 8, align 8)',

@@ -25,7 +25,9 @@ enum Recipe {
   number,
   negativeNumber,
   block,
-  /** Its value is its text, which ends with the hole. */
+  /** Its value is the name in the hole, with its sigil. */
+  global,
+  /** Its value is all of its text, in which any numbers are right. */
   text,
   /** Let the parser read it. */
   parse,
@@ -43,6 +45,8 @@ interface Place {
 interface Variation extends Place {
   readonly index: number;
   readonly recipe: Recipe;
+  /** Where its text ends, if that is its value. */
+  readonly end: Place;
   readonly reg: Register;
   readonly flags: number;
   readonly subReg: SubRegisterIndex | undefined;
@@ -65,10 +69,6 @@ export interface InstrTemplate {
 }
 
 const NO_MODEL = immediate(0);
-
-function withValue({ kind, offset, irName, targetFlags, comment }: AnyValueOperand, value: unknown): Operand {
-  return valueOperand(kind, value as never, offset, irName, targetFlags, comment) as Operand;
-}
 
 /**
  * Makes an instruction from the first one that had its shape. This class knows no syntax: what it
@@ -96,20 +96,20 @@ export class KnownInstrs {
       const holes = next.hole - hole;
       const register = operand.kind === 'register' ? operand : undefined;
       if (holes === 0 && !register) continue;
+      const start = operandStarts[index];
       const recipe =
         operand.kind === 'register'
           ? this.recipeForRegister(operand, hole, holes)
-          : this.recipeForValue(operand, operandStarts[index], hole, holes);
+          : this.recipeForValue(operand, start, hole, holes);
       if (recipe === undefined) return undefined;
       if (register || recipe === Recipe.block || recipe === Recipe.parse) operands[index] = NO_MODEL;
-      // A slice of the source would keep all of it alive.
-      else if (recipe === Recipe.text) operands[index] = withValue(operand as AnyValueOperand, '');
       const reg = register?.reg ?? noRegister;
       variations.push({
         hole,
         distance,
         index,
         recipe,
+        end: recipe === Recipe.text ? placeOf(start + `${(operand as AnyValueOperand).value}`.length) : next,
         reg: reg.isVirtual ? noRegister : reg,
         flags: register?.flags ?? 0,
         subReg: register?.subReg,
@@ -180,9 +180,14 @@ export class KnownInstrs {
       const start = this.offsetOf(variation, lineStart);
       if (recipe === Recipe.parse) return this.parser.readOperandAt(start);
       if (recipe === Recipe.block) return valueOperand('block', scope.block(shapes.values[hole], start));
-      value = this.textWithSigil(hole);
+      value =
+        recipe === Recipe.global
+          ? this.textWithSigil(hole)
+          : scope.scanner.source.text.slice(start, this.offsetOf(variation.end, lineStart));
     }
-    return value === model.value ? model : withValue(model, value);
+    if (value === model.value) return model;
+    const { kind, offset, irName, targetFlags, comment } = model;
+    return valueOperand(kind, value as never, offset, irName, targetFlags, comment) as Operand;
   }
 
   private recipeForRegister(operand: RegisterOperand, hole: number, holes: number): Recipe | undefined {
@@ -198,11 +203,12 @@ export class KnownInstrs {
 
   private recipeForValue(operand: AnyValueOperand, start: number, hole: number, holes: number): Recipe {
     const { kind, value, targetFlags, comment, irName } = operand;
-    const { bytes } = this.scope.scanner.source;
+    const { bytes, text } = this.scope.scanner.source;
     const number = this.shapes.values[hole];
+    if (kind === 'metadata' || kind === 'debug-instr-ref')
+      return number >= 0 && !comment && text.startsWith(value, start) ? Recipe.text : Recipe.parse;
     if (holes !== 1) return Recipe.parse;
-    if (kind === 'global' || (kind === 'metadata' && number >= 0))
-      return value === this.textWithSigil(hole) ? Recipe.text : Recipe.parse;
+    if (kind === 'global') return value === this.textWithSigil(hole) ? Recipe.global : Recipe.parse;
     if (typeof value !== 'number' || Math.abs(value) !== number)
       return kind === 'block' && value.number === number && !targetFlags && !comment && !irName
         ? Recipe.block
