@@ -11,7 +11,7 @@ import {
 } from 'mirpipe/codegen';
 import { getOrCreate } from '../../support';
 import type { RecolorContext } from './definition';
-import { type Graph, partsLike, type Value } from './graph';
+import type { Graph, Value } from './graph';
 
 /** The most instructions that a constant is kept alive across, and that are walked to learn what else is live. */
 const LONGEST_RANGE = 300;
@@ -90,20 +90,22 @@ export class ConstantKeeper {
       () => ({
         applied: 'Reused',
         refused: 'NotReused',
-        message: `${value.bank[color]} can keep it from ${maker.instr.block}`,
+        message: `${value.bank.registers[color]} can keep it from ${maker.instr.block}`,
         instr,
       }),
     );
     if (!isApproved) return false;
     context.count('NumReused');
     context.count('NumBytesSaved', bytesOf(instr));
+    // The value may move again, and by then its erased operands cannot be asked.
+    value.bank.colorsWhere((_, other) => value.admits(other));
     instr.erase();
     maker.values.push(value);
-    const whole = value.bank[color];
+    const whole = value.bank.registers[color];
     for (const moved of values) {
-      this.changed.add(value.bank[moved.color]);
-      moved.web.move(value.bank[moved.color], whole);
-      moved.color = color;
+      this.changed.add(value.bank.registers[moved.color]);
+      moved.web.move(value.bank.registers[moved.color], whole);
+      moved.color = moved.original = color;
     }
     this.changed.add(whole);
     for (const block of range.liveInto)
@@ -140,19 +142,18 @@ export class ConstantKeeper {
   /** The maker's own color if that will do; -1 if none will. */
   private colorFor(maker: Instr, values: readonly Value[], { written, calls }: Range): number {
     const [{ bank, color: own }] = values;
-    const allowed = values.reduce((colors, value) => colors & value.allowed, -1);
     const survives = (color: number) =>
       maker.defs.every((def) => {
-        const part = bank[own].contains(physicalOf(def))
-          ? partsLike(physicalOf(def), bank, own)[color]
+        const part = bank.registers[own].contains(physicalOf(def))
+          ? bank.partsLike(physicalOf(def))[color]
           : undefined;
         return !part || !calls.some((call) => call.writes(part));
       });
     const isClear = (color: number) =>
-      allowed & (1 << color) && !written.overlaps(bank[color]) && survives(color);
+      !written.overlaps(bank.registers[color]) && values.every((value) => value.admits(color)) && survives(color);
     if (isClear(own)) return own;
     const live = liveAfter(maker);
-    return bank.findIndex((whole, color) => live && isClear(color) && !live.overlaps(whole));
+    return bank.registers.findIndex((whole, color) => live && isClear(color) && !live.overlaps(whole));
   }
 }
 

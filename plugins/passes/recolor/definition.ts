@@ -18,8 +18,8 @@ export const options: OptionsSchema<RecolorOptions> = {
     type: 'integer',
     minimum: 0,
     maximum: 100_000,
-    default: 200,
-    description: 'How much the search may look at, for each instruction whose size depends on its registers',
+    default: 150,
+    description: 'How much the search may look at, for each instruction that other registers could shorten',
   },
   seed: {
     type: 'integer',

@@ -1,131 +1,132 @@
-import {
-  type Block,
-  type Instr,
-  LiveUnits,
-  type MachineFunction,
-  type PhysicalRegister,
-  physicalRegisters,
-  type RegisterOperand,
-  type Web,
-  Webs,
-} from 'mirpipe';
-import { blocksWithFrame, matchingPart, physicalOf, prologueBlocks, shapesFrame } from 'mirpipe/codegen';
-import { getOrCreate } from '../../support';
+import { type Block, type Instr, LiveUnits, type MachineFunction, type Web, Webs } from 'mirpipe';
+import { blocksWithFrame, physicalOf, prologueBlocks, shapesFrame } from 'mirpipe/codegen';
+import { type Bank, banksOf } from './bank';
 import type { Term } from './terms';
-
-/** The registers among which values move. A color is an index into them, and a set of colors is a 32-bit mask. */
-export type Bank = readonly PhysicalRegister[];
 
 /** A web that could have another register. */
 export class Value {
   color: number;
   /** Those of its bank that are live with it. */
-  neighbours: Value[] = [];
+  readonly neighbours: Value[] = [];
   /** The instructions whose size depends on it. */
   readonly terms: Term[] = [];
-  /** Tells whether the search has visited it in this trial. */
-  stamp = 0;
+  /** The most that those could shrink by, as far as is known. */
+  waste = 0;
+  /** Tells whether a walk or a trial has visited it. */
+  stamp = -1;
+  /** The colors that have passed `admits`. */
+  private proven: number;
 
   constructor(
     readonly web: Web,
     readonly bank: Bank,
-    readonly original: number,
-    /** The colors that it may have, whatever other values do. */
-    readonly allowed: number,
+    /** The color that its operands have. */
+    public original: number,
+    /** The colors that it may have, whatever other values do, unless `admits` finds otherwise. */
+    public allowed: number,
   ) {
     this.color = original;
+    this.proven = 1 << original;
   }
+
+  /** Asking every operand is slow, so it waits until the value is about to take the color. */
+  admits(color: number): boolean {
+    const bit = 1 << color;
+    if (this.allowed & bit & ~this.proven) {
+      const { registers } = this.bank;
+      if (this.web.fits(registers[this.original], registers[color])) this.proven |= bit;
+      else this.allowed &= ~bit;
+    }
+    return (this.allowed & bit) !== 0;
+  }
+}
+
+/** The colors of a bank that a function may use, where it has its frame and where it has none. */
+interface Palette {
+  readonly bank: Bank;
+  readonly framed: number;
+  readonly frameless: number;
 }
 
 /** The interference graph of a function whose frame is laid out. */
 export class Graph {
   readonly values: Value[] = [];
   readonly webs: Webs;
-  private readonly banks: Bank[];
-  private readonly calleeSaved: LiveUnits;
+  private readonly palettes: Palette[];
   private readonly framed: Set<Block>;
-  /** For each bank, the colors that overlap a unit. */
-  private readonly colorsByUnit: Map<number, number>[];
 
   /** Needs live-ins that are exact. */
-  constructor(private readonly fn: MachineFunction) {
+  constructor(fn: MachineFunction) {
     this.webs = new Webs(fn, isPlainCopy);
-    this.calleeSaved = new LiveUnits(fn).addCalleeSaved();
-    this.framed = new Set([...blocksWithFrame(fn), ...prologueBlocks(fn)]);
-    this.banks = this.findBanks();
-    this.colorsByUnit = this.banks.map(
-      (bank) => new Map(bank.flatMap((reg, color) => reg.units.map((unit) => [unit, 1 << color]))),
-    );
-    const homes = new Map(this.webs.all.map((web) => [web, this.homeOf(web)]));
-    const values = new Map<Web, Value>();
-    for (const [web, home] of homes) {
-      if (!home) continue;
-      let allowed = this.suitableColors(web, this.banks[home.bank], home.color);
-      for (const { root } of web.neighbours)
-        if (root !== web && !homes.get(root))
-          for (const unit of root.units) allowed &= ~(this.colorsByUnit[home.bank].get(unit) ?? 0);
-      values.set(web, new Value(web, this.banks[home.bank], home.color, allowed | (1 << home.color)));
+    this.framed = blocksWithFrame(fn);
+    for (const block of prologueBlocks(fn)) this.framed.add(block);
+    const webs = this.webs.all;
+    this.palettes = palettesOf(fn, webs);
+    const byWeb = new Array<Value | undefined>((webs.at(-1)?.id ?? 0) + 1).fill(undefined);
+    for (const web of webs) {
+      const value = this.valueOf(web);
+      byWeb[web.id] = value;
+      if (value) this.values.push(value);
     }
-    for (const [web, value] of values) {
-      const others = new Set(web.neighbours.map(({ root }) => values.get(root)));
-      value.neighbours = [...others].filter(
-        (other): other is Value => other !== value && other?.bank === value.bank,
-      );
-      this.values.push(value);
+    for (const value of this.values) connect(value, byWeb);
+  }
+
+  /** Undefined unless the web is free to go elsewhere. */
+  private valueOf(web: Web): Value | undefined {
+    const { operands, units, masks } = web;
+    if (web.isPinned || operands.length === 0) return undefined;
+    const palette = this.palettes.find(({ bank }) => bank.colorOf(units) >= 0);
+    if (!palette) return undefined;
+    const { bank } = palette;
+    const color = bank.colorOf(units);
+    const whole = bank.registers[color];
+    let allowed = palette.framed;
+    if (!(allowed & (1 << color))) return undefined;
+    for (let index = 0; index < units.length; index++) if (!whole.units.includes(units[index])) return undefined;
+    for (let index = 0; index < operands.length; index++) {
+      const { instr } = operands[index];
+      const reg = physicalOf(operands[index]);
+      // Two values could share a register if one were in its upper part.
+      if ((reg !== whole && whole.indexOf(reg)?.offset !== 0) || shapesFrame(instr)) return undefined;
+      if (!this.framed.has(instr.block)) allowed = palette.frameless;
     }
-  }
-
-  /** A callee-saved register is free to use only if the allocator used it, so that the prologue saves it. */
-  private findBanks(): Bank[] {
-    const { fn } = this;
-    const { tables, sizes } = fn.target;
-    const used = new LiveUnits(fn);
-    for (const block of fn.blocks)
-      for (let instr = block.first; instr; instr = instr.next)
-        for (const def of instr.operands)
-          if (def.kind === 'register' && def.isDef && def.isRenamable) used.add(physicalOf(def));
-    const pristine = new LiveUnits(fn).addPristines();
-    const isUsable = (reg: PhysicalRegister) =>
-      !reg.isConstant && !pristine.overlaps(reg) && (used.overlaps(reg) || !this.calleeSaved.overlaps(reg));
-    return sizes.banks.map((name) =>
-      fn.get(physicalRegisters).allocatable(tables.regClass(name)).filter(isUsable).slice(0, 32),
-    );
-  }
-
-  /** Where the web is now, if it is free to go elsewhere. */
-  private homeOf(web: Web): { bank: number; color: number } | undefined {
-    if (web.isPinned || web.operands.length === 0) return undefined;
-    const bank = this.colorsByUnit.findIndex((colors) => colors.has(web.units[0]));
-    if (bank < 0 || !web.isMovable || web.operands.some(({ instr }) => shapesFrame(instr))) return undefined;
-    const color = 31 - Math.clz32(this.colorsByUnit[bank].get(web.units[0]) as number);
-    const whole = this.banks[bank][color];
-    // Two values could share a register if one were in its upper part.
-    const isLowPart = (operand: RegisterOperand) =>
-      operand.reg === whole || whole.indexOf(physicalOf(operand))?.offset === 0;
-    const fillsNoMore = web.units.every((unit) => whole.units.includes(unit));
-    return fillsNoMore && web.operands.every(isLowPart) ? { bank, color } : undefined;
-  }
-
-  private suitableColors(web: Web, bank: Bank, original: number): number {
-    const needsNoSave = web.operands.some(({ instr }) => !this.framed.has(instr.block));
-    let colors = 0;
-    for (let color = 0; color < bank.length; color++)
-      if (!(needsNoSave && this.calleeSaved.overlaps(bank[color])) && web.fits(bank[original], bank[color]))
-        colors |= 1 << color;
-    return colors;
+    for (let index = 0; index < masks.length; index++)
+      allowed &= bank.preservedBy(masks[index], physicalOf(operands[0]));
+    return web.isMovable ? new Value(web, bank, color, allowed) : undefined;
   }
 }
 
-const knownParts = new WeakMap<Bank, Map<PhysicalRegister, (PhysicalRegister | undefined)[]>>();
+/** A neighbour that cannot move takes its colors away for good. */
+function connect(value: Value, byWeb: readonly (Value | undefined)[]): void {
+  const { web, bank } = value;
+  // The search's stamps are positive.
+  const stamp = -2 - web.id;
+  value.stamp = stamp;
+  for (let index = 0; index < web.neighbours.length; index++) {
+    const { root } = web.neighbours[index];
+    const other = byWeb[root.id];
+    if (!other) value.allowed &= ~bank.colorsIn(root.units);
+    else if (other.stamp !== stamp && other.bank === bank) {
+      other.stamp = stamp;
+      value.neighbours.push(other);
+    }
+  }
+  value.allowed |= 1 << value.original;
+}
 
-/** For each color, what is to its register as `part` is to the original one. */
-export function partsLike(
-  part: PhysicalRegister,
-  bank: Bank,
-  original: number,
-): (PhysicalRegister | undefined)[] {
-  const known = getOrCreate(knownParts, bank, () => new Map());
-  return getOrCreate(known, part, () => bank.map((whole) => matchingPart(part, bank[original], whole)));
+/** A callee-saved register is free to use only if the allocator used it, so that the prologue saves it. */
+function palettesOf(fn: MachineFunction, webs: readonly Web[]): Palette[] {
+  const used = new LiveUnits(fn);
+  for (const { operands } of webs)
+    for (let index = 0; index < operands.length; index++)
+      if (operands[index].isDef && operands[index].isRenamable) used.add(physicalOf(operands[index]));
+  const pristine = new LiveUnits(fn).addPristines();
+  const calleeSaved = new LiveUnits(fn).addCalleeSaved();
+  return banksOf(fn).map((bank) => {
+    const frameless = bank.colorsWhere((reg) => !calleeSaved.overlaps(reg));
+    const saved = bank.colorsWhere((reg) => used.overlaps(reg) && !pristine.overlaps(reg));
+    return { bank, frameless, framed: frameless | saved };
+  });
 }
 
 function isPlainCopy(instr: Instr): boolean {

@@ -74,7 +74,7 @@ export class LiveWebs {
   }
 
   private create(units: readonly number[]): Web {
-    const web = new Web();
+    const web = new Web(this.created.length);
     web.units = units;
     this.created.push(web);
     return web;

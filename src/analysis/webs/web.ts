@@ -21,6 +21,11 @@ export class Web {
   /** By operand, as far as they have been asked for. */
   private constraints: Constraint[] | undefined = undefined;
 
+  constructor(
+    /** Dense among the webs that were found together, for side tables. */
+    readonly id: number,
+  ) {}
+
   get root(): Web {
     let web: Web = this;
     while (web.absorber) web = web.absorber;
