@@ -3,5 +3,4 @@
 
 export { BitSet } from '../src/support/bit-set';
 export { getOrCreate, groupBy } from '../src/support/collections';
-export { seededRandom } from '../src/support/random';
 export { plural, withoutControls } from '../src/support/words';

@@ -11,8 +11,8 @@ export const options: OptionsSchema<CompactLayoutOptions> = {
     type: 'integer',
     minimum: 0,
     maximum: 100_000,
-    default: 100,
-    description: 'How many moves the search tries for each block',
+    default: 120,
+    description: 'How many moves the search tries for each block that has a jump or a long branch',
   },
   seed: {
     type: 'integer',

@@ -2,7 +2,7 @@ import { type Block, exitOf, retarget, setExit } from 'mirpipe';
 import { createJumpBlock } from 'mirpipe/codegen';
 import { getOrCreate } from '../../support';
 import type { CompactLayoutContext } from './definition';
-import { bytesAt, type Layout, type Piece } from './layout';
+import { bytesAt, type Form, type Layout, type Piece } from './layout';
 
 /** Sizes are estimates, so an island must be this many bytes within reach. */
 const MARGIN = 4;
@@ -13,7 +13,7 @@ const NEAR_PIECES = 48;
 interface LongBranch {
   readonly piece: Piece;
   readonly address: number;
-  readonly reach: readonly [number, number];
+  readonly form: Form;
   readonly saving: number;
 }
 
@@ -84,27 +84,21 @@ export class IslandPlacer {
       ? [piece.otherwise, piece.taken as Piece]
       : [piece.taken, piece.otherwise];
     let address = piece.address + piece.body;
-    const note = (target: Piece, forms: Piece['forms']) => {
-      const bytes = bytesAt(forms, target.address - address);
-      const [{ reach, bytes: shortest }] = forms;
-      if (bytes > shortest)
-        getOrCreate(this.longBranches, target, () => []).push({
-          piece,
-          address,
-          reach,
-          saving: bytes - shortest,
-        });
+    const note = (target: Piece, form: Form) => {
+      const bytes = bytesAt(form, target.address - address);
+      if (bytes > form.bytes)
+        getOrCreate(this.longBranches, target, () => []).push({ piece, address, form, saving: bytes - form.bytes });
       address += bytes;
     };
-    if (first) note(first, isInverted ? piece.inverseForms : piece.forms);
+    if (first) note(first, isInverted ? piece.inverseForm : piece.form);
     if (second === layout.order[piece.position + 1]) return;
-    note(second, layout.jumpForms);
+    note(second, layout.jumpForm);
     this.jumps.set(piece, second);
   }
 
   /** The place within reach of `branch` that serves it and its rivals best. */
   private bestIsland(branch: LongBranch, rivals: readonly LongBranch[], target: Piece): Island | undefined {
-    const { order, jumpForms } = this.layout;
+    const { order, jumpForm } = this.layout;
     const { position } = branch.piece;
     let best: Island | undefined;
     for (const host of order.slice(Math.max(0, position - NEAR_PIECES), position + NEAR_PIECES)) {
@@ -112,7 +106,7 @@ export class IslandPlacer {
       if ((host.otherwise && !this.jumps.has(host)) || !reaches(branch, host)) continue;
       const isThere = this.jumps.get(host) === target;
       const users = rivals.filter((other) => !(isThere && other.piece === host) && reaches(other, host));
-      const price = isThere ? 0 : bytesAt(jumpForms, target.address - host.end);
+      const price = isThere ? 0 : bytesAt(jumpForm, target.address - host.end);
       const saving = users.reduce((sum, user) => sum + user.saving, -price);
       if (saving > (best?.saving ?? 0) && this.hasFrameOf(host, target)) best = { host, users, saving };
     }
@@ -143,8 +137,8 @@ export class IslandPlacer {
   }
 }
 
-function reaches({ address, reach }: LongBranch, host: Piece): boolean {
-  return host.end - address >= reach[0] + 2 * MARGIN && host.end - address <= reach[1] - MARGIN;
+function reaches({ address, form }: LongBranch, host: Piece): boolean {
+  return host.end - address >= form.backward + 2 * MARGIN && host.end - address <= form.forward - MARGIN;
 }
 
 /** The last of a block and the islands that were put after it. */

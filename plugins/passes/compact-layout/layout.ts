@@ -20,26 +20,50 @@ export class Piece {
   /** Its exit as it was found, and under the opposite condition. */
   straight: BlockExit | undefined = undefined;
   inverse: BlockExit | undefined = undefined;
-  forms: readonly BranchForm[] = [];
-  inverseForms: readonly BranchForm[] = [];
+  form = NO_BRANCH;
+  inverseForm = NO_BRANCH;
   /** The bytes before the branches that layout decides, and of those. */
   body = 0;
   exit = 0;
+  /** What it counts for, in the search's units, to fall into `taken` and into `otherwise`. */
+  takenWeight = 0;
+  otherwiseWeight = 0;
   position = 0;
   address = 0;
 
   constructor(readonly block: Block) {}
+
+  /** Its branch in the shortest form, and no jump. */
+  get leastExit(): number {
+    return this.inverse ? Math.min(this.form.bytes, this.inverseForm.bytes) : this.form.bytes;
+  }
 
   get end(): number {
     return this.address + this.body + this.exit;
   }
 }
 
-export function bytesAt(forms: readonly BranchForm[], distance: number): number {
-  let index = 0;
-  while (index < forms.length - 1 && (distance < forms[index].reach[0] || distance > forms[index].reach[1]))
-    index++;
-  return forms[index].bytes;
+/** The shortest encoding of a branch, and the others after it. It holds only small integers, which are quick to compare. */
+export interface Form {
+  readonly bytes: number;
+  readonly backward: number;
+  readonly forward: number;
+  /** Undefined if this one serves for any distance. */
+  readonly longer: Form | undefined;
+}
+
+const NO_BRANCH: Form = { bytes: 0, backward: 0, forward: 0, longer: undefined };
+
+function chained(forms: readonly BranchForm[], index = 0): Form {
+  const { bytes, reach } = forms[index];
+  if (index === forms.length - 1) return { bytes, backward: 0, forward: 0, longer: undefined };
+  return { bytes, backward: reach[0] | 0, forward: reach[1] | 0, longer: chained(forms, index + 1) };
+}
+
+export function bytesAt(shortest: Form, distance: number): number {
+  let form = shortest;
+  while (form.longer !== undefined && (distance < form.backward || distance > form.forward)) form = form.longer;
+  return form.bytes;
 }
 
 /** Branches only grow as they are measured, and this many rounds settle all but contrived chains of them. */
@@ -47,7 +71,7 @@ const RELAXATION_ROUNDS = 8;
 
 /** An order of a function's blocks, and the bytes that its branches take. The function changes only in `apply`. */
 export class Layout {
-  readonly jumpForms: readonly BranchForm[];
+  readonly jumpForm: Form;
   /**
    * A prologue that is not in the entry, and the pieces below it. llc can describe the frame to an unwinder
    * only in blocks that are laid out after the prologue.
@@ -57,37 +81,31 @@ export class Layout {
   order: Piece[];
 
   constructor(readonly fn: MachineFunction) {
-    this.jumpForms = fn.target.sizes.branchForms(fn, undefined);
-    const pieces = new Map(fn.blocks.map((block) => [block, new Piece(block)]));
-    this.order = [...pieces.values()];
+    this.jumpForm = chained(fn.target.sizes.branchForms(fn, undefined));
+    const pieces = new Array<Piece>(fn.blockIdBound);
+    this.order = fn.blocks.map((block) => new Piece(block));
+    for (const piece of this.order) pieces[piece.block.id] = piece;
     for (const piece of this.order) describe(piece, pieces);
     const [prologue = fn.entry] = prologueBlocks(fn);
     if (prologue === fn.entry) return;
-    this.prologue = pieces.get(prologue);
-    for (const [block, piece] of pieces)
-      if (fn.get(dominators).dominates(prologue, block)) this.framed.add(piece);
+    this.prologue = pieces[prologue.id];
+    for (const piece of this.order)
+      if (fn.get(dominators).dominates(prologue, piece.block)) this.framed.add(piece);
   }
 
   /** Gives every piece its place and its branches' sizes, as an assembler would. Returns the total. */
   measure(): number {
     const { order } = this;
-    for (const [position, piece] of order.entries()) {
-      piece.position = position;
-      piece.exit = this.exitBytes(piece, order[position + 1], 0, 0);
-    }
-    for (let round = 0, hasGrown = true; hasGrown && round < RELAXATION_ROUNDS; round++) {
-      this.place(0, order.length);
-      hasGrown = false;
-      for (const piece of order) {
-        const start = piece.address + piece.body;
-        const [taken, otherwise] = [piece.taken?.address ?? 0, piece.otherwise?.address ?? 0];
-        const bytes = this.exitBytes(piece, order[piece.position + 1], taken - start, otherwise - start);
-        hasGrown ||= bytes > piece.exit;
-        piece.exit = Math.max(piece.exit, bytes);
-      }
-    }
+    for (let position = 0; position < order.length; position++)
+      order[position].exit = this.exitBytes(order[position], this.after(position), 0, 0);
     this.place(0, order.length);
+    for (let round = 0; round < RELAXATION_ROUNDS && this.relax(); round++) this.place(0, order.length);
     return order[order.length - 1].end;
+  }
+
+  /** Reading past the end of an array would make the search's code slow. */
+  after(position: number): Piece | undefined {
+    return position + 1 < this.order.length ? this.order[position + 1] : undefined;
   }
 
   /** Brings the positions and addresses of a part of the order up to date. */
@@ -128,7 +146,7 @@ export class Layout {
   isInverted(piece: Piece): boolean {
     if (!piece.inverse || !piece.taken || !piece.otherwise) return false;
     const start = piece.address + piece.body;
-    const next = this.order[piece.position + 1];
+    const next = this.after(piece.position);
     const [toTaken, toOtherwise] = [piece.taken.address - start, piece.otherwise.address - start];
     return (
       this.invertedBytes(piece, next, toTaken, toOtherwise) <
@@ -136,29 +154,46 @@ export class Layout {
     );
   }
 
+  /** Returns whether any branch grew. */
+  private relax(): boolean {
+    let hasGrown = false;
+    for (let position = 0; position < this.order.length; position++) {
+      const piece = this.order[position];
+      const { otherwise, taken = otherwise } = piece;
+      if (!otherwise || !taken) continue;
+      const start = piece.address + piece.body;
+      const bytes = this.exitBytes(piece, this.after(position), taken.address - start, otherwise.address - start);
+      if (bytes <= piece.exit) continue;
+      piece.exit = bytes;
+      hasGrown = true;
+    }
+    return hasGrown;
+  }
+
   private straightBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOtherwise: number): number {
-    const branch = piece.taken ? bytesAt(piece.forms, toTaken) : 0;
-    return piece.otherwise === next ? branch : branch + bytesAt(this.jumpForms, toOtherwise - branch);
+    const branch = bytesAt(piece.form, toTaken);
+    return piece.otherwise === next ? branch : branch + bytesAt(this.jumpForm, toOtherwise - branch);
   }
 
   private invertedBytes(piece: Piece, next: Piece | undefined, toTaken: number, toOtherwise: number): number {
-    const branch = bytesAt(piece.inverseForms, toOtherwise);
-    return piece.taken === next ? branch : branch + bytesAt(this.jumpForms, toTaken - branch);
+    const branch = bytesAt(piece.inverseForm, toOtherwise);
+    return piece.taken === next ? branch : branch + bytesAt(this.jumpForm, toTaken - branch);
   }
 }
 
-function describe(piece: Piece, pieces: ReadonlyMap<Block | undefined, Piece>): void {
+function describe(piece: Piece, pieces: readonly Piece[]): void {
   const { block } = piece;
   const { fn } = block;
   const exit = exitOf(block);
   for (let instr = block.first; instr; instr = instr.next)
     if (!exit || !instr.isBranch) piece.body += bytesOf(instr);
   piece.isGlued = !exit && normalSuccessors(block).length > 0 && !!block.next && !endsInBarrier(block);
-  piece.otherwise = pieces.get(piece.isGlued ? block.next : exit?.otherwise);
+  const otherwise = piece.isGlued ? block.next : exit?.otherwise;
+  piece.otherwise = otherwise && pieces[otherwise.id];
   piece.straight = exit;
   if (!exit?.condition) return;
-  piece.taken = pieces.get(exit.taken);
-  piece.forms = fn.target.sizes.branchForms(fn, exit.condition, block);
+  piece.taken = exit.taken && pieces[exit.taken.id];
+  piece.form = chained(fn.target.sizes.branchForms(fn, exit.condition, block));
   piece.inverse = invertExit(exit);
-  if (piece.inverse) piece.inverseForms = fn.target.sizes.branchForms(fn, piece.inverse.condition, block);
+  if (piece.inverse) piece.inverseForm = chained(fn.target.sizes.branchForms(fn, piece.inverse.condition, block));
 }

@@ -1,19 +1,24 @@
 import { frequencies } from 'mirpipe';
-import { seededRandom } from '../../support';
+import { Random } from '../random';
+import { leastBytesOf } from './bound';
 import type { CompactLayoutOptions } from './definition';
-import type { Layout, Piece } from './layout';
+import { bytesAt, type Layout, type Piece } from './layout';
 
 /** How far from a cut, in pieces and in bytes, branches are looked at to price a move. */
-const NEAR_PIECES = 16;
-const NEAR_BYTES = 260;
+const NEAR_PIECES = 32;
+const NEAR_BYTES = 280;
 /** The longest run of pieces that moves at once. */
-const LONGEST_RUN = 64;
-/** A move that leaves this many more bytes at its cuts is not priced further. */
-const HOPELESS = 5;
-/** The most that a taken branch can count for, in bytes. It only settles ties. */
-const TAKEN_WEIGHT = 0.3;
-/** The first temperature, as a share of the longest jump. */
-const HEAT = 0.25;
+const LONGEST_RUN = 32;
+/** Costs are in units of which a byte has this many. */
+const BYTE = 256;
+/** A move that is this much over its limit is not priced further. */
+const HOPELESS = 4 * BYTE;
+/** The most that a taken branch can count for. It only settles ties. */
+const TAKEN_WEIGHT = 0.1 * BYTE;
+/** The first temperature, for each byte of the longest jump. */
+const HEAT = 0.25 * BYTE;
+/** The temperature falls in at least this many steps. */
+const FEWEST_ROUNDS = 6;
 /** Making a move costs as much as a trial for each time that this many pieces shift. */
 const SHIFTS_PER_TRIAL = 100;
 
@@ -26,8 +31,10 @@ const SHIFTS_PER_TRIAL = 100;
  * Only branches near the three cuts can change their size, so a trial takes constant time.
  */
 export class Search {
-  private readonly random: () => number;
+  private readonly random: Random;
   private readonly nearPieces: number;
+  /** Those that had a jump or a long branch when the layout was last measured. */
+  private wasteful: Piece[] = [];
   private trials = 0;
   private start = 0;
   private middle = 0;
@@ -35,39 +42,34 @@ export class Search {
   /** How far the pieces of A and B move. */
   private forward = 0;
   private backward = 0;
-  /** By block id, what it counts for not to fall into `taken`, and into `otherwise`. */
-  private readonly weights: Float64Array;
+  /** The pieces whose branches the present move resizes, and by how much. The first `resizedCount` are in use. */
+  private readonly resized: Piece[] = [];
+  private readonly growths: number[] = [];
+  private resizedCount = 0;
 
   constructor(
     private readonly layout: Layout,
     private readonly options: CompactLayoutOptions,
   ) {
-    const { fn, order } = layout;
-    this.random = seededRandom(options.seed);
-    const hasShortForms = order.some(({ forms }) => forms.length > 1 && forms[0].reach[1] < 4 * NEAR_BYTES);
-    this.nearPieces = hasShortForms || layout.jumpForms.length > 1 ? NEAR_PIECES : 0;
-    this.weights = new Float64Array(2 * fn.blockIdBound);
-    for (const { block, taken, otherwise } of order) {
-      for (const [index, target] of [taken, otherwise].entries()) {
-        const count = target ? fn.get(frequencies).ofEdge(block, target.block) : 0;
-        this.weights[2 * block.id + index] = (TAKEN_WEIGHT * count) / (count + 1);
-      }
-    }
+    this.random = new Random(options.seed);
+    const hasShortForms = layout.order.some(({ form }) => form.longer && form.forward < 4 * NEAR_BYTES);
+    this.nearPieces = hasShortForms || layout.jumpForm.longer ? NEAR_PIECES : 0;
   }
 
   /** Leaves the layout at the smallest order that it met, and returns that one's size. */
   run(): number {
     const { layout } = this;
-    const count = layout.order.length;
-    const total = this.options.effort * count;
-    const heat = HEAT * layout.jumpForms[layout.jumpForms.length - 1].bytes;
     let best = { order: [...layout.order], bytes: layout.measure() };
-    const least = layout.order.reduce((sum, piece) => sum + piece.body + leastExitOf(piece), 0);
+    const least = leastBytesOf(layout);
+    if (best.bytes <= least) return best.bytes;
+    for (const piece of layout.order) weigh(piece);
+    const total = this.options.effort * layout.order.filter(isWasteful).length;
+    const round = Math.min(3 * layout.order.length, Math.ceil(total / FEWEST_ROUNDS));
+    const heat = HEAT * bytesAt(layout.jumpForm, 2 ** 29);
     while (this.trials < total && best.bytes > least) {
-      const temperature = heat * Math.max(0, 1 - (1.1 * this.trials) / total);
+      this.wasteful = layout.order.filter(isWasteful);
+      this.runRound(this.trials + round, Math.max(0, heat * (1 - (1.1 * this.trials) / total)) | 0);
       // Addresses drift as moves are made, so they are measured afresh between rounds.
-      for (const last = this.trials + 4 * count; this.trials < last; this.trials++)
-        if (this.propose() && this.isAcceptable(-temperature * Math.log(1 - this.random()))) this.swap();
       const bytes = layout.measure();
       if (bytes < best.bytes) best = { order: [...layout.order], bytes };
     }
@@ -75,27 +77,24 @@ export class Search {
     return layout.measure();
   }
 
-  /** Picks an edge, and a run of pieces at one of its ends to move towards the other. */
-  private propose(): boolean {
-    const { order } = this.layout;
-    const from = order[this.below(order.length)];
-    const to = from.taken && this.random() < 0.5 ? from.taken : from.otherwise;
-    if (!to) return false;
-    switch (this.below(4)) {
-      case 0:
-        return this.proposeMove(to.position, this.runEnd(to.position, 1), from.position + 1);
-      case 1:
-        return this.proposeMove(this.runEnd(from.position, -1), from.position, to.position);
-      case 2:
-        return this.proposeChainMove(to, from);
-      default:
-        return this.proposeChainMove(from, to);
-    }
+  private runRound(last: number, temperature: number): void {
+    for (; this.trials < last; this.trials++)
+      if (this.propose() && this.isAcceptable(this.random.exponential(temperature))) this.swap();
   }
 
-  private proposeChainMove(moved: Piece, anchor: Piece): boolean {
-    const gap =
-      this.random() < 0.5 ? this.chainEnd(anchor.position, -1) : this.chainEnd(anchor.position, 1) + 1;
+  /** Picks an edge, and a run of pieces at one of its ends to move towards the other. */
+  private propose(): boolean {
+    const { random } = this;
+    const among = random.chance(35) ? this.wasteful : this.layout.order;
+    const from = among[random.below(among.length)];
+    const to = from.taken && random.chance(60) ? from.taken : from.otherwise;
+    if (!to) return false;
+    const draw = random.below(100);
+    if (draw < 42) return this.proposeMove(to.position, this.runEnd(to.position, 1), from.position + 1);
+    if (draw < 70) return this.proposeMove(this.runEnd(from.position, -1), from.position, to.position);
+    const moved = random.chance(50) ? to : from;
+    const anchor = moved === to ? from : to;
+    const gap = random.chance(50) ? this.chainEnd(anchor.position, -1) : this.chainEnd(anchor.position, 1) + 1;
     return this.proposeMove(this.chainEnd(moved.position, -1), this.chainEnd(moved.position, 1), gap);
   }
 
@@ -129,69 +128,62 @@ export class Search {
   /** Often the end of the chain, sometimes short of it or a chain further. */
   private runEnd(position: number, step: 1 | -1): number {
     const last = this.chainEnd(position, step);
-    const draw = this.random();
-    if (draw < 0.35) return position + step * this.below(Math.abs(last - position) + 1);
-    return draw < 0.5 && this.layout.order[last + step] ? this.chainEnd(last + step, step) : last;
+    const draw = this.random.below(100);
+    if (draw < 20) return position + step * this.random.below(Math.abs(last - position) + 1);
+    const beyond = last + step;
+    return draw < 65 && beyond >= 0 && beyond < this.layout.order.length ? this.chainEnd(beyond, step) : last;
   }
 
   private isAcceptable(limit: number): boolean {
-    const { order } = this.layout;
-    const { start, middle, end } = this;
+    const { layout, start, middle, end } = this;
+    const { order } = layout;
+    this.resizedCount = 0;
     let cost =
       this.costAtCut(order[start - 1], order[middle]) +
       this.costAtCut(order[end - 1], order[start]) +
-      this.costAtCut(order[middle - 1], order[end]);
+      this.costAtCut(order[middle - 1], layout.after(end - 1));
     if (cost > limit + HOPELESS) return false;
-    if (this.nearPieces > 0)
-      cost +=
-        this.costNearEnds(0, start - 1, false, true) +
-        this.costNearEnds(start, middle - 1, true, true) +
-        this.costNearEnds(middle, end - 1, true, true) +
-        this.costNearEnds(end, order.length, true, false);
+    if (this.nearPieces > 0) {
+      cost += BYTE * (this.growthNearEnds(start, middle - 1, true, true) + this.growthNearEnds(middle, end - 1, true, true));
+      if (cost > limit + HOPELESS) return false;
+      cost += BYTE * (this.growthNearEnds(0, start - 1, false, true) + this.growthNearEnds(end, order.length - 1, true, false));
+    }
     return cost <= limit && this.keepsPrologueFirst();
   }
 
   private costAtCut(piece: Piece, next: Piece | undefined): number {
-    const present = this.layout.order[piece.position + 1];
-    return this.growthOf(piece, next) + this.weightOf(piece, present) - this.weightOf(piece, next);
+    const present = this.layout.after(piece.position);
+    return BYTE * this.growthOf(piece, next) + weightOf(piece, present) - weightOf(piece, next);
   }
 
-  private weightOf({ block, taken, otherwise }: Piece, next: Piece | undefined): number {
-    if (!next || (next !== taken && next !== otherwise)) return 0;
-    return this.weights[2 * block.id + Number(next === otherwise)];
-  }
-
-  /** What the branches near the ends of a stretch grow by. */
-  private costNearEnds(first: number, end: number, hasHead: boolean, hasTail: boolean): number {
+  /** What the branches near the ends of a stretch grow by. The piece at `last` is left out if a cut follows it. */
+  private growthNearEnds(first: number, last: number, hasHead: boolean, hasTail: boolean): number {
     const { order } = this.layout;
-    let cost = 0;
+    const end = hasTail ? last : last + 1;
+    if (first >= end) return 0;
+    let growth = 0;
     let head = first;
     const headEnd = hasHead ? Math.min(end, first + this.nearPieces) : first;
-    for (; head < headEnd && order[head].address - order[first].address < NEAR_BYTES; head++)
-      cost += this.costWithin(order[head]);
+    for (const limit = order[first].address + NEAR_BYTES; head < headEnd && order[head].address < limit; head++)
+      if (leaves(order[head], first, last)) growth += this.growthOf(order[head], this.layout.after(head));
     const tailEnd = hasTail ? Math.max(head, end - this.nearPieces) : end;
-    for (let tail = end - 1; tail >= tailEnd && order[end].address - order[tail].end < NEAR_BYTES; tail--)
-      cost += this.costWithin(order[tail]);
-    return cost;
+    for (let tail = end - 1, limit = order[last].address - NEAR_BYTES; tail >= tailEnd && order[tail + 1].address > limit; tail--)
+      if (leaves(order[tail], first, last)) growth += this.growthOf(order[tail], order[tail + 1]);
+    return growth;
   }
 
-  private costWithin(piece: Piece): number {
-    if (!piece.otherwise) return 0;
-    const shift = this.shiftOf(piece);
-    if (this.shiftOf(piece.otherwise) === shift && (!piece.taken || this.shiftOf(piece.taken) === shift))
-      return 0;
-    return this.growthOf(piece, this.layout.order[piece.position + 1]);
-  }
-
+  /** Notes it too, for `swap`. */
   private growthOf(piece: Piece, next: Piece | undefined): number {
     const { taken, otherwise } = piece;
     if (!otherwise) return 0;
     const origin = piece.address + piece.body + this.shiftOf(piece);
     const toTaken = taken ? taken.address + this.shiftOf(taken) - origin : 0;
-    return (
-      this.layout.exitBytes(piece, next, toTaken, otherwise.address + this.shiftOf(otherwise) - origin) -
-      piece.exit
-    );
+    const toOtherwise = otherwise.address + this.shiftOf(otherwise) - origin;
+    const growth = this.layout.exitBytes(piece, next, toTaken, toOtherwise) - piece.exit;
+    if (growth === 0) return 0;
+    this.resized[this.resizedCount] = piece;
+    this.growths[this.resizedCount++] = growth;
+    return growth;
   }
 
   private shiftOf({ position }: Piece): number {
@@ -204,7 +196,7 @@ export class Search {
     if (position < this.start || position >= this.end) return true;
     if (this.layout.fn.target.frames.keepsUnwindRow) return false;
     if (position >= this.middle) return true;
-    this.trials += (this.end - this.middle) / SHIFTS_PER_TRIAL;
+    this.trials += Math.floor((this.end - this.middle) / SHIFTS_PER_TRIAL);
     return !this.layout.order.slice(this.middle, this.end).some((piece) => this.layout.framed.has(piece));
   }
 
@@ -214,21 +206,33 @@ export class Search {
     const moved = order.slice(start, middle);
     for (let position = middle; position < end; position++) order[position - moved.length] = order[position];
     for (let index = 0; index < moved.length; index++) order[end - moved.length + index] = moved[index];
-    layout.place(start, end);
-    this.forward = this.backward = 0;
-    const last = Math.min(order.length, end + this.nearPieces);
-    for (let position = Math.max(0, start - 1 - this.nearPieces); position < last; position++)
-      order[position].exit += this.growthOf(order[position], order[position + 1]);
-    layout.place(start, last);
-    this.trials += (end - start) / SHIFTS_PER_TRIAL;
-  }
-
-  private below(bound: number): number {
-    return Math.floor(this.random() * bound);
+    for (let index = 0; index < this.resizedCount; index++) this.resized[index].exit += this.growths[index];
+    layout.place(Math.max(0, start - 1 - this.nearPieces), Math.min(order.length, end + this.nearPieces));
+    this.trials += Math.floor((end - start) / SHIFTS_PER_TRIAL);
   }
 }
 
-/** Its branch in the shortest form, and no jump. */
-function leastExitOf({ forms, inverseForms }: Piece): number {
-  return Math.min(forms[0]?.bytes ?? 0, inverseForms[0]?.bytes ?? Infinity);
+/** Whether the piece has a target outside a stretch. */
+function leaves({ taken, otherwise }: Piece, first: number, last: number): boolean {
+  if (otherwise === undefined) return false;
+  if (otherwise.position < first || otherwise.position > last) return true;
+  return taken !== undefined && (taken.position < first || taken.position > last);
+}
+
+function isWasteful(piece: Piece): boolean {
+  return piece.exit > piece.leastExit;
+}
+
+function weigh(piece: Piece): void {
+  const { block, taken, otherwise } = piece;
+  const weightTo = (target: Piece | undefined) => {
+    const count = target ? block.fn.get(frequencies).ofEdge(block, target.block) : 0;
+    return Math.round((TAKEN_WEIGHT * count) / (count + 1)) | 0;
+  };
+  piece.takenWeight = weightTo(taken);
+  piece.otherwiseWeight = weightTo(otherwise);
+}
+
+function weightOf(piece: Piece, next: Piece | undefined): number {
+  return next === piece.otherwise ? piece.otherwiseWeight : next === piece.taken ? piece.takenWeight : 0;
 }

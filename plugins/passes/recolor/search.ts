@@ -1,15 +1,15 @@
-import { seededRandom } from '../../support';
+import { Random } from '../random';
 import { firstOf } from './bank';
 import type { RecolorOptions } from './definition';
 import type { Value } from './graph';
 import type { Term } from './terms';
 
-/** The first temperature, in bytes. */
-const HEAT = 0.3;
-/** What it counts for, in bytes, to leave the allocator's choice. It only settles ties. */
-const CHANGE_WEIGHT = 0.01;
-/** Looking at this many neighbours takes as long as measuring one instruction. */
-const NEIGHBOURS_PER_TERM = 32;
+/** Costs are in units of which a byte has this many. Leaving the allocator's choice costs one, which only settles ties. */
+const BYTE = 100;
+/** The first temperature. */
+const HEAT = 30;
+/** Work is in units of looking at one neighbour. Measuring an instruction takes this many, and drawing one a fifth of it. */
+const MEASURING = 30;
 /** A value with more terms than this is slow to price, so it is tried no more often than one with this many. */
 const FEW_TERMS = 3;
 
@@ -19,7 +19,7 @@ const FEW_TERMS = 3;
  * which may displace others in turn.
  */
 export class Search {
-  private readonly random: () => number;
+  private readonly random: Random;
   /** The terms that could be shorter, and some that have since become as short as they can. */
   private readonly open: Term[] = [];
   private readonly moved: Value[] = [];
@@ -37,16 +37,16 @@ export class Search {
     terms: readonly Term[],
     private readonly options: RecolorOptions,
   ) {
-    this.random = seededRandom(options.seed);
+    this.random = new Random(options.seed);
     for (const term of terms) this.list(term);
   }
 
   /** Leaves the values with their new colors. Returns the bytes that those save. */
   run(): number {
     const { open } = this;
-    const budget = this.options.effort * open.length;
+    const budget = this.options.effort * MEASURING * open.length;
     while (this.work < budget && open.length > 0) {
-      const at = this.below(open.length);
+      const at = this.random.below(open.length);
       const term = open[at];
       if (term.bytes === term.least) {
         term.isListed = false;
@@ -54,20 +54,21 @@ export class Search {
         open.pop();
         continue;
       }
-      const value = term.values[this.below(term.values.length)];
-      const isTried = value.terms.length * this.random() < FEW_TERMS;
-      this.work += isTried ? 1 : 0.2;
-      if (isTried) this.try(term, value, HEAT * Math.max(0, 1 - (1.25 * this.work) / budget));
+      const value = term.values[this.random.below(term.values.length)];
+      this.work += MEASURING / 5;
+      if (this.random.below(value.terms.length) < FEW_TERMS)
+        this.try(term, value, Math.max(0, HEAT * (1 - (1.25 * this.work) / budget)) | 0);
     }
     return this.saving;
   }
 
   private try(term: Term, value: Value, temperature: number): void {
     this.stamp++;
+    this.work += MEASURING;
     this.movedCount = 0;
     const isTaken =
       this.propose(term, value) &&
-      this.costsAtMost(-temperature * Math.log(1 - this.random())) &&
+      this.costsAtMost(this.random.exponential(temperature)) &&
       this.isAdmitted();
     if (isTaken) this.accept();
     else for (let index = 0; index < this.movedCount; index++) this.moved[index].color = this.formerColors[index];
@@ -98,16 +99,16 @@ export class Search {
     const vacated = value.color;
     const choices = value.allowed & ~(1 << vacated);
     if (choices === 0) return false;
-    const wanted = this.random() < 0.7 ? term.colorAt(this.below(term.instr.opcode.operands.length), value.bank) : -1;
+    const wanted = this.random.chance(70) ? term.colorAt(this.random.below(term.instr.opcode.operands.length), value.bank) : -1;
     const color = wanted >= 0 && choices & (1 << wanted) ? wanted : this.pick(choices);
     this.assign(value, color);
     // A move that leaves the term as it is may still be the first of two that shorten it.
     const growth = term.measure() - term.bytes;
-    if (growth > 0 || (growth === 0 && this.random() > 0.2)) return false;
-    const evicts = this.random() < 0.5;
+    if (growth > 0 || (growth === 0 && this.random.chance(80))) return false;
+    const evicts = this.random.chance(50);
     for (let index = 0; index < this.movedCount; index++) {
       const { neighbours, color: taken } = this.moved[index];
-      this.work += neighbours.length / NEIGHBOURS_PER_TERM;
+      this.work += neighbours.length;
       for (let at = 0; at < neighbours.length; at++) {
         const rival = neighbours[at];
         if (rival.color !== taken) continue;
@@ -132,7 +133,7 @@ export class Search {
   private freeColors({ allowed, neighbours }: Value): number {
     let free = allowed;
     for (let index = 0; index < neighbours.length; index++) free &= ~(1 << neighbours[index].color);
-    this.work += neighbours.length / NEIGHBOURS_PER_TERM;
+    this.work += neighbours.length;
     return free;
   }
 
@@ -144,7 +145,7 @@ export class Search {
     let hope = 0;
     for (let index = 0; index < this.movedCount; index++) {
       const { color, original, waste } = this.moved[index];
-      cost += CHANGE_WEIGHT * (Number(color !== original) - Number(this.formerColors[index] !== original));
+      cost += Number(color !== original) - Number(this.formerColors[index] !== original);
       hope += waste;
     }
     for (let index = 0; index < this.movedCount; index++) {
@@ -155,11 +156,11 @@ export class Search {
         if (term.stamp === stamp) continue;
         term.stamp = stamp;
         const bytes = term.measure();
-        this.work++;
+        this.work += MEASURING;
         touched[this.touchedCount] = term;
         newBytes[this.touchedCount++] = bytes;
-        cost += bytes - term.bytes;
-        if (cost - hope > limit) return false;
+        cost += BYTE * (bytes - term.bytes);
+        if (cost - BYTE * hope > limit) return false;
       }
     }
     return cost <= limit;
@@ -170,11 +171,7 @@ export class Search {
     let count = 0;
     for (let rest = colors; rest !== 0; rest &= rest - 1) count++;
     let rest = colors;
-    for (let skipped = Math.floor(this.random() ** 2 * count); skipped > 0; skipped--) rest &= rest - 1;
+    for (let skipped = Math.min(this.random.below(count), this.random.below(count)); skipped > 0; skipped--) rest &= rest - 1;
     return firstOf(rest);
-  }
-
-  private below(bound: number): number {
-    return Math.floor(this.random() * bound);
   }
 }
