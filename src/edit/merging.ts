@@ -15,19 +15,17 @@ export function operationOf(
   { opcode, operands, flags, memoryOperands }: Instr,
   isNamed: (operand: RegisterOperand) => boolean,
 ): string {
-  const defining = flags.filter((flag) => DEFINING_FLAG.test(flag));
-  return [
-    opcode.name,
-    defining,
-    operands.map((operand) => describeOperand(operand, isNamed)),
-    memoryOperands.map(describeAccess),
-  ].join('|');
+  let text = opcode.name;
+  for (const flag of flags) if (DEFINING_FLAG.test(flag)) text += ` ${flag}`;
+  for (const operand of operands) text += `,${describeOperand(operand, isNamed)}`;
+  for (const access of memoryOperands) text += `|${describeAccess(access)}`;
+  return text;
 }
 
 export function describeOperand(operand: Operand, isNamed: (operand: RegisterOperand) => boolean): string {
   if (operand.kind === 'register') {
     const { reg, subReg, flags } = operand;
-    return `${isNamed(operand) ? reg : ''} ${subReg?.name} ${flags & MEANINGFUL_FLAGS}`;
+    return `${isNamed(operand) ? reg.toString() : ''} ${subReg?.name ?? ''} ${flags & MEANINGFUL_FLAGS}`;
   }
   const hasName = operand.kind === 'register-mask' || operand.kind === 'sub-register';
   return `${operand.kind} ${hasName ? operand.value.name : operand.value} ${operand.offset} ${operand.targetFlags}`;
@@ -50,7 +48,7 @@ export function whyNeverMerged(instr: Instr): string | undefined {
   if (instr.isConvergent) return 'it is convergent';
   if (instr.flags.includes('nomerge')) return "it is marked 'nomerge'";
   if (instr.memoryOperands.some(({ orderings }) => orderings.length > 0)) return 'it is atomic';
-  const annotation = [...(instr.annotations?.keys() ?? [])].find((name) => name !== 'debug-instr-number');
+  const annotation = instr.annotations && [...instr.annotations.keys()].find((name) => name !== 'debug-instr-number');
   if (annotation) return `it carries '${annotation}'`;
   return undefined;
 }

@@ -14,14 +14,12 @@ export function shareNoRegister(
   second: Instr,
   isIgnored?: (operand: RegisterOperand) => boolean,
 ): boolean {
-  const operands = first.registerOperands.filter((operand) => isVariable(operand) && !isIgnored?.(operand));
-  return (
-    !operands.some(({ reg, isDef }) => second.writes(reg) || (isDef && second.reads(reg))) &&
-    !(
-      first.isCall &&
-      second.registerOperands.some((operand) => isVariable(operand) && first.writes(operand.reg))
-    )
-  );
+  for (let index = 0; index < first.operands.length; index++) {
+    const operand = first.operands[index];
+    if (operand.kind !== 'register' || !isVariable(operand) || isIgnored?.(operand)) continue;
+    if (second.writes(operand.reg) || (operand.isDef && second.reads(operand.reg))) return false;
+  }
+  return !(first.isCall && second.registerOperands.some((operand) => isVariable(operand) && first.writes(operand.reg)));
 }
 
 function isVariable(operand: RegisterOperand): boolean {

@@ -4,50 +4,63 @@ import {
   depthFirst,
   forgetValuesPassedBy,
   mergeDetails,
-  operationOf,
-  whyNeverMerged,
 } from 'mirpipe/codegen';
 import { getOrCreate } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { areIndependent, isBarrier, shareNoRegister } from './dependence';
 import { canHoist, dropClaims, isArmOf, isHarmless, isScratch, placeAbove, WINDOW } from './hoisting';
+import { hashOf, Operations, SharedHashes, UNIQUE } from './operations';
 
 /** How many blocks below its own arms a branch looks at. */
 const DEEPER_ARMS = 16;
 /** The most instructions that one block takes in. */
 const MOST_HOISTED = 32;
 
-/** An instruction near the start of its block. */
-type Head = readonly [operation: string, instr: Instr];
+/** The instructions near the start of a block that could leave it, and that have a like in another, each with its number. */
+interface Head {
+  readonly version: number;
+  readonly instrs: readonly Instr[];
+  readonly operations: readonly number[];
+}
 
 /**
  * Makes one instruction of those that several arms start with. It may serve all the arms of a branch, or
  * some arms of a tree of branches, if it does no harm on the way to the others.
  */
 export class HeadHoister {
-  private readonly heads = new Map<Block, { version: number; list: Head[] }>();
+  private readonly operations = new Operations(() => true);
   private readonly declined = new Set<Instr>();
+  private readonly shared = new SharedHashes<Block>();
+  /** By block id. */
+  private readonly heads: (Head | undefined)[];
 
   constructor(
     private readonly fn: MachineFunction,
     private readonly context: ShareCodeContext,
-  ) {}
+  ) {
+    this.heads = new Array(fn.blockIdBound).fill(undefined);
+  }
 
   /** Bottom up, so that an instruction goes no higher than it must. */
   run(): void {
-    for (const block of this.fn.get(depthFirst).postorder) {
-      if (!isFork(block)) continue;
-      const arms = armsBelow(block);
-      for (let count = 0; count < MOST_HOISTED && this.hoistOne(block, arms); ) count++;
+    for (const block of this.fn.blocks)
+      if (block.predecessors.length === 1) this.shared.add(startOf(block).map((instr) => hashOf(instr, true)), block);
+    const forks = this.fn.get(depthFirst).postorder.filter(isFork);
+    const isBranching = new Set(forks);
+    for (const block of forks) {
+      const arms = armsBelow(block, isBranching);
+      for (let count = 0; arms.length > 1 && count < MOST_HOISTED && this.hoistOne(block, arms); ) count++;
     }
   }
 
   /** Returns whether it found something to ask about. */
   private hoistOne(block: Block, arms: readonly Block[]): boolean {
-    const groups = new Map<string, Instr[]>();
-    for (const arm of arms)
-      for (const [operation, instr] of this.headsOf(arm))
-        if (!this.declined.has(instr)) getOrCreate(groups, operation, () => []).push(instr);
+    const groups = new Map<number, Instr[]>();
+    for (const arm of arms) {
+      const { instrs, operations } = this.headOf(arm);
+      for (let index = 0; index < instrs.length; index++)
+        if (!this.declined.has(instrs[index])) getOrCreate(groups, operations[index], () => []).push(instrs[index]);
+    }
     for (const alike of groups.values()) {
       const group = alike.length > 1 ? alike.filter(canBeFirst) : alike;
       if (group.length < 2) continue;
@@ -98,32 +111,41 @@ export class HeadHoister {
     this.context.count('NumBytesSaved', others.length * bytesOf(kept));
   }
 
-  private headsOf(arm: Block): Head[] {
-    const known = this.heads.get(arm);
-    if (known?.version === arm.version) return known.list;
-    const list = headOf(arm).map((instr): Head => [operationOf(instr, () => true), instr]);
-    this.heads.set(arm, { version: arm.version, list });
-    return list;
+  private headOf(arm: Block): Head {
+    const known = this.heads[arm.id];
+    if (known?.version === arm.version) return known;
+    const head = { version: arm.version, instrs: [] as Instr[], operations: [] as number[] };
+    const start = startOf(arm);
+    // Nothing passes a barrier, but it is worth looking for one only above an instruction that could move.
+    let clear = 0;
+    for (let index = 0; index < start.length; index++) {
+      const instr = start[index];
+      if (!this.shared.has(hashOf(instr, true))) continue;
+      while (clear <= index && !isBarrier(start[clear])) clear++;
+      const operation = clear > index && canHoist(instr) ? this.operations.numberOf(instr) : UNIQUE;
+      if (operation === UNIQUE) continue;
+      head.instrs.push(instr);
+      head.operations.push(operation);
+    }
+    this.heads[arm.id] = head;
+    return head;
   }
 }
 
 /** Whether the block leaves in several ways, all by its branches. */
-function isFork({ successors, terminators }: Block): boolean {
-  return (
-    successors.length > 1 &&
-    terminators.length > 0 &&
-    terminators.every((instr) => instr.isBranch && !instr.isCall) &&
-    !successors.some((successor) => successor.isSideEntry)
-  );
+function isFork(block: Block): boolean {
+  if (block.successors.length < 2 || block.successors.some((successor) => successor.isSideEntry)) return false;
+  const { terminators } = block;
+  return terminators.length > 0 && terminators.every((instr) => instr.isBranch && !instr.isCall);
 }
 
 /** The blocks that can be reached only through the block's branch, and in one way. Nearest first. */
-function armsBelow(block: Block): Block[] {
-  const armsOf = (fork: Block) => fork.successors.filter((successor) => isArmOf(successor, fork));
-  const arms = armsOf(block);
+function armsBelow(block: Block, forks: ReadonlySet<Block>): Block[] {
+  const arms = block.successors.filter((successor) => isArmOf(successor, block));
   const limit = arms.length + DEEPER_ARMS;
   for (const arm of arms)
-    if (arms.length + arm.successors.length <= limit && isFork(arm)) arms.push(...armsOf(arm));
+    if (arms.length + arm.successors.length <= limit && forks.has(arm))
+      for (const successor of arm.successors) if (isArmOf(successor, arm)) arms.push(successor);
   return arms;
 }
 
@@ -134,17 +156,12 @@ function blocksAbove(arm: Block, top: Block): Block[] {
   return blocks;
 }
 
-/** The instructions near the start of the arm that could leave it, if those above them allow. */
-function headOf(arm: Block): Instr[] {
-  const head: Instr[] = [];
-  for (let instr = arm.first, count = 0; instr && count < WINDOW; instr = instr.next) {
-    if (instr.isDebug) continue;
-    // A value that lived across a call would need a register that the call preserves.
-    if (isBarrier(instr) || instr.isCall || instr.isTerminator) break;
-    if (canHoist(instr) && !whyNeverMerged(instr)) head.push(instr);
-    count++;
-  }
-  return head;
+/** The first few instructions. A value that lived across a call would need a register that the call preserves. */
+function startOf(arm: Block): Instr[] {
+  const start: Instr[] = [];
+  for (let instr = arm.first; instr && start.length < WINDOW && !instr.isCall && !instr.isTerminator; instr = instr.next)
+    if (!instr.isDebug) start.push(instr);
+  return start;
 }
 
 function canBeFirst(instr: Instr): boolean {

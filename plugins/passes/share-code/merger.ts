@@ -1,12 +1,10 @@
-import { type Block, type Condition, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
+import { type Block, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
 import {
   blocksWithFrame,
   bytesOf,
-  describeOperand,
   endsInBarrier,
   fallsThrough,
   forgetValuesPassedBy,
-  invertExit,
   isPinned,
   mergeDetails,
   normalSuccessors,
@@ -14,11 +12,25 @@ import {
 } from 'mirpipe/codegen';
 import { getOrCreate, groupBy } from '../../support';
 import type { ShareCodeContext } from './definition';
-import { leadTo, normalExitOf, removeIfEmpty } from './flow';
-import { bytesOfMatch, type Match, matchTails, Tail } from './tail';
+import { leadTo, removeIfEmpty } from './flow';
+import { Operations, SharedHashes, UNIQUE } from './operations';
+import { bytesOfMatch, type Match, matchTails, type Tail, tailOf } from './tail';
 
 /** How many others each tail is compared with, for each instruction that it could end with. */
 const RIVALS = 8;
+
+/** The ways to leave a block that has no successors. */
+enum Ending {
+  return = -1,
+  stop = -2,
+  stopWithFrame = -3,
+}
+
+interface Sighting {
+  readonly ending: number;
+  readonly version: number;
+  readonly tail: Tail | undefined;
+}
 
 interface Candidate {
   readonly kept: Tail;
@@ -37,82 +49,103 @@ interface Candidate {
  *                \         /                                STORE $w8, $x20
  */
 export class Merger {
-  private readonly framed: Set<Block>;
-  /** What each block was like when it was last compared. */
-  private readonly seen = new Map<Block, { ending: string; version: number }>();
+  private readonly operations = new Operations(isPinned);
+  /** By block id, what each block was like when it was last compared. */
+  private readonly seen: (Sighting | undefined)[];
   private readonly jumpBytes: number;
+  private framed: Set<Block> | undefined = undefined;
 
   constructor(
     private readonly fn: MachineFunction,
     private readonly context: ShareCodeContext,
   ) {
-    this.framed = blocksWithFrame(fn);
-    const forms = fn.target.sizes.branchForms(fn, undefined);
-    const bytes = fn.instrs.reduce((sum, instr) => sum + bytesOf(instr), 0);
-    const [short, long] = [forms[0], forms[forms.length - 1]];
-    this.jumpBytes = bytes <= 2 * short.reach[1] ? short.bytes : (short.bytes + long.bytes) / 2;
+    this.seen = new Array(fn.blockIdBound).fill(undefined);
+    this.jumpBytes = usualJumpBytes(fn);
   }
 
   /** Merges each block with at most one other. */
   run(): void {
     for (const [ending, blocks] of groupBy(this.fn.blocks, (block) => this.endingOf(block))) {
       if (blocks.length < 2 || !blocks.some((block) => this.isFresh(block, ending))) continue;
-      const current = blocks.filter((block) => block.first && this.endingOf(block) === ending);
-      if (current.length > 1) this.mergeAmong(current, ending);
+      const tails: Tail[] = [];
+      const fresh = new Set<Tail>();
+      for (const block of blocks) {
+        if (!block.first || this.endingOf(block) !== ending) continue;
+        const isFresh = this.isFresh(block, ending);
+        if (isFresh) this.seen[block.id] = { ending, version: block.version, tail: tailOf(block) };
+        const tail = this.seen[block.id]?.tail;
+        if (tail) tails.push(tail);
+        if (tail && isFresh) fresh.add(tail);
+      }
+      if (tails.length > 1 && fresh.size > 0) this.mergeBest(this.candidatesAmong(tails, fresh), ending);
     }
   }
 
-  /** Equal for blocks that control leaves in the same way. */
-  private endingOf(block: Block): string | undefined {
-    if (block.successors.length === 0) {
+  /** Equal for blocks that control leaves in the same way, if their branches can be rewritten. */
+  private endingOf(block: Block): number | undefined {
+    const { successors } = block;
+    if (successors.length === 0) {
+      if (block.isReturn) return Ending.return;
       // With no successor in common, nothing else shows that the stack is the same in both.
-      if (block.instrs.some(shapesFrame) && !block.isReturn) return undefined;
-      return block.isReturn ? 'return' : `stop ${this.framed.has(block)}`;
+      if (block.instrs.some(shapesFrame)) return undefined;
+      this.framed ??= blocksWithFrame(this.fn);
+      return this.framed.has(block) ? Ending.stopWithFrame : Ending.stop;
     }
-    const exit = normalExitOf(block);
-    if (!exit) return undefined;
-    const { otherwise, taken = otherwise } = exit;
-    return `${Math.min(otherwise.id, taken.id)} ${Math.max(otherwise.id, taken.id)}`;
+    let low = -1;
+    let high = -1;
+    for (let index = 0; index < successors.length; index++) {
+      const { id, isLandingPad } = successors[index];
+      if (isLandingPad) continue;
+      if (low !== high) return undefined;
+      low = low < 0 ? id : Math.min(low, id);
+      high = Math.max(high, id);
+    }
+    // Numbering the pairs in a triangle gives no two the same.
+    return low < 0 ? undefined : (high * (high + 1)) / 2 + low;
   }
 
-  private isFresh(block: Block, ending: string): boolean {
-    const seen = this.seen.get(block);
+  private isFresh(block: Block, ending: number): boolean {
+    const seen = this.seen[block.id];
     return seen?.ending !== ending || seen.version !== block.version;
   }
 
-  private mergeAmong(blocks: readonly Block[], ending: string): void {
-    const isFresh = (block: Block) => this.isFresh(block, ending);
-    if (!blocks.some(isFresh)) return;
-    const liveOut = new LiveUnits(this.fn).addPristines();
-    for (const block of blocks) liveOut.addLiveOuts(block);
+  private candidatesAmong(tails: readonly Tail[], fresh: ReadonlySet<Tail>): Candidate[] {
+    const shared = new SharedHashes<Tail>();
+    for (const tail of tails) shared.add(tail.hashes, tail);
     const buckets = new Map<string, Tail[]>();
     const candidates: Candidate[] = [];
-    const tails = blocks.map(tailOf);
-    const common = commonOperations(tails);
+    let liveOut: LiveUnits | undefined;
     for (const tail of tails) {
-      const rivals = new Set<Tail>();
-      for (const [index, operation] of tail.operations.entries()) {
-        if (!common.has(operation) || !tail.isReady(index, 0)) continue;
-        const bucket = getOrCreate(buckets, `${tail.test} ${operation}`, () => []);
-        for (const rival of bucket.slice(-RIVALS)) if (rival !== tail) rivals.add(rival);
+      const { hashes, operations, instrs } = tail;
+      const rivals: Tail[] = [];
+      for (let index = 0; index < hashes.length; index++) {
+        if (!shared.has(hashes[index])) continue;
+        if (operations[index] === UNIQUE) operations[index] = this.operations.numberOf(instrs[index]);
+        if (operations[index] === UNIQUE || !tail.isReady(index, 0)) continue;
+        const bucket = getOrCreate(buckets, `${tail.test} ${operations[index]}`, () => []);
+        for (const rival of bucket.slice(-RIVALS)) if (rival !== tail && !rivals.includes(rival)) rivals.push(rival);
         bucket.push(tail);
       }
       for (const rival of rivals) {
-        if (!isFresh(tail.block) && !isFresh(rival.block)) continue;
+        if (!fresh.has(tail) && !fresh.has(rival)) continue;
         // The block that falls into its successor keeps the code, so that the layout stays good.
-        const [kept, other] =
-          fallsThrough(rival.block) && !fallsThrough(tail.block) ? [rival, tail] : [tail, rival];
+        const kept = fallsThrough(rival.block) && !fallsThrough(tail.block) ? rival : tail;
+        const other = kept === tail ? rival : tail;
+        liveOut ??= tails.reduce((live, { block }) => live.addLiveOuts(block), new LiveUnits(this.fn).addPristines());
         const match = matchTails(kept, other, liveOut);
         if (match.length > 0)
           candidates.push({ kept, other, match, saving: this.savingOf(kept, other, match) });
       }
     }
-    for (const block of blocks) this.seen.set(block, { ending, version: block.version });
+    return candidates;
+  }
+
+  private mergeBest(candidates: Candidate[], ending: number): void {
     const merged = new Set<Tail>();
     for (const candidate of candidates.sort((first, second) => second.saving - first.saving)) {
       const { kept, other, saving } = candidate;
       if (saving < -this.jumpBytes || merged.has(kept) || merged.has(other)) continue;
-      if ([kept, other].some(({ block }) => isFresh(block) || this.endingOf(block) !== ending)) continue;
+      if ([kept, other].some(({ block }) => this.isFresh(block, ending) || this.endingOf(block) !== ending)) continue;
       if (!this.approves(candidate)) continue;
       merged.add(kept).add(other);
       this.merge(candidate);
@@ -154,7 +187,7 @@ export class Merger {
 
   private merge({ kept: { block: kept }, other: { block: other }, match, saving }: Candidate): void {
     const shared = this.fn.createBlock(kept);
-    if (this.framed.has(kept)) this.framed.add(shared);
+    if (this.framed?.has(kept)) this.framed.add(shared);
     const { terminators } = kept;
     for (const [instr, twin] of match.toReversed()) {
       mergeDetails([instr, twin]);
@@ -173,29 +206,12 @@ export class Merger {
   }
 }
 
-/** Those that several tails have. Only for these is it worth learning what they depend on. */
-function commonOperations(tails: readonly Tail[]): Set<string | undefined> {
-  const owners = new Map<string, Tail>();
-  const common = new Set<string>();
-  for (const tail of tails)
-    for (const operation of tail.operations)
-      if (operation !== undefined && getOrCreate(owners, operation, () => tail) !== tail)
-        common.add(operation);
-  return common;
-}
-
-function tailOf(block: Block): Tail {
-  const exit = block.successors.length > 0 ? normalExitOf(block) : undefined;
-  const [branch] = block.terminators;
-  if (!exit || !branch) return new Tail(block, block.last);
-  if (!exit.taken) return new Tail(block, branch.previous);
-  // Whichever way round blocks have their branches, all speak of the edge to the lower-numbered successor.
-  const { taken, condition } = (exit.otherwise.id < exit.taken.id && invertExit(exit)) || exit;
-  const { opcode, operands } = condition as Condition;
-  const tested = [
-    ...operands.filter(({ kind }) => kind !== 'block'),
-    ...branch.uses.filter((use) => use.isImplicit),
-  ];
-  const test = [taken?.id, opcode, ...tested.map((operand) => describeOperand(operand, isPinned))].join();
-  return new Tail(block, branch.previous, tested, test);
+/** In a function that is too large for all jumps to be short, about half are. */
+function usualJumpBytes(fn: MachineFunction): number {
+  const forms = fn.target.sizes.branchForms(fn, undefined);
+  const [short, long] = [forms[0], forms[forms.length - 1]];
+  let room = 2 * short.reach[1];
+  for (let block: Block | undefined = fn.entry; block && room >= 0 && short !== long; block = block.next)
+    for (let instr = block.first; instr; instr = instr.next) room -= bytesOf(instr);
+  return room < 0 ? (short.bytes + long.bytes) / 2 : short.bytes;
 }

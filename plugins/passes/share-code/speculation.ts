@@ -1,4 +1,4 @@
-import { type Block, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
+import { type Block, type Instr, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
 import type { ShareCodeContext } from './definition';
 import { canBypass, normalExitOf, removeIfEmpty } from './flow';
 import { canHoist, dropClaims, isArmOf, isHarmless, placeAbove, WINDOW } from './hoisting';
@@ -13,17 +13,23 @@ import { canHoist, dropClaims, isArmOf, isHarmless, placeAbove, WINDOW } from '.
  */
 export function speculate(fn: MachineFunction, context: ShareCodeContext): void {
   for (const arm of fn.blocks) {
+    if (arm.predecessors.length !== 1 || arm.successors.length !== 1) continue;
     const [block] = arm.predecessors;
-    const exit =
-      block && isArmOf(arm, block) && !arm.successors.some((next) => next.isLandingPad) && normalExitOf(arm);
-    if (exit && !exit.taken && normalExitOf(block)?.taken && canBypass(arm, exit.otherwise))
-      speculateArm(arm, block, context);
+    const instrs = isArmOf(arm, block) && block.successors.length > 1 && hoistableCodeOf(arm);
+    if (instrs && normalExitOf(arm) && normalExitOf(block)?.taken && canBypass(arm, arm.successors[0]))
+      speculateArm(arm, instrs, block, context);
   }
 }
 
-function speculateArm(arm: Block, block: Block, context: ShareCodeContext): void {
-  const instrs = arm.instrs.filter((instr) => !instr.isDebug && !instr.isBranch);
-  if (instrs.length > WINDOW || !instrs.every(canHoist)) return;
+/** All but its branch, if that is little and can all be hoisted. */
+function hoistableCodeOf(arm: Block): Instr[] | undefined {
+  const instrs = [];
+  for (let instr = arm.first; instr; instr = instr.next)
+    if (!instr.isDebug && !instr.isBranch && (instrs.push(instr) > WINDOW || !canHoist(instr))) return undefined;
+  return instrs;
+}
+
+function speculateArm(arm: Block, instrs: readonly Instr[], block: Block, context: ShareCodeContext): void {
   const elsewhere = new LiveUnits(arm.fn).addPristines();
   for (const successor of block.successors) if (successor !== arm) elsewhere.addLiveIns(successor);
   const position = instrs.every((instr) => isHarmless(instr, elsewhere)) && placeAbove(block, instrs);

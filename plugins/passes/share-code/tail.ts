@@ -1,6 +1,8 @@
-import type { Block, Instr, LiveUnits, Operand } from 'mirpipe';
-import { bytesOf, isPinned, operationOf, whyNeverMerged } from 'mirpipe/codegen';
+import type { Block, Condition, Instr, LiveUnits, Operand } from 'mirpipe';
+import { bytesOf, describeOperand, invertExit, isPinned } from 'mirpipe/codegen';
 import { areIndependent, isBarrier } from './dependence';
+import { normalExitOf } from './flow';
+import { hashOf, UNIQUE } from './operations';
 import { Roles } from './roles';
 
 /** Sets of a tail's instructions are bits of one integer. Longer tails are merged a stretch at a time. */
@@ -11,11 +13,12 @@ const RETRIES = 3;
 /** The last instructions of a block, last first, and the orders in which they could run. */
 export class Tail {
   readonly instrs: Instr[] = [];
-  /** Undefined for an instruction that is never merged. */
-  readonly operations: (string | undefined)[] = [];
+  readonly hashes: number[] = [];
+  /** The number of each, once another tail is seen to have its hash. */
+  readonly operations: number[] = [];
   /** For each, those that it is known to have to stay above, and those that it is known to be able to pass. */
-  private readonly followers = new Array<number>(WINDOW).fill(0);
-  private readonly unrelated = new Array<number>(WINDOW).fill(0);
+  private readonly followers: number[] = [];
+  private readonly unrelated: number[] = [];
   /** Whether the block has no other code. */
   readonly isWhole: boolean;
 
@@ -36,7 +39,10 @@ export class Tail {
     ) {
       if (instr.isDebug) continue;
       this.instrs.push(instr);
-      this.operations.push(whyNeverMerged(instr) ? undefined : operationOf(instr, isPinned));
+      this.hashes.push(hashOf(instr, false));
+      this.operations.push(UNIQUE);
+      this.followers.push(0);
+      this.unrelated.push(0);
     }
     this.isWhole = instr === undefined;
   }
@@ -63,6 +69,25 @@ export class Tail {
   }
 }
 
+/** Undefined if the block's branches cannot be rewritten. */
+export function tailOf(block: Block): Tail | undefined {
+  if (block.successors.length === 0) return new Tail(block, block.last);
+  const exit = normalExitOf(block);
+  if (!exit) return undefined;
+  const [branch] = block.terminators;
+  if (!branch) return new Tail(block, block.last);
+  if (!exit.taken) return new Tail(block, branch.previous);
+  // Whichever way round blocks have their branches, all speak of the edge to the lower-numbered successor.
+  const { taken, condition } = (exit.otherwise.id < exit.taken.id && invertExit(exit)) || exit;
+  const { opcode, operands } = condition as Condition;
+  const tested = [
+    ...operands.filter(({ kind }) => kind !== 'block'),
+    ...branch.uses.filter((use) => use.isImplicit),
+  ];
+  const test = [taken?.id, opcode, ...tested.map((operand) => describeOperand(operand, isPinned))].join();
+  return new Tail(block, branch.previous, tested, test);
+}
+
 /** Instructions of two tails that compute the same, last first. */
 export type Match = (readonly [kept: Instr, other: Instr])[];
 
@@ -72,28 +97,36 @@ export function bytesOfMatch(match: Match): number {
 
 /** As many instructions as could end both blocks, in one order and with the registers of `kept`. */
 export function matchTails(kept: Tail, other: Tail, liveOut: LiveUnits): Match {
-  const pairs: [number, number][] = [];
-  for (const [index, operation] of kept.operations.entries())
-    for (const [at, candidate] of other.operations.entries())
-      if (operation !== undefined && operation === candidate) pairs.push([index, at]);
+  // Each is an index of `kept` times `WINDOW`, plus one of `other`.
+  const pairs: number[] = [];
+  for (let index = 0; index < kept.operations.length; index++) {
+    const operation = kept.operations[index];
+    for (let at = 0; operation !== UNIQUE && at < other.operations.length; at++)
+      if (operation === other.operations[at]) pairs.push(index * WINDOW + at);
+  }
   let best: Match = [];
   for (let attempt = 0; attempt <= RETRIES && pairs.length > 0; attempt++) {
     const roles = new Roles(kept.block.fn, liveOut);
     if (!roles.pass(kept.tested, other.tested)) break;
-    const chosen: [number, number][] = [];
-    let [taken, otherTaken, settled] = [0, 0, 0];
-    const take = ([index, at]: [number, number]) =>
-      kept.isReady(index, taken) &&
-      other.isReady(at, otherTaken) &&
-      roles.pass(kept.instrs[index].operands, other.instrs[at].operands);
-    for (let pair = pairs.find(take); pair; pair = pairs.find(take)) {
+    const chosen: number[] = [];
+    const match: Match = [];
+    let taken = 0;
+    let otherTaken = 0;
+    let settled = 0;
+    for (let next = 0; next < pairs.length; ) {
+      const pair = pairs[next++];
+      const index = (pair / WINDOW) | 0;
+      const at = pair % WINDOW;
+      if (!kept.isReady(index, taken) || !other.isReady(at, otherTaken)) continue;
+      if (!roles.pass(kept.instrs[index].operands, other.instrs[at].operands)) continue;
       chosen.push(pair);
-      taken |= 1 << pair[0];
-      otherTaken |= 1 << pair[1];
+      match.push([kept.instrs[index], other.instrs[at]]);
+      taken |= 1 << index;
+      otherTaken |= 1 << at;
       if (roles.renamed === 0) settled = chosen.length;
+      next = 0;
     }
-    if (settled > best.length)
-      best = chosen.slice(0, settled).map(([index, at]) => [kept.instrs[index], other.instrs[at]]);
+    if (settled > best.length) best = match.slice(0, settled);
     if (settled === chosen.length) break;
     pairs.splice(pairs.indexOf(chosen[settled]), 1);
   }
