@@ -2,11 +2,12 @@ import { frequencies } from 'mirpipe';
 import { Random } from '../random';
 import { leastBytesOf } from './bound';
 import type { CompactLayoutOptions } from './definition';
-import { bytesAt, type Layout, type Piece } from './layout';
+import { bytesAt, type Form, type Layout, type Piece } from './layout';
 
-/** How far from a cut, in pieces and in bytes, branches are looked at to price a move. */
+/** How far from a cut, in pieces, branches are looked at to price a move. */
 const NEAR_PIECES = 32;
-const NEAR_BYTES = 280;
+/** A form that reaches further than this is seldom what a branch lacks. */
+const SHORT_REACH = 1000;
 /** The longest run of pieces that moves at once. */
 const LONGEST_RUN = 32;
 /** Costs are in units of which a byte has this many. */
@@ -32,7 +33,8 @@ const SHIFTS_PER_TRIAL = 100;
  */
 export class Search {
   private readonly random: Random;
-  private readonly nearPieces: number;
+  /** How far the short forms reach. Only branches this near to a cut can become short, or cease to be. */
+  private readonly nearBytes: number;
   /** Those that had a jump or a long branch when the layout was last measured. */
   private wasteful: Piece[] = [];
   private trials = 0;
@@ -52,8 +54,7 @@ export class Search {
     private readonly options: CompactLayoutOptions,
   ) {
     this.random = new Random(options.seed);
-    const hasShortForms = layout.order.some(({ form }) => form.longer && form.forward < 4 * NEAR_BYTES);
-    this.nearPieces = hasShortForms || layout.jumpForm.longer ? NEAR_PIECES : 0;
+    this.nearBytes = layout.order.reduce((reach, { form }) => Math.max(reach, shortReachOf(form)), shortReachOf(layout.jumpForm));
   }
 
   /** Leaves the layout at the smallest order that it met, and returns that one's size. */
@@ -143,7 +144,7 @@ export class Search {
       this.costAtCut(order[end - 1], order[start]) +
       this.costAtCut(order[middle - 1], layout.after(end - 1));
     if (cost > limit + HOPELESS) return false;
-    if (this.nearPieces > 0) {
+    if (this.nearBytes > 0) {
       cost += BYTE * (this.growthNearEnds(start, middle - 1, true, true) + this.growthNearEnds(middle, end - 1, true, true));
       if (cost > limit + HOPELESS) return false;
       cost += BYTE * (this.growthNearEnds(0, start - 1, false, true) + this.growthNearEnds(end, order.length - 1, true, false));
@@ -163,11 +164,11 @@ export class Search {
     if (first >= end) return 0;
     let growth = 0;
     let head = first;
-    const headEnd = hasHead ? Math.min(end, first + this.nearPieces) : first;
-    for (const limit = order[first].address + NEAR_BYTES; head < headEnd && order[head].address < limit; head++)
+    const headEnd = hasHead ? Math.min(end, first + NEAR_PIECES) : first;
+    for (const limit = order[first].address + this.nearBytes; head < headEnd && order[head].address < limit; head++)
       if (leaves(order[head], first, last)) growth += this.growthOf(order[head], this.layout.after(head));
-    const tailEnd = hasTail ? Math.max(head, end - this.nearPieces) : end;
-    for (let tail = end - 1, limit = order[last].address - NEAR_BYTES; tail >= tailEnd && order[tail + 1].address > limit; tail--)
+    const tailEnd = hasTail ? Math.max(head, end - NEAR_PIECES) : end;
+    for (let tail = end - 1, limit = order[last].address - this.nearBytes; tail >= tailEnd && order[tail + 1].address > limit; tail--)
       if (leaves(order[tail], first, last)) growth += this.growthOf(order[tail], order[tail + 1]);
     return growth;
   }
@@ -207,7 +208,7 @@ export class Search {
     for (let position = middle; position < end; position++) order[position - moved.length] = order[position];
     for (let index = 0; index < moved.length; index++) order[end - moved.length + index] = moved[index];
     for (let index = 0; index < this.resizedCount; index++) this.resized[index].exit += this.growths[index];
-    layout.place(Math.max(0, start - 1 - this.nearPieces), Math.min(order.length, end + this.nearPieces));
+    layout.place(Math.max(0, start - 1 - NEAR_PIECES), Math.min(order.length, end + NEAR_PIECES));
     this.trials += Math.floor((end - start) / SHIFTS_PER_TRIAL);
   }
 }
@@ -217,6 +218,10 @@ function leaves({ taken, otherwise }: Piece, first: number, last: number): boole
   if (otherwise === undefined) return false;
   if (otherwise.position < first || otherwise.position > last) return true;
   return taken !== undefined && (taken.position < first || taken.position > last);
+}
+
+function shortReachOf({ forward, longer }: Form): number {
+  return longer && forward < SHORT_REACH ? Math.max(forward, shortReachOf(longer)) : 0;
 }
 
 function isWasteful(piece: Piece): boolean {

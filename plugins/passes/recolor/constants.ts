@@ -1,4 +1,4 @@
-import { type Block, dominators, type Instr, LiveUnits, type MachineFunction, onlyComputes } from 'mirpipe';
+import { type Block, dominators, type Instr, LiveUnits, type MachineFunction, type Operand, onlyComputes } from 'mirpipe';
 import {
   bytesOf,
   depthFirst,
@@ -48,10 +48,8 @@ export class ConstantKeeper {
   ) {
     this.changed = new LiveUnits(fn);
     for (const value of graph.values) {
-      const defs = value.web.operands.filter((operand) => operand.isDef);
-      const instr = defs[0]?.instr;
-      if (instr && defs.every((def) => def.instr === instr) && makesConstant(instr, value))
-        this.made.set(instr, value);
+      const maker = makerOf(value);
+      if (maker) this.made.set(maker, value);
     }
   }
 
@@ -59,6 +57,7 @@ export class ConstantKeeper {
   run(): boolean {
     const { fn } = this;
     const { version } = fn;
+    if (this.made.size < 2) return false;
     const makers = new Map<string, Maker[]>();
     for (const block of fn.get(depthFirst).postorder.toReversed()) {
       for (const instr of block.instrs) {
@@ -157,16 +156,21 @@ export class ConstantKeeper {
   }
 }
 
-function makesConstant(instr: Instr, { web }: Value): boolean {
-  return (
+/** The value's only definition, if that makes a constant. */
+function makerOf({ web: { operands } }: Value): Instr | undefined {
+  const instr = operands.find((operand) => operand.isDef)?.instr;
+  // An implicit operand may be a mode, such as the rounding, that a call can change.
+  const isFixed = (operand: Operand) =>
+    operand.kind !== 'register' ||
+    (operand.isDef ? operand.isDead || operands.includes(operand) : !operand.isImplicit && isStableUse(operand));
+  const makesConstant =
+    instr?.operands.every(isFixed) &&
+    operands.every((operand) => operand.isUse || operand.instr === instr) &&
     onlyComputes(instr) &&
     (!instr.mayLoad || loadsFromPool(instr)) &&
     !instr.has(Trait.meta) &&
-    // An implicit operand may be a mode, such as the rounding, that a call can change.
-    instr.uses.every((use) => !use.isImplicit && isStableUse(use)) &&
-    instr.defs.every((def) => def.isDead || web.operands.includes(def)) &&
-    !whyNeverMerged(instr)
-  );
+    !whyNeverMerged(instr);
+  return makesConstant ? instr : undefined;
 }
 
 function loadsFromPool({ memoryOperands }: Instr): boolean {

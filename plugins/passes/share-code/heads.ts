@@ -5,22 +5,23 @@ import {
   forgetValuesPassedBy,
   mergeDetails,
 } from 'mirpipe/codegen';
-import { getOrCreate } from '../../support';
+import { groupBy } from '../../support';
 import type { ShareCodeContext } from './definition';
-import { areIndependent, isBarrier, shareNoRegister } from './dependence';
+import { isBarrier, shareNoMemory, shareNoRegister } from './dependence';
 import { canHoist, dropClaims, isArmOf, isHarmless, isScratch, placeAbove, WINDOW } from './hoisting';
-import { hashOf, Operations, SharedHashes, UNIQUE } from './operations';
+import { hashOf, Operations, UNIQUE } from './operations';
 
 /** How many blocks below its own arms a branch looks at. */
 const DEEPER_ARMS = 16;
 /** The most instructions that one block takes in. */
 const MOST_HOISTED = 32;
 
-/** The instructions near the start of a block that could leave it, and that have a like in another, each with its number. */
+/** An instruction near the start of its block. */
 interface Head {
-  readonly version: number;
-  readonly instrs: readonly Instr[];
-  readonly operations: readonly number[];
+  readonly instr: Instr;
+  readonly hash: number;
+  /** Once another has its hash: the number of its operation, or `UNIQUE` if it cannot leave the block. */
+  operation: number | undefined;
 }
 
 /**
@@ -30,40 +31,30 @@ interface Head {
 export class HeadHoister {
   private readonly operations = new Operations(() => true);
   private readonly declined = new Set<Instr>();
-  private readonly shared = new SharedHashes<Block>();
-  /** By block id. */
-  private readonly heads: (Head | undefined)[];
+  private readonly heads = new Map<Block, { version: number; list: Head[] }>();
+  /** For a fork that had nothing more to take, the sum of the versions of the blocks that it looked at. */
+  private readonly settled = new Map<Block, number>();
 
   constructor(
     private readonly fn: MachineFunction,
     private readonly context: ShareCodeContext,
-  ) {
-    this.heads = new Array(fn.blockIdBound).fill(undefined);
-  }
+  ) {}
 
   /** Bottom up, so that an instruction goes no higher than it must. */
   run(): void {
-    for (const block of this.fn.blocks)
-      if (block.predecessors.length === 1) this.shared.add(startOf(block).map((instr) => hashOf(instr, true)), block);
-    const forks = this.fn.get(depthFirst).postorder.filter(isFork);
-    const isBranching = new Set(forks);
+    const forks = new Set(this.fn.get(depthFirst).postorder.filter(isFork));
     for (const block of forks) {
-      const arms = armsBelow(block, isBranching);
-      for (let count = 0; arms.length > 1 && count < MOST_HOISTED && this.hoistOne(block, arms); ) count++;
+      const arms = armsBelow(block, forks);
+      const versions = () => [...arms, ...block.successors].reduce((sum, { version }) => sum + 1 + version, block.version);
+      if (arms.length < 2 || this.settled.get(block) === versions()) continue;
+      for (let count = 0; count < MOST_HOISTED && this.hoistOne(block, arms); ) count++;
+      this.settled.set(block, versions());
     }
   }
 
   /** Returns whether it found something to ask about. */
   private hoistOne(block: Block, arms: readonly Block[]): boolean {
-    const groups = new Map<number, Instr[]>();
-    for (const arm of arms) {
-      const { instrs, operations } = this.headOf(arm);
-      for (let index = 0; index < instrs.length; index++)
-        if (!this.declined.has(instrs[index])) getOrCreate(groups, operations[index], () => []).push(instrs[index]);
-    }
-    for (const alike of groups.values()) {
-      const group = alike.length > 1 ? alike.filter(canBeFirst) : alike;
-      if (group.length < 2) continue;
+    for (const group of this.groupsIn(arms)) {
       const direct = group.filter((instr) => instr.block.predecessors[0] === block);
       const isOnEveryPath = direct.length === block.successors.length;
       const instrs = isOnEveryPath ? direct : this.harmlessAmong(group, block);
@@ -111,24 +102,39 @@ export class HeadHoister {
     this.context.count('NumBytesSaved', others.length * bytesOf(kept));
   }
 
-  private headOf(arm: Block): Head {
-    const known = this.heads[arm.id];
-    if (known?.version === arm.version) return known;
-    const head = { version: arm.version, instrs: [] as Instr[], operations: [] as number[] };
-    const start = startOf(arm);
-    // Nothing passes a barrier, but it is worth looking for one only above an instruction that could move.
-    let clear = 0;
-    for (let index = 0; index < start.length; index++) {
-      const instr = start[index];
-      if (!this.shared.has(hashOf(instr, true))) continue;
-      while (clear <= index && !isBarrier(start[clear])) clear++;
-      const operation = clear > index && canHoist(instr) ? this.operations.numberOf(instr) : UNIQUE;
-      if (operation === UNIQUE) continue;
-      head.instrs.push(instr);
-      head.operations.push(operation);
+  /** Equal instructions, each of which could be the first of its arm. */
+  private *groupsIn(arms: readonly Block[]): Generator<Instr[]> {
+    const byHash = new Map<number, Head[]>();
+    for (const arm of arms) {
+      for (const head of this.headsOf(arm)) {
+        if (head.operation === UNIQUE) continue;
+        const alike = byHash.get(head.hash);
+        if (alike) alike.push(head);
+        else byHash.set(head.hash, [head]);
+      }
     }
-    this.heads[arm.id] = head;
-    return head;
+    for (const alike of byHash.values()) {
+      if (alike.length < 2) continue;
+      for (const heads of groupBy(alike, (head) => this.operationOf(head)).values())
+        if (heads.length > 1) yield heads.map(({ instr }) => instr);
+    }
+  }
+
+  private operationOf(head: Head): number | undefined {
+    const { instr } = head;
+    head.operation ??= canHoist(instr) && canBeFirst(instr) ? this.operations.numberOf(instr) : UNIQUE;
+    return head.operation === UNIQUE || this.declined.has(instr) ? undefined : head.operation;
+  }
+
+  private headsOf(arm: Block): Head[] {
+    const known = this.heads.get(arm);
+    if (known?.version === arm.version) return known.list;
+    const list: Head[] = [];
+    // A value that lived across a call would need a register that the call preserves.
+    for (let instr = arm.first; instr && list.length < WINDOW && !instr.isCall && !instr.isTerminator; instr = instr.next)
+      if (!instr.isDebug) list.push({ instr, hash: hashOf(instr, true), operation: undefined });
+    this.heads.set(arm, { version: arm.version, list });
+    return list;
   }
 }
 
@@ -156,16 +162,11 @@ function blocksAbove(arm: Block, top: Block): Block[] {
   return blocks;
 }
 
-/** The first few instructions. A value that lived across a call would need a register that the call preserves. */
-function startOf(arm: Block): Instr[] {
-  const start: Instr[] = [];
-  for (let instr = arm.first; instr && start.length < WINDOW && !instr.isCall && !instr.isTerminator; instr = instr.next)
-    if (!instr.isDebug) start.push(instr);
-  return start;
-}
-
 function canBeFirst(instr: Instr): boolean {
   for (let above = instr.previous; above; above = above.previous)
-    if (!above.isDebug && !areIndependent(above, instr)) return false;
-  return true;
+    if (!above.isDebug && !shareNoRegister(above, instr)) return false;
+  // The questions about memory are the slow ones.
+  for (let above = instr.previous; above; above = above.previous)
+    if (!above.isDebug && (isBarrier(above) || !shareNoMemory(above, instr))) return false;
+  return !isBarrier(instr);
 }

@@ -14,6 +14,7 @@ const ROUNDS = 16;
 function run(fn: MachineFunction, context: ShareCodeContext): void {
   if (fn.blocks.length < 3) return;
   const merger = new Merger(fn, context);
+  const hoister = new HeadHoister(fn, context);
   const mergeTails = () => {
     for (
       let round = 0, version = -1;
@@ -29,7 +30,7 @@ function run(fn: MachineFunction, context: ShareCodeContext): void {
   for (let sweep = 0, version = -1; sweep < 2 && version !== fn.version; sweep++) {
     version = fn.version;
     mergeTails();
-    if (context.options.heads) new HeadHoister(fn, context).run();
+    if (context.options.heads) hoister.run();
     speculate(fn, context);
   }
 }

@@ -13,7 +13,7 @@ import {
 import { getOrCreate, groupBy } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { leadTo, removeIfEmpty } from './flow';
-import { Operations, SharedHashes, UNIQUE } from './operations';
+import { Operations, UNIQUE } from './operations';
 import { bytesOfMatch, type Match, matchTails, type Tail, tailOf } from './tail';
 
 /** How many others each tail is compared with, for each instruction that it could end with. */
@@ -110,8 +110,7 @@ export class Merger {
   }
 
   private candidatesAmong(tails: readonly Tail[], fresh: ReadonlySet<Tail>): Candidate[] {
-    const shared = new SharedHashes<Tail>();
-    for (const tail of tails) shared.add(tail.hashes, tail);
+    const shared = sharedHashes(tails);
     const buckets = new Map<string, Tail[]>();
     const candidates: Candidate[] = [];
     let liveOut: LiveUnits | undefined;
@@ -204,6 +203,20 @@ export class Merger {
     this.context.count('NumTails');
     this.context.count('NumBytesSaved', Math.floor(saving));
   }
+}
+
+/** Those that several tails have. Only such instructions are worth describing, and learning what they depend on. */
+function sharedHashes(tails: readonly Tail[]): Set<number> {
+  const owners = new Map<number, Tail>();
+  const shared = new Set<number>();
+  for (const tail of tails) {
+    for (const hash of tail.hashes) {
+      const owner = owners.get(hash);
+      if (!owner) owners.set(hash, tail);
+      else if (owner !== tail) shared.add(hash);
+    }
+  }
+  return shared;
 }
 
 /** In a function that is too large for all jumps to be short, about half are. */

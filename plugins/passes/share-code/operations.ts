@@ -34,22 +34,3 @@ export function hashOf({ opcode, operands }: Instr, countsRegisters: boolean): n
   }
   return hash;
 }
-
-/** Finds the hashes that several owners have. */
-export class SharedHashes<Owner> {
-  /** Undefined once there is a second. */
-  private readonly owners = new Map<number, Owner | undefined>();
-
-  add(hashes: readonly number[], owner: Owner): void {
-    for (let index = 0; index < hashes.length; index++) {
-      const hash = hashes[index];
-      if (!this.owners.has(hash)) this.owners.set(hash, owner);
-      else if (this.owners.get(hash) !== owner) this.owners.set(hash, undefined);
-    }
-  }
-
-  /** One that was never added counts too, since the code may have changed. */
-  has(hash: number): boolean {
-    return this.owners.get(hash) === undefined;
-  }
-}

@@ -49,7 +49,9 @@ export class Web {
 
   /** Whether it may have another register at all. */
   get isMovable(): boolean {
-    return !this.isPinned && this.operands.every((_, index) => this.constraintAt(index) !== 'fixed');
+    if (this.isPinned) return false;
+    for (let index = 0; index < this.operands.length; index++) if (this.constraintAt(index) === 'fixed') return false;
+    return true;
   }
 
   /** Whether its operands, and the calls that it lives across, allow `move(from, to)`. Its neighbours may not. */

@@ -36,6 +36,8 @@ export class Webs {
   private readonly live: LiveWebs;
   /** By unit, all the units of its register among the region's. */
   private readonly wholes: (readonly number[] | undefined)[] = [];
+  /** By unit, the last block that was seen to list it as live on entry. */
+  private readonly lastListers: (Block | undefined)[];
   /** By id, whether a register has a part that could be allocated. Others are in nobody's way. */
   private readonly relevant: (boolean | undefined)[] = [];
 
@@ -45,6 +47,7 @@ export class Webs {
     private readonly region?: WebRegion,
   ) {
     this.live = new LiveWebs(fn);
+    this.lastListers = new Array(fn.target.tables.unitCount);
     for (const { units } of region?.registers ?? NONE) for (const unit of units) this.wholes[unit] = units;
     const blocks = region?.blocks ?? fn.blocks;
     this.entries = new Array(fn.blockIdBound);
@@ -85,7 +88,8 @@ export class Webs {
           live.occupy(alone(unit)).isPinned = true;
     }
     const { units } = this.entries[block.id];
-    const isListed = (unit: number) => units.includes(unit);
+    for (let index = 0; index < units.length; index++) this.lastListers[units[index]] = block;
+    const isListed = (unit: number) => this.lastListers[unit] === block;
     this.connect(block);
     for (let index = 0; index < live.count; index++) {
       const unit = live.units[index];
@@ -99,8 +103,10 @@ export class Webs {
   private connect(block: Block): void {
     const { units, webs } = this.entries[block.id];
     for (let index = 0; index < units.length; index++) {
-      webs[index] = this.live.occupy(alone(units[index]), webs[index]?.root);
-      if (this.region) this.live.joinAt(this.wholeOf(alone(units[index])));
+      const web = webs[index]?.root;
+      const unit = alone(units[index]);
+      if (!web || web !== this.live.at(unit[0])) webs[index] = this.live.occupy(unit, web);
+      if (this.region) this.live.joinAt(this.wholeOf(unit));
     }
   }
 
@@ -164,6 +170,7 @@ export class Webs {
   }
 
   private enterAll(operands: readonly RegisterOperand[]): readonly Web[] {
+    if (operands.length === 0) return NONE;
     const webs = new Array(operands.length);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
@@ -188,7 +195,7 @@ export class Webs {
     let last = web;
     for (let index = 0; index < live.count; index++) {
       const other = live.at(live.units[index]) as Web;
-      if (other === web || other === last || exceptUnits.includes(live.units[index])) continue;
+      if (other === web || other === last || (exceptUnits !== NONE && exceptUnits.includes(live.units[index]))) continue;
       last = other;
       if (!web.isPinned) web.neighbours.push(other);
       if (!other.isPinned) other.neighbours.push(web);
@@ -225,8 +232,8 @@ function alone(unit: number): readonly number[] {
 }
 
 function unitsOf(liveIns: readonly LiveIn[]): readonly number[] {
-  const units = [];
-  for (const liveIn of liveIns) for (const reg of liveParts(liveIn)) units.push(...reg.units);
+  const units: number[] = [];
+  for (const liveIn of liveIns) for (const reg of liveParts(liveIn)) for (const unit of reg.units) units.push(unit);
   return units;
 }
 
