@@ -33,10 +33,14 @@ export function canCopy(instr: Instr): boolean {
 }
 
 /** Liveness does not follow reserved registers, so it cannot tell where such an instruction may go. */
-export function writesReservedRegister({ defs, fn }: Instr): boolean {
-  return defs.some(
-    ({ reg }) => !reg.isVirtual && !reg.isConstant && fn.get(physicalRegisters).isReserved(reg),
-  );
+export function writesReservedRegister({ operands, fn }: Instr): boolean {
+  const physical = fn.get(physicalRegisters);
+  for (let index = 0; index < operands.length; index++) {
+    const def = operands[index];
+    if (def.kind === 'register' && def.isDef && !def.reg.isVirtual && !def.reg.isConstant && physical.isReserved(def.reg))
+      return true;
+  }
+  return false;
 }
 
 /** Why there must be only one of the block, if there is a reason. */

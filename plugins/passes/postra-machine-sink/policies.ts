@@ -1,10 +1,12 @@
-import { type Block, Effect, hasEffect, type Instr, type PhysicalRegister } from 'mirpipe';
+import { type Block, Effect, hasEffect, type Instr, type Operand, type PhysicalRegister } from 'mirpipe';
 import { canCopy, liveParts, writesReservedRegister } from 'mirpipe/codegen';
 
 /** What a run of the sinker moves. */
 export interface SinkPolicy {
   /** Names it in remarks. */
   readonly noun: string;
+  /** A quick test that no instruction of the block has any `destinations`. */
+  isHopeless(block: Block): boolean;
   isCandidate(instr: Instr): boolean;
   /** The successors that need the instruction, if a move there is worth asking about. */
   destinations(instr: Instr, results: readonly PhysicalRegister[]): readonly Block[] | undefined;
@@ -22,6 +24,7 @@ const needing = (results: readonly PhysicalRegister[], block: Block) =>
 /** As in llc. */
 export const copies: SinkPolicy = {
   noun: 'copy',
+  isHopeless: () => false,
   isCandidate: (instr) => instr.isCopy && instr.registerAt(0).isRenamable && instr.bundled.length === 0,
   destinations({ block }, results) {
     const blocks = needing(results, block);
@@ -29,9 +32,12 @@ export const copies: SinkPolicy = {
   },
 };
 
+const isDef = (operand: Operand) => operand.kind === 'register' && operand.isDef;
+
 export const computations: SinkPolicy = {
   noun: 'instruction',
-  isCandidate: (instr) => !instr.mayStore && instr.defs.length > 0 && isMovable(instr),
+  isHopeless: ({ successors }) => successors.length < 2,
+  isCandidate: (instr) => !instr.mayStore && instr.operands.some(isDef) && isMovable(instr),
   destinations({ block }, results) {
     const blocks = needing(results, block);
     return isProperPart(blocks, block) ? blocks : undefined;

@@ -53,6 +53,8 @@ export class Sinker {
 
   run(block: Block): void {
     if (!block.successors.some((successor) => canReceive(successor, block))) return;
+    // Remarks tell why each instruction stays.
+    if (!this.context.remark && this.policy.isHopeless(block)) return;
     const highest = highestCandidate(block, this.policy);
     if (!highest) return;
     this.written.clear();
