@@ -26,10 +26,10 @@ test('a value moves to a register that compresses, in every block', async () => 
     `
     bb.0:
       liveins: $x10
-      renamable $x11 = LD $x10, 0 :: (load (s64))
+      renamable $x12 = LD $x10, 0 :: (load (s64))
     bb.1:
-      liveins: $x10, $x11
-      SD killed renamable $x11, $x10, 8 :: (store (s64))
+      liveins: $x10, $x12
+      SD killed renamable $x12, $x10, 8 :: (store (s64))
       PseudoRET
     `,
     { mtriple: 'riscv64', mattr: '+c' },
@@ -154,9 +154,9 @@ test('a debug value follows its register', async () => {
     `
     bb.0:
       liveins: $x10
-      renamable $x11 = LD $x10, 0 :: (load (s64))
-      DBG_VALUE $x11, $noreg, !1, !DIExpression()
-      SD killed renamable $x11, $x10, 8 :: (store (s64))
+      renamable $x12 = LD $x10, 0 :: (load (s64))
+      DBG_VALUE $x12, $noreg, !1, !DIExpression()
+      SD killed renamable $x12, $x10, 8 :: (store (s64))
       PseudoRET
     `,
     { mtriple: 'riscv64', mattr: '+c', ir: DEBUG_IR },
@@ -211,10 +211,10 @@ describe('on x86', () => {
       `
       bb.0:
         liveins: $edi, $rsi
-        renamable $ecx = MOV32r0 implicit-def $eflags
+        renamable $eax = MOV32r0 implicit-def $eflags
         TEST32rr $edi, $edi, implicit-def $eflags
-        renamable $cl = SETCCr 4, implicit $eflags, implicit killed $ecx, implicit-def $ecx
-        MOV32mr $rsi, 1, $noreg, 0, $noreg, killed renamable $ecx
+        renamable $al = SETCCr 4, implicit $eflags, implicit killed $eax, implicit-def $eax
+        MOV32mr $rsi, 1, $noreg, 0, $noreg, killed renamable $eax
         RET 0
       `,
       { mtriple: 'x86_64' },
@@ -233,8 +233,8 @@ describe('on x86', () => {
       `
       bb.0:
         liveins: $rdi
-        renamable $rsi = MOV64rm $rdi, 1, $noreg, 0, $noreg
-        $eax = COPY killed renamable $esi, implicit-def $rax
+        renamable $rcx = MOV64rm $rdi, 1, $noreg, 0, $noreg
+        $eax = COPY killed renamable $ecx, implicit-def $rax
         RET 0, $rax
       `,
       { mtriple: 'x86_64' },

@@ -14,7 +14,7 @@ test('recolor gives a Thumb2 value a low register', async () => {
       t2STRi12 ${kill}renamable ${reg}, $r0, 4, ${ALWAYS} :: (store (s32))
       tBX_RET ${ALWAYS}
     `;
-  const report = await of('recolor').rewrites(copyThrough('$r12'), copyThrough('$r3', 'killed '), THUMB2);
+  const report = await of('recolor').rewrites(copyThrough('$r12'), copyThrough('$r1', 'killed '), THUMB2);
   expect(report.statistics).toEqual({ NumRecolored: 1, NumBytesSaved: 4 });
 });
 

@@ -37,7 +37,13 @@ export function writesReservedRegister({ operands, fn }: Instr): boolean {
   const physical = fn.get(physicalRegisters);
   for (let index = 0; index < operands.length; index++) {
     const def = operands[index];
-    if (def.kind === 'register' && def.isDef && !def.reg.isVirtual && !def.reg.isConstant && physical.isReserved(def.reg))
+    if (
+      def.kind === 'register' &&
+      def.isDef &&
+      !def.reg.isVirtual &&
+      !def.reg.isConstant &&
+      physical.isReserved(def.reg)
+    )
       return true;
   }
   return false;

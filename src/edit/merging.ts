@@ -48,7 +48,8 @@ export function whyNeverMerged(instr: Instr): string | undefined {
   if (instr.isConvergent) return 'it is convergent';
   if (instr.flags.includes('nomerge')) return "it is marked 'nomerge'";
   if (instr.memoryOperands.some(({ orderings }) => orderings.length > 0)) return 'it is atomic';
-  const annotation = instr.annotations && [...instr.annotations.keys()].find((name) => name !== 'debug-instr-number');
+  const annotation =
+    instr.annotations && [...instr.annotations.keys()].find((name) => name !== 'debug-instr-number');
   if (annotation) return `it carries '${annotation}'`;
   return undefined;
 }

@@ -11,7 +11,7 @@ export const options: OptionsSchema<CompactLayoutOptions> = {
     type: 'integer',
     minimum: 0,
     maximum: 100_000,
-    default: 120,
+    default: 160,
     description: 'How many moves the search tries for each block that has a jump or a long branch',
   },
   seed: {

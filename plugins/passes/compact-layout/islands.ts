@@ -87,7 +87,12 @@ export class IslandPlacer {
     const note = (target: Piece, form: Form) => {
       const bytes = bytesAt(form, target.address - address);
       if (bytes > form.bytes)
-        getOrCreate(this.longBranches, target, () => []).push({ piece, address, form, saving: bytes - form.bytes });
+        getOrCreate(this.longBranches, target, () => []).push({
+          piece,
+          address,
+          form,
+          saving: bytes - form.bytes,
+        });
       address += bytes;
     };
     if (first) note(first, isInverted ? piece.inverseForm : piece.form);

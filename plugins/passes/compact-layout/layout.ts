@@ -62,7 +62,8 @@ function chained(forms: readonly BranchForm[], index = 0): Form {
 
 export function bytesAt(shortest: Form, distance: number): number {
   let form = shortest;
-  while (form.longer !== undefined && (distance < form.backward || distance > form.forward)) form = form.longer;
+  while (form.longer !== undefined && (distance < form.backward || distance > form.forward))
+    form = form.longer;
   return form.bytes;
 }
 
@@ -162,7 +163,12 @@ export class Layout {
       const { otherwise, taken = otherwise } = piece;
       if (!otherwise || !taken) continue;
       const start = piece.address + piece.body;
-      const bytes = this.exitBytes(piece, this.after(position), taken.address - start, otherwise.address - start);
+      const bytes = this.exitBytes(
+        piece,
+        this.after(position),
+        taken.address - start,
+        otherwise.address - start,
+      );
       if (bytes <= piece.exit) continue;
       piece.exit = bytes;
       hasGrown = true;
@@ -195,5 +201,6 @@ function describe(piece: Piece, pieces: readonly Piece[]): void {
   piece.taken = exit.taken && pieces[exit.taken.id];
   piece.form = chained(fn.target.sizes.branchForms(fn, exit.condition, block));
   piece.inverse = invertExit(exit);
-  if (piece.inverse) piece.inverseForm = chained(fn.target.sizes.branchForms(fn, piece.inverse.condition, block));
+  if (piece.inverse)
+    piece.inverseForm = chained(fn.target.sizes.branchForms(fn, piece.inverse.condition, block));
 }

@@ -54,7 +54,10 @@ export class Search {
     private readonly options: CompactLayoutOptions,
   ) {
     this.random = new Random(options.seed);
-    this.nearBytes = layout.order.reduce((reach, { form }) => Math.max(reach, shortReachOf(form)), shortReachOf(layout.jumpForm));
+    this.nearBytes = layout.order.reduce(
+      (reach, { form }) => Math.max(reach, shortReachOf(form)),
+      shortReachOf(layout.jumpForm),
+    );
   }
 
   /** Leaves the layout at the smallest order that it met, and returns that one's size. */
@@ -95,7 +98,9 @@ export class Search {
     if (draw < 70) return this.proposeMove(this.runEnd(from.position, -1), from.position, to.position);
     const moved = random.chance(50) ? to : from;
     const anchor = moved === to ? from : to;
-    const gap = random.chance(50) ? this.chainEnd(anchor.position, -1) : this.chainEnd(anchor.position, 1) + 1;
+    const gap = random.chance(50)
+      ? this.chainEnd(anchor.position, -1)
+      : this.chainEnd(anchor.position, 1) + 1;
     return this.proposeMove(this.chainEnd(moved.position, -1), this.chainEnd(moved.position, 1), gap);
   }
 
@@ -145,9 +150,15 @@ export class Search {
       this.costAtCut(order[middle - 1], layout.after(end - 1));
     if (cost > limit + HOPELESS) return false;
     if (this.nearBytes > 0) {
-      cost += BYTE * (this.growthNearEnds(start, middle - 1, true, true) + this.growthNearEnds(middle, end - 1, true, true));
+      cost +=
+        BYTE *
+        (this.growthNearEnds(start, middle - 1, true, true) +
+          this.growthNearEnds(middle, end - 1, true, true));
       if (cost > limit + HOPELESS) return false;
-      cost += BYTE * (this.growthNearEnds(0, start - 1, false, true) + this.growthNearEnds(end, order.length - 1, true, false));
+      cost +=
+        BYTE *
+        (this.growthNearEnds(0, start - 1, false, true) +
+          this.growthNearEnds(end, order.length - 1, true, false));
     }
     return cost <= limit && this.keepsPrologueFirst();
   }
@@ -165,10 +176,18 @@ export class Search {
     let growth = 0;
     let head = first;
     const headEnd = hasHead ? Math.min(end, first + NEAR_PIECES) : first;
-    for (const limit = order[first].address + this.nearBytes; head < headEnd && order[head].address < limit; head++)
+    for (
+      const limit = order[first].address + this.nearBytes;
+      head < headEnd && order[head].address < limit;
+      head++
+    )
       if (leaves(order[head], first, last)) growth += this.growthOf(order[head], this.layout.after(head));
     const tailEnd = hasTail ? Math.max(head, end - NEAR_PIECES) : end;
-    for (let tail = end - 1, limit = order[last].address - this.nearBytes; tail >= tailEnd && order[tail + 1].address > limit; tail--)
+    for (
+      let tail = end - 1, limit = order[last].address - this.nearBytes;
+      tail >= tailEnd && order[tail + 1].address > limit;
+      tail--
+    )
       if (leaves(order[tail], first, last)) growth += this.growthOf(order[tail], order[tail + 1]);
     return growth;
   }

@@ -1,4 +1,12 @@
-import { aliasing, type Block, defineAnalysis, Effect, hasEffect, type Instr, type MachineFunction } from 'mirpipe';
+import {
+  aliasing,
+  type Block,
+  defineAnalysis,
+  Effect,
+  hasEffect,
+  type Instr,
+  type MachineFunction,
+} from 'mirpipe';
 import { reachableFrom, Trait } from 'mirpipe/codegen';
 import { isMovable, isProperPart, type SinkPolicy } from './policies';
 

@@ -36,7 +36,10 @@ export class Bank {
   }
 
   colorsWhere(test: (reg: PhysicalRegister, color: number) => boolean): number {
-    return this.registers.reduce((colors, reg, color) => (test(reg, color) ? colors | (1 << color) : colors), 0);
+    return this.registers.reduce(
+      (colors, reg, color) => (test(reg, color) ? colors | (1 << color) : colors),
+      0,
+    );
   }
 
   /** For each color, what is to its register as `part` is to its own. */
@@ -74,7 +77,15 @@ export function banksOf(fn: MachineFunction): Bank[] {
   const { tables, sizes } = fn.target;
   const banks = getOrCreate(known, tables, () => new Map<string, Bank>());
   return sizes.banks.map((name) => {
-    const registers = fn.get(physicalRegisters).allocatable(tables.regClass(name)).filter((reg) => !reg.isConstant).slice(0, 32);
-    return getOrCreate(banks, registers.map(({ id }) => id).join(), () => new Bank(registers, tables.unitCount));
+    const registers = fn
+      .get(physicalRegisters)
+      .allocatable(tables.regClass(name))
+      .filter((reg) => !reg.isConstant)
+      .slice(0, 32);
+    return getOrCreate(
+      banks,
+      registers.map(({ id }) => id).join(),
+      () => new Bank(registers, tables.unitCount),
+    );
   });
 }

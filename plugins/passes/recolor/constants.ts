@@ -1,4 +1,12 @@
-import { type Block, dominators, type Instr, LiveUnits, type MachineFunction, type Operand, onlyComputes } from 'mirpipe';
+import {
+  type Block,
+  dominators,
+  type Instr,
+  LiveUnits,
+  type MachineFunction,
+  type Operand,
+  onlyComputes,
+} from 'mirpipe';
 import {
   bytesOf,
   depthFirst,
@@ -149,7 +157,9 @@ export class ConstantKeeper {
         return !part || !calls.some((call) => call.writes(part));
       });
     const isClear = (color: number) =>
-      !written.overlaps(bank.registers[color]) && values.every((value) => value.admits(color)) && survives(color);
+      !written.overlaps(bank.registers[color]) &&
+      values.every((value) => value.admits(color)) &&
+      survives(color);
     if (isClear(own)) return own;
     const live = liveAfter(maker);
     return bank.registers.findIndex((whole, color) => live && isClear(color) && !live.overlaps(whole));
@@ -162,7 +172,9 @@ function makerOf({ web: { operands } }: Value): Instr | undefined {
   // An implicit operand may be a mode, such as the rounding, that a call can change.
   const isFixed = (operand: Operand) =>
     operand.kind !== 'register' ||
-    (operand.isDef ? operand.isDead || operands.includes(operand) : !operand.isImplicit && isStableUse(operand));
+    (operand.isDef
+      ? operand.isDead || operands.includes(operand)
+      : !operand.isImplicit && isStableUse(operand));
   const makesConstant =
     instr?.operands.every(isFixed) &&
     operands.every((operand) => operand.isUse || operand.instr === instr) &&

@@ -18,7 +18,7 @@ export const options: OptionsSchema<RecolorOptions> = {
     type: 'integer',
     minimum: 0,
     maximum: 100_000,
-    default: 150,
+    default: 200,
     description: 'How much the search may look at, for each instruction that other registers could shorten',
   },
   seed: {

@@ -82,7 +82,8 @@ export class Graph {
     const whole = bank.registers[color];
     let allowed = palette.framed;
     if (!(allowed & (1 << color))) return undefined;
-    for (let index = 0; index < units.length; index++) if (!whole.units.includes(units[index])) return undefined;
+    for (let index = 0; index < units.length; index++)
+      if (!whole.units.includes(units[index])) return undefined;
     for (let index = 0; index < operands.length; index++) {
       const { instr } = operands[index];
       const reg = physicalOf(operands[index]);

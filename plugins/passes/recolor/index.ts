@@ -36,7 +36,11 @@ function search(fn: MachineFunction, graph: Graph, context: RecolorContext): voi
   if (saving <= 0) return;
   const changes = graph.values
     .filter(({ color, original }) => color !== original)
-    .map(({ web, bank, color, original }) => ({ web, from: bank.registers[original], to: bank.registers[color] }));
+    .map(({ web, bank, color, original }) => ({
+      web,
+      from: bank.registers[original],
+      to: bank.registers[color],
+    }));
   const isApproved = context.decide(
     'recolor',
     true,

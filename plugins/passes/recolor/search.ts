@@ -71,7 +71,9 @@ export class Search {
       this.costsAtMost(this.random.exponential(temperature)) &&
       this.isAdmitted();
     if (isTaken) this.accept();
-    else for (let index = 0; index < this.movedCount; index++) this.moved[index].color = this.formerColors[index];
+    else
+      for (let index = 0; index < this.movedCount; index++)
+        this.moved[index].color = this.formerColors[index];
   }
 
   private list(term: Term): void {
@@ -99,7 +101,9 @@ export class Search {
     const vacated = value.color;
     const choices = value.allowed & ~(1 << vacated);
     if (choices === 0) return false;
-    const wanted = this.random.chance(70) ? term.colorAt(this.random.below(term.instr.opcode.operands.length), value.bank) : -1;
+    const wanted = this.random.chance(70)
+      ? term.colorAt(this.random.below(term.instr.opcode.operands.length), value.bank)
+      : -1;
     const color = wanted >= 0 && choices & (1 << wanted) ? wanted : this.pick(choices);
     this.assign(value, color);
     // A move that leaves the term as it is may still be the first of two that shorten it.
@@ -121,8 +125,7 @@ export class Search {
   }
 
   private assign(value: Value, color: number): boolean {
-    if (value.stamp === this.stamp || !(value.allowed & (1 << color)))
-      return false;
+    if (value.stamp === this.stamp || !(value.allowed & (1 << color))) return false;
     value.stamp = this.stamp;
     this.moved[this.movedCount] = value;
     this.formerColors[this.movedCount++] = value.color;
@@ -171,7 +174,8 @@ export class Search {
     let count = 0;
     for (let rest = colors; rest !== 0; rest &= rest - 1) count++;
     let rest = colors;
-    for (let skipped = Math.min(this.random.below(count), this.random.below(count)); skipped > 0; skipped--) rest &= rest - 1;
+    for (let skipped = Math.min(this.random.below(count), this.random.below(count)); skipped > 0; skipped--)
+      rest &= rest - 1;
     return firstOf(rest);
   }
 }

@@ -19,7 +19,10 @@ export function shareNoRegister(
     if (operand.kind !== 'register' || !isVariable(operand) || isIgnored?.(operand)) continue;
     if (second.writes(operand.reg) || (operand.isDef && second.reads(operand.reg))) return false;
   }
-  return !(first.isCall && second.registerOperands.some((operand) => isVariable(operand) && first.writes(operand.reg)));
+  return !(
+    first.isCall &&
+    second.registerOperands.some((operand) => isVariable(operand) && first.writes(operand.reg))
+  );
 }
 
 function isVariable(operand: RegisterOperand): boolean {

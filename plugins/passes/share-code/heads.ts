@@ -1,10 +1,5 @@
 import { type Block, type Instr, LiveUnits, type MachineFunction, updateLiveness } from 'mirpipe';
-import {
-  bytesOf,
-  depthFirst,
-  forgetValuesPassedBy,
-  mergeDetails,
-} from 'mirpipe/codegen';
+import { bytesOf, depthFirst, forgetValuesPassedBy, mergeDetails } from 'mirpipe/codegen';
 import { groupBy } from '../../support';
 import type { ShareCodeContext } from './definition';
 import { isBarrier, shareNoMemory, shareNoRegister } from './dependence';
@@ -45,7 +40,8 @@ export class HeadHoister {
     const forks = new Set(this.fn.get(depthFirst).postorder.filter(isFork));
     for (const block of forks) {
       const arms = armsBelow(block, forks);
-      const versions = () => [...arms, ...block.successors].reduce((sum, { version }) => sum + 1 + version, block.version);
+      const versions = () =>
+        [...arms, ...block.successors].reduce((sum, { version }) => sum + 1 + version, block.version);
       if (arms.length < 2 || this.settled.get(block) === versions()) continue;
       for (let count = 0; count < MOST_HOISTED && this.hoistOne(block, arms); ) count++;
       this.settled.set(block, versions());
@@ -131,7 +127,11 @@ export class HeadHoister {
     if (known?.version === arm.version) return known.list;
     const list: Head[] = [];
     // A value that lived across a call would need a register that the call preserves.
-    for (let instr = arm.first; instr && list.length < WINDOW && !instr.isCall && !instr.isTerminator; instr = instr.next)
+    for (
+      let instr = arm.first;
+      instr && list.length < WINDOW && !instr.isCall && !instr.isTerminator;
+      instr = instr.next
+    )
       if (!instr.isDebug) list.push({ instr, hash: hashOf(instr, true), operation: undefined });
     this.heads.set(arm, { version: arm.version, list });
     return list;
@@ -140,7 +140,8 @@ export class HeadHoister {
 
 /** Whether the block leaves in several ways, all by its branches. */
 function isFork(block: Block): boolean {
-  if (block.successors.length < 2 || block.successors.some((successor) => successor.isSideEntry)) return false;
+  if (block.successors.length < 2 || block.successors.some((successor) => successor.isSideEntry))
+    return false;
   const { terminators } = block;
   return terminators.length > 0 && terminators.every((instr) => instr.isBranch && !instr.isCall);
 }

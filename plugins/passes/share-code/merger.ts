@@ -122,7 +122,8 @@ export class Merger {
         if (operations[index] === UNIQUE) operations[index] = this.operations.numberOf(instrs[index]);
         if (operations[index] === UNIQUE || !tail.isReady(index, 0)) continue;
         const bucket = getOrCreate(buckets, `${tail.test} ${operations[index]}`, () => []);
-        for (const rival of bucket.slice(-RIVALS)) if (rival !== tail && !rivals.includes(rival)) rivals.push(rival);
+        for (const rival of bucket.slice(-RIVALS))
+          if (rival !== tail && !rivals.includes(rival)) rivals.push(rival);
         bucket.push(tail);
       }
       for (const rival of rivals) {
@@ -130,7 +131,10 @@ export class Merger {
         // The block that falls into its successor keeps the code, so that the layout stays good.
         const kept = fallsThrough(rival.block) && !fallsThrough(tail.block) ? rival : tail;
         const other = kept === tail ? rival : tail;
-        liveOut ??= tails.reduce((live, { block }) => live.addLiveOuts(block), new LiveUnits(this.fn).addPristines());
+        liveOut ??= tails.reduce(
+          (live, { block }) => live.addLiveOuts(block),
+          new LiveUnits(this.fn).addPristines(),
+        );
         const match = matchTails(kept, other, liveOut);
         if (match.length > 0)
           candidates.push({ kept, other, match, saving: this.savingOf(kept, other, match) });
@@ -144,7 +148,8 @@ export class Merger {
     for (const candidate of candidates.sort((first, second) => second.saving - first.saving)) {
       const { kept, other, saving } = candidate;
       if (saving < -this.jumpBytes || merged.has(kept) || merged.has(other)) continue;
-      if ([kept, other].some(({ block }) => this.isFresh(block, ending) || this.endingOf(block) !== ending)) continue;
+      if ([kept, other].some(({ block }) => this.isFresh(block, ending) || this.endingOf(block) !== ending))
+        continue;
       if (!this.approves(candidate)) continue;
       merged.add(kept).add(other);
       this.merge(candidate);

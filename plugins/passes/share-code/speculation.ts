@@ -25,7 +25,8 @@ export function speculate(fn: MachineFunction, context: ShareCodeContext): void 
 function hoistableCodeOf(arm: Block): Instr[] | undefined {
   const instrs = [];
   for (let instr = arm.first; instr; instr = instr.next)
-    if (!instr.isDebug && !instr.isBranch && (instrs.push(instr) > WINDOW || !canHoist(instr))) return undefined;
+    if (!instr.isDebug && !instr.isBranch && (instrs.push(instr) > WINDOW || !canHoist(instr)))
+      return undefined;
   return instrs;
 }
 

@@ -50,7 +50,8 @@ export class Web {
   /** Whether it may have another register at all. */
   get isMovable(): boolean {
     if (this.isPinned) return false;
-    for (let index = 0; index < this.operands.length; index++) if (this.constraintAt(index) === 'fixed') return false;
+    for (let index = 0; index < this.operands.length; index++)
+      if (this.constraintAt(index) === 'fixed') return false;
     return true;
   }
 

@@ -195,7 +195,12 @@ export class Webs {
     let last = web;
     for (let index = 0; index < live.count; index++) {
       const other = live.at(live.units[index]) as Web;
-      if (other === web || other === last || (exceptUnits !== NONE && exceptUnits.includes(live.units[index]))) continue;
+      if (
+        other === web ||
+        other === last ||
+        (exceptUnits !== NONE && exceptUnits.includes(live.units[index]))
+      )
+        continue;
       last = other;
       if (!web.isPinned) web.neighbours.push(other);
       if (!other.isPinned) other.neighbours.push(web);
@@ -233,7 +238,8 @@ function alone(unit: number): readonly number[] {
 
 function unitsOf(liveIns: readonly LiveIn[]): readonly number[] {
   const units: number[] = [];
-  for (const liveIn of liveIns) for (const reg of liveParts(liveIn)) for (const unit of reg.units) units.push(unit);
+  for (const liveIn of liveIns)
+    for (const reg of liveParts(liveIn)) for (const unit of reg.units) units.push(unit);
   return units;
 }
 
