@@ -11,7 +11,7 @@ import { benchInstructions } from './instructions';
 import { benchInterfaces } from './interfaces';
 import { benchCheck, benchIr, benchSmallFiles } from './other-work';
 import { benchPasses, benchTargets } from './passes';
-import { benchScaling } from './scaling';
+import { benchCommandScaling, benchScaling } from './scaling';
 import type { Selection } from './selection';
 import { benchTune } from './tune';
 import { benchWatch } from './watch';
@@ -26,6 +26,7 @@ const SPEED: Benchmarks = {
   ir: benchIr,
   check: benchCheck,
   scaling: benchScaling,
+  'command-scaling': benchCommandScaling,
   watch: benchWatch,
   compile: benchCompile,
   exec: benchExec,
@@ -55,6 +56,7 @@ new Command('bench')
     list,
   )
   .option('--passes <names>', 'built-in passes', list)
+  .option('--commands <names>', 'those whose scaling to measure', list)
   .option('--full', 'every pass, target and kind of input that the flags above leave open; takes hours')
   .option('--cflags <flags>', "clang's flags", list, ['-O2'])
   .option('--runs <count>', 'the most runs to take the best of', Number, 3)

@@ -5,6 +5,9 @@ import { MIRPIPE, withTemporaryFolder } from '../tools/conformance/shell';
 
 export interface Measurement {
   readonly seconds: number;
+  /** Of all its threads and processes. */
+  readonly processorSeconds: number;
+  /** Of its largest process. */
   readonly megabytes: number;
 }
 
@@ -21,22 +24,30 @@ const SECONDS_PER_RUN = 2;
 export function race(contenders: Contender[], runs: number): Promise<Measurement[]> {
   return withTemporaryFolder(async (folder) => {
     const [output, usage] = [path.join(folder, 'output'), path.join(folder, 'usage')];
-    const best = contenders.map(() => ({ seconds: Infinity, megabytes: Infinity }));
+    const best = contenders.map(() => ({
+      seconds: Infinity,
+      processorSeconds: Infinity,
+      megabytes: Infinity,
+    }));
     const end = performance.now() + runs * SECONDS_PER_RUN * 1000;
     for (let run = 0; run < runs && performance.now() < end; run++) {
       for (const [index, contender] of contenders.entries()) {
         rmSync(output, { recursive: true, force: true });
         const command = contender(output);
         const start = performance.now();
-        const { status, stderr } = spawnSync('/usr/bin/time', ['-f', '%M', '-o', usage, ...command], {
+        const { status, stderr } = spawnSync('/usr/bin/time', ['-f', '%U %S %M', '-o', usage, ...command], {
           env: environment,
           cwd: folder,
           maxBuffer: 2 ** 28,
         });
         const seconds = (performance.now() - start) / 1000;
         if (status !== 0) throw new Error(`${command.join(' ')} failed:\n${stderr}`);
-        best[index].seconds = Math.min(best[index].seconds, seconds);
-        best[index].megabytes = Math.min(best[index].megabytes, Number(readFileSync(usage, 'utf8')) / 1024);
+        const [user, system, kilobytes] = readFileSync(usage, 'utf8').split(' ').map(Number);
+        best[index] = {
+          seconds: Math.min(best[index].seconds, seconds),
+          processorSeconds: Math.min(best[index].processorSeconds, user + system),
+          megabytes: Math.min(best[index].megabytes, kilobytes / 1024),
+        };
       }
     }
     return best;

@@ -5,6 +5,7 @@ import { labelOf, type Trial, trialsOn } from './trials';
 
 /** What the command line asks to be measured. Each benchmark has its own choice for what is left open. */
 export interface Selection extends Partial<Rows> {
+  readonly commands?: string[];
   readonly cflags: string[];
   readonly runs: number;
   readonly trials: number;
