@@ -1,17 +1,17 @@
 import path from 'node:path';
 import type { Build } from '../tools/conformance/build';
-import { codeSize, compileWords, sectionBytes, wholeBuild } from '../tools/conformance/compile';
-import { chosenPrograms } from '../tools/conformance/corpus';
-import { canBuild, chosenPlatforms } from '../tools/conformance/platforms';
-import { sh, withTemporaryFolder } from '../tools/conformance/shell';
-import { mirpipe, table } from './measure';
+import { codeSize, sectionBytes, wholeBuild } from '../tools/conformance/compile';
+import { corpusOf } from '../tools/conformance/corpus';
+import { withTemporaryFolder } from '../tools/conformance/shell';
+import { table } from './measure';
 import type { Selection } from './selection';
+import { compileWithout } from './trials';
 
 const PLATFORMS = ['cortex-m4', 'cortex-m0', 'rv32imac', 'aarch64', 'x86-64'];
 /** The parts of the preset, each with the decisions that turn it off. */
 const PARTS = {
-  Tails: 'share-code/merge-tail,share-code/merge-pad',
-  Hoisting: 'share-code/hoist-head,share-code/speculate',
+  Tails: 'share-code/merge-tail+share-code/merge-pad',
+  Hoisting: 'share-code/hoist-head+share-code/speculate',
   '`rdf-copy`': 'rdf-copy',
   '`recolor`': 'recolor',
   '`shorten`': 'shorten',
@@ -23,21 +23,11 @@ const percent = (share: number) => `${(100 * share).toFixed(2)}%`;
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 /** Code size at `-Oz`: stock llc's, the `size` preset's, and with `--full` what is lost without each part. Each program is run. */
-export async function benchCodeSize({
-  platforms = PLATFORMS,
-  programs = ['held-out'],
-  full,
-}: Selection): Promise<void> {
+export async function benchCodeSize({ platforms = PLATFORMS, programs = ['held-out'], full }: Selection) {
   const parts = full ? PARTS : {};
-  const row = table('Code size with `--preset size`, and the points lost without each part', [
-    'Target',
-    'Program',
-    "llc's bytes",
-    'Saved',
-    'With unwind tables',
-    ...Object.keys(parts),
-  ]);
-  for (const platform of chosenPlatforms(platforms)) {
+  const columns = ['Target', 'Program', "llc's bytes", 'Saved', 'With unwind tables', ...Object.keys(parts)];
+  const row = table('Code size with `--preset size`, and the points lost without each part', columns);
+  for (const [platform, buildable] of corpusOf({ platforms, programs })) {
     const print = (name: string, [llc, ours, llcTables, ourTables, ...without]: readonly number[]) =>
       row(
         platform.name,
@@ -48,15 +38,13 @@ export async function benchCodeSize({
         ...without.map((size) => ((100 * (size - ours)) / llc).toFixed(2)),
       );
     const rows: number[][] = [];
-    for (const program of chosenPrograms(programs).filter((each) => canBuild(platform, each))) {
+    for (const program of buildable) {
       const sizes = await measure(wholeBuild(program, platform, ['-Oz']), parts);
       print(program.name, sizes);
       rows.push(sizes);
     }
-    print(
-      'all',
-      rows[0].map((_, column) => sum(rows.map((sizes) => sizes[column]))),
-    );
+    const totals = rows[0].map((_, column) => sum(rows.map((sizes) => sizes[column])));
+    print('all', totals);
     row(platform.name, 'mean', '', percent(sum(rows.map(([llc, ours]) => 1 - ours / llc)) / rows.length));
   }
 }
@@ -65,24 +53,12 @@ export async function benchCodeSize({
 function measure(build: Build, parts: Readonly<Record<string, string>>): Promise<number[]> {
   return withTemporaryFolder(async (folder) => {
     const [stock, object] = [await build.object(), path.join(folder, 'program.o')];
-    const command = mirpipe(
-      ...compileWords(build, await build.ir(), object),
-      '--no-config',
-      '--preset',
-      'size',
-    );
-    await sh(command);
+    await compileWithout(build, object, 'size', []);
     await build.checkOutput(object);
     const sizes = [await codeSize(stock), await codeSize(object)];
     for (const file of [stock, object]) sizes.push(await sectionBytes(file, UNWIND_TABLES));
     for (const decisions of Object.values(parts)) {
-      await sh([
-        'env',
-        `MIRPIPE_REFUSE=${decisions}`,
-        ...command,
-        '--plugin',
-        path.join(__dirname, 'refuse.cjs'),
-      ]);
+      await compileWithout(build, object, 'size', [decisions]);
       sizes.push(await codeSize(object));
     }
     return sizes;

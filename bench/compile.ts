@@ -1,9 +1,8 @@
 import { compileWords, wholeBuild } from '../tools/conformance/compile';
-import { MIRPIPE } from '../tools/conformance/shell';
-import { race, ratio, seconds, table } from './measure';
+import { mirpipe, race, ratio, seconds, table } from './measure';
 import { filesOf, type Selection } from './selection';
 
-const CHOICES = [
+export const CHOICES = [
   ['--passes', 'machine-sink'],
   ['--preset', 'llvm'],
   ['--preset', 'speed'],
@@ -21,12 +20,9 @@ export async function benchCompile(selection: Selection): Promise<void> {
     const [straight, ...ours] = await race(
       [
         (output) => ['llc-22', ...(build.platform.llcFlags ?? []), '-filetype=obj', ir, '-o', output],
-        ...choices.map((choice) => (output: string) => [
-          process.execPath,
-          MIRPIPE,
-          ...compileWords(build, ir, output),
-          ...choice,
-        ]),
+        ...choices.map(
+          (choice) => (output: string) => mirpipe(...compileWords(build, ir, output), ...choice),
+        ),
       ],
       selection.runs,
     );

@@ -1,10 +1,9 @@
 // Programs of a chosen shape and size, which no real one has.
 
-import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { seededRandom } from '../src/support/random';
-import type { Program } from '../tools/conformance/corpus';
-import { cached } from '../tools/conformance/shell';
+import { generatedProgram, type Program } from '../tools/conformance/corpus';
+import { Random } from '../tools/conformance/random';
+import { hashOf } from '../tools/conformance/shell';
 
 type Piece = (n: number) => string;
 
@@ -27,9 +26,7 @@ function define(name: string, body: string): string {
 
 function program(name: string, functions: string): Program {
   const text = `int step(int), other(int, int);\n${functions}`;
-  const key = `${name}-${createHash('sha1').update(text).digest('hex').slice(0, 8)}`;
-  const source = () => cached(`sources/${key}.c`, async (output) => writeFileSync(output, text));
-  return { name, key, isCpp: false, isKernel: false, flags: [], source };
+  return generatedProgram(name, `${name}-${hashOf(text)}`, async (output) => writeFileSync(output, text));
 }
 
 /** Each grows in one way, by the given number of statements. */
@@ -51,11 +48,8 @@ export function shapedProgram(shape: Shape, size: number): Program {
 
 /** Two short functions, about 15 kB of MIR. No two seeds give the same. */
 export function tinyProgram(seed: number): Program {
-  const random = seededRandom(seed);
-  const below = (bound: number) => Math.floor(random() * bound);
-  const statement = () => [branchesAndExit, diamond, loop, arithmetic][below(4)](below(10_000));
-  return program(
-    `tiny-${seed}`,
-    repeat(2, (n) => define(`f${seed}_${n}`, statement())),
-  );
+  const random = new Random(seed);
+  const statement = () => random.pick([branchesAndExit, diamond, loop, arithmetic])(random.below(10_000));
+  const functions = repeat(2, (n) => define(`f${seed}_${n}`, statement()));
+  return program(`tiny-${seed}`, functions);
 }

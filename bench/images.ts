@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { Build } from '../tools/conformance/build';
 import { sectionBytes } from '../tools/conformance/compile';
-import { chosenPrograms } from '../tools/conformance/corpus';
-import { canBuild, chosenPlatforms } from '../tools/conformance/platforms';
+import { corpusOf } from '../tools/conformance/corpus';
 import { sh, withTemporaryFolder } from '../tools/conformance/shell';
 import { mirpipe, table } from './measure';
 import type { Selection } from './selection';
@@ -24,12 +23,12 @@ export async function benchImages({
     ...columns,
     ...columns.map((name) => `${name}, LTO`),
   ]);
-  for (const platform of chosenPlatforms(platforms)) {
+  for (const [platform, buildable] of corpusOf({ platforms, programs })) {
     const { gcc, compileFlags } = platform;
     if (!gcc) throw new Error(`${platform.name} is not a bare-metal platform that can be linked`);
     const clang = ['clang-22', ...compileFlags];
     const totals = new Array<number>(2 * columns.length).fill(0);
-    for (const program of chosenPrograms(programs).filter((each) => canBuild(platform, each))) {
+    for (const program of buildable) {
       const build = new Build(program, platform, ['-Oz']);
       const sizes = [];
       for (const isWhole of [false, true]) {
@@ -49,27 +48,14 @@ export async function benchImages({
   }
 }
 
-function measure(
-  build: Build,
-  compiler: readonly string[],
-  wrapper: readonly string[] = [],
-): Promise<number> {
+function measure(build: Build, compiler: readonly string[], wrapper: string[] = []): Promise<number> {
   const { program, platform } = build;
   return withTemporaryFolder(async (folder) => {
     const [object, image] = [path.join(folder, 'program.o'), path.join(folder, 'image')];
-    await sh([...wrapper, ...compiler, ...FLAGS, ...program.flags, await program.source(), '-o', object]);
+    await sh`${wrapper} ${compiler} ${FLAGS} ${program.flags} ${await program.source()} -o ${object}`;
     const runtime = await build.runtimeObject(platform.runtime as string);
-    await sh([
-      ...wrapper,
-      'ld.lld-22',
-      '--gc-sections',
-      object,
-      runtime,
-      ...(platform.linkFlags ?? []),
-      '-o',
-      image,
-    ]);
-    if ((await sh([platform.emulator as string, image])) !== (await build.expectedOutput()))
+    await sh`${wrapper} ld.lld-22 --gc-sections ${object} ${runtime} ${platform.linkFlags} -o ${image}`;
+    if ((await sh`${platform.emulator} ${image}`) !== (await build.expectedOutput()))
       console.error(`${build} prints something else when ${[...wrapper, ...compiler].join(' ')} builds it`);
     return sectionBytes(image, STORED);
   });

@@ -66,7 +66,7 @@ export async function gather({ builds }: Input, fileOf: (build: Build) => Promis
   const [build, program, file] = first.split(path.sep).slice(-3);
   return cached(path.join(build, `${builds.length}-like-${program}`, path.parse(file).name), (folder) => {
     mkdirSync(folder, { recursive: true });
-    return inParallel([...builds], availableParallelism(), async (each) =>
+    return inParallel(builds, availableParallelism(), async (each) =>
       copyFileSync(await fileOf(each), path.join(folder, each.program.name + path.extname(file))),
     );
   });

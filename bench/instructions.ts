@@ -1,21 +1,21 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Build } from '../tools/conformance/build';
-import { codeSize, compileWords, wholeBuild } from '../tools/conformance/compile';
+import { codeSize, wholeBuild } from '../tools/conformance/compile';
 import { chosenPrograms } from '../tools/conformance/corpus';
-import { mirpipe } from '../tools/conformance/mirpipe';
 import { X86_64 } from '../tools/conformance/platforms';
 import { sh, withTemporaryFolder } from '../tools/conformance/shell';
 import { quantile, table } from './measure';
 import type { Selection } from './selection';
+import { compileWithout } from './trials';
 
 /** The parts of the `speed` preset, in the order in which they are added, with their passes. */
-const PARTS = [
-  { name: '`jump-removal`', pass: 'jump-removal' },
-  { name: '`fast-path`', pass: 'fast-path' },
-  { name: '`rdf-copy`', pass: 'rdf-copy' },
-  { name: 'Sinking', pass: 'stack-store-sink+postra-machine-sink' },
-];
+const PARTS = {
+  '`jump-removal`': 'jump-removal',
+  '`fast-path`': 'fast-path',
+  '`rdf-copy`': 'rdf-copy',
+  Sinking: 'stack-store-sink+postra-machine-sink',
+};
 
 /** Processor time is compared in this many pairs, each of so many runs of both builds. */
 const [PAIRS, RUNS_IN_PAIR] = [21, 20];
@@ -27,15 +27,9 @@ const percent = (change: number) => `${change < 0 ? '−' : '+'}${Math.abs(100 *
  * With `--full`, the instructions with more and more of the preset too.
  */
 export async function benchInstructions({ programs = ['held-out'], cflags, full }: Selection): Promise<void> {
-  const parts = full ? PARTS : [];
-  const columns = [
-    ...parts.map(({ name }) => name),
-    '`speed`',
-    'Code size',
-    'Time',
-    'Lower quartile',
-    'Upper quartile',
-  ];
+  const passes = Object.values(PARTS);
+  const parts = full ? Object.keys(PARTS) : [];
+  const columns = [...parts, '`speed`', 'Code size', 'Time', 'Lower quartile', 'Upper quartile'];
   const row = table('Instructions executed', ['Program', 'llc', ...columns]);
   const rows: number[][] = [];
   for (const program of chosenPrograms(programs)) {
@@ -44,12 +38,8 @@ export async function benchInstructions({ programs = ['held-out'], cflags, full 
       const [stock, object] = [await build.object(), path.join(folder, 'program.o')];
       const [theirs, ours] = [path.join(folder, 'a'), path.join(folder, 'b')];
       const counts = [await countInstructions(build, stock, theirs)];
-      for (let kept = full ? 1 : PARTS.length; kept <= PARTS.length; kept++) {
-        const dropped = PARTS.slice(kept);
-        const words = compileWords(build, await build.ir(), object);
-        await mirpipe([...words, '--preset', 'speed', '--plugin', path.join(__dirname, 'without.cjs')], {
-          set: [`without.passes=+${dropped.map(({ pass }) => pass).join('+')}`],
-        });
+      for (let kept = full ? 1 : passes.length; kept <= passes.length; kept++) {
+        await compileWithout(build, object, 'speed', passes.slice(kept));
         counts.push(await countInstructions(build, object, ours));
       }
       const times = await compareTimes(theirs, ours);
@@ -74,7 +64,7 @@ async function compareTimes(theirs: string, ours: string): Promise<number[]> {
   for (let pair = 0; pair < PAIRS; pair++) {
     const seconds: Record<string, number> = {};
     for (const executable of pair % 2 ? [theirs, ours] : [ours, theirs]) {
-      const [user, system] = (await sh(['env', 'LC_ALL=C', 'bash', '-c', script, executable])).split(' ');
+      const [user, system] = (await sh`env LC_ALL=C bash -c ${script} ${executable}`).split(' ');
       seconds[executable] = Number(user) + Number(system);
     }
     changes.push(seconds[ours] / seconds[theirs] - 1);
@@ -88,15 +78,10 @@ async function compareTimes(theirs: string, ours: string): Promise<number[]> {
  */
 async function countInstructions(build: Build, object: string, executable: string): Promise<number> {
   const profile = `${executable}.profile`;
-  await build.link(
-    object,
-    executable,
-    await build.runtimeObject('clock.c'),
-    `-Wl,-T,${path.join(__dirname, 'fixed-data.ld')}`,
-    '-Wl,-Tdata=0x1000000',
-  );
-  const callgrind = ['valgrind', '--tool=callgrind', `--callgrind-out-file=${profile}`];
-  const printed = await sh(['env', '-i', 'PATH=/usr/bin:/bin', ...callgrind, executable]);
+  const layout = `-Wl,-T,${__dirname}/fixed-data.ld,-Tdata=0x1000000`;
+  await build.link(object, executable, await build.runtimeObject('clock.c'), layout);
+  const printed =
+    await sh`env -i PATH=/usr/bin:/bin valgrind --tool=callgrind --callgrind-out-file=${profile} ${executable}`;
   if (printed !== (await build.expectedOutput())) throw new Error(`${build} prints something else`);
   return Number(/^summary: (\d+)/m.exec(readFileSync(profile, 'utf8'))?.[1]);
 }

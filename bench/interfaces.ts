@@ -16,15 +16,8 @@ export async function benchInterfaces(selection: Selection): Promise<void> {
     programs: ALL_INPUTS,
     passes: ['machine-sink'],
   });
-  const row = table('Interfaces', [
-    'Pass',
-    'Target',
-    'Input',
-    'llc',
-    'Command line',
-    'API',
-    'Watch, after a save',
-  ]);
+  const columns = ['Pass', 'Target', 'Input', 'llc', 'Command line', 'API', 'Watch, after a save'];
+  const row = table('Interfaces', columns);
   for (const { label, trial, platform, input } of cases) {
     const file = await mirOf(input, trial);
     const [theirs, ...ours] = await race(

@@ -17,11 +17,11 @@ export type Contender = (output: string) => string[];
 // Where it is set, every start of Node reads the certificates, which is no part of mirpipe's cost.
 const { NODE_EXTRA_CA_CERTS: _, ...environment } = process.env;
 
-/** No further round starts after this long for each run that was asked for. */
-const SECONDS_PER_RUN = 2;
-
-/** The best of up to `runs` whole-process runs of each. They take turns, so that noise falls on all alike. */
-export function race(contenders: Contender[], runs: number): Promise<Measurement[]> {
+/**
+ * The best of up to `runs` whole-process runs of each. They take turns, so that noise falls on all alike.
+ * No further round starts after `patience` seconds.
+ */
+export function race(contenders: Contender[], runs: number, patience = 2 * runs): Promise<Measurement[]> {
   return withTemporaryFolder(async (folder) => {
     const [output, usage] = [path.join(folder, 'output'), path.join(folder, 'usage')];
     const best = contenders.map(() => ({
@@ -29,7 +29,7 @@ export function race(contenders: Contender[], runs: number): Promise<Measurement
       processorSeconds: Infinity,
       megabytes: Infinity,
     }));
-    const end = performance.now() + runs * SECONDS_PER_RUN * 1000;
+    const end = performance.now() + patience * 1000;
     for (let run = 0; run < runs && performance.now() < end; run++) {
       for (const [index, contender] of contenders.entries()) {
         rmSync(output, { recursive: true, force: true });

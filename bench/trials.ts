@@ -4,9 +4,10 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import type { Pass, Plugin } from 'mirpipe';
 import { Build } from '../tools/conformance/build';
+import { compile } from '../tools/conformance/compile';
+import { api } from '../tools/conformance/mirpipe';
 import { nameOf, PASSES, type PassUnderTest } from '../tools/conformance/passes';
 import type { Platform } from '../tools/conformance/platforms';
-import { ROOT } from '../tools/conformance/shell';
 import { tinyProgram } from './generated';
 import { gather, type Input, isFolder } from './inputs';
 import { type Contender, mirpipe } from './measure';
@@ -35,7 +36,6 @@ export async function trialsOn(platform: Platform): Promise<Trial[]> {
 }
 
 async function supportedPasses(platform: Platform): Promise<Pass[]> {
-  const { transform } = require(`${ROOT}/dist`) as typeof import('../src/api');
   let supported: Pass[] = [];
   const probe: Plugin = {
     name: 'probe',
@@ -45,7 +45,7 @@ async function supportedPasses(platform: Platform): Promise<Pass[]> {
       }),
   };
   const file = await new Build(tinyProgram(0), platform).mirBefore('machine-sink');
-  await transform(readFileSync(file, 'utf8'), { passes: ['machine-sink'], plugins: [probe] });
+  await api.transform(readFileSync(file, 'utf8'), { passes: ['machine-sink'], plugins: [probe] });
   return supported;
 }
 
@@ -86,4 +86,13 @@ export function llc({ pass, rival = pass, variant }: Trial, platform: Platform, 
   const script =
     'from=$1 to=$2 jobs=$3; shift 3; mkdir "$to" && ls "$from" | xargs -P "$jobs" -I {} "$@" "$from/{}" -o "$to/{}"';
   return (output) => ['sh', '-c', script, 'sh', file, output, String(availableParallelism()), ...command];
+}
+
+/** Compiles with a preset, less some parts as refuse.cjs names them. */
+export function compileWithout(build: Build, object: string, preset: string, parts: string[]): Promise<void> {
+  const plugin =
+    parts.length > 0
+      ? ['--plugin', `${__dirname}/refuse.cjs`, '--set', `refuse.parts=${parts.join('+')}`]
+      : [];
+  return compile(build, object, ['--preset', preset, ...plugin]);
 }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { X86_64 } from '../tools/conformance/platforms';
-import { ROOT, sh, withTemporaryFolder } from '../tools/conformance/shell';
+import { execute, ROOT, withTemporaryFolder } from '../tools/conformance/shell';
 import { describeInput, inputsNamed } from './inputs';
 import { megabytes, mirpipe, quantile, seconds, table } from './measure';
 import type { Selection } from './selection';
@@ -16,13 +16,8 @@ export async function benchWatch({ cflags, full }: Selection): Promise<void> {
   const [input] = inputsNamed(['stb-image'], X86_64, cflags);
   const file = await input.builds[0].mirBefore('machine-sink');
   const original = readFileSync(file);
-  const row = table(`Watch, on ${describeInput(input, file)}`, [
-    'Saved',
-    'Saves',
-    'Median',
-    '95%',
-    'Live memory after',
-  ]);
+  const columns = ['Saved', 'Saves', 'Median', '95%', 'Live memory after'];
+  const row = table(`Watch, on ${describeInput(input, file)}`, columns);
   await withTemporaryFolder(async (folder) => {
     const at = (name: string) => path.join(folder, name);
     const files = { 'in.mir': original, 'mirpipe.config.ts': CONFIG, 'plugin.ts': PLUGIN };
@@ -31,7 +26,7 @@ export async function benchWatch({ cflags, full }: Selection): Promise<void> {
       const series = async (label: string, length: number, save: (count: number) => Promise<number>) => {
         const times: number[] = [];
         while (times.length < length) times.push(await save(times.length));
-        await sh(mirpipe('run', '--config', at('mirpipe.config.ts'), '-o', at('fresh.mir')));
+        await execute(mirpipe('run', '--config', at('mirpipe.config.ts'), '-o', at('fresh.mir')));
         if (!readFileSync(at('fresh.mir')).equals(readFileSync(at('out.mir'))))
           throw new Error("watch mode's output is not a fresh run's");
         const quantiles = [0.5, 0.95].map((share) => seconds({ seconds: quantile(times, share) }));

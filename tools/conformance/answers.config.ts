@@ -1,27 +1,20 @@
 // Overrules every decision of every pass, as MIRPIPE_ANSWERS says: `yes`, `no` or a seed.
 
 import { defineConfig, definePlugin } from 'mirpipe';
-import { seededRandom } from '../../src/support/random';
+import { Random } from './random';
 
 const mode = process.env.MIRPIPE_ANSWERS ?? '1';
-/** From 0 up to 1. */
-const draw = mode === 'yes' ? () => 0.999 : mode === 'no' ? () => 0 : seededRandom(Number(mode));
+const FIXED: Record<string, () => number> = { yes: () => 0.999, no: () => 0 };
+const random = new Random(Number(mode), FIXED[mode]);
 
 const ANSWERS = {
-  'yes-or-no': () => draw() >= 0.5,
-  order: (verdict: unknown) =>
-    (verdict as unknown[])
-      .map((item) => ({ item, rank: draw() }))
-      .sort((first, second) => first.rank - second.rank)
-      .map(({ item }) => item),
-  choice(_: unknown, context: unknown) {
-    const { candidates } = context as { candidates: unknown[] };
-    return candidates[Math.floor(draw() * candidates.length)];
-  },
-  number: () => Math.floor(draw() * 40) - 10,
+  'yes-or-no': () => random.next() >= 0.5,
+  order: (verdict: unknown) => random.shuffle(verdict as unknown[]),
+  choice: (_: unknown, context: unknown) => random.pick((context as { candidates: unknown[] }).candidates),
+  number: () => random.below(40) - 10,
 };
 
-export const overruleEverything = definePlugin({
+const overruleEverything = definePlugin({
   name: 'overrule-everything',
   apply(pipeline) {
     for (const pass of pipeline.askers) {

@@ -1,22 +1,19 @@
 // Checks `bisect` on real builds: seeded faults in passes, and then the cases that are not one plain fault.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import { parseArgs } from 'node:util';
-import { choose, fail, list } from './command-line';
-import { MIRPIPE, withTemporaryFolder } from './shell';
+import { existsSync, readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { quoteForShell } from '../../src/support/shell';
+import { fail, list } from './command-line';
+import { type Case, type Project, runCases, withProject } from './project';
 
-const { values } = parseArgs({
-  options: {
-    faults: { type: 'string', default: '30' },
-    first: { type: 'string', default: '0' },
-    cases: { type: 'string' },
-  },
-});
+const flags = new Command('conformance:bisect')
+  .option('--faults <count>', 'how many to plant', Number, 30)
+  .option('--first <seed>', 'of the first fault', Number, 0)
+  .option('--cases <names>', "by default, all; or 'none'", list)
+  .parse()
+  .opts<{ faults: number; first: number; cases?: string[] }>();
 
-const CONFIG = path.join(__dirname, 'faults.config.ts');
 const PASSES = ['early', 'machine-sink', 'middle', 'postra-machine-sink', 'late'];
 /** The functions are those that each program's test runs. */
 const PROGRAMS = [
@@ -38,62 +35,34 @@ const PROGRAMS = [
   },
 ];
 
-class Project {
-  constructor(
-    readonly folder: string,
-    { files, level }: (typeof PROGRAMS)[number],
-  ) {
-    cpSync(path.join(__dirname, 'programs/several'), folder, { recursive: true });
-    const objects = files.map((file) => `${file}.o`).join(' ');
-    const compile = `ccache clang-22 ${level} -w -MMD -c`;
-    // A limit on processor time, which a busy machine cannot exceed for a program that is right.
-    const check = '(ulimit -t 1; ./program) | cmp - expected';
-    this.write(
-      'Makefile',
-      `test: program\n\t${check}\nprogram: ${objects}\n\tclang-22 $^ -o $@\n%.o: %.c\n\t${compile} $<\n-include *.d\n`,
-    );
-    this.write(
-      'build.ninja',
-      `rule cc\n  command = ${compile} $in -MF $out.d\n  depfile = $out.d\n  deps = gcc\nrule run\n  command = clang-22 $in -o program && ${check}\n` +
-        `${files.map((file) => `build ${file}.o: cc ${file}.c\n`).join('')}build test: run ${objects}\n`,
-    );
-    this.shell('make -s program && ./program > expected && rm *.o *.d');
-  }
-
-  write(name: string, text: string): void {
-    writeFileSync(path.join(this.folder, name), text);
-  }
-
-  shell(script: string): string {
-    return execFileSync('sh', ['-c', script], {
-      cwd: this.folder,
-      encoding: 'utf8',
-      env: this.environment(''),
-    });
-  }
-
-  bisect(faults: string, command: readonly string[], flags: readonly string[] = []) {
-    const words = [MIRPIPE, 'bisect', '--config', CONFIG, '--json', ...flags, '--', ...command];
-    const { status, stdout, stderr } = spawnSync(process.execPath, words, {
-      cwd: this.folder,
-      encoding: 'utf8',
-      env: this.environment(faults),
-    });
-    return { stderr, report: status === 0 ? JSON.parse(stdout) : undefined };
-  }
-
-  private environment(faults: string) {
-    return {
-      ...process.env,
-      MIRPIPE_FAULTS: faults,
-      TMPDIR: this.folder,
-      CCACHE_DIR: path.join(this.folder, 'ccache'),
-    };
-  }
+function setUp(project: Project, { files, level } = PROGRAMS[0]): void {
+  project.copy('tools/conformance/programs/several');
+  const objects = files.map((file) => `${file}.o`).join(' ');
+  const compile = `ccache clang-22 ${level} -w -MMD -c`;
+  // A limit on processor time, which a busy machine cannot exceed for a program that is right.
+  const check = '(ulimit -t 1; ./program) | cmp - expected';
+  project.write(
+    'Makefile',
+    `test: program\n\t${check}\nprogram: ${objects}\n\tclang-22 $^ -o $@\n%.o: %.c\n\t${compile} $<\n-include *.d\n`,
+  );
+  project.write(
+    'build.ninja',
+    `rule cc\n  command = ${compile} $in -MF $out.d\n  depfile = $out.d\n  deps = gcc\nrule run\n  command = clang-22 $in -o program && ${check}\n` +
+      `${files.map((file) => `build ${file}.o: cc ${file}.c\n`).join('')}build test: run ${objects}\n`,
+  );
+  project.sh('make -s program; ./program > expected; rm *.o *.d');
 }
 
-const MAKE = ['make', '-s', '-j2'];
-const script = (text: string) => ['sh', '-c', text];
+/** `faults` are as faults.config.ts takes them, and `command` is a shell's. */
+function bisect(project: Project, faults: string, command: string, moreFlags = '') {
+  const { status, stdout, stderr } = project.run(
+    `TMPDIR=$PWD MIRPIPE_FAULTS='${faults}' mirpipe bisect --config "$ROOT"/tools/conformance/faults.config.ts ` +
+      `--json ${moreFlags} -- sh -c ${quoteForShell(command)}`,
+  );
+  const report = status === 0 ? JSON.parse(stdout) : undefined;
+  return { stderr, report, culprit: `${report?.pass} on ${report?.function}` };
+}
+
 /** Makes `jsmn_init` leave the position at 1. */
 const SURE_FAULT = 'middle:jsmn_init:0';
 /** Compiles one small file, so that a case takes a few seconds. */
@@ -101,70 +70,61 @@ const COMPILE = 'clang-22 -O2 -S small.c';
 const SMALL =
   'int f(int x) { return x ^ 64; }\nvoid g(int *p) { *p = 64; }\nvoid h(int *p) { *p = 32; }\nchar k(char *p) { return *p; }\n';
 
-const CASES: Record<string, (project: Project) => void> = {
+const CASES: Record<string, Case> = {
   ninja(project) {
-    const { report, stderr } = project.bisect(SURE_FAULT, ['ninja']);
-    assert.deepEqual(
-      [report?.file, report?.function, report?.pass],
-      ['tokens.c', 'jsmn_init', 'middle'],
-      stderr,
-    );
+    setUp(project);
+    const { report, culprit, stderr } = bisect(project, SURE_FAULT, 'ninja');
+    assert.deepEqual([report?.file, culprit], ['tokens.c', 'middle on jsmn_init'], stderr);
     assert.match(stderr, /^-.*MOV\d+mi/m);
-    project.shell(`llc-22 -run-pass=none ${report.mir} -o /dev/null`);
+    project.sh(`llc-22 -run-pass=none ${quoteForShell(report.mir)} -o /dev/null`);
   },
   'two-changes'(project) {
-    const command = script(`${COMPILE} && grep -Eq '[$](64|32), [(]' small.s`);
-    const { report, stderr } = project.bisect('early:g:0 late:h:0', command);
-    assert.deepEqual([report?.function, report?.pass, report?.needs.length], ['h', 'late', 1], stderr);
+    const command = `${COMPILE} && grep -Eq '[$](64|32), [(]' small.s`;
+    const { report, culprit, stderr } = bisect(project, 'early:g:0 late:h:0', command);
+    assert.deepEqual([culprit, report?.needs.length], ['late on h', 1], stderr);
     assert.match(stderr, /needs these changes together with it:\n {2}early@ssa on g, in small.c/);
     assert.match(report.decision, /^rewrite: bb.0\[0\] MOV32mi/);
   },
   llvm(project) {
-    const { report, stderr } = project.bisect('', script(`${COMPILE} && ! grep -q movzbl small.s`));
-    assert.deepEqual([report?.function, report?.pass], ['k', 'x86-fixup-bw-insts'], stderr);
+    const { culprit, stderr } = bisect(project, '', `${COMPILE} && ! grep -q movzbl small.s`);
+    assert.equal(culprit, 'x86-fixup-bw-insts on k', stderr);
     assert.match(stderr, /^\+.*MOVZX32rm8/m);
   },
   hang(project) {
-    const command = script(
-      `${COMPILE} && grep -qF '$32, (' small.s || { sleep 300 & echo $! >> sleepers; wait; }`,
-    );
-    const { report, stderr } = project.bisect('middle:h:0', command, ['--timeout', '2s']);
-    assert.deepEqual(
-      [report?.function, report?.pass, report?.problem],
-      ['h', 'middle', 'took over 2 s'],
-      stderr,
-    );
-    for (const pid of project.shell('cat sleepers').trim().split('\n')) {
+    const command = `${COMPILE} && grep -qF '$32, (' small.s || { sleep 300 & echo $! >> sleepers; wait; }`;
+    const { report, culprit, stderr } = bisect(project, 'middle:h:0', command, '--timeout 2s');
+    assert.deepEqual([culprit, report?.problem], ['middle on h', 'took over 2 s'], stderr);
+    for (const pid of project.read('sleepers').trim().split('\n')) {
       const stat = `/proc/${pid}/stat`;
       assert(!existsSync(stat) || / Z /.test(readFileSync(stat, 'utf8')), `process ${pid} is left`);
     }
   },
   flaky(project) {
-    const command = script(`${COMPILE} && echo >> runs && test $(wc -l < runs) != 2`);
-    assert.match(project.bisect('', command).stderr, /error: the command is flaky/);
+    const command = `${COMPILE} && echo >> runs && test $(wc -l < runs) != 2`;
+    assert.match(bisect(project, '', command).stderr, /error: the command is flaky/);
   },
   'no-rebuild'(project) {
-    rmSync(path.join(project.folder, 'small.s'), { force: true });
-    const { stderr } = project.bisect('', script(`test -e small.s || ${COMPILE}`));
-    assert.match(stderr, /error: in run 2, nothing was compiled/);
-    const partly = script(`${COMPILE}; test -e once.s || clang-22 -O2 -S tokens.c -o once.s`);
-    assert.match(project.bisect('', partly).stderr, /error: in run 2, 'tokens.c' was not compiled again/);
+    assert.match(
+      bisect(project, '', `test -e small.s || ${COMPILE}`).stderr,
+      /in run 2, nothing was compiled/,
+    );
+    project.copy('tools/conformance/programs/several');
+    const partly = `${COMPILE}; test -e once.s || clang-22 -O2 -S tokens.c -o once.s`;
+    assert.match(bisect(project, '', partly).stderr, /error: in run 2, 'tokens.c' was not compiled again/);
   },
   'always-bad'(project) {
-    assert.match(
-      project.bisect('', script(`${COMPILE}; false`)).stderr,
-      /error: the command is bad even with/,
-    );
+    assert.match(bisect(project, '', `${COMPILE}; false`).stderr, /error: the command is bad even with/);
   },
 };
 
 function plantFaults(projects: readonly Project[]): void {
+  for (const [index, project] of projects.entries()) setUp(project, PROGRAMS[index]);
   const tally = { planted: 0, failing: 0, found: 0, mostRuns: 0, leastMargin: Number.POSITIVE_INFINITY };
-  for (let seed = Number(values.first); tally.planted < Number(values.faults); seed++, tally.planted++) {
+  for (let seed = flags.first; tally.planted < flags.faults; seed++, tally.planted++) {
     const { functions } = PROGRAMS[seed % 2];
     const [pass, name] = [PASSES[seed % PASSES.length], functions[Math.floor(seed / 3) % functions.length]];
     const fault = `${pass}:${name}:${(seed * 2654435761) % 1009}`;
-    const { report, stderr } = projects[seed % 2].bisect(fault, MAKE, ['--timeout', '10m']);
+    const { report, culprit, stderr } = bisect(projects[seed % 2], fault, 'make -s -j2', '--timeout 10m');
     if (stderr.includes('good with everything on')) {
       console.log(`${fault}: the test passes`);
       continue;
@@ -172,27 +132,18 @@ function plantFaults(projects: readonly Project[]): void {
     tally.failing++;
     const margin = Math.log2(report?.candidates) + 6 - report?.runs;
     console.log(`${fault}: ${report?.runs} runs for ${report?.candidates} candidates; it ${report?.problem}`);
-    if (report?.function !== name || report.pass !== pass || margin < 0) fail(fault, stderr);
+    if (culprit !== `${pass} on ${name}` || margin < 0) fail(fault, stderr);
     else tally.found++;
     tally.mostRuns = Math.max(tally.mostRuns, report?.runs);
     tally.leastMargin = Math.min(tally.leastMargin, margin);
   }
-  if (tally.planted > 0) console.log(tally);
+  console.log(tally);
 }
 
-withTemporaryFolder(async (folder) => {
-  const projects = PROGRAMS.map((program, index) => new Project(path.join(folder, String(index)), program));
-  projects[0].write('small.c', SMALL);
-  const names = values.cases === undefined ? undefined : list(values.cases).filter((name) => name !== 'none');
-  for (const [name, check] of choose('case', Object.entries(CASES), names, ([key]) => key)) {
-    try {
-      check(projects[0]);
-      console.log(`${name}: ok`);
-    } catch (error) {
-      fail(name, error);
-    }
-  }
-  // Ninja has taken away the depfiles that Make would need.
-  projects[0].shell('rm -f *.o');
-  plantFaults(projects);
-});
+async function main(): Promise<void> {
+  const names = flags.cases?.filter((name) => name !== 'none');
+  await runCases(CASES, names, (project) => project.write('small.c', SMALL));
+  if (flags.faults > 0) await withProject((first) => withProject((second) => plantFaults([first, second])));
+}
+
+main();

@@ -2,7 +2,6 @@
 
 import { readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { program } from 'commander';
 import { globSync } from 'tinyglobby';
 import { host } from '../../src/api/host';
 import type { ModuleHandler } from '../../src/llvm/connection';
@@ -14,16 +13,14 @@ import { spawnTool } from '../../src/llvm/spawn';
 import { openSession } from '../../src/session/session';
 import type { TargetSelector } from '../../src/session/targets';
 import { formatError } from '../../src/support/errors';
-import { seededRandom } from '../../src/support/random';
 import { Source } from '../../src/support/source';
 import { Build } from './build';
-import { fail, list } from './command-line';
-import { programsOf } from './corpus';
-import { firstRunLine } from './mir-from-tests';
-import { canBuild, chosenPlatforms } from './platforms';
+import { fail } from './command-line';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
+import { firstRunLine, LARGEST_TEST } from './mir-from-tests';
+import { Random } from './random';
 import { inParallel } from './shell';
 
-const LARGEST_TEST = 24 * 1024;
 /** What mirpipe chooses itself, and what makes llc print more than its object. */
 const IGNORED_FLAG =
   /^--?(o$|filetype|stop-|start-|run-pass|passes|enable-new-pm|debug(-only|-pass|$)|print-|stats|verify-)|[%"'$]/;
@@ -36,25 +33,12 @@ const VARIANTS = [
   ['-O3', '-g', '-fPIC', '-fstack-protector-strong', '-fstack-clash-protection'],
 ];
 
-const flags = program
-  .option('--platforms <names>', 'default: all', list)
-  .option('--programs <names>', 'default: those in programs/', list)
-  .option('--csmith <count>', 'random programs to add', Number, 0)
+const flags = corpusCommand('conformance:bridge')
   .option('--llvm-tests <pattern>', "LLVM's own tests in IR, each with the flags of its first RUN line")
   .option('--sample <count>', 'how many of those to take', Number, 2000)
-  .option(
-    '--rewrite',
-    'also send every instruction and edge back at each point, and have llc verify the result',
-  )
+  .option('--rewrite', 'also send every instruction and edge back at each point, and have llc verify that')
   .parse()
-  .opts<{
-    platforms?: string[];
-    programs?: string[];
-    csmith: number;
-    llvmTests?: string;
-    sample: number;
-    rewrite?: boolean;
-  }>();
+  .opts<CorpusFlags & { llvmTests?: string; sample: number; rewrite?: boolean }>();
 
 interface Case {
   readonly name: string;
@@ -63,42 +47,29 @@ interface Case {
 }
 
 function programCases(): Case[] {
-  return chosenPlatforms(flags.platforms).flatMap((platform) =>
-    programsOf(flags)
-      .filter((program) => canBuild(platform, program))
-      .flatMap((program) =>
-        VARIANTS.map((variant) => ({
-          name: `${program.name} on ${platform.name} with ${variant.join(' ')}`,
-          llcFlags: [
-            variant[0],
-            ...(variant.includes('-fPIC') ? ['-relocation-model=pic'] : []),
-            ...(platform.llcFlags ?? []),
-          ],
-          file: () => new Build(program, platform, variant).ir(),
-        })),
-      ),
+  return corpusOf(flags).flatMap(([platform, programs]) =>
+    programs.flatMap((program) =>
+      VARIANTS.map((variant) => {
+        const build = new Build(program, platform, variant);
+        const relocation = variant.includes('-fPIC') ? ['-relocation-model=pic'] : [];
+        const llcFlags = [variant[0], ...relocation, ...(platform.llcFlags ?? [])];
+        return { name: `${build}`, llcFlags, file: () => build.ir() };
+      }),
+    ),
   );
 }
 
 function testCases(pattern: string): Case[] {
-  const random = seededRandom(1);
-  const files = globSync(pattern, { absolute: true })
-    .sort()
-    .filter((file) => statSync(file).size <= LARGEST_TEST);
-  const shuffled = files
-    .map((file) => ({ file, rank: random() }))
-    .sort((first, second) => first.rank - second.rank);
-  const served = shuffled.filter(({ file }) => !/r600/.test(firstRunLine(readFileSync(file, 'utf8'))));
-  return served.slice(0, flags.sample).map(({ file }) => {
-    const command = firstRunLine(readFileSync(file, 'utf8'))
-      .split('|')[0]
-      .replace(/.*?\bllc\b/, '');
+  const files = globSync(pattern, { absolute: true }).filter((file) => statSync(file).size <= LARGEST_TEST);
+  const runLineOf = (file: string) => firstRunLine(readFileSync(file, 'utf8'));
+  const served = new Random(1).shuffle(files.sort()).filter((file) => !runLineOf(file).includes('r600'));
+  return served.slice(0, flags.sample).map((file) => {
+    const [command] = runLineOf(file)
+      .replace(/.*?\bllc\b/, '')
+      .split('|');
     const words = command.replace(/(-m(?:triple|arch|cpu|attr)) +/g, '$1=').split(/\s+/);
-    return {
-      name: file,
-      llcFlags: words.filter((word) => /^--?\w/.test(word) && !IGNORED_FLAG.test(word)),
-      file: async () => file,
-    };
+    const llcFlags = words.filter((word) => /^--?\w/.test(word) && !IGNORED_FLAG.test(word));
+    return { name: file, llcFlags, file: async () => file };
   });
 }
 
@@ -140,37 +111,34 @@ async function main(): Promise<void> {
       finish() {},
     };
   };
-  await inParallel(
-    flags.llvmTests ? testCases(flags.llvmTests) : programCases(),
-    availableParallelism(),
-    async ({ name, llcFlags, file }) => {
-      const source = new Source(name, readFileSync(await file()));
-      const stock = (...more: string[]) =>
-        spawnTool(llvm.llc, [...llcFlags, ...more, '-filetype=obj', '-o', '-'], {
-          input: source.bytes,
-          signal: AbortSignal.timeout(300_000),
-        }).catch(() => undefined);
-      const ours = (edits: boolean, ...more: string[]) =>
-        runLlc({ llvm, source, flags: [...llcFlags, ...more], product: 'obj' }, handlerFor(name, edits));
-      const expected = await stock();
-      try {
-        if (!expected && !flags.llvmTests) throw new Error('stock llc fails');
-        if (!expected) return void totals.refused++;
-        if (!(await ours(false)).bytes.equals(expected.stdout)) {
-          // A few of llc's tables are in the order of addresses in memory.
-          for (let run = 0; run < 10; run++)
-            if (!(await stock())?.stdout.equals(expected.stdout)) return void totals.refused++;
-          throw new Error("the object is not stock llc's");
-        }
-        totals.same++;
-        if (!flags.rewrite) return;
-        const verifying = (await stock('-verify-machineinstrs')) ? ['-verify-machineinstrs'] : [];
-        if ((await ours(true, ...verifying)).bytes.equals(expected.stdout)) totals.rewrittenAlike++;
-      } catch (error) {
-        fail(`${name} (${llcFlags.join(' ')})`, formatError(error));
+  const cases = flags.llvmTests ? testCases(flags.llvmTests) : programCases();
+  await inParallel(cases, availableParallelism(), async ({ name, llcFlags, file }) => {
+    const source = new Source(name, readFileSync(await file()));
+    const stock = (...more: string[]) =>
+      spawnTool(llvm.llc, [...llcFlags, ...more, '-filetype=obj', '-o', '-'], {
+        input: source.bytes,
+        signal: AbortSignal.timeout(300_000),
+      }).catch(() => undefined);
+    const ours = (edits: boolean, ...more: string[]) =>
+      runLlc({ llvm, source, flags: [...llcFlags, ...more], product: 'obj' }, handlerFor(name, edits));
+    const expected = await stock();
+    try {
+      if (!expected && !flags.llvmTests) throw new Error('stock llc fails');
+      if (!expected) return void totals.refused++;
+      if (!(await ours(false)).bytes.equals(expected.stdout)) {
+        // A few of llc's tables are in the order of addresses in memory.
+        for (let run = 0; run < 10; run++)
+          if (!(await stock())?.stdout.equals(expected.stdout)) return void totals.refused++;
+        throw new Error("the object is not stock llc's");
       }
-    },
-  );
+      totals.same++;
+      if (!flags.rewrite) return;
+      const verifying = (await stock('-verify-machineinstrs')) ? ['-verify-machineinstrs'] : [];
+      if ((await ours(true, ...verifying)).bytes.equals(expected.stdout)) totals.rewrittenAlike++;
+    } catch (error) {
+      fail(`${name} (${llcFlags.join(' ')})`, formatError(error));
+    }
+  });
   console.log(
     `${totals.same} objects are byte for byte llc's, after ${totals.visits} visits; ${totals.refused} inputs are left out, as llc refuses them or varies on them`,
   );

@@ -7,7 +7,7 @@ import { sh } from './shell';
 /** A laptop's screen, with no network. An error in the page's script fails. */
 export async function withPage(use: (page: Page) => Promise<void>): Promise<void> {
   const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? (await sh(['which', 'chromium'])).trim(),
+    executablePath: process.env.CHROMIUM ?? (await sh`which chromium`).trim(),
     args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
   });
   try {

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Program } from './corpus';
 import type { Platform } from './platforms';
 import { makeReadable } from './readable';
-import { cached, sh, withTemporaryFolder } from './shell';
+import { cached, execute, hashOf, sh, withTemporaryFolder } from './shell';
 
 /** Some Csmith programs never end, and a few fail, when stock llc builds them. */
 const CSMITH_SECONDS = 3;
@@ -26,7 +25,7 @@ export class Build {
   }
 
   llc(...flags: string[]): Promise<string> {
-    return sh([`llc-${this.platform.llvm ?? 22}`, '-O2', ...(this.platform.llcFlags ?? []), ...flags]);
+    return sh`llc-${this.platform.llvm ?? 22} -O2 ${this.platform.llcFlags} ${flags}`;
   }
 
   /** `point` is a pass, as `-stop-before` names it. */
@@ -83,7 +82,7 @@ export class Build {
     return withTemporaryFolder(async (folder) => {
       const executable = path.join(folder, 'program');
       await this.link(object, executable);
-      return sh(emulator ? [emulator, executable] : [executable], seconds);
+      return execute(emulator ? [emulator, executable] : [executable], seconds);
     });
   }
 
@@ -92,7 +91,7 @@ export class Build {
     const link = runtime
       ? ['ld.lld-22', object, await this.runtimeObject(runtime)]
       : [this.driver, object, ...(await this.unrestartableObjects()), '-lm'];
-    await sh([...link, ...extras, ...linkFlags, '-o', executable]);
+    await sh`${link} ${extras} ${linkFlags} -o ${executable}`;
   }
 
   toString(): string {
@@ -101,18 +100,11 @@ export class Build {
 
   private compile(name: string): Promise<string> {
     const { program, platform, flags } = this;
-    const common = [
-      '-w',
-      '-fno-pic',
-      '-S',
-      '-emit-llvm',
-      ...flags,
-      ...platform.compileFlags,
-      ...program.flags,
-    ];
-    return this.file(name, async (output) =>
-      sh([this.driver, ...common, await program.source(), '-o', output]),
-    );
+    return this.file(name, async (output) => {
+      const source = await program.source();
+      await sh`${this.driver} -w -fno-pic -S -emit-llvm ${flags} ${platform.compileFlags} ${program.flags}
+        ${source} -o ${output}`;
+    });
   }
 
   /** Writes only the functions that llc cannot restart, or with `--delete` all the rest. */
@@ -121,7 +113,7 @@ export class Build {
     const names = (readFileSync(whole, 'latin1').match(/^define .*/gm) ?? [])
       .filter((line) => this.platform.unrestartable?.test(line))
       .map((line) => `--func=${/@([\w.$]+)/.exec(line)?.[1]}`);
-    await sh(['llvm-extract-22', '-S', ...flags, ...names, whole, '-o', output]);
+    await sh`llvm-extract-22 -S ${flags} ${names} ${whole} -o ${output}`;
   }
 
   private async unrestartableObjects(): Promise<string[]> {
@@ -133,20 +125,10 @@ export class Build {
   /** A file of runtime/, compiled. */
   runtimeObject(name: string): Promise<string> {
     const source = path.join(__dirname, 'runtime', name);
-    const hash = createHash('sha1').update(readFileSync(source)).digest('hex').slice(0, 8);
-    return cached(`runtime/${this.platform.name}/${name}-${hash}.o`, (output) =>
-      sh([
-        'clang-22',
-        ...this.platform.compileFlags,
-        '-w',
-        '-O1',
-        '-ffreestanding',
-        '-c',
-        source,
-        '-o',
-        output,
-      ]),
-    );
+    const { name: platform, compileFlags } = this.platform;
+    const compile = (output: string) =>
+      sh`clang-22 ${compileFlags} -w -O1 -ffreestanding -c ${source} -o ${output}`;
+    return cached(`runtime/${platform}/${name}-${hashOf(readFileSync(source))}.o`, compile);
   }
 
   private get driver(): string {

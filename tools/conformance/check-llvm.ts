@@ -2,14 +2,13 @@
 
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import type { FunctionCheck } from '../../src/api';
-import { getOrCreate } from '../../src/support/collections';
+import type { FunctionReport } from 'mirpipe';
 import { Build } from './build';
-import { fail, list } from './command-line';
-import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
+import { fail, list, percent } from './command-line';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
 import { mirpipe } from './mirpipe';
-import { canBuild, chosenPlatforms } from './platforms';
 import { withTemporaryFolder } from './shell';
+import { Verdicts } from './verdicts';
 
 const LEAST_SAME = 0.9;
 /** Instruction selection and frame lowering, which the model does not cover. */
@@ -21,14 +20,7 @@ const flags = corpusCommand('conformance:check-llvm', { platforms: ['x86-64', 'a
   .parse()
   .opts<CorpusFlags & { cflags: string[]; verbose?: boolean }>();
 
-type Tally = Record<FunctionCheck['verdict'], number>;
-
-interface Traced {
-  readonly name: string;
-  readonly passes: { pass: string; check?: Omit<FunctionCheck, 'name'> & { details?: string } }[];
-}
-
-function trace(build: Build): Promise<Traced[]> {
+function trace(build: Build): Promise<FunctionReport[]> {
   return withTemporaryFolder(async (folder) => {
     const report = path.join(folder, 'report.json');
     const words = ['trace', await build.ir(), '--check', '--passes', 'none', '--reporter', 'json'];
@@ -41,28 +33,23 @@ function trace(build: Build): Promise<Traced[]> {
 }
 
 async function main(): Promise<void> {
-  for (const platform of chosenPlatforms(flags.platforms)) {
-    const tallies = new Map<string, Tally>();
-    for (const program of programsOf(flags).filter((each) => canBuild(platform, each))) {
-      const build = new Build(program, platform, flags.cflags);
+  for (const [platform, programs] of corpusOf(flags)) {
+    const verdicts = new Verdicts();
+    for (const build of programs.map((program) => new Build(program, platform, flags.cflags))) {
       for (const fn of await trace(build)) {
-        for (const { pass: name, check } of fn.passes) {
-          if (!check || LEFT_OUT.test(name)) continue;
-          for (const title of ['all passes', name])
-            getOrCreate(tallies, title, () => ({ same: 0, differs: 0, unchecked: 0 }))[check.verdict]++;
-          const step = `${name} on ${fn.name} of ${build}: ${check.reason}`;
-          if (check.verdict === 'differs') fail(`${step}\n${check.details}`);
-          else if (check.verdict === 'unchecked' && flags.verbose) console.log(`unchecked: ${step}`);
+        for (const { pass, check } of fn.passes) {
+          if (!check || LEFT_OUT.test(pass)) continue;
+          verdicts.add('all passes', check.verdict);
+          verdicts.addCorrect(pass, `${fn.name} of ${build}`, check, flags.verbose);
         }
       }
     }
-    if (tallies.size === 0) fail(`nothing was checked on ${platform.name}`);
-    for (const [title, { same, differs, unchecked }] of tallies) {
-      const share = same / (same + differs + unchecked);
+    if (verdicts.size === 0) fail(`nothing was checked on ${platform.name}`);
+    for (const [title, { same, differs, unchecked, total }] of verdicts) {
       const isGoal = title === 'all passes' || title === 'peephole-opt';
-      const counts = `${same} same (${(100 * share).toFixed(1)}%), ${differs} differ, ${unchecked} unchecked`;
-      if (share < 1 || isGoal) console.log(`${platform.name} ${title}: ${counts}`);
-      if (isGoal && share < LEAST_SAME) fail(`${platform.name} ${title}: too few are the same`);
+      const counts = `${same} same (${percent(same, total)}), ${differs} differ, ${unchecked} unchecked`;
+      if (same < total || isGoal) console.log(`${platform.name} ${title}: ${counts}`);
+      if (isGoal && same < LEAST_SAME * total) fail(`${platform.name} ${title}: too few are the same`);
     }
   }
 }

@@ -2,17 +2,23 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { FunctionCheck } from '../../src/api';
-import { getOrCreate } from '../../src/support/collections';
 import { Build } from './build';
-import { fail, list } from './command-line';
-import { check } from './commands';
-import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
-import { mirpipe } from './mirpipe';
+import { fail, list, percent } from './command-line';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
+import { api, mirpipe } from './mirpipe';
 import { mutate } from './mutate';
-import { chosenPasses, nameOf, PASSES, type PassUnderTest } from './passes';
-import { canBuild, chosenPlatforms } from './platforms';
+import { chosenPasses, nameOf, PASSES, type PassUnderTest, restartFlag } from './passes';
 import { withTemporaryFolder } from './shell';
+import { Verdicts } from './verdicts';
+
+interface Flags extends CorpusFlags {
+  passes?: string[];
+  cflags: string[];
+  rounds: number;
+  seed: number;
+  run: boolean;
+  verbose?: boolean;
+}
 
 const MOST_UNCHECKED = 0.05;
 const LEAST_CAUGHT = 0.95;
@@ -27,48 +33,24 @@ const flags = corpusCommand('conformance:check', { platforms: ['x86-64', 'aarch6
   .option('--no-run', 'do not run the mutants that are called the same')
   .option('--verbose', 'list unchecked functions and uncaught mutants')
   .parse()
-  .opts<
-    CorpusFlags & {
-      passes?: string[];
-      cflags: string[];
-      rounds: number;
-      seed: number;
-      run: boolean;
-      verbose?: boolean;
-    }
-  >();
+  .opts<Flags>();
 
-type Tally = Record<FunctionCheck['verdict'], number>;
-const emptyTally = (): Tally => ({ same: 0, differs: 0, unchecked: 0 });
-const total = ({ same, differs, unchecked }: Tally) => same + differs + unchecked;
-
-const correct = new Map<string, Tally>();
-const planted = new Map<string, Tally>();
+const [correct, planted] = [new Verdicts(), new Verdicts()];
 let survivorsRun = 0;
 
 async function checkCorrect(title: string, build: Build, before: string, after: string): Promise<void> {
-  for (const result of await check(before, after)) {
-    getOrCreate(correct, title, emptyTally)[result.verdict]++;
-    if (result.verdict === 'differs') fail(`false alarm for ${title} on ${build}: ${JSON.stringify(result)}`);
-    else if (result.verdict === 'unchecked' && flags.verbose)
-      console.log(`${title} on ${build}: ${JSON.stringify(result)}`);
-  }
+  for (const result of await api.check(before, after))
+    correct.addCorrect(title, build, result, flags.verbose);
 }
 
 /** Plants faults in a pass's result. The mutants that are called the same must then run as the program does. */
-async function checkMutants(
-  build: Build,
-  test: PassUnderTest,
-  before: string,
-  after: string,
-  seed: number,
-): Promise<void> {
+async function checkMutants(build: Build, test: PassUnderTest, before: string, after: string, seed: number) {
   const { text, mutants } = await mutate(after, seed);
   const survivors = new Set<string>();
-  for (const { name, verdict } of await check(before, text)) {
+  for (const { name, verdict } of await api.check(before, text)) {
     const mutant = mutants.get(name);
     if (!mutant) continue;
-    for (const title of [mutant.fault, 'all faults']) getOrCreate(planted, title, emptyTally)[verdict]++;
+    for (const title of [mutant.fault, 'all faults']) planted.add(title, verdict);
     if (verdict === 'same') survivors.add(name);
     if (verdict !== 'differs' && flags.verbose)
       console.log(`${verdict}: ${mutant.fault} in ${name} of ${build} at ${mutant.site}`);
@@ -81,10 +63,9 @@ async function checkMutants(
     const [mir, object] = ['mutant.mir', 'mutant.o'].map((name) => path.join(folder, name));
     writeFileSync(mir, (await mutate(after, seed, { only: survivors })).text);
     const llcFlags = test.llcFlags?.(build.platform) ?? [];
-    const restart = `-start-${test.isAdded ? 'before' : 'after'}=${test.point ?? test.pass}`;
     // A mutant that llc refuses is no program.
     const refusal = await build
-      .llc(...llcFlags, restart, '-filetype=obj', mir, '-o', object)
+      .llc(...llcFlags, restartFlag(test), '-filetype=obj', mir, '-o', object)
       .then(() => '', String);
     if (refusal)
       console.log(
@@ -115,31 +96,23 @@ async function checkBuild(build: Build, test: PassUnderTest): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const programs = programsOf(flags);
-  for (const platform of chosenPlatforms(flags.platforms)) {
-    const tests = chosenPasses(flags.passes).filter((test) => test.agreement(platform) !== undefined);
-    for (const test of tests) {
-      for (const program of programs.filter((candidate) => canBuild(platform, candidate))) {
-        const build = new Build(program, platform, flags.cflags);
+  for (const [platform, programs] of corpusOf(flags)) {
+    for (const test of chosenPasses(flags.passes, platform)) {
+      for (const build of programs.map((program) => new Build(program, platform, flags.cflags)))
         await checkBuild(build, test).catch((error) => fail(`${test.pass} on ${build}`, error));
-      }
     }
   }
-  for (const [title, tally] of correct) {
-    console.log(
-      `${title}: ${tally.differs} false alarms and ${tally.unchecked} unchecked in ${total(tally)} functions`,
-    );
-    if (tally.unchecked > MOST_UNCHECKED * total(tally)) fail(`${title}: too many are unchecked`);
+  for (const [title, { differs, unchecked, total }] of correct) {
+    console.log(`${title}: ${differs} false alarms and ${unchecked} unchecked in ${total} functions`);
+    if (unchecked > MOST_UNCHECKED * total) fail(`${title}: too many are unchecked`);
   }
-  for (const [title, tally] of [...planted].sort()) {
-    const share = ((100 * tally.differs) / total(tally)).toFixed(1);
-    console.log(
-      `${title}: ${tally.differs} of ${total(tally)} caught (${share}%), ${tally.same} same, ${tally.unchecked} unchecked`,
-    );
+  for (const [title, { same, differs, unchecked, total }] of [...planted].sort()) {
+    const caught = `${differs} of ${total} caught (${percent(differs, total)})`;
+    console.log(`${title}: ${caught}, ${same} same, ${unchecked} unchecked`);
+    if (title !== 'all faults') continue;
+    if (differs < LEAST_CAUGHT * (differs + unchecked)) fail('too few planted faults are caught');
+    if (same > MOST_HARMLESS * total) fail('too many planted faults are called the same');
   }
-  const all = planted.get('all faults') ?? emptyTally();
-  if (all.differs < LEAST_CAUGHT * (all.differs + all.unchecked)) fail('too few planted faults are caught');
-  if (all.same > MOST_HARMLESS * total(all)) fail('too many planted faults are called the same');
   if (correct.size === 0) fail('nothing was checked');
   console.log(`${survivorsRun} mutants that were called the same were run`);
 }

@@ -1,4 +1,4 @@
-// What the conformance commands share: how they choose by name, and how they report a failure.
+// What the conformance commands share: how they choose by name, count, and report a failure.
 
 export const list = (text: string) => text.split(',').filter(Boolean);
 
@@ -24,3 +24,13 @@ export function fail(subject: string, error?: unknown): void {
   console.log(`FAILED ${subject}${cause.slice(0, 2000)}`);
   process.exitCode = 1;
 }
+
+export function addUp<Key extends string>(
+  totals: Partial<Record<Key, number>>,
+  figures: Partial<Record<Key, number>>,
+): void {
+  for (const key of Object.keys(figures) as Key[]) totals[key] = (totals[key] ?? 0) + (figures[key] ?? 0);
+}
+
+export const percent = (part: number, whole: number, decimals = 1) =>
+  `${((100 * part) / whole).toFixed(decimals)}%`;

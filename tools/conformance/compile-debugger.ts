@@ -4,7 +4,7 @@ import { sh } from './shell';
 
 const SOURCE = path.join(__dirname, 'programs/hazards/exceptions.cpp');
 
-/** Innermost first. The first three go through MIR, and the others are set aside. */
+/** Innermost first. */
 const FRAMES = [
   ['innermost', 'throw Failure{code}'],
   ['seven', '  innermost(code);'],
@@ -17,9 +17,8 @@ const FRAMES = [
 /** Has gdb stop the program `exceptions` at its first throw, and checks each frame's function and line. */
 export async function checkBacktrace(object: string): Promise<void> {
   const executable = `${object}.out`;
-  await sh(['clang++-22', '-no-pie', '-fuse-ld=lld', object, '-o', executable]);
-  const commands = ['catch throw', 'run', 'backtrace'].flatMap((command) => ['-ex', command]);
-  const session = await sh(['gdb', '-nx', '-batch', ...commands, executable]);
+  await sh`clang++-22 -no-pie -fuse-ld=lld ${object} -o ${executable}`;
+  const session = await sh`gdb -nx -batch -ex ${'catch throw'} -ex run -ex backtrace ${executable}`;
   const frames = session.split('\n').filter((line) => /^#\d/.test(line) && line.includes('exceptions.cpp'));
   const lines = readFileSync(SOURCE, 'utf8').split('\n');
   for (const [index, [name, code]] of FRAMES.entries()) {

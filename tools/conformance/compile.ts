@@ -2,7 +2,7 @@
 
 import path from 'node:path';
 import { Build } from './build';
-import { fail } from './command-line';
+import { addUp, fail, percent } from './command-line';
 import { checkBacktrace } from './compile-debugger';
 import type { Program } from './corpus';
 import { type MirpipeSettings, mirpipe } from './mirpipe';
@@ -13,63 +13,67 @@ import { checkUnwindRows } from './unwind-rows';
 export interface CompileTrialOptions extends MirpipeSettings {
   readonly passes?: readonly string[];
   readonly preset?: readonly string[];
+  readonly title?: string;
+  /** More for mirpipe. */
+  readonly flags?: readonly string[];
   readonly cflags: readonly string[];
   readonly jobs: number;
   /** Check each pass, and that `-g` changes nothing. */
   readonly thorough?: boolean;
 }
 
-/** How much larger than stock llc's a preset's code may be. */
-const MOST_GROWTH: Record<string, number> = { llvm: 0.005, size: 0 };
+/** How much larger than stock llc's the code of a preset or a pass may be. */
+const MOST_GROWTH: Record<string, number> = { llvm: 0.005, size: 0, prologepilog: 0 };
 
-/** Returns how many checks passed and failed. */
+/** Prints how it went, and returns the counts. */
 export async function tryCompile(platform: Platform, programs: Program[], options: CompileTrialOptions) {
-  const tally = { passed: 0, failed: 0 };
-  const { passes, preset = [] } = options;
-  const choice = passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name]);
-  const total = { runs: 0, branches: 0, ours: 0, theirs: 0 };
-  await inParallel(programs, options.jobs, async (program) => {
+  const { passes, preset = ['llvm'], title = `${platform.name} compile` } = options;
+  const total = { passed: 0, runs: 0, branches: 0, ours: 0, theirs: 0, larger: 0 };
+  await inParallel(programs, options.jobs, (program) => {
     const build = wholeBuild(program, platform, options.cflags);
-    try {
-      await withTemporaryFolder(async (folder) => {
-        const object = path.join(folder, 'program.o');
-        const flags = options.thorough || options.answers ? [...choice, '--check'] : choice;
-        await compile(build, object, flags, options);
-        if (options.thorough && !options.answers) await checkWithDebugInfo(build, object, choice, options);
-        const hasRun = await build.checkOutput(object);
-        if ([...program.flags, ...options.cflags].includes('-g'))
-          await sh(['llvm-dwarfdump-22', '--verify', '--quiet', object]);
-        // A call that two paths share has neither's line.
-        const keepsLines = !options.preset?.includes('size');
-        if (platform.name === 'x86-64' && program.name === 'exceptions' && keepsLines)
-          await checkBacktrace(object);
-        const [ours, theirs] = [await codeSize(object), await codeSize(await build.object())];
-        for (const [key, amount] of Object.entries({
-          runs: Number(hasRun),
-          branches: await checkUnwindRows(object, await build.object()),
-          ours,
-          theirs,
-        }))
-          total[key as keyof typeof total] += amount;
-      });
-      tally.passed++;
-    } catch (error) {
-      fail(`compile on ${build}`, error);
-      tally.failed++;
-    }
+    return withTemporaryFolder((folder) => tryProgram(build, path.join(folder, 'program.o'), options)).then(
+      (figures) => addUp(total, { passed: 1, ...figures }),
+      (error) => fail(`${title} on ${build}`, error),
+    );
   });
-
-  const growth = total.ours / total.theirs - 1;
-  const isAsShipped = !options.answers && !options.set && !options.passes;
-  const isTooLarge = isAsShipped && growth > (MOST_GROWTH[`${options.preset ?? 'llvm'}`] ?? Infinity);
+  const { runs, ours, theirs, larger, branches } = total;
   console.log(
-    `${isTooLarge ? 'FAILED ' : ''}${platform.name} compile: ${total.runs} programs ran right; ` +
-      `${total.ours} bytes of code to llc's ${total.theirs} (${growth < 0 ? '' : '+'}${(100 * growth).toFixed(2)}%); ` +
-      `${total.branches} branches kept their unwind rows`,
+    `${title}: ${runs} programs ran right; ${ours} bytes of code to llc's ${theirs} ` +
+      `(${ours < theirs ? '' : '+'}${percent(ours - theirs, theirs, 2)}), and more in ${larger} programs; ` +
+      `${branches} branches kept their unwind rows`,
   );
-  if (isTooLarge) tally.failed++;
-  return tally;
+  const isAsShipped = !options.answers && !options.set && !options.config;
+  if (isAsShipped && ours / theirs - 1 > (MOST_GROWTH[`${passes ?? preset}`] ?? Infinity))
+    fail(title, 'the code is too large');
+  return total;
 }
+
+async function tryProgram(build: Build, object: string, options: CompileTrialOptions) {
+  const { program, platform } = build;
+  const { passes, preset = [], thorough, answers, flags = [] } = options;
+  const choice = [
+    ...(passes ? ['--passes', passes.join()] : preset.flatMap((name) => ['--preset', name])),
+    ...flags,
+  ];
+  await compile(build, object, thorough || answers ? [...choice, '--check'] : choice, options);
+  if (thorough && !answers) await checkWithDebugInfo(build, object, choice, options);
+  const runs = Number(await build.checkOutput(object));
+  if ([...program.flags, ...options.cflags].includes('-g')) await verifyDwarf(object);
+  // A call that two paths share has neither's line.
+  if (platform.name === 'x86-64' && program.name === 'exceptions' && !preset.includes('size'))
+    await checkBacktrace(object);
+  const stock = await build.object();
+  const [ours, theirs] = [await codeSize(object), await codeSize(stock)];
+  return {
+    runs,
+    ours,
+    theirs,
+    larger: Number(ours > theirs),
+    branches: await checkUnwindRows(object, stock),
+  };
+}
+
+const verifyDwarf = (object: string) => sh`llvm-dwarfdump-22 --verify --quiet ${object}`;
 
 /** The build with no function taken out, and with llc told what `mirpipe compile` reads from the module. */
 export function wholeBuild(program: Program, platform: Platform, cflags: readonly string[]): Build {
@@ -88,12 +92,7 @@ export function compileWords({ platform }: Build, ir: string, object: string): s
   return ['compile', ir, '-o', object, ...flags];
 }
 
-export async function compile(
-  build: Build,
-  object: string,
-  flags: readonly string[],
-  settings: MirpipeSettings,
-) {
+export async function compile(build: Build, object: string, flags: string[], settings?: MirpipeSettings) {
   await mirpipe([...compileWords(build, await build.ir(), object), ...flags], settings);
 }
 
@@ -103,26 +102,21 @@ export function codeSize(object: string): Promise<number> {
 
 /** The total size of the sections whose names match. */
 export async function sectionBytes(object: string, names: RegExp): Promise<number> {
-  const sections = (await sh(['llvm-size-22', '-A', object])).matchAll(/^(\.\S+)\s+(\d+)/gm);
+  const sections = (await sh`llvm-size-22 -A ${object}`).matchAll(/^(\.\S+)\s+(\d+)/gm);
   return Array.from(sections).reduce((sum, [, name, size]) => sum + (names.test(name) ? Number(size) : 0), 0);
 }
 
 /** The bytes of every instruction, without the names and labels that `-g` adds to a disassembly. */
 async function machineCode(object: string): Promise<string> {
-  return `${(await sh(['llvm-objdump-22', '-d', object])).match(/^ *[\da-f]+: [\da-f ]+/gm)}`;
+  return String((await sh`llvm-objdump-22 -d ${object}`).match(/^ *[\da-f]+: [\da-f ]+/gm));
 }
 
 /** Debug information must change no byte of the code, unless it changes stock llc's. */
-async function checkWithDebugInfo(
-  build: Build,
-  object: string,
-  flags: readonly string[],
-  settings: MirpipeSettings,
-) {
+async function checkWithDebugInfo(build: Build, object: string, flags: string[], settings: MirpipeSettings) {
   const debugBuild = new Build(build.program, build.platform, [...build.flags, '-g']);
   const debugObject = `${object}.g.o`;
   await compile(debugBuild, debugObject, flags, settings);
-  await sh(['llvm-dwarfdump-22', '--verify', '--quiet', debugObject]);
+  await verifyDwarf(debugObject);
   if ((await machineCode(debugObject)) === (await machineCode(object))) return;
   if ((await machineCode(await debugBuild.object())) === (await machineCode(await build.object())))
     throw new Error('-g changes the code');

@@ -1,17 +1,17 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { choose, list } from './command-line';
-import { cached, sh } from './shell';
+import { canBuild, chosenPlatforms, type Platform } from './platforms';
+import { cached, hashOf, sh } from './shell';
 
 export interface Program {
   readonly name: string;
   /** Changes when the source does, so that the cache stays true. */
   readonly key: string;
-  readonly isCpp: boolean;
+  readonly isCpp?: boolean;
   /** Written in OpenCL, for a GPU. */
-  readonly isKernel: boolean;
+  readonly isKernel?: boolean;
   readonly flags: readonly string[];
   /** The only platforms that it is for, from a `// PLATFORMS:` line. */
   readonly platforms?: readonly string[];
@@ -20,26 +20,35 @@ export interface Program {
 
 const FOLDER = path.join(__dirname, 'programs');
 
-/** The files in programs/. Some are drivers that include a Debian package's sources. A `// FLAGS:` line adds flags for clang. */
+/** A `// FLAGS:` line adds flags for clang. */
+export function programAt(source: string): Program {
+  const { name, ext } = path.parse(source);
+  const text = readFileSync(source, 'utf8');
+  return {
+    name,
+    key: `${name}-${hashOf(text)}`,
+    isCpp: ext === '.cpp',
+    isKernel: ext === '.cl',
+    flags: /^\/\/ FLAGS: (.*)/m.exec(text)?.[1].split(' ') ?? [],
+    platforms: /^\/\/ PLATFORMS: (.*)/m.exec(text)?.[1].split(' '),
+    source: async () => source,
+  };
+}
+
+/** A program in C, whose source `write` makes when it is first needed. */
+export function generatedProgram(
+  name: string,
+  key: string,
+  write: (output: string) => Promise<unknown>,
+): Program {
+  return { name, key, flags: [], source: () => cached(`sources/${key}.c`, write) };
+}
+
+/** The files in programs/. Some are drivers that include a Debian package's sources. */
 export function bundledPrograms(subfolder = ''): Program[] {
   return readdirSync(path.join(FOLDER, subfolder))
     .filter((file) => /\.(c|cpp|cl)$/.test(file))
-    .map((file) => {
-      const source = path.join(FOLDER, subfolder, file);
-      const { name, ext } = path.parse(file);
-      const text = readFileSync(source, 'utf8');
-      const hash = createHash('sha1').update(text).digest('hex').slice(0, 8);
-      const flags = /^\/\/ FLAGS: (.*)/m.exec(text)?.[1].split(' ') ?? [];
-      return {
-        name,
-        key: `${name}-${hash}`,
-        isCpp: ext === '.cpp',
-        isKernel: ext === '.cl',
-        flags,
-        platforms: /^\/\/ PLATFORMS: (.*)/m.exec(text)?.[1].split(' '),
-        source: async () => source,
-      };
-    });
+    .map((file) => programAt(path.join(FOLDER, subfolder, file)));
 }
 
 /** The programs that the `size` and `speed` presets were developed on. */
@@ -72,41 +81,36 @@ export function chosenPrograms(names: readonly string[] | undefined): Program[] 
 export interface CorpusFlags {
   platforms?: string[];
   programs?: readonly string[];
-  csmith: number;
+  csmith?: number;
   firstSeed?: number;
 }
 
 /** A command with the flags that choose platforms and programs. With no default, a flag stands for all. */
-export function corpusCommand(name: string, defaults: Partial<CorpusFlags> = {}): Command {
+export function corpusCommand(name: string, defaults: CorpusFlags = {}): Command {
+  const programs = "files of programs/ or its folders, 'development', 'held-out', 'hazards' or 'none'";
   return new Command(name)
     .option('--platforms <names>', 'those to try', list, defaults.platforms)
-    .option(
-      '--programs <names>',
-      "files of programs/ or its folders, 'development', 'held-out' or 'none'",
-      list,
-      defaults.programs,
-    )
+    .option('--programs <names>', programs, list, defaults.programs)
     .option('--csmith <count>', 'how many Csmith programs to add', Number, defaults.csmith ?? 0)
     .option('--first-seed <seed>', 'of the Csmith programs', Number, 1);
 }
 
-export function programsOf(flags: CorpusFlags): Program[] {
-  const { programs, csmith, firstSeed = 1 } = flags;
-  return [
-    ...chosenPrograms(programs),
-    ...Array.from({ length: csmith }, (_, index) => csmithProgram(firstSeed + index)),
-  ];
+export function programsOf({ programs, csmith = 0, firstSeed = 1 }: CorpusFlags): Program[] {
+  const random = Array.from({ length: csmith }, (_, index) => csmithProgram(firstSeed + index));
+  return [...chosenPrograms(programs), ...random];
+}
+
+/** Each chosen platform, with the chosen programs that it can build. */
+export function corpusOf(flags: CorpusFlags): [Platform, Program[]][] {
+  const programs = programsOf(flags);
+  return chosenPlatforms(flags.platforms).map((platform) => [
+    platform,
+    programs.filter((each) => canBuild(platform, each)),
+  ]);
 }
 
 function csmithProgram(seed: number): Program {
   const name = `csmith-${seed}`;
-  return {
-    name,
-    key: name,
-    isCpp: false,
-    isKernel: false,
-    flags: ['-I/usr/include/csmith'],
-    source: () =>
-      cached(`sources/${name}.c`, (output) => sh(['csmith', '--seed', String(seed), '-o', output])),
-  };
+  const program = generatedProgram(name, name, (output) => sh`csmith --seed ${seed} -o ${output}`);
+  return { ...program, flags: ['-I/usr/include/csmith'] };
 }

@@ -3,13 +3,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { seededRandom } from '../../src/support/random';
+import { getOrCreate } from '../../src/support/collections';
 import type { Build } from './build';
 import { fail, list } from './command-line';
-import { compile, definePlugin } from './commands';
 import { wholeBuild } from './compile';
-import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
-import { canBuild, chosenPlatforms } from './platforms';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
+import { api } from './mirpipe';
+import { Random } from './random';
 import { withTemporaryFolder } from './shell';
 
 const flags = corpusCommand('decisions', {
@@ -21,39 +21,31 @@ const flags = corpusCommand('decisions', {
   .parse()
   .opts<CorpusFlags & { cflags: string[]; answers: number }>();
 
-const random = seededRandom(flags.answers);
-const anyOf = <Item>(items: readonly Item[]) => items[Math.floor(random() * items.length)];
+const random = new Random(flags.answers);
+
+type Question = { fn: { name: string }; candidates: unknown[] };
+
+const anyCandidate = ({ candidates }: Question) => random.pick(candidates);
+const DECISIONS = [
+  ['llvm', 'run', () => random.next() < 0.5],
+  ['greedy', 'priority', () => (random.next() - 0.2) * 2 ** 33],
+  ['greedy', 'evict', anyCandidate],
+  ['machine-scheduler', 'pick', anyCandidate],
+] as const;
 
 /** Counts the questions in `asked`. For each function it overrules none of them, a few, or all. */
 function tapAll(asked: Record<string, number>, shares: readonly number[]) {
   const shareOf = new Map<string, number>();
-  const overrules = (decision: string, fn: { name: string }) => {
-    asked[decision]++;
-    const key = `${decision} ${fn.name}`;
-    if (!shareOf.has(key)) shareOf.set(key, anyOf(shares));
-    return random() < (shareOf.get(key) ?? 0);
-  };
-  return definePlugin({
+  return api.definePlugin({
     name: 'tap-all',
     apply(pipeline) {
-      pipeline
-        .decision('llvm', 'run')
-        .tap('tap-all', (verdict, { fn }) => (overrules('run', fn) ? random() < 0.5 : verdict));
-      pipeline
-        .decision('greedy', 'priority')
-        .tap('tap-all', (verdict, { fn }) =>
-          overrules('priority', fn) ? (random() - 0.2) * 2 ** 33 : verdict,
-        );
-      pipeline
-        .decision('greedy', 'evict')
-        .tap('tap-all', (verdict, { fn, candidates }) =>
-          overrules('evict', fn) ? anyOf(candidates) : verdict,
-        );
-      pipeline
-        .decision('machine-scheduler', 'pick')
-        .tap('tap-all', (verdict, { fn, candidates }) =>
-          overrules('pick', fn) ? anyOf(candidates) : verdict,
-        );
+      for (const [pass, decision, answer] of DECISIONS)
+        pipeline.anyDecision(pass, decision).tap('tap-all', (verdict, context) => {
+          const question = context as Question;
+          asked[decision]++;
+          const share = getOrCreate(shareOf, `${decision} ${question.fn.name}`, () => random.pick(shares));
+          return random.next() < share ? answer(question) : verdict;
+        });
     },
   });
 }
@@ -63,14 +55,8 @@ async function tryBuild(build: Build, asked: Record<string, number>, folder: str
   const output = path.join(folder, 'program.o');
   const llcFlags = build.platform.llcFlags ?? [];
   const make = async (shares: number[], ...more: string[]) => {
-    const plugins = [tapAll(asked, shares)];
-    const { files } = await compile({
-      input: await build.ir(),
-      output,
-      passes: [],
-      plugins,
-      llcFlags: [...llcFlags, ...more],
-    });
+    const settings = { passes: [], plugins: [tapAll(asked, shares)], llcFlags: [...llcFlags, ...more] };
+    const { files } = await api.compile({ input: await build.ir(), output, ...settings });
     assert.equal(files[0].error, undefined);
     return readFileSync(output);
   };
@@ -86,10 +72,10 @@ async function tryBuild(build: Build, asked: Record<string, number>, folder: str
 }
 
 async function main(): Promise<void> {
-  for (const platform of chosenPlatforms(flags.platforms)) {
+  for (const [platform, programs] of corpusOf(flags)) {
     const asked = { run: 0, priority: 0, evict: 0, pick: 0 };
     let [same, runs] = [0, 0];
-    for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
+    for (const program of programs) {
       const build = wholeBuild(program, platform, flags.cflags);
       try {
         runs += Number(await withTemporaryFolder((folder) => tryBuild(build, asked, folder)));

@@ -1,219 +1,120 @@
 // Builds real programs through `mirpipe exec` with the example plugins, and with one that adds calls, and runs them.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
-import { fail } from './command-line';
-import { PLATFORMS, type Platform, X86_64 } from './platforms';
-import { MIRPIPE, ROOT, withTemporaryFolder } from './shell';
+import { platformNamed, X86_64 } from './platforms';
+import { type Case, type Project, runCases } from './project';
 
-const example = (file: string) => path.join(ROOT, 'examples', file);
-const program = (file: string) => path.join(__dirname, 'programs', file);
-const platformNamed = (name: string) => PLATFORMS.find((platform) => platform.name === name) as Platform;
-const AUTHORED = path.join(__dirname, 'authored.config.ts');
+const CONFORMANCE = '"$ROOT"/tools/conformance';
+const CONTROL_FLOW = `${CONFORMANCE}/programs/control-flow.c`;
+const EXCEPTIONS = `${CONFORMANCE}/programs/hazards/exceptions.cpp`;
+
+const example = (file: string) => `"$ROOT"/examples/${file}`;
+const plugin = (file: string) => `--no-config --plugin ${example(file)}`;
+const authored = (pass: string) => `--config ${CONFORMANCE}/authored.config.ts --passes ${pass}`;
 
 class Build {
   constructor(
-    private readonly folder: string,
+    private readonly project: Project,
+    private readonly source: string,
     private readonly platform = X86_64,
+    private readonly libraries = source === EXCEPTIONS ? '-lstdc++' : '',
   ) {}
 
-  run([command, ...words]: readonly string[], mayFail = false) {
-    const result = spawnSync(command, words, {
-      cwd: this.folder,
-      encoding: 'utf8',
-      timeout: 120_000,
-      maxBuffer: 2 ** 26,
-    });
-    assert.ok(mayFail || result.status === 0, `${[command, ...words].join(' ')}\n${result.stderr}`);
-    return result;
-  }
-
-  /** With no flags for mirpipe, it is the stock compiler's. Returns what the passes counted. */
-  compile(flags: readonly string[], source: string, ...words: string[]): Record<string, number> {
-    const clang = [
-      'clang-22',
-      ...this.platform.compileFlags,
-      '-O2',
-      '-w',
-      '-c',
-      source,
-      '-o',
-      'main.o',
-      ...words,
-    ];
+  /** With no flags for mirpipe, it is the stock compiler's. */
+  compile(flags = '', cflags = ''): this {
+    const clang = `clang-22 ${this.platform.compileFlags.join(' ')} -O2 -w -c ${this.source} -o main.o ${cflags}`;
     // LLVM's verifier wants each register to be one connected range, though its allocator does not.
-    const verifies = !flags.includes('share-registers');
-    if (flags.length === 0) return this.run(clang) && {};
-    return this.exec(flags, verifies ? [...clang, '-mllvm', '-verify-machineinstrs'] : clang);
-  }
-
-  exec(flags: readonly string[], command: readonly string[]): Record<string, number> {
-    const config = flags.includes('--config') ? [] : ['--no-config'];
-    this.run([
-      process.execPath,
-      MIRPIPE,
-      'exec',
-      ...config,
-      ...flags,
-      '--reporter',
-      'json',
-      '--set',
-      'json.file=report.json',
-      '--',
-      ...command,
-    ]);
-    const counts: Record<string, number> = {};
-    for (const [, name, count] of readFileSync(path.join(this.folder, 'report.json'), 'utf8').matchAll(
-      /"(Num\w+)": *(\d+)/g,
-    ))
-      counts[name] = Math.max(counts[name] ?? 0, Number(count));
-    return counts;
-  }
-
-  link(...words: string[]): this {
-    this.run([
-      'clang-22',
-      ...(this.platform.linkFlags ?? []),
-      '-O2',
-      'main.o',
-      ...words,
-      '-lm',
-      '-o',
-      'main',
-    ]);
+    const verify = flags.includes('share-registers') ? '' : '-mllvm -verify-machineinstrs';
+    this.project.sh(flags ? `mirpipe exec ${flags} --reporter json -- ${clang} ${verify}` : clang);
     return this;
   }
 
-  start(mayFail = false) {
-    return this.run([this.platform.emulator ?? [], './main'].flat(), mayFail);
+  /** Links it with these files, and runs it. */
+  start(files = '') {
+    const { project, platform, libraries } = this;
+    project.sh(`clang-22 ${platform.linkFlags?.join(' ')} -O2 main.o ${files} ${libraries} -lm -o main`);
+    return project.run(`ulimit -t 120; exec ${platform.emulator ?? ''} ./main`);
   }
 
-  expected(source: string, ...libraries: string[]): string {
-    this.compile([], source);
-    return this.link(...libraries).start().stdout;
+  /** Checks that with mirpipe the program prints what it did without. Returns its standard error. */
+  keepsOutput(flags: string, { statistic = '', cflags = '', files = '' } = {}): string {
+    const expected = this.compile().start();
+    const { status, stdout, stderr } = this.compile(flags, cflags).start(files);
+    assert.deepEqual([expected.status, status, stdout], [0, 0, expected.stdout]);
+    if (statistic)
+      assert.match(this.project.read('mirpipe-report.json'), new RegExp(`"${statistic}": *[1-9]`));
+    return stderr;
   }
 }
 
 function keepsOutput(
-  flags: string[],
-  source: string,
+  flags: string,
   statistic: string,
+  source = CONTROL_FLOW,
   platform = X86_64,
-  ...words: string[]
-) {
-  return (folder: string) => {
-    const build = new Build(folder, platform);
-    const expected = build.expected(source);
-    assert.ok(build.compile(flags, source, ...words)[statistic] > 0, `nothing counted ${statistic}`);
-    assert.equal(build.link().start().stdout, expected);
-  };
+  cflags = '',
+): Case {
+  return (project) => void new Build(project, source, platform).keepsOutput(flags, { statistic, cflags });
 }
 
-const PEEPHOLE = ['--plugin', example('peephole/multiply-to-shift.ts')];
-const COUNTER = ['--plugin', example('block-counter/block-counter.ts')];
+const PEEPHOLE = plugin('peephole/multiply-to-shift.ts');
+const HASH = example('peephole/hash.c');
+const COUNTER = plugin('block-counter/block-counter.ts');
+const REPORT = example('block-counter/report.c');
 
-const CHECKS: Record<string, (folder: string) => void> = {
-  peephole: keepsOutput(PEEPHOLE, example('peephole/hash.c'), 'NumRewritten'),
-  'peephole with -g'(folder) {
-    const build = new Build(folder);
-    build.compile(PEEPHOLE, example('peephole/hash.c'), '-g');
-    assert.doesNotMatch(build.run(['llvm-objdump-22', '-d', 'main.o']).stdout, /imul/);
-    assert.match(
-      build.run(['llvm-dwarfdump-22', '--name=scaled', 'main.o']).stdout,
-      /DW_AT_location[^"]*DW_OP_reg/,
-    );
+const CASES: Record<string, Case> = {
+  peephole: keepsOutput(PEEPHOLE, 'NumRewritten', HASH),
+  'peephole with -g'(project) {
+    new Build(project, HASH).compile(PEEPHOLE, '-g');
+    assert.doesNotMatch(project.sh('llvm-objdump-22 -d main.o'), /imul/);
+    assert.match(project.sh('llvm-dwarfdump-22 --name=scaled main.o'), /DW_AT_location[^"]*DW_OP_reg/);
   },
-  licm: keepsOutput(['--plugin', example('licm/licm.ts')], program('control-flow.c'), 'NumHoisted'),
-  heuristic: keepsOutput(
-    ['--plugin', example('heuristic/keep-loads-early.ts')],
-    program('control-flow.c'),
-    'NumSunk',
-  ),
-  'custom-pass': keepsOutput(
-    ['--plugin', example('custom-pass/remove-unused.ts')],
-    program('control-flow.c'),
-    'NumSunk',
-  ),
-  'block-counter'(folder) {
-    const build = new Build(folder);
-    const source = program('hazards/exceptions.cpp');
-    const expected = build.expected(source, '-lstdc++');
-    build.compile(COUNTER, source);
-    const { stdout, stderr } = build.link(example('block-counter/report.c'), '-lstdc++').start();
-    assert.equal(stdout, expected);
-    assert.match(stderr, /^1 main bb\.0$/m);
+  licm: keepsOutput(plugin('licm/licm.ts'), 'NumHoisted'),
+  heuristic: keepsOutput(plugin('heuristic/keep-loads-early.ts'), 'NumSunk'),
+  'custom-pass': keepsOutput(plugin('custom-pass/remove-unused.ts'), 'NumSunk'),
+  'block-counter'(project) {
+    assert.match(new Build(project, EXCEPTIONS).keepsOutput(COUNTER, { files: REPORT }), /^1 main bb\.0$/m);
   },
-  'block-counter under LTO'(folder) {
-    const build = new Build(folder);
-    build.run(['clang-22', '-c', example('block-counter/report.c')]);
+  'block-counter under LTO'(project) {
+    project.sh(`clang-22 -c ${REPORT}`);
     for (const kind of ['full', 'thin']) {
-      build.exec(COUNTER, [
-        'clang-22',
-        '-O2',
-        `-flto=${kind}`,
-        '-fuse-ld=lld',
-        example('peephole/hash.c'),
-        'report.o',
-        '-o',
-        'main',
-      ]);
+      project.sh(
+        `mirpipe exec ${COUNTER} -- clang-22 -O2 -flto=${kind} -fuse-ld=lld ${HASH} report.o -o main`,
+      );
       // The loop's body runs once for each letter of "mirpipe".
-      assert.match(build.start().stderr, /^7 hash bb\.\d+$/m);
+      assert.match(project.sh('./main'), /^7 hash bb\.\d+$/m);
     }
   },
-  'return-protector'(folder) {
-    const flags = ['--config', example('return-protector/mirpipe.config.ts')];
-    keepsOutput(flags, program('control-flow.c'), 'NumProtected', platformNamed('thumb1'))(folder);
-    const build = new Build(folder, platformNamed('thumb1'));
-    assert.match(build.expected(example('return-protector/smash.c')), /diverted/);
-    build.compile(flags, example('return-protector/smash.c'));
-    const { stdout, signal } = build.link().start(true);
+  'return-protector'(project) {
+    const [flags, thumb1] = [
+      `--config ${example('return-protector/mirpipe.config.ts')}`,
+      platformNamed('thumb1'),
+    ];
+    new Build(project, CONTROL_FLOW, thumb1).keepsOutput(flags, { statistic: 'NumProtected' });
+    const build = new Build(project, example('return-protector/smash.c'), thumb1);
+    assert.match(build.compile().start().stdout, /diverted/);
+    const { stdout, signal } = build.compile(flags).start();
     assert.deepEqual([stdout, signal], ['overwriting\n', 'SIGILL']);
   },
   'generic MIR': keepsOutput(
-    ['--config', AUTHORED, '--passes', 'subtract'],
-    program('control-flow.c'),
+    authored('subtract'),
     'NumRewritten',
+    CONTROL_FLOW,
     platformNamed('aarch64'),
     '-fglobal-isel',
   ),
-  'calls among exceptions'(folder) {
-    const build = new Build(folder);
-    const source = program('hazards/exceptions.cpp');
-    const expected = build.expected(source, '-lstdc++');
-    assert.ok(build.compile(['--config', AUTHORED, '--passes', 'call-everywhere'], source).NumCalls > 0);
-    assert.equal(build.link('-lstdc++').start().stdout, expected);
-  },
-  'live intervals': keepsOutput(
-    ['--config', AUTHORED, '--passes', 'share-registers'],
-    program('control-flow.c'),
-    'NumShared',
-  ),
+  'calls among exceptions': keepsOutput(authored('call-everywhere'), 'NumCalls', EXCEPTIONS),
+  'live intervals': keepsOutput(authored('share-registers'), 'NumShared'),
 };
 
 for (const name of ['x86-64', 'aarch64', 'riscv64', 'thumb1', 'thumb2', 'arm']) {
-  CHECKS[`calls on ${name}`] = (folder) => {
-    const build = new Build(folder, platformNamed(name));
-    const source = program('control-flow.c');
-    const expected = build.expected(source);
-    build.compile(['--config', AUTHORED, '--passes', 'trace-calls'], source);
-    const { stdout, stderr } = build.link(path.join(__dirname, 'runtime/trace-calls.c')).start();
-    assert.equal(stdout, expected);
+  CASES[`calls on ${name}`] = (project) => {
+    const build = new Build(project, CONTROL_FLOW, platformNamed(name));
+    const stderr = build.keepsOutput(authored('trace-calls'), {
+      files: `${CONFORMANCE}/runtime/trace-calls.c`,
+    });
     assert.match(stderr, /^main was first, and [1-9]\d+ calls were balanced$/m);
   };
 }
 
-async function main(): Promise<void> {
-  const wanted = process.argv.slice(2);
-  for (const [name, check] of Object.entries(CHECKS)) {
-    if (wanted.length > 0 && !wanted.some((word) => name.includes(word))) continue;
-    await withTemporaryFolder(async (folder) => check(folder)).then(
-      () => console.log(`${name}: right`),
-      (error) => fail(name, error),
-    );
-  }
-}
-
-main();
+runCases(CASES, process.argv.length > 2 ? process.argv.slice(2) : undefined);

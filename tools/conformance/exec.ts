@@ -1,23 +1,12 @@
 // Builds the examples, and small programs, under `mirpipe exec` in each of its forms.
 
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  appendFileSync,
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, readdirSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
-import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { Argument, Command } from 'commander';
-import { LAUNCHER, MIRPIPE, ROOT, withTemporaryFolder } from './shell';
+import { type Case, type Project, runCases } from './project';
 
 const WORDS = /^sink \d+\nthe \d+\nload \d+\nnot a letter: 2\n$/;
 const SMALL = 'int f(int a, int b) { int x = a * b + 3; return a > 5 ? x : b; }\n';
@@ -32,64 +21,42 @@ const probe = (body = '', isStateless = true) => `
 const PROBE = 'mirpipe exec --no-config --plugin ./probe.mjs --passes probe';
 const LOGGING = probe("appendFileSync(import.meta.dirname + '/seen', fn.name + '\\n');");
 
-/** A copy of the examples, in which shell commands are run with `mirpipe` on the PATH. */
-class Project {
-  readonly env: NodeJS.ProcessEnv;
+function setUp(project: Project): void {
+  project.copy('examples');
+  project.write('f.c', SMALL);
+  project.write('main.c', 'int f(int, int);\nint main(int count, char **_) { return f(count, 0); }\n');
+  project.write('probe.mjs', LOGGING);
+}
 
-  constructor(readonly folder: string) {
-    const filter = (file: string) => !['build', 'node_modules'].includes(path.basename(file));
-    cpSync(path.join(ROOT, 'examples'), folder, { recursive: true, filter });
-    this.write('bin/mirpipe', LAUNCHER);
-    this.write('f.c', SMALL);
-    this.write('main.c', 'int f(int, int);\nint main(int count, char **_) { return f(count, 0); }\n');
-    this.write('probe.mjs', LOGGING);
-    this.env = { ...process.env, PATH: `${folder}/bin:${process.env.PATH}`, CCACHE_DIR: `${folder}/ccache` };
-  }
+/** The functions that the logging plugin has been given since the last call. */
+function takeSeen(project: Project): string[] {
+  return project.sh('touch seen; sort seen; rm seen').split('\n').filter(Boolean);
+}
 
-  write(name: string, text: string): void {
-    mkdirSync(path.dirname(path.join(this.folder, name)), { recursive: true });
-    writeFileSync(path.join(this.folder, name), text, { mode: 0o755 });
-  }
+/** Waits for a command to print something, and forgets the rest. */
+type Until = (wanted: RegExp) => Promise<void>;
 
-  read(name: string): string {
-    return readFileSync(path.join(this.folder, name), 'utf8');
-  }
-
-  /** Gives all that it printed. */
-  sh(script: string, status = 0): string {
-    const options = { cwd: this.folder, env: this.env, encoding: 'utf8', timeout: 600_000 } as const;
-    const result = spawnSync('sh', ['-ec', `exec 2>&1\n${script}`], options);
-    assert.equal(result.status, status, `${script}\n${result.stdout}`);
-    return result.stdout;
-  }
-
-  /** The functions that the logging plugin has been given since the last call. */
-  takeSeen(): string[] {
-    return this.sh('touch seen; sort seen; rm seen').split('\n').filter(Boolean);
-  }
-
-  /** Runs a command that does not end by itself. `until` waits for it to print something, and forgets the rest. */
-  async during(command: string, work: (until: (wanted: RegExp) => Promise<void>) => Promise<void>) {
-    const child = spawn('sh', ['-c', `exec ${command}`], { cwd: this.folder, env: this.env });
-    const closed = once(child, 'close');
-    let printed = '';
-    child.stderr.on('data', (text) => {
-      printed += text;
+/** Runs a command that does not end by itself. */
+async function during({ folder, env }: Project, command: string, work: (until: Until) => Promise<void>) {
+  const child = spawn('sh', ['-c', `exec ${command}`], { cwd: folder, env });
+  const closed = once(child, 'close');
+  let printed = '';
+  child.stderr.on('data', (text) => {
+    printed += text;
+  });
+  try {
+    await work(async (wanted) => {
+      for (let tries = 0; tries < 1200 && !wanted.test(printed); tries++) await setTimeout(100);
+      assert.match(printed, wanted);
+      printed = '';
     });
-    try {
-      await work(async (wanted) => {
-        for (let tries = 0; tries < 1200 && !wanted.test(printed); tries++) await setTimeout(100);
-        assert.match(printed, wanted);
-        printed = '';
-      });
-    } finally {
-      child.kill();
-      await closed;
-    }
+  } finally {
+    child.kill();
+    await closed;
   }
 }
 
-const CASES: Record<string, (project: Project) => void | Promise<void>> = {
+const CASES: Record<string, Case> = {
   make(project) {
     const build = (flags = '') => project.sh(`cd compile; mirpipe exec ${flags} -- make -s -j2`);
     project.sh('cd compile; make -s -j2; mv build ../stock');
@@ -105,7 +72,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
     assert.match(build(), /2 files compiled/);
     assert.equal(project.sh('ninja/build/demo'), '85 -1 43\n');
     assert.match(build('--reporter diff'), /no work to do/);
-    appendFileSync(path.join(project.folder, 'heuristic/keep-loads-early.ts'), '// An edit.\n');
+    appendFileSync(project.at('heuristic/keep-loads-early.ts'), '// An edit.\n');
     assert.match(build(), /2 files compiled/);
     assert.match(build('--preset size'), /2 files compiled/);
   },
@@ -139,11 +106,11 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
     project.write('steps', steps.map((step) => `clang-22 -Werror ${step}\n`).join(''));
     const stock = project.sh('clang-22 -S f.c -o stock.s; clang-22 -c main.c; sh -e steps');
     assert.ok(project.sh(`${PROBE} sh -e steps`).startsWith(`${stock}mirpipe: warning: no compile`));
-    assert.deepEqual(project.takeSeen(), []);
+    assert.deepEqual(takeSeen(project), []);
     assert.match(project.sh(`${PROBE} gcc -c f.c`), /'gcc' is not clang/);
     project.sh(`CCC_OVERRIDE_OPTIONS='#+-Df=g' ${PROBE} clang-22 -O1 -S f.c; ${PROBE} sh -c 'llc-22 f.ll'`);
     project.sh(`${PROBE} "$(command -v llc-22)" f.ll; ${PROBE} mirpipe compile --no-config f.ll`);
-    assert.deepEqual(project.takeSeen(), ['f', 'f', 'g']);
+    assert.deepEqual(takeSeen(project), ['f', 'f', 'g']);
   },
 
   lto(project) {
@@ -152,7 +119,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
       project.sh(
         `clang-22 ${flags} main.c f.c -o stock; ${PROBE} clang-22 ${flags} main.c f.c; cmp stock a.out`,
       );
-      assert.deepEqual(project.takeSeen(), ['f', 'main']);
+      assert.deepEqual(takeSeen(project), ['f', 'main']);
     }
     const measuring = 'mirpipe exec --preset size --reporter measure clang-22 -O2 -flto=thin -fuse-ld=lld';
     assert.match(project.sh(`${measuring} lookup.c ninja/main.c`), /^a\.out: .* bytes /s);
@@ -174,8 +141,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
   failures(project) {
     project.sh(`${PROBE} sh -c 'exit 7'`, 7);
     project.sh(`${PROBE} no-such-program`, 127);
-    const killed = spawnSync(process.execPath, [MIRPIPE, 'exec', '--no-config', 'sh', '-c', 'kill -HUP $$']);
-    assert.equal(killed.signal, 'SIGHUP');
+    assert.equal(project.run("exec mirpipe exec --no-config sh -c 'kill -HUP $$'").signal, 'SIGHUP');
     assert.match(project.sh(`${PROBE} clang-19 -c f.c`, 1), /is of LLVM 19/);
     assert.match(project.sh(`${PROBE} clang-22 --target=mips -c f.c`, 1), /mirpipe target extract/);
     assert.match(project.sh('mirpipe exec --passes gvn-sink clang-22 -c f.c', 2), /works on IR/);
@@ -187,7 +153,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
     project.write('probe.mjs', probe("process.kill(process.pid, 'SIGKILL');"));
     const orphaned = `${PROBE} sh -c 'trap "" TERM; clang-22 -O1 -c f.c; echo status $?' | cat`;
     assert.match(project.sh(orphaned), /mirpipe ended before the compile did.*status 1/s);
-    assert.ok(!existsSync(path.join(project.folder, 'f.o')));
+    assert.ok(!existsSync(project.at('f.o')));
   },
 
   paths(project) {
@@ -199,7 +165,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
       project.write(`${name}/probe.mjs`, probe());
       project.sh(`cd '${name}'; TMPDIR=$PWD ${PROBE} clang-22 -MD -c ../f.c`);
       assert.ok(project.read(`${name}/f.d`).includes(`${name.replace(' ', '\\ ')}/probe.mjs`));
-      assert.deepEqual(readdirSync(path.join(project.folder, name)).sort(), ['f.d', 'f.o', 'probe.mjs']);
+      assert.deepEqual(readdirSync(project.at(name)).sort(), ['f.d', 'f.o', 'probe.mjs']);
     }
   },
 
@@ -226,7 +192,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
     const configure = (preset: string) =>
       project.write('mirpipe.config.json', `{ "presets": ["${preset}"] }`);
     configure('llvm');
-    return project.during('mirpipe watch -- ninja -C ninja', async (until) => {
+    return during(project, 'mirpipe watch -- ninja -C ninja', async (until) => {
       await until(/\d+ bytes of code\nwatching/);
       configure('none-such');
       await until(/error: .*none-such/);
@@ -249,7 +215,7 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
       `#!/bin/sh\nmkdir -p ${folder}/shared/cache\nexport XDG_CACHE_HOME=${folder}/shared/cache\nexec mirpipe exec --preset size /usr/bin/clang-22 "$@"\n`,
     );
     const daemon = `distccd --daemon --no-detach --log-stderr --log-level info --listen 127.0.0.1 --allow 127.0.0.1 -p ${port}`;
-    await project.during(`env DISTCC_CMDLIST=${folder}/commands ${daemon}`, async (until) => {
+    await during(project, `env DISTCC_CMDLIST=${folder}/commands ${daemon}`, async (until) => {
       await until(/listening on/);
       const hosts = `DISTCC_DIR=${folder} DISTCC_FALLBACK=0 DISTCC_HOSTS=127.0.0.1:${port}`;
       project.sh(`${hosts} distcc clang-22 -Os -c lookup.c -o remote.o`);
@@ -261,17 +227,5 @@ const CASES: Record<string, (project: Project) => void | Promise<void>> = {
   },
 };
 
-new Command('conformance:exec')
-  .addArgument(new Argument('[cases...]', 'by default, all but distcc').choices(Object.keys(CASES)))
-  .action(async (names: string[]) => {
-    for (const name of names.length > 0 ? names : Object.keys(CASES).filter((each) => each !== 'distcc')) {
-      try {
-        await withTemporaryFolder(async (folder) => CASES[name](new Project(folder)));
-        console.log(`ok    ${name}`);
-      } catch (error) {
-        console.log(`FAIL  ${name}: ${(error as Error).message}`);
-        process.exitCode = 1;
-      }
-    }
-  })
-  .parseAsync();
+const names = process.argv.slice(2);
+runCases(CASES, names.length > 0 ? names : Object.keys(CASES).filter((name) => name !== 'distcc'), setUp);

@@ -3,21 +3,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Build } from './build';
-import { fail, list } from './command-line';
+import { addUp, fail, list } from './command-line';
 import { codeSize, compile } from './compile';
-import { corpusCommand, programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
 import { type MirpipeSettings, mirpipe } from './mirpipe';
-import { canBuild, chosenPlatforms } from './platforms';
 import { inParallel, sh, withTemporaryFolder } from './shell';
 import { tryPass } from './trial';
 
 /** The share of opt's removals that the pass must reach. */
 const LEAST_SHARE = 0.98;
 
-interface Options {
-  platforms: string[];
-  programs: string[];
-  csmith: number;
+interface Options extends CorpusFlags {
   cflags: string[];
   levels: string[];
   answers: string[];
@@ -27,18 +23,13 @@ interface Options {
   jobs: number;
 }
 
-function sink(
-  input: string,
-  output: string,
-  settings: MirpipeSettings = {},
-  ...flags: string[]
-): Promise<string> {
+function sink(input: string, output: string, settings: MirpipeSettings = {}, ...flags: string[]) {
   return mirpipe(['run', input, '-o', output, '--passes', 'gvn-sink', ...flags], settings);
 }
 
 /** Verifies a file, and gives each function's lines as opt prints them, without names or attribute groups. */
 async function bodiesOf(file: string, passes = 'verify'): Promise<Map<string, string[]>> {
-  const text = await sh(['opt-22', '-S', `-passes=${passes}`, file]);
+  const text = await sh`opt-22 -S -passes=${passes} ${file}`;
   const functions = text.matchAll(/^define [^@]*(@[^(]*).*\n((?:.*\n)*?)\}$/gm);
   return new Map(
     Array.from(functions, ([, name, body]) => [
@@ -66,11 +57,8 @@ async function tryOnIr(build: Build, options: Options, folder: string) {
   const [ours, other, object] = ['ours.ll', 'other.ll', 'ours.o'].map((name) => path.join(folder, name));
   const input = await build.ir();
   await sink(input, ours);
-  const [before, after, theirs] = [
-    await bodiesOf(input),
-    await bodiesOf(ours),
-    await bodiesOf(input, 'gvn-sink'),
-  ];
+  const [before, after] = [await bodiesOf(input), await bodiesOf(ours)];
+  const theirs = await bodiesOf(input, 'gvn-sink');
   if (options.thorough) {
     await sink(input, other, {}, '--verify');
     if (!readFileSync(ours).equals(readFileSync(other)))
@@ -84,7 +72,7 @@ async function tryOnIr(build: Build, options: Options, folder: string) {
   }
   for (const answers of [undefined, ...options.answers]) {
     if (answers) await sink(input, ours, { answers, set: ['gvn-sink.narrowPhis=true'] });
-    await sh(['opt-22', '-disable-output', ours]);
+    await sh`opt-22 -disable-output ${ours}`;
     if (!options.run) continue;
     await build.llc('-filetype=obj', ours, '-o', object);
     await build.checkOutput(object);
@@ -100,8 +88,7 @@ async function tryOnIr(build: Build, options: Options, folder: string) {
 async function tryOnMir(build: Build, options: Options, folder: string): Promise<Record<string, number>> {
   const set = ['gvn-sink.level=mir'];
   const test = { pass: 'gvn-sink', point: 'machine-sink', isAdded: true, agreement: () => undefined };
-  for (const answers of options.answers)
-    await tryPass(build, test, { answers, set, run: options.run, thorough: false });
+  for (const answers of options.answers) await tryPass(build, test, { answers, set, run: options.run });
   if (options.thorough) await tryPass(build, test, { set, run: false, thorough: true });
   if (!options.run) return {};
   const object = path.join(folder, 'ours.o');
@@ -112,18 +99,16 @@ async function tryOnMir(build: Build, options: Options, folder: string): Promise
 }
 
 async function tryPrograms(options: Options): Promise<void> {
-  const programs = programsOf(options);
-  for (const platform of chosenPlatforms(options.platforms)) {
+  for (const [platform, programs] of corpusOf(options)) {
     const totals: Record<string, number> = {};
-    const buildable = programs.filter((program) => canBuild(platform, program));
-    await inParallel(buildable, options.jobs, async (program) => {
+    await inParallel(programs, options.jobs, async (program) => {
       const build = new Build(program, platform, options.cflags);
       for (const level of options.levels) {
         try {
           const figures = await withTemporaryFolder<Record<string, number>>((folder) =>
             (level === 'ir' ? tryOnIr : tryOnMir)(build, options, folder),
           );
-          for (const [name, value] of Object.entries(figures)) totals[name] = (totals[name] ?? 0) + value;
+          addUp(totals, figures);
           console.log(`ok   ${build} on ${level}: ${describe(figures)}`);
         } catch (error) {
           fail(`${build} on ${level}`, error);

@@ -3,14 +3,13 @@
 // With --make-mir, the folder holds tests in IR, and what llc prints for them must all be read.
 
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { SourceError } from 'mirpipe';
-import { transform } from './commands';
 import { firstRunLine, llcFlags, makeMir, parseTargetFlags, type TargetFlags } from './mir-from-tests';
-import { cached } from './shell';
+import { api } from './mirpipe';
+import { cached, hashOf } from './shell';
 
 const command = new Command('llvm-tests')
   .argument('<folder>', "llvm/test, or a part of it; an index.tsv in it may give each file's flags")
@@ -35,12 +34,11 @@ const flags = command.opts<{
 }>();
 const folder = flags.makeMir ?? command.args[0];
 const isWanted = (name: string) => flags.only?.test(name) ?? true;
-const hashOf = (text: string) => createHash('sha1').update(text).digest('hex');
 
 function compileTests(source: string): void {
   const sample = readdirSync(source, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.ll') && isWanted(name))
-    .map((name) => ({ name, hash: hashOf(name) }))
+    .map((name) => ({ name, hash: hashOf(name, 40) }))
     .sort((a, b) => a.hash.localeCompare(b.hash))
     .slice(0, flags.sample);
   for (const { name } of sample) makeMir(source, name, folder);
@@ -62,7 +60,7 @@ function listTests(): [name: string, flags: string | undefined][] {
 async function readByLlc(text: string, target: TargetFlags): Promise<string> {
   const options = ['-x=mir', '-run-pass=none', ...llcFlags(target)];
   if (/^callSites:\s*-/m.test(text)) options.push('-emit-call-site-info');
-  const key = hashOf(`${options}\n${text}`);
+  const key = hashOf(`${options}\n${text}`, 40);
   const file = await cached(`llvm-tests/${key}`, async (output) => {
     const { status, stdout, error } = spawnSync('llc-22', options, { input: text, maxBuffer: 2 ** 28 });
     if (error) throw error;
@@ -93,7 +91,7 @@ async function tryTest(name: string, targetFlags: string | undefined): Promise<[
   let printed: string;
   try {
     const config = { ...target, passes: [], reprint: true, simplifyMir: flags.simplifyMir };
-    printed = (await transform(text, config, name)).text;
+    printed = (await api.transform(text, config, name)).text;
   } catch (error) {
     if (!(error instanceof SourceError)) return ['crashed', String(error)];
     const isValid = flags.makeMir || flags.fromLlc || (await readByLlc(text, target));
@@ -101,7 +99,7 @@ async function tryTest(name: string, targetFlags: string | undefined): Promise<[
   }
   for (const preset of flags.presets ?? []) {
     try {
-      await transform(text, { ...target, presets: [preset], verify: true }, name);
+      await api.transform(text, { ...target, presets: [preset], verify: true }, name);
     } catch (error) {
       // Not every target has a plugin.
       if (!String(error).includes('target extract')) return ['failed', `${preset}: ${error}`];

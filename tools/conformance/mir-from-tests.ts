@@ -6,7 +6,7 @@ import path from 'node:path';
 
 /** In SSA form, after register allocation, and with the frame laid out. */
 const STAGES = ['machine-sink', 'shrink-wrap', 'block-placement'];
-const LARGEST_TEST = 24 * 1024;
+export const LARGEST_TEST = 24 * 1024;
 
 /** The triples of tests that name none, by their folder under `CodeGen`. */
 const DEFAULT_TRIPLES: Record<string, string> = { AArch64: 'aarch64', ARM: 'arm', AMDGPU: 'amdgcn' };

@@ -1,5 +1,11 @@
+// The built package, by its command line and by its API.
+
 import path from 'node:path';
+import type { Pass } from 'mirpipe';
 import { MIRPIPE, sh } from './shell';
+
+/** Within this repository, the types of `mirpipe` are those that plugins see, which lack the commands. */
+export const api = require('mirpipe') as typeof import('../../src/api');
 
 const OVERRULING_CONFIG = path.join(__dirname, 'answers.config.ts');
 
@@ -11,12 +17,20 @@ export interface MirpipeSettings {
   readonly set?: readonly string[];
 }
 
-/** Runs the built command line, and returns its standard output. */
-export function mirpipe(words: readonly string[], { answers, config, set = [] }: MirpipeSettings = {}) {
+/** Returns its standard output. */
+export function mirpipe(command: readonly string[], { answers, config, set = [] }: MirpipeSettings = {}) {
   const configFile = answers ? OVERRULING_CONFIG : config;
-  return sh([
-    ...['env', `MIRPIPE_ANSWERS=${answers}`, process.execPath, MIRPIPE, ...words],
-    ...(configFile ? ['--config', configFile] : ['--no-config']),
-    ...set.flatMap((setting) => ['--set', setting]),
-  ]);
+  return sh`env MIRPIPE_ANSWERS=${answers} ${process.execPath} ${MIRPIPE} ${command}
+    ${configFile ? ['--config', configFile] : '--no-config'} ${set.flatMap((setting) => ['--set', setting])}`;
+}
+
+/** The part of a configuration that runs just these passes. */
+export function running(...passes: Pass[]) {
+  const plugin = api.definePlugin({
+    name: 'conformance',
+    apply(pipeline) {
+      for (const pass of passes) pipeline.addPass(pass);
+    },
+  });
+  return { plugins: [plugin], passes: passes.map(({ name }) => name) };
 }

@@ -4,7 +4,6 @@ import {
   aliasing,
   type Block,
   definePass,
-  definePlugin,
   type Instr,
   immediate,
   type MachineFunction,
@@ -15,7 +14,9 @@ import {
   valueOperand,
 } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
-import { transform } from './commands';
+import { hashOf } from '../../src/check/arithmetic/expression';
+import { api, running } from './mirpipe';
+import { Random } from './random';
 
 /** One fault that could be planted. Each keeps the function well formed. */
 type Plant = () => void;
@@ -159,15 +160,8 @@ const FAULTS = {
   'clobbered register': (instr: Instr): Plant[] => (isReal(instr) ? instr.uses.flatMap(clobbers) : []),
   'crossed instructions'(instr: Instr): Plant[] {
     const { previous, block } = instr;
-    if (
-      !previous ||
-      !isPure(previous) ||
-      !isReal(instr) ||
-      instr.isTerminator ||
-      isCallFrame(previous) ||
-      isCallFrame(instr)
-    )
-      return [];
+    if (!previous || !isPure(previous) || !isReal(instr) || instr.isTerminator) return [];
+    if (isCallFrame(previous) || isCallFrame(instr)) return [];
     // The earlier one then reads a newer value, so no register is left undefined.
     const isOverwritten = ({ reg, isUndef }: RegisterOperand) =>
       !reg.isVirtual &&
@@ -182,21 +176,15 @@ const FAULTS = {
   },
   'wrong stack object': (instr: Instr): Plant[] =>
     instr.operands.flatMap((operand, index) => {
-      const own =
-        isReal(instr) && operand.kind === 'stack-object'
-          ? instr.fn.frame.object(operand.kind, operand.value)
-          : undefined;
-      const others = own
-        ? instr.fn.frame.objects.filter(
-            ({ id, isFixed, type, size }) =>
-              id !== own.id && !isFixed && type === own.type && size === own.size,
-          )
-        : [];
-      return others.map(
-        ({ id }) =>
-          () =>
-            instr.setOperand(index, valueOperand('stack-object', id)),
-      );
+      if (!isReal(instr) || operand.kind !== 'stack-object') return [];
+      const { frame } = instr.fn;
+      const own = frame.object(operand.kind, operand.value);
+      return frame.objects
+        .filter(
+          (other) =>
+            other.id !== own?.id && !other.isFixed && other.type === own?.type && other.size === own.size,
+        )
+        .map((other) => () => instr.setOperand(index, valueOperand('stack-object', other.id)));
     }),
   'wrong PHI input': (instr: Instr): Plant[] =>
     instr.isPhi
@@ -210,7 +198,14 @@ const FAULTS = {
 };
 
 export type Fault = keyof typeof FAULTS;
+
 const KINDS = Object.keys(FAULTS) as Fault[];
+
+interface Limits {
+  kinds?: readonly Fault[];
+  /** The functions to mutate. */
+  only?: ReadonlySet<string>;
+}
 
 export interface Mutant {
   readonly fault: Fault;
@@ -218,27 +213,13 @@ export interface Mutant {
   readonly site: string;
 }
 
-/** The same for one function and seed, whichever other functions are mutated. */
-function shuffler(name: string, seed: number): <Item>(items: readonly Item[]) => Item[] {
-  let state = seed;
-  const mix = (value: number) => {
-    state = Math.imul(state ^ value ^ (state >>> 15), 0x2c1b3c6d) + 0x297a2d39;
-    return state >>> 0;
-  };
-  for (const letter of name) mix(letter.charCodeAt(0));
-  return (items) =>
-    items
-      .map((item) => ({ item, rank: mix(0) }))
-      .sort((first, second) => first.rank - second.rank)
-      .map(({ item }) => item);
-}
-
 function plantIn(fn: MachineFunction, seed: number, kinds: readonly Fault[]): Mutant | undefined {
-  const shuffle = shuffler(fn.name, seed);
-  const instrs = shuffle(fn.blocks.flatMap((block) => block.instrs));
-  for (const fault of shuffle(kinds)) {
+  // The same for one function and seed, whichever other functions are mutated.
+  const random = new Random(hashOf(`${seed} ${fn.name}`));
+  const instrs = random.shuffle(fn.instrs);
+  for (const fault of random.shuffle(kinds)) {
     for (const instr of instrs) {
-      const [plant] = shuffle(FAULTS[fault](instr));
+      const [plant] = random.shuffle(FAULTS[fault](instr));
       if (!plant) continue;
       const site = `${instr}`;
       const { block } = instr;
@@ -251,11 +232,7 @@ function plantIn(fn: MachineFunction, seed: number, kinds: readonly Fault[]): Mu
 }
 
 /** Returns the mutated file, and the fault in each function that could take one. */
-export async function mutate(
-  text: string,
-  seed: number,
-  { kinds = KINDS, only }: { kinds?: readonly Fault[]; only?: ReadonlySet<string> } = {},
-): Promise<{ text: string; mutants: Map<string, Mutant> }> {
+export async function mutate(text: string, seed: number, { kinds = KINDS, only }: Limits = {}) {
   const mutants = new Map<string, Mutant>();
   const pass = definePass({
     name: 'mutate',
@@ -267,6 +244,5 @@ export async function mutate(
       if (mutant) mutants.set(fn.name, mutant);
     },
   });
-  const plugins = [definePlugin({ name: 'mutate', apply: (pipeline) => pipeline.addPass(pass) })];
-  return { text: (await transform(text, { passes: ['mutate'], plugins })).text, mutants };
+  return { text: (await api.transform(text, running(pass))).text, mutants };
 }

@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { definePass, definePlugin } from 'mirpipe';
+import { definePass } from 'mirpipe';
 import type { Page } from 'playwright-core';
 import { open, tracePage } from './browser';
-import { run } from './commands';
+import { api, running } from './mirpipe';
 import { sh } from './shell';
 
 const BLOCKS = 90;
@@ -100,23 +100,17 @@ async function contrast(page: Page): Promise<void> {
 async function search(page: Page): Promise<void> {
   await page.keyboard.press('/');
   await page.keyboard.type('mark');
-  assert.deepEqual(
-    await texts(page, '.function .name'),
-    ['first'],
-    "a pass's name is not that of a longer one",
-  );
+  const shown = async () => [
+    await page.inputValue('[type=search]'),
+    ...(await texts(page, '.function .name')),
+  ];
+  assert.deepEqual(await shown(), ['mark', 'first'], "a pass's name is not that of a longer one");
   await page.reload();
   await page.waitForSelector('.node');
-  assert.deepEqual(
-    [await page.inputValue('[type=search]'), await texts(page, '.function .name')],
-    ['mark', ['first']],
-  );
+  assert.deepEqual(await shown(), ['mark', 'first']);
   await page.keyboard.press('/');
   await page.keyboard.press('Escape');
-  assert.deepEqual(
-    [await page.inputValue('[type=search]'), await texts(page, '.function .name')],
-    ['', ['first', 'second']],
-  );
+  assert.deepEqual(await shown(), ['', 'first', 'second']);
 }
 
 async function secondClicks(page: Page): Promise<void> {
@@ -180,20 +174,8 @@ async function words(page: Page): Promise<void> {
 export async function checkControls(page: Page, folder: string): Promise<void> {
   const [input, file] = ['chain.mir', 'chain.html'].map((name) => path.join(folder, name));
   writeFileSync(input, chain('first') + chain('second'));
-  const passes = [marker('mark', 'first'), marker('postra-mark', 'second')];
-  const plugin = definePlugin({
-    name: 'marks',
-    apply(pipeline) {
-      for (const pass of passes) pipeline.addPass(pass);
-    },
-  });
-  const { files } = await run({
-    input,
-    plugins: [plugin],
-    passes: passes.map(({ name }) => name),
-    reporters: ['html'],
-    options: { html: { file } },
-  });
+  const marking = running(marker('mark', 'first'), marker('postra-mark', 'second'));
+  const { files } = await api.run({ input, ...marking, reporters: ['html'], options: { html: { file } } });
   assert.equal(files[0].error, undefined);
   for (const check of [panels, contrast, search, secondClicks, nextChange, graph, words]) {
     await open(page, file);
@@ -208,7 +190,7 @@ export async function checkTrace(page: Page, folder: string): Promise<void> {
     source,
     'namespace geo {\nlong area(long a, long b, long *p) {\n  long product = a * b;\n  if (*p > 9) { *p = 0; return product; }\n  return 1;\n}\n}\n',
   );
-  await sh(['clang-22', '-O2', '-g', '-S', '-emit-llvm', source, '-o', input]);
+  await sh`clang-22 -O2 -g -S -emit-llvm ${source} -o ${input}`;
   await tracePage(input, file, '--against', '-disable-copyprop -disable-branch-fold -enable-misched=false');
   await open(page, file, 'pass=x86-isel');
   assert.match((await page.textContent('h1')) ?? '', /^geo::area\(long, long, long\*\)/);

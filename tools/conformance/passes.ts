@@ -17,7 +17,7 @@ export interface PassUnderTest {
   readonly tally?: Tally;
   /** The part of a function's body to compare, if llc's pass does other things too. */
   outline?(body: string, input: string): string;
-  /** What llc needs on both legs to stop and restart here safely. */
+  /** What llc needs, both when it stops here and when it restarts. */
   llcFlags?(platform: Platform): string[];
   /** The share of touched functions that must come out as llc's; undefined where llc does not run the pass. */
   agreement(platform: Platform): number | undefined;
@@ -30,13 +30,8 @@ const beforeFrame = ({ name }: Platform) => (name === 'x86-64' ? ['-no-x86-call-
 
 const isHexagon = ({ name }: Platform) => name === 'hexagon';
 
-const copiesLeft = (limit?: number): Tally => ({
-  of: 'register copies',
-  pattern: ({ name }) => REGISTER_COPIES[name],
-  limit: () => limit,
-});
-
-const NO_TALLY: Tally = { of: 'packets', pattern: () => undefined, limit: () => undefined };
+const COPIES: Tally = { of: 'register copies', pattern: ({ name }) => REGISTER_COPIES[name] };
+const NO_TALLY: Tally = { of: 'packets', pattern: () => undefined };
 
 /** The labels of the blocks that still end in the skip branch that they had. llc's pass makes new ones too. */
 function skippingBlocks(body: string, input: string): string {
@@ -59,7 +54,7 @@ export const PASSES: readonly PassUnderTest[] = [
     pass: 'rdf-copy',
     point: 'hexagon-rdf-opt',
     rival: 'hexagon-rdf-opt',
-    tally: copiesLeft(1),
+    tally: { ...COPIES, isLimited: true },
     agreement: (platform) => (isHexagon(platform) ? 0 : undefined),
   },
   {
@@ -68,7 +63,7 @@ export const PASSES: readonly PassUnderTest[] = [
     isAdded: true,
     rival: 'machine-cp',
     llcFlags: beforeFrame,
-    tally: copiesLeft(),
+    tally: COPIES,
     agreement: (platform) => (isHexagon(platform) ? undefined : 0),
   },
   { pass: 'postra-machine-sink', llcFlags: beforeFrame, agreement: onEveryTarget },
@@ -85,7 +80,7 @@ export const PASSES: readonly PassUnderTest[] = [
     point: 'machine-cp,1',
     isAdded: true,
     rival: 'machine-cp',
-    tally: copiesLeft(),
+    tally: COPIES,
     agreement: () => 0,
   },
   // RISC-V runs it a third time, on real moves. AArch64 does too, but only at -O3.
@@ -97,7 +92,7 @@ export const PASSES: readonly PassUnderTest[] = [
   },
   {
     pass: 'post-RA-sched',
-    tally: { of: 'packets', pattern: () => /{/g, limit: () => 1 },
+    tally: { of: 'packets', pattern: () => /{/g, isLimited: true },
     agreement: (platform) => (isHexagon(platform) ? 0 : undefined),
   },
   // Elsewhere llc's pass does nothing by default, so ours is judged by running the program alone.
@@ -132,6 +127,14 @@ export function nameOf({ pass, point = pass }: Pick<PassUnderTest, 'pass' | 'poi
   return point.startsWith(pass) ? point : `${pass} at ${point}`;
 }
 
-export function chosenPasses(names: readonly string[] | undefined): PassUnderTest[] {
-  return choose('pass', PASSES, names, ({ pass }) => pass);
+/** The flag with which llc goes on from the pass's result. */
+export function restartFlag({ pass, point = pass, isAdded }: PassUnderTest): string {
+  return `-start-${isAdded ? 'before' : 'after'}=${point}`;
+}
+
+/** Those of them that are tried on the platform. */
+export function chosenPasses(names: readonly string[] | undefined, platform: Platform): PassUnderTest[] {
+  return choose('pass', PASSES, names, ({ pass }) => pass).filter(
+    (test) => test.agreement(platform) !== undefined,
+  );
 }

@@ -1,14 +1,13 @@
 // Measures `check` on peepholes: seeded wrong ones and their right twins, and what llc's peephole-opt does to real programs.
 
 import { readFileSync } from 'node:fs';
-import type { FunctionCheck } from '../../src/api';
 import { hashOf } from '../../src/check/arithmetic/expression';
 import { Build } from './build';
 import { fail } from './command-line';
-import { check } from './commands';
-import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
+import { api } from './mirpipe';
 import { AARCH64, RISCV, X86 } from './peephole-rules';
-import { canBuild, chosenPlatforms } from './platforms';
+import { Verdicts } from './verdicts';
 
 const flags = corpusCommand('conformance:peepholes', { platforms: ['x86-64', 'aarch64', 'riscv64'] })
   .option('--count <count>', 'how many wrong peepholes to plant', Number, 500)
@@ -82,12 +81,9 @@ async function plant(): Promise<void> {
     const machine = among(MACHINES);
     const [place, bound] = [pick(0, 3), pick(0, 2000)];
     const [before, right, wrong] = among(among(Object.values(machine.rules)))(pick);
+    const fileOf = (code: string) => surround(machine, code, place, bound);
     const compare = async (after: string) =>
-      (
-        await check(surround(machine, before, place, bound), surround(machine, after, place, bound), {
-          mtriple: machine.mtriple,
-        })
-      )[0];
+      (await api.check(fileOf(before), fileOf(after), { mtriple: machine.mtriple }))[0];
     const [good, bad] = [await compare(right), await compare(wrong)];
     if (good.verdict === 'differs') fail(`seed ${seed}: '${right}' is said to differ from '${before}'`);
     if (bad.verdict === 'same') fail(`seed ${seed}: '${wrong}' is called the same as '${before}'`);
@@ -104,25 +100,18 @@ async function plant(): Promise<void> {
 }
 
 async function checkLlc(): Promise<void> {
-  for (const platform of chosenPlatforms(flags.platforms)) {
-    const results: FunctionCheck[] = [];
-    for (const program of programsOf(flags).filter((each) => canBuild(platform, each))) {
-      const build = new Build(program, platform, ['-O2']);
+  const verdicts = new Verdicts();
+  for (const [platform, programs] of corpusOf(flags)) {
+    for (const build of programs.map((program) => new Build(program, platform))) {
       const input = await build.mirBefore(flags.pass);
-      const [before, after] = [input, await build.llcResult(input, flags.pass)].map((file) =>
-        readFileSync(file, 'utf8'),
-      );
-      for (const result of await check(before, after)) {
-        results.push(result);
-        if (result.verdict === 'differs') fail(`false alarm on ${build}: ${JSON.stringify(result)}`);
-        else if (result.verdict === 'unchecked' && flags.verbose)
-          console.log(`${result.name} of ${build}: ${result.reason}`);
-      }
+      const output = await build.llcResult(input, flags.pass);
+      for (const result of await api.check(readFileSync(input, 'utf8'), readFileSync(output, 'utf8')))
+        verdicts.addCorrect(`${platform.name} ${flags.pass}`, build, result, flags.verbose);
     }
-    if (results.length === 0) continue;
-    const same = results.filter(({ verdict }) => verdict === 'same').length;
-    console.log(`${platform.name} ${flags.pass}: ${same} of ${results.length} functions are the same`);
-    if (same < 0.9 * results.length) fail(`${platform.name}: too many are unchecked`);
+  }
+  for (const [title, { same, total }] of verdicts) {
+    console.log(`${title}: ${same} of ${total} functions are the same`);
+    if (same < 0.9 * total) fail(`${title}: too many are unchecked`);
   }
 }
 

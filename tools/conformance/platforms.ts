@@ -1,5 +1,6 @@
 import { choose } from './command-line';
 import type { Program } from './corpus';
+import { words } from './shell';
 
 /** How to build and run programs for one target. */
 export interface Platform {
@@ -40,15 +41,9 @@ export function canBuild(platform: Platform, program: Program): boolean {
 /** Debian's C library is for ARMv5, and code for any later ARM links with it. */
 function arm(name: string, ...compileFlags: string[]): Platform {
   const headers = '/usr/arm-linux-gnueabi/include';
-  const includes = ['c++/12', 'c++/12/arm-linux-gnueabi'].flatMap((folder) => [
-    '-cxx-isystem',
-    `${headers}/${folder}`,
-  ]);
-  const platform = crossLinux(name, 'armv5te-linux-gnueabi', 'qemu-arm', [
-    ...compileFlags,
-    ...includes,
-    ...borrowedHeaders('arm-linux-gnueabi'),
-  ]);
+  const includes = words`-cxx-isystem ${headers}/c++/12 -cxx-isystem ${headers}/c++/12/arm-linux-gnueabi`;
+  const flags = [...compileFlags, ...includes, ...borrowedHeaders('arm-linux-gnueabi')];
+  const platform = crossLinux(name, 'armv5te-linux-gnueabi', 'qemu-arm', flags);
   // MIR does not hold the size of the area where a function stores its register arguments.
   return { ...platform, unrestartable: /\.\.\.\)|\bbyval\(/ };
 }
@@ -83,30 +78,23 @@ function bareMetal(
   };
 }
 
-const cortexM = (core: string, version: string) =>
-  bareMetal(`cortex-${core}`, 'arm-none-eabi', `thumb/${version}/nofp`, 'qemu-arm', [
-    '--target=arm-none-eabi',
-    `-mcpu=cortex-${core}`,
-    '-mfloat-abi=soft',
-    '-fomit-frame-pointer',
-  ]);
+function cortexM(core: string, version: string): Platform {
+  const flags = words`--target=arm-none-eabi -mcpu=cortex-${core} -mfloat-abi=soft -fomit-frame-pointer`;
+  return bareMetal(`cortex-${core}`, 'arm-none-eabi', `thumb/${version}/nofp`, 'qemu-arm', flags);
+}
 
-const rv32 = (name: string, extensions = '') =>
-  bareMetal(name, 'riscv64-unknown-elf', 'rv32imac/ilp32', 'qemu-riscv32', [
-    '--target=riscv32-unknown-elf',
-    `-march=rv32imac${extensions}`,
-    '-mabi=ilp32',
-  ]);
+function rv32(name: string, extensions = ''): Platform {
+  const flags = words`--target=riscv32-unknown-elf -march=rv32imac${extensions} -mabi=ilp32`;
+  return bareMetal(name, 'riscv64-unknown-elf', 'rv32imac/ilp32', 'qemu-riscv32', flags);
+}
 
 export const X86_64: Platform = { name: 'x86-64', compileFlags: [], linkFlags: ['-no-pie', '-fuse-ld=lld'] };
 
-export const PLATFORMS: readonly Platform[] = [
+const PLATFORMS: readonly Platform[] = [
   X86_64,
   {
-    ...crossLinux('x86-32', 'i686-linux-gnu', 'qemu-i386', [
-      '--target=i686-linux-gnu',
-      ...borrowedHeaders('i686-linux-gnu'),
-    ]),
+    ...crossLinux('x86-32', 'i686-linux-gnu', 'qemu-i386'),
+    compileFlags: ['--target=i686-linux-gnu', ...borrowedHeaders('i686-linux-gnu')],
     // For the comparisons that restart llc: MIR does not say that a function pushes its arguments.
     llcFlags: ['-no-x86-call-frame-opt'],
     builds: isPlainC,
@@ -140,18 +128,15 @@ export const PLATFORMS: readonly Platform[] = [
   {
     name: 'amdgpu',
     // Without `-fno-builtin`, a call of `printf` is taken for OpenCL's.
-    compileFlags: [
-      '--target=amdgcn-amd-amdhsa',
-      '-mcpu=gfx900',
-      '-nogpulib',
-      '-fno-builtin',
-      ...borrowedHeaders('aarch64-linux-gnu'),
-    ],
+    compileFlags: words`--target=amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -fno-builtin
+      ${borrowedHeaders('aarch64-linux-gnu')}`,
     llcFlags: ['-mcpu=gfx900'],
     // Inlining makes the first two so large that llc's verifier takes many minutes. llc miscompiles the third.
     builds: ({ isCpp, name }) => !isCpp && !['duktape', 'stb-image', 'stack-frames'].includes(name),
   },
 ];
+
+export const platformNamed = (name: string) => chosenPlatforms([name])[0];
 
 /** The bare-metal ones are chosen only by name, since they need packages that CI does without. */
 export function chosenPlatforms(names: readonly string[] | undefined): Platform[] {

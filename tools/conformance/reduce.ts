@@ -1,28 +1,24 @@
 // Checks `reduce` and `update-test` against LLVM: llc must accept what is reduced, and FileCheck what is generated.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { parseArgs } from 'node:util';
+import { quoteForShell } from '../../src/support/shell';
+import { Build } from './build';
 import { fail, list } from './command-line';
-import { mirpipe } from './mirpipe';
-import { LAUNCHER, MIRPIPE, ROOT, sh, withTemporaryFolder } from './shell';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
+import { type Project, runCases, withProject } from './project';
 
-const { values, positionals: llvmTests } = parseArgs({
-  allowPositionals: true,
-  options: {
-    triples: {
-      type: 'string',
-      default: 'x86_64-linux-gnu,aarch64-linux-gnu,riscv64-linux-gnu,thumbv6m-linux-gnueabi',
-    },
-    programs: { type: 'string', default: 'control-flow.c' },
-    cflags: { type: 'string', default: '-O2' },
-    'no-example': { type: 'boolean' },
-    script: { type: 'string' },
-    seeds: { type: 'string', default: '1' },
-  },
-});
+const command = corpusCommand('conformance:reduce', {
+  platforms: ['x86-64', 'aarch64', 'riscv64', 'thumb1'],
+  programs: ['control-flow'],
+})
+  .argument('[tests...]', "LLVM's tests, on which to compare update-test with LLVM's script instead")
+  .option('--script <file>', 'update_mir_test_checks.py')
+  .option('--cflags <flags>', "clang's flags", list, ['-O2'])
+  .option('--seeds <count>', 'how many failures to reduce at each point', Number, 1)
+  .parse();
+const flags = command.opts<CorpusFlags & { script?: string; cflags: string[]; seeds: number }>();
 
 const POINTS = ['machine-sink', 'machine-scheduler', 'machine-cp', 'machine-cp,1'];
 
@@ -41,101 +37,69 @@ export default { name: 'picky', apply: (pipeline) => pipeline.addPass({
   },
 }) };`;
 
-async function reduceSeeded(folder: string): Promise<void> {
-  const [plugin, ir, input, output] = ['picky.mjs', 'in.ll', 'in.mir', 'out.mir'].map((name) =>
-    path.join(folder, name),
+async function reduceSeeded(project: Project): Promise<string> {
+  project.write('picky.mjs', PLUGIN);
+  const builds = corpusOf(flags).flatMap(([platform, programs]) =>
+    programs.map((program) => new Build(program, platform, flags.cflags)),
   );
-  writeFileSync(plugin, PLUGIN);
   const sizes = [];
-  for (const triple of list(values.triples))
-    for (const program of list(values.programs)) {
-      const source = path.join(__dirname, 'programs', program);
-      await sh([
-        'clang-22',
-        `--target=${triple}`,
-        ...values.cflags.split(' '),
-        '-w',
-        '-S',
-        '-emit-llvm',
-        source,
-        '-o',
-        ir,
-      ]);
-      for (const point of POINTS) {
-        await sh(['llc-22', `-stop-before=${point}`, ir, '-o', input]);
-        for (let seed = 1; seed <= Number(values.seeds); seed++) {
-          process.env.SEED = String(seed + sizes.length);
-          writeFileSync(output, '');
-          try {
-            await mirpipe(['reduce', input, '--plugin', plugin, '--passes', 'picky', '-o', output]);
-            sizes.push(readFileSync(output, 'utf8').split('\n').length - 1);
-            await sh(['llc-22', '-run-pass=none', '-verify-machineinstrs', output, '-o', '/dev/null']);
-          } catch (error) {
-            if (!String(error).includes('no pass fails'))
-              fail(
-                `${triple} ${program} ${point} ${process.env.SEED}\n${readFileSync(output, 'utf8').slice(0, 1500)}`,
-                error,
-              );
-          }
-        }
+  for (const build of builds)
+    for (const point of POINTS) {
+      await build.llc(`-stop-before=${point}`, await build.ir(), '-o', project.at('in.mir'));
+      for (let seed = 1; seed <= flags.seeds; seed++) {
+        const reduce = `SEED=${seed + sizes.length} mirpipe reduce in.mir --plugin ./picky.mjs --passes picky -o out.mir`;
+        const { status, stderr } = project.run(
+          `${reduce}; llc-22 -run-pass=none -verify-machineinstrs out.mir -o -`,
+        );
+        if (status === 0) sizes.push(project.read('out.mir').split('\n').length - 1);
+        else if (!stderr.includes('no pass fails')) fail(`${build} at ${point}: ${reduce}`, stderr);
       }
     }
   assert(sizes.length > 0, 'no seed made the pass fail');
-  console.log(`${sizes.length} reductions, to these lines: ${sizes.sort((a, b) => a - b).join(' ')}`);
+  return `${sizes.length}, to these lines: ${sizes.sort((a, b) => a - b).join(' ')}`;
 }
 
 /** The manual's way from a failing build to a test, which must fail when the fault is put back. */
-async function walkThroughExample(parent: string): Promise<void> {
-  const folder = path.join(parent, 'example');
-  const filter = (file: string) => path.basename(file) !== 'build';
-  cpSync(path.join(ROOT, 'examples/debugging'), folder, { recursive: true, filter });
-  mkdirSync(path.join(folder, 'bin'));
-  writeFileSync(path.join(folder, 'bin/mirpipe'), LAUNCHER, { mode: 0o755 });
-  const env = { ...process.env, TMPDIR: parent, PATH: `${folder}/bin:${process.env.PATH}` };
-  const run = (script: string, status = 0) => {
-    const result = spawnSync('sh', ['-c', `exec 2>&1; ${script}`], { cwd: folder, env, encoding: 'utf8' });
-    assert.equal(result.status, status, `${script}\n${result.stdout}`);
-    return result.stdout;
-  };
+function walkThroughExample(project: Project): void {
+  project.copy('examples/debugging');
+  project.env.TMPDIR = project.folder;
   const reduceAsTold = (printed: string) => {
-    run(`rm -f reduced.mir; ${/^ *(mirpipe reduce .*)/m.exec(printed)?.[1]}`);
-    run('llc-22 -run-pass=none reduced.mir -o /dev/null && test $(wc -l < reduced.mir) -le 25');
+    project.sh(`rm -f reduced.mir; ${/^ *(mirpipe reduce .*)/m.exec(printed)?.[1]}`);
+    project.sh('llc-22 -run-pass=none reduced.mir -o /dev/null; test $(wc -l < reduced.mir) -le 25');
   };
   const careless = '--set early-loads.careless=true';
-  run('mirpipe exec -- make test');
-  reduceAsTold(run(`mirpipe exec ${careless} -- make test`, 2));
-  reduceAsTold(run(`mirpipe bisect --no-check ${careless} -- make test`));
-  for (const tool of ['mirpipe run %s --passes early-loads --no-check', 'llc -run-pass=none %s']) {
-    run(`(echo '# RUN: ${tool} -o - | FileCheck %s'; cat reduced.mir) > test/${tool.slice(0, 3)}.mir`);
-  }
-  run('mirpipe update-test test/*.mir && lit-22 test');
-  run("sed -i 's/default: false/default: true/' early-loads.ts");
-  assert.match(run('lit-22 test', 1), /FAIL: early-loads :: mir\.mir/);
-  console.log('the example: ok');
-}
-
-/** Returns false if LLVM's script cannot do the test either, as when it needs a build with assertions. */
-async function compareWithLlvm(folder: string, test: string): Promise<boolean> {
-  const [ours, theirs] = ['ours.mir', 'theirs.mir'].map((name) => path.join(folder, name));
-  for (const copy of [ours, theirs]) writeFileSync(copy, readFileSync(test, 'utf8').replace(/[ \t]+$/gm, ''));
-  const script = values.script ?? assert.fail('give the path of update_mir_test_checks.py with --script');
-  if (spawnSync('python3', ['-B', script, '--llc-binary', 'llc-22', theirs]).status !== 0) return false;
-  await sh([process.execPath, MIRPIPE, 'update-test', ours]);
-  // LLVM's script adds its own version to the first line.
-  await sh(['diff', '-I', 'NOTE: Assertions', theirs, ours]).catch((error) => Promise.reject(error.stdout));
-  return true;
-}
-
-withTemporaryFolder(async (folder) => {
-  let same = 0;
-  for (const test of llvmTests)
-    await compareWithLlvm(folder, path.resolve(test)).then(
-      (isSame) => {
-        same += Number(isSame);
-      },
-      (error) => fail(test, error),
+  project.sh('mirpipe exec -- make test');
+  reduceAsTold(project.sh(`mirpipe exec ${careless} -- make test`, 2));
+  reduceAsTold(project.sh(`mirpipe bisect --no-check ${careless} -- make test`));
+  for (const tool of ['mirpipe run %s --passes early-loads --no-check', 'llc -run-pass=none %s'])
+    project.write(
+      `test/${tool.slice(0, 3)}.mir`,
+      `# RUN: ${tool} -o - | FileCheck %s\n${project.read('reduced.mir')}`,
     );
-  if (llvmTests.length > 0) return console.log(`${same} of ${llvmTests.length} tests came out the same`);
-  if (!values['no-example']) await walkThroughExample(folder).catch((error) => fail('the example', error));
-  await reduceSeeded(folder);
-});
+  project.sh('mirpipe update-test test/*.mir; lit-22 test');
+  project.sh("sed -i 's/default: false/default: true/' early-loads.ts");
+  assert.match(project.sh('lit-22 test', 1), /FAIL: early-loads :: mir\.mir/);
+}
+
+function compareWithLlvm(project: Project): void {
+  const script = quoteForShell(
+    path.resolve(flags.script ?? command.error("give LLVM's script with --script")),
+  );
+  let same = 0;
+  for (const test of command.args) {
+    for (const copy of ['ours.mir', 'theirs.mir'])
+      project.write(copy, readFileSync(test, 'utf8').replace(/[ \t]+$/gm, ''));
+    // LLVM's script cannot do every test either, as when it needs a build with assertions.
+    if (project.run(`python3 -B ${script} --llc-binary llc-22 theirs.mir`).status !== 0) continue;
+    // It adds its own version to the first line.
+    const { status, stdout, stderr } = project.run(
+      "mirpipe update-test ours.mir; diff -I 'NOTE: Assertions' theirs.mir ours.mir",
+    );
+    if (status === 0) same++;
+    else fail(test, stdout + stderr);
+  }
+  console.log(`${same} of ${command.args.length} tests came out the same`);
+}
+
+if (command.args.length > 0) withProject(compareWithLlvm);
+else runCases({ 'the example': walkThroughExample, reductions: reduceSeeded });

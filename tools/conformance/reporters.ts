@@ -8,8 +8,8 @@ import { definePlugin } from 'mirpipe';
 import type { Page } from 'playwright-core';
 import { open, tracePage, withPage } from './browser';
 import { Build } from './build';
-import { run } from './commands';
-import { bundledPrograms } from './corpus';
+import { chosenPrograms } from './corpus';
+import { api } from './mirpipe';
 import { checkControls, checkTrace } from './page';
 import { X86_64 } from './platforms';
 import { ROOT, sh, withTemporaryFolder } from './shell';
@@ -32,10 +32,16 @@ const keepProducts = definePlugin({
   },
 });
 
-async function report(input: string, reporter: string, file: string): Promise<void> {
+async function report(input: string | string[], reporter: string, file: string): Promise<void> {
   const plugins = [keepProducts];
   const options = { [reporter]: { file } };
-  const { files } = await run({ input, passes: ['machine-sink'], plugins, reporters: [reporter], options });
+  const { files } = await api.run({
+    input,
+    passes: ['machine-sink'],
+    plugins,
+    reporters: [reporter],
+    options,
+  });
   assert.equal(files[0].error, undefined);
 }
 
@@ -43,40 +49,19 @@ async function checkRemarks(folder: string, debugFlag: string): Promise<void> {
   const [ir, mir, remarks, pages] = ['a.ll', 'a.mir', 'a.opt.yaml', debugFlag].map((name) =>
     path.join(folder, name),
   );
-  await sh([
-    'clang-22',
-    '-O2',
-    debugFlag,
-    '-S',
-    '-emit-llvm',
-    path.join(ROOT, 'examples/lookup.c'),
-    '-o',
-    ir,
-  ]);
-  await sh(['llc-22', '-stop-before=machine-sink', ir, '-o', mir]);
+  await sh`clang-22 -O2 ${debugFlag} -S -emit-llvm ${ROOT}/examples/lookup.c -o ${ir}`;
+  await sh`llc-22 -stop-before=machine-sink ${ir} -o ${mir}`;
   await report(mir, 'remarks', remarks);
   const count = (text: string) => text.match(/^--- !(Passed|Missed)$/gm)?.length;
-  await sh(['llvm-remarkutil-22', 'yaml2bitstream', remarks, '-o', `${remarks}.bc`]);
-  const readBack = await sh(['llvm-remarkutil-22', 'bitstream2yaml', `${remarks}.bc`]);
+  await sh`llvm-remarkutil-22 yaml2bitstream ${remarks} -o ${remarks}.bc`;
+  const readBack = await sh`llvm-remarkutil-22 bitstream2yaml ${remarks}.bc`;
   assert.equal(count(readBack), count(readFileSync(remarks, 'utf8')));
   assert.match(readBack, /OverruledBy: +keep-products/);
   assert.match(readBack, debugFlag === '-g' ? /lookup\.c/ : /a\.mir/);
 
-  const viewer = path.join(
-    (await sh(['llvm-config-22', '--prefix'])).trim(),
-    'share/opt-viewer/opt-viewer.py',
-  );
-  await sh([
-    '/usr/bin/python3',
-    viewer,
-    '-j1',
-    '--demangler=llvm-cxxfilt-22',
-    '-s',
-    '/',
-    '-o',
-    pages,
-    remarks,
-  ]);
+  const prefix = (await sh`llvm-config-22 --prefix`).trim();
+  await sh`/usr/bin/python3 ${prefix}/share/opt-viewer/opt-viewer.py -j1 --demangler=llvm-cxxfilt-22 -s /
+    -o ${pages} ${remarks}`;
   const listing = readdirSync(pages).find((name) => /(lookup\.c|a\.mir)\.html$/.test(name)) ?? '';
   assert.match(readFileSync(path.join(pages, listing), 'utf8'), /plugin keep-products overruled/);
   console.log(`remarks, ${debugFlag}: llvm-remarkutil and opt-viewer read all ${count(readBack)}`);
@@ -123,13 +108,7 @@ async function checkFiles(page: Page, folder: string): Promise<void> {
   const input = Object.keys(texts).map((name) => path.join(folder, name));
   for (const [at, text] of Object.values(texts).entries()) writeFileSync(input[at], text);
   const file = path.join(folder, 'files.html');
-  await run({
-    input,
-    passes: ['machine-sink'],
-    plugins: [keepProducts],
-    reporters: ['html'],
-    options: { html: { file } },
-  });
+  await report(input, 'html', file);
   await open(page, file);
   assert.match((await page.textContent('.sidebar .error')) ?? '', /broken\.mir:\d+:\d+: error: .*IMUL65rr/);
   assert.deepEqual(await page.locator('.sidebar .file').allTextContents(), [input[0], input[2]]);
@@ -146,7 +125,7 @@ async function checkMarkup(page: Page, folder: string): Promise<void> {
   const [input, file] = ['<b id=hit>&amp;.mir', 'markup.html'].map((name) => path.join(folder, name));
   const body = `  bb.0:\n    CALL64pcrel32 &"</script><b id=hit>", csr_64\n    RET 0`;
   writeFileSync(input, `---\nname: ${JSON.stringify(MARKUP)}\nbody: |\n${body}\n...\n`);
-  const { files } = await run({ input, reporters: ['html'], options: { html: { file } } });
+  const { files } = await api.run({ input, reporters: ['html'], options: { html: { file } } });
   assert.equal(files[0].error, undefined);
   await open(page, file);
   assert.equal(await page.textContent('h1'), MARKUP + input);
@@ -156,8 +135,7 @@ async function checkMarkup(page: Page, folder: string): Promise<void> {
 }
 
 async function checkOpening(page: Page, folder: string): Promise<void> {
-  const program = bundledPrograms().find(({ name }) => name === flags.program);
-  assert.ok(program, `there is no program '${flags.program}'`);
+  const [program] = chosenPrograms([flags.program]);
   const file = path.join(folder, 'large.html');
   await tracePage(await new Build(program, X86_64).ir(), file);
   const seconds = await open(page, file);

@@ -6,7 +6,6 @@ import path from 'node:path';
 import { Command } from 'commander';
 import {
   definePass,
-  definePlugin,
   defOf,
   immediate,
   type MachineFunction,
@@ -21,7 +20,7 @@ import { type Lifted, lift } from '../../src/check/arithmetic/lift';
 import { sample } from '../../src/check/arithmetic/samples';
 import { wholeOf } from '../../src/check/arithmetic/widths';
 import { choose, fail, list } from './command-line';
-import { transform } from './commands';
+import { api, running } from './mirpipe';
 import { ROOT, sh, withTemporaryFolder } from './shell';
 
 /** The registers are those that runtime/execute.c sets. A branch that is taken runs `mark`, which clears the last. */
@@ -66,6 +65,9 @@ const flags = new Command('conformance:semantics')
   .parse()
   .opts<{ targets?: string[]; forms: number; values: number }>();
 
+/** These move the stack pointer, take only symbols, or do not exist in 64-bit mode. */
+const UNTESTED =
+  /^(PUSH|POP64|ADRP|MOVaddr|PseudoMovAddr|PseudoLLA|LEA32r|(ADC|ADD|AND|CMP|OR|SBB|SUB|XOR)8[rm]i8)/;
 const WINDOW = 0x2000_0000n;
 const SIGILL = 4n;
 const SIGFPE = 8n;
@@ -114,37 +116,18 @@ function invent(fn: MachineFunction, machine: Machine, name: string, seed: strin
     else if (regClass) operands.push((at < opcode.defCount ? defOf : useOf)(pick(pool, at)));
     else {
       const random = sample(`${seed} ${at}`, 3 + (hashOf(seed) % 50), []);
-      const value = pick(
-        [
-          random,
-          BigInt.asIntN(64, random),
-          0n,
-          1n,
-          12n,
-          16n * (random & 3n),
-          random & 15n,
-          random & 63n,
-          random & 255n,
-          random & 8191n,
-        ],
-        `kind ${at}`,
-      );
+      const fields = [15n, 63n, 255n, 8191n].map((mask) => random & mask);
+      const value = pick([random, random, 0n, 1n, 12n, 16n * (random & 3n), ...fields], `kind ${at}`);
       operands.push(immediate(BigInt.asIntN(64, value)));
     }
   }
-  const defs = operands
-    .slice(0, opcode.defCount)
-    .map((operand) => operand.kind === 'register' && wholeOf(operand.reg as PhysicalRegister, fn.target));
+  const wholeIn = (each: Operand) =>
+    each.kind === 'register' && wholeOf(each.reg as PhysicalRegister, fn.target);
+  const defs = operands.slice(0, opcode.defCount).map(wholeIn);
   const instr = fn.createInstr(name, operands);
   // What it does is unpredictable if it writes a register twice, or stores the register that it writes back.
-  const stored = instr.mayStore && machine.name === 'aarch64' ? operands.slice(1, -2) : [];
-  if (
-    new Set(defs).size < defs.length ||
-    stored.some(
-      (each) => each.kind === 'register' && defs.includes(wholeOf(each.reg as PhysicalRegister, fn.target)),
-    )
-  )
-    return undefined;
+  const stored = instr.mayStore && machine.name === 'aarch64' ? operands.slice(1, -2).map(wholeIn) : [];
+  if (new Set(defs).size < defs.length || stored.some((reg) => defs.includes(reg))) return undefined;
   const seen = name === 'JCC_1' ? operands.slice(1) : instr.operands;
   if (name === 'JCC_1' && (instr.immediateAt(1) ?? 0) > 15) return undefined;
   fn.entry.insert(instr, undefined);
@@ -193,13 +176,8 @@ function trialFor(test: Case, machine: Machine, number: number, round: number): 
   const trial = Array.from({ length: 12 }, (_, at) =>
     BigInt.asUintN(64, sample(`${number} ${at}`, round + 2, hints)),
   );
-  trial.splice(
-    5,
-    3,
-    (BigInt(hashOf(`${number} ${round}`)) & machine.flags.mask) << machine.flags.low,
-    BigInt(number),
-    0n,
-  );
+  const status = (BigInt(hashOf(`${number} ${round}`)) & machine.flags.mask) << machine.flags.low;
+  trial.splice(5, 3, status, BigInt(number), 0n);
   trial[4] ||= 1n;
   const address =
     sources.flatMap((source) => (source.kind === 'load' ? source.address : []))[0] ?? stores[0]?.address;
@@ -215,18 +193,11 @@ function trialFor(test: Case, machine: Machine, number: number, round: number): 
 function mistakeIn(test: Case, machine: Machine, before: Trial, after: Trial): string | undefined {
   const { results, stores, condition } = test.lifted;
   const model = (expression: Expression) => evaluate(expression, test, machine, before);
-  const observed: [string, Expression, bigint][] = [
-    ...Array.from(results, ([place, value]): [string, Expression, bigint] => [
-      `result ${place}`,
-      model(value),
-      read(place, test, machine, after),
-    ]),
-    ...stores.map(({ address, value }): [string, Expression, bigint] => [
-      'the store',
-      model(value),
-      memoryAt(model(address), after),
-    ]),
-  ];
+  const observed: [title: string, expected: Expression, actual: bigint][] = [];
+  for (const [place, value] of results)
+    observed.push([`result ${place}`, model(value), read(place, test, machine, after)]);
+  for (const { address, value } of stores)
+    observed.push(['the store', model(value), memoryAt(model(address), after)]);
   if (condition) observed.push(['the branch', model(condition), BigInt(after[4] === 0n)]);
   for (const [title, expected, actual] of observed)
     for (let at = 0; at < expected.width; at++)
@@ -257,20 +228,10 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
       const names = Array.from(tables.matchAll(/^"o(\w+)"/gm), ([, name]) => name).filter((name) =>
         families.some(([opcodes]) => opcodes.test(name)),
       );
-      // These move the stack pointer, take only symbols, or do not exist in 64-bit mode.
-      for (const name of names.filter(
-        (each) =>
-          !/^(PUSH|POP64|ADRP|MOVaddr|PseudoMovAddr|PseudoLLA|LEA32r|(ADC|ADD|AND|CMP|OR|SBB|SUB|XOR)8[rm]i8)/.test(
-            each,
-          ),
-      )) {
+      for (const name of names.filter((each) => !UNTESTED.test(each))) {
         const start = cases.length;
-        for (
-          let attempt = 0;
-          attempt < 60 * flags.forms &&
-          cases.length < start + flags.forms * (/CC|cc|CS|CMOV/.test(name) ? 8 : 1);
-          attempt++
-        ) {
+        const end = start + flags.forms * (/CC|cc|CS|CMOV/.test(name) ? 8 : 1);
+        for (let attempt = 0; attempt < 60 * flags.forms && cases.length < end; attempt++) {
           const test = invent(fn, machine, name, `${name} ${attempt}`);
           if (test) cases.push(test);
         }
@@ -279,10 +240,9 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
       }
     },
   });
-  const plugins = [definePlugin({ name: 'invent', apply: (pipeline) => pipeline.addPass(pass) })];
   const mir = (name: string, body: string) =>
     `---\nname: ${name}\nbody: |\n  bb.0:\n    ${body}\n  bb.1:\n    ${machine.leave}\n  bb.2:\n    ${machine.mark}\n    ${machine.leave}\n...\n`;
-  await transform(mir('empty', ''), { passes: ['invent'], plugins, mtriple: machine.triple });
+  await api.transform(mir('empty', ''), { ...running(pass), mtriple: machine.triple });
 
   const [source, object, table, program] = ['cases.mir', 'cases.o', 'table.c', 'execute'].map((name) =>
     path.join(folder, name),
@@ -293,29 +253,10 @@ async function testMachine(machine: Machine, folder: string): Promise<void> {
     table,
     `void ${names.join('(void), ')}(void);\nvoid (*const functions[])(void) = {${names}};\n`,
   );
-  await sh([
-    'llc-22',
-    '-O0',
-    `-mtriple=${machine.triple}`,
-    `-mattr=${machine.features}`,
-    '-start-after=prologepilog',
-    '-filetype=obj',
-    source,
-    '-o',
-    object,
-  ]);
-  await sh([
-    'clang-22',
-    `--target=${machine.triple}`,
-    '-O1',
-    '-static',
-    '-fuse-ld=lld',
-    path.join(__dirname, 'runtime/execute.c'),
-    table,
-    object,
-    '-o',
-    program,
-  ]);
+  await sh`llc-22 -O0 -mtriple=${machine.triple} -mattr=${machine.features} -start-after=prologepilog
+    -filetype=obj ${source} -o ${object}`;
+  await sh`clang-22 --target=${machine.triple} -O1 -static -fuse-ld=lld ${__dirname}/runtime/execute.c
+    ${table} ${object} -o ${program}`;
 
   const trials = cases
     .flatMap((test, number) =>

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -6,15 +7,31 @@ import { promisify } from 'node:util';
 
 export const ROOT = path.resolve(__dirname, '../..');
 export const MIRPIPE = path.join(ROOT, 'dist/cli.js');
-/** A program to put on the PATH as `mirpipe`. */
-export const LAUNCHER = `#!/bin/sh\nexec '${process.execPath}' '${MIRPIPE}' "$@"\n`;
 /** Holds what LLVM's tools make, which does not depend on mirpipe. */
 const CACHE = process.env.MIRPIPE_CORPUS ?? path.join(ROOT, '.cache/corpus');
 
+type Word = string | number | readonly string[] | undefined;
+
+/** A command line. The template's own spaces part its words. A value is never split, and a list gives several words. */
+export function words(pieces: TemplateStringsArray, ...values: Word[]): string[] {
+  const raw = pieces.map((piece) => piece.replace(/\s+/g, '\0'));
+  const text = String.raw({ raw }, ...values.map((value) => [value].flat().join('\0')));
+  return text.split('\0').filter(Boolean);
+}
+
 /** Returns standard output. Rejects, with the command and its standard error, if it fails. */
-export async function sh(command: readonly string[], timeoutSeconds = 900): Promise<string> {
+export async function execute([program, ...args]: readonly string[], timeoutSeconds = 900): Promise<string> {
   const options = { maxBuffer: 2 ** 28, timeout: timeoutSeconds * 1000, cwd: tmpdir() };
-  return (await promisify(execFile)(command[0], command.slice(1), options)).stdout;
+  return (await promisify(execFile)(program, args, options)).stdout;
+}
+
+/** Executes `words`, with no shell. */
+export function sh(pieces: TemplateStringsArray, ...values: Word[]): Promise<string> {
+  return execute(words(pieces, ...values));
+}
+
+export function hashOf(content: string | Buffer, length = 8): string {
+  return createHash('sha1').update(content).digest('hex').slice(0, length);
 }
 
 const building = new Map<string, Promise<string>>();
@@ -47,7 +64,7 @@ export async function withTemporaryFolder<Result>(
 }
 
 export async function inParallel<Item>(
-  items: Item[],
+  items: readonly Item[],
   workers: number,
   work: (item: Item) => Promise<void>,
 ): Promise<void> {

@@ -7,12 +7,12 @@ export interface Tally {
   readonly of: string;
   /** Matches each one in the disassembly. */
   pattern(platform: Platform): RegExp | undefined;
-  /** The most that ours may be as a share of llc's, over all programs. Undefined if it is only reported. */
-  limit(platform: Platform): number | undefined;
+  /** Whether ours may be no more than llc's, over all programs. Otherwise it is only reported. */
+  readonly isLimited?: boolean;
 }
 
 export async function countIn(object: string, pattern: RegExp): Promise<number> {
-  const listing = await sh(['llvm-objdump-22', '-d', '--no-show-raw-insn', '--no-leading-addr', object]);
+  const listing = await sh`llvm-objdump-22 -d --no-show-raw-insn --no-leading-addr ${object}`;
   return listing.match(pattern)?.length ?? 0;
 }
 

@@ -1,20 +1,27 @@
-import { readFileSync } from 'node:fs';
+// Puts one of mirpipe's passes in the place of llc's, compares the results, and runs them.
+
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Build } from './build';
+import { addUp, fail, percent } from './command-line';
 import { type Agreement, canonicalBodies, compare } from './compare';
+import type { Program } from './corpus';
 import { type MirpipeSettings, mirpipe } from './mirpipe';
-import type { PassUnderTest } from './passes';
-import { withTemporaryFolder } from './shell';
+import { nameOf, type PassUnderTest, restartFlag } from './passes';
+import type { Platform } from './platforms';
+import { inParallel, ROOT, withTemporaryFolder } from './shell';
 import { countIn } from './tallies';
+
+const DIFFERENCES = path.join(ROOT, '.cache/differences');
 
 export interface TrialOptions extends MirpipeSettings {
   /** Whether to have llc finish the result, and run it. */
   readonly run: boolean;
   /** Whether to check that `-g` changes no instruction, that the file survives `--reprint`, and that `--check` passes. */
-  readonly thorough: boolean;
+  readonly thorough?: boolean;
 }
 
-export interface TrialResult {
+interface TrialResult {
   /** Absent if the pass was not left to decide as LLVM does. */
   readonly agreement: Agreement | undefined;
   readonly hasRun: boolean;
@@ -22,7 +29,52 @@ export interface TrialResult {
   readonly counts?: { readonly ours: number; readonly theirs: number };
 }
 
-/** Puts one mirpipe pass in place of llc's in one build. Throws if the result is wrong. */
+/** Prints how it went, and returns the counts. */
+export async function tryPassOnAll(
+  platform: Platform,
+  programs: Program[],
+  test: PassUnderTest,
+  options: TrialOptions & { readonly cflags: string[]; readonly jobs: number },
+) {
+  const title = `${platform.name} ${nameOf(test)}`;
+  const total = { passed: 0, touched: 0, agreeing: 0, runs: 0, ours: 0, theirs: 0 };
+  await inParallel(programs, options.jobs, async (program) => {
+    const build = new Build(program, platform, options.cflags);
+    try {
+      const { agreement, hasRun, counts } = await tryPass(build, test, options);
+      const { touched = 0, differing = [] } = agreement ?? {};
+      addUp(total, {
+        passed: 1,
+        touched,
+        agreeing: touched - differing.length,
+        runs: Number(hasRun),
+        ...counts,
+      });
+      for (const difference of differing) saveDifference(`${title} ${program.name}`, difference);
+    } catch (error) {
+      fail(`${test.pass} on ${build}`, error);
+    }
+  });
+  const { touched, agreeing, runs, ours, theirs } = total;
+  const parts = [
+    touched > 0 && `${agreeing} of ${touched} touched functions as llc's (${percent(agreeing, touched)})`,
+    theirs > 0 && `${ours} ${test.tally?.of} to llc's ${theirs} (${percent(ours - theirs, theirs, 2)})`,
+    `${runs} programs ran right`,
+  ];
+  console.log(`${title}: ${parts.filter(Boolean).join('; ')}`);
+  if (agreeing < (test.agreement(platform) ?? 0) * touched) fail(title, "too few functions are as llc's");
+  if (test.tally?.isLimited && ours > theirs) fail(title, `there are more ${test.tally.of} than llc's`);
+  return total;
+}
+
+function saveDifference(title: string, { name, ours, theirs }: Agreement['differing'][number]): void {
+  const stem = path.join(DIFFERENCES, title.replaceAll(' ', '/'), name.replace(/\W/g, '_').slice(0, 100));
+  mkdirSync(path.dirname(stem), { recursive: true });
+  writeFileSync(`${stem}.ours`, ours);
+  writeFileSync(`${stem}.llc`, theirs);
+}
+
+/** Throws if the result is wrong. */
 export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions): Promise<TrialResult> {
   const { pass, point = pass, variant, tally } = test;
   const llcFlags = test.llcFlags?.(build.platform) ?? [];
@@ -38,22 +90,14 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
     const [ours, other, object] = ['ours.mir', 'other.mir', 'ours.o'].map((name) => path.join(folder, name));
     const input = await build.mirBefore(point, llcFlags);
     await runPass(input, ours);
-    const agreement =
-      answers || set.length > 0 || tally
-        ? undefined
-        : compare(
-            input,
-            ours,
-            await build.llcResult(input, test.rival ?? pass, variant?.llcFlags),
-            test.outline,
-          );
+    const isOwn = answers || set.length > 0 || tally;
+    const theirs = isOwn ? undefined : await build.llcResult(input, test.rival ?? pass, variant?.llcFlags);
+    const agreement = theirs === undefined ? undefined : compare(input, ours, theirs, test.outline);
 
     if (options.thorough) {
       await checkReprint(input, options);
-      const debugInput = await new Build(build.program, build.platform, [...build.flags, '-g']).mirBefore(
-        point,
-        llcFlags,
-      );
+      const debugBuild = new Build(build.program, build.platform, [...build.flags, '-g']);
+      const debugInput = await debugBuild.mirBefore(point, llcFlags);
       await runPass(debugInput, other);
       checkSameCode([input, ours], [debugInput, other]);
     }
@@ -63,7 +107,7 @@ export function tryPass(build: Build, test: PassUnderTest, options: TrialOptions
     await build.llc(
       ...llcFlags,
       '-verify-machineinstrs',
-      `-start-${test.isAdded ? 'before' : 'after'}=${point}`,
+      restartFlag(test),
       '-filetype=obj',
       ours,
       '-o',

@@ -11,9 +11,8 @@ import { weighElf } from '../../src/search/object-size';
 import type { Build } from './build';
 import { fail } from './command-line';
 import { compileWords, wholeBuild } from './compile';
-import { type CorpusFlags, corpusCommand, programsOf } from './corpus';
+import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
 import { mirpipe } from './mirpipe';
-import { canBuild, chosenPlatforms } from './platforms';
 import { MIRPIPE, withTemporaryFolder } from './shell';
 
 const flags = corpusCommand('tune', { platforms: ['riscv64'], programs: ['control-flow'] })
@@ -43,18 +42,11 @@ async function replay(build: Build, tuning: string, { files: [promised] }: TuneR
   ) as RunReport;
   const count = (outcome: string) =>
     files[0].functions.filter((fn) => fn.passes.some((pass) => pass.tuning === outcome)).length;
-  assert.deepEqual(
-    [count('replayed'), count('outdated')],
-    [promised.tuned, 0],
-    'some entries were not replayed',
-  );
-  assert.equal(
-    weighElf(readFileSync(object)).total,
-    promised.after,
-    'the object has another size than tune reported',
-  );
+  assert.deepEqual([count('replayed'), count('outdated')], [promised.tuned, 0], 'some were not replayed');
+  const bytes = readFileSync(object);
+  assert.equal(weighElf(bytes).total, promised.after, 'the object has another size than tune reported');
   await build.checkOutput(object);
-  return readFileSync(object);
+  return bytes;
 }
 
 /** Sends Ctrl-C as a terminal does, to llc too, once the search has tried this many changes. */
@@ -98,11 +90,10 @@ async function tryTune(plain: Build, withDebugInfo: Build, folder: string): Prom
 }
 
 async function main(): Promise<void> {
-  for (const platform of chosenPlatforms(flags.platforms)) {
-    for (const program of programsOf(flags).filter((other) => canBuild(platform, other))) {
-      const [plain, withDebugInfo] = [['-Os'], ['-Os', '-g']].map((cflags) =>
-        wholeBuild(program, platform, cflags),
-      );
+  for (const [platform, programs] of corpusOf(flags)) {
+    for (const program of programs) {
+      const plain = wholeBuild(program, platform, ['-Os']);
+      const withDebugInfo = wholeBuild(program, platform, ['-Os', '-g']);
       await withTemporaryFolder((folder) => tryTune(plain, withDebugInfo, folder)).then(
         (outcome) => console.log(`tune on ${plain}: ${outcome}`),
         (error) => fail(`tune on ${plain}`, error),

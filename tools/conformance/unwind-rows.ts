@@ -18,18 +18,10 @@ function findBrokenRows(object: string): Promise<{ branches: number; broken: Map
   return withTemporaryFolder(async (folder) => {
     // Linking resolves the branches that an object leaves to relocations.
     const linked = path.join(folder, 'linked');
-    await sh([
-      'ld.lld-22',
-      '-e0',
-      '--unresolved-symbols=ignore-all',
-      '--noinhibit-exec',
-      object,
-      '-o',
-      linked,
-    ]);
-    const rows = readRows(await sh(['llvm-dwarfdump-22', '--eh-frame', linked]));
+    await sh`ld.lld-22 -e0 --unresolved-symbols=ignore-all --noinhibit-exec ${object} -o ${linked}`;
+    const rows = readRows(await sh`llvm-dwarfdump-22 --eh-frame ${linked}`);
     const rowAt = (address: number) => rows.findLast((row) => row.address <= address);
-    const lines = (await sh(['llvm-objdump-22', '-d', '--no-show-raw-insn', linked])).split('\n');
+    const lines = (await sh`llvm-objdump-22 -d --no-show-raw-insn ${linked}`).split('\n');
     const broken = new Map<string, string>();
     let [name, branches] = ['', 0];
     for (const [index, line] of lines.entries()) {

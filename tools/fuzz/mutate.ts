@@ -1,4 +1,4 @@
-import { seededRandom } from '../../src/support/random';
+import { Random } from '../conformance/random';
 
 const AWKWARD = [
   ...'(){}[]<>"\'`,.:;=!@$%&*#|-+_\\\t\r\n\0\xff',
@@ -10,29 +10,29 @@ const WORD = /[\w$%.@!-]+|\s+|./gs;
 
 /** One to three edits of bytes, words or lines. Texts have one character for each byte. */
 export function mutate(samples: readonly string[], seed: number): Buffer {
-  const draw = seededRandom(seed);
-  const random = (bound: number) => Math.floor(draw() * bound);
-  const pick = <Item>(items: readonly Item[]) => items[random(items.length)];
-  let text = pick(samples);
-  for (let edits = 1 + (random(3) === 0 ? 1 + random(2) : 0); edits > 0; edits--) {
-    const split = pick([
+  const random = new Random(seed);
+  let text = random.pick(samples);
+  for (let edits = 1 + (random.below(3) === 0 ? 1 + random.below(2) : 0); edits > 0; edits--) {
+    const split = random.pick([
       (whole: string) => whole.match(WORD) ?? [],
       (whole: string) => whole.match(WORD) ?? [],
       (whole: string) => whole.split(/(?<=\n)/),
       (whole: string) => whole.split(''),
     ]);
     const parts = split(text);
-    const at = random(parts.length);
+    const at = random.below(parts.length);
     const sameKind = parts.filter((part) => part[0] === parts[at][0]);
-    pick([
+    random.pick([
       () => parts.splice(at, 1),
-      () => parts.splice(at, 1, pick(sameKind)),
-      () => parts.splice(at, 1, pick(sameKind)),
-      () => parts.splice(at, random(2), pick(split(pick(samples)))),
-      () => parts.splice(at, random(2), pick(AWKWARD)),
-      () => parts.splice(random(parts.length), 0, parts.splice(at, random(2) + 1).join('')),
+      () => parts.splice(at, 1, random.pick(sameKind)),
+      () => parts.splice(at, 1, random.pick(sameKind)),
+      () => parts.splice(at, random.below(2), random.pick(split(random.pick(samples)))),
+      () => parts.splice(at, random.below(2), random.pick(AWKWARD)),
+      () => parts.splice(random.below(parts.length), 0, parts.splice(at, random.below(2) + 1).join('')),
       () =>
-        random(3) === 0 ? parts.splice(at) : parts.splice(at, 0, (parts[at] ?? '').repeat(1 + random(3))),
+        random.below(3) === 0
+          ? parts.splice(at)
+          : parts.splice(at, 0, (parts[at] ?? '').repeat(1 + random.below(3))),
     ])();
     text = parts.join('');
   }
