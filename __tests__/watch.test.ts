@@ -42,7 +42,9 @@ test('it redoes only the function that was edited, shows the difference, and end
   write('in.mir', sinkable('f') + sinkable('g', 5));
   const shown = await watch.until(/\+.*IMUL64rri32 %0, 5/);
   expect(shown).toContain('redid 1 of 2 functions');
-  expect(shown).toMatch(/1 differs from the last result\n {2}g\n {2}@@ bb.1\n.*\n {2}-.*IMUL64rri32 %0, 3/);
+  expect(shown).toMatch(
+    /1 differs from the last result\n {2}g\n {2}@@ .* @@ bb.1\n.*\n {2}-.*IMUL64rri32 %0, 3/,
+  );
   expectFreshBytes();
 
   write('in.mir', sinkable('h') + sinkable('g', 5));

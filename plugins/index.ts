@@ -26,12 +26,7 @@ import json from './reporters/json';
 import measure from './reporters/measure';
 import remarks from './reporters/remarks';
 import summary from './reporters/summary';
-import aarch64 from './targets/aarch64';
-import amdgpu from './targets/amdgpu';
-import arm from './targets/arm';
-import hexagon from './targets/hexagon';
-import riscv from './targets/riscv';
-import x86 from './targets/x86';
+import { targets } from './targets';
 
 const passes = [
   machineSink,
@@ -52,7 +47,6 @@ const passes = [
   compactLayout,
   cfiReset,
 ];
-const targets = [x86, aarch64, riscv, arm, hexagon, amdgpu];
 const reporters = [summary, diff, json, remarks, html, measure, decisions];
 const presets = [llvm, size, speed];
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { weighElf } from '../../src/search/object-size';
+import { weighElf } from '../../src/search/tune/object-size';
 import { CLI } from '../support/cli';
 import { LOOPS, llvmProject } from '../support/llvm-project';
 import { eventually } from '../support/watch';

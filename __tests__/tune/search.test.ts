@@ -1,13 +1,13 @@
 // The search, against a compiler whose functions ask two questions and have a size for each pair of answers.
 
 import { host } from '../../src/api/host';
-import { Confirmer } from '../../src/search/confirm';
-import { FunctionEvaluator } from '../../src/search/evaluators';
-import { HillClimber } from '../../src/search/hill-climber';
-import { MoveStatistics } from '../../src/search/move-statistics';
-import { reorderingsOf } from '../../src/search/priorities';
-import { Search } from '../../src/search/search';
-import { Unit } from '../../src/search/unit';
+import { Confirmer } from '../../src/search/tune/confirm';
+import { FunctionEvaluator } from '../../src/search/tune/evaluators';
+import { HillClimber } from '../../src/search/tune/hill-climber';
+import { MoveStatistics } from '../../src/search/tune/move-statistics';
+import { reorderingsOf } from '../../src/search/tune/priorities';
+import { Search } from '../../src/search/tune/search';
+import { TranslationUnit } from '../../src/search/tune/translation-unit';
 import { openSession } from '../../src/session/session';
 import { MirpipeError } from '../../src/support/errors';
 import { seededRandom } from '../../src/support/random';
@@ -63,7 +63,7 @@ async function search(pool, { trials = 50, earlier = undefined } = {}) {
   const statistics = new MoveStatistics();
   const { functions } = await pool.perform({ kind: 'experiment', tunings: new Map() });
   const climbers = Array.from(functions, ([name, seen]) => new HillClimber(name, seen, session, statistics));
-  const unit = new Unit(
+  const unit = new TranslationUnit(
     { input: 'a.ll', copy: '' },
     'size',
     { optionalSteps: [], source: 'a.c', target: 'x86_64' },

@@ -81,15 +81,8 @@ export function byId<Item extends { id: number }>(items: readonly Item[]): Map<n
   return map;
 }
 
-function headerOf({
-  number,
-  label,
-  attributes,
-  frequency,
-  loopDepth,
-  successors,
-  liveIns,
-}: BlockListing): Header {
+function headerOf(block: BlockListing): Header {
+  const { number, label, attributes, frequency, loopDepth, successors, liveIns } = block;
   return { number, label, attributes, frequency, loopDepth, successors, liveIns };
 }
 

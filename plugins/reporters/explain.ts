@@ -1,4 +1,4 @@
-import type { Divergence, RemarkReport } from 'mirpipe';
+import type { Divergence, PassReport, RemarkReport } from 'mirpipe';
 
 /** Why a move was made or refused. The pass's own reason argues the other way if a plugin overruled it. */
 export function explain({ message, overruledBy, decision }: RemarkReport): string {
@@ -14,4 +14,8 @@ export function route({ from, to }: RemarkReport, arrow: string): string {
 export function describeDivergence({ pass, onlyIn, isSameAtEnd }: Divergence): string {
   const side = onlyIn ? `, which only the ${onlyIn} compiler runs` : '';
   return `at ${pass}${side}${isSameAtEnd ? ', though they end the same' : ''}`;
+}
+
+export function describeCheck(check: NonNullable<PassReport['check']>): string {
+  return check.verdict === 'same' ? 'checked, and the same' : `${check.verdict}, because ${check.reason}`;
 }

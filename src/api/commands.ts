@@ -6,7 +6,7 @@ import type { Config } from '../config/config';
 import type { ExecOptions, ExecReport } from '../exec/exec';
 import type { FunctionReport, RunReport } from '../pipeline/report';
 import { isWorkOnIr, runSession, transformIr } from '../run/run';
-import type { TuneOptions, TuneReport } from '../search/options';
+import type { TuneOptions, TuneReport } from '../search/tune/options';
 import { openSession } from '../session/session';
 import { transformSource } from '../session/transform';
 import { Source } from '../support/source';
@@ -42,7 +42,7 @@ export async function exec({
 
 /** Does what `mirpipe tune` does. A file that fails has an `error` in the report; the others are still tuned. */
 export async function tune(options: TuneOptions): Promise<TuneReport> {
-  return (await import('../search/tune')).tune(host, options);
+  return (await import('../search/tune/tune')).tune(host, options);
 }
 
 export interface TransformResult {

@@ -6,5 +6,5 @@ export type { CompileOptions } from '../compile/compile';
 export type { ExecOptions, ExecReport } from '../exec/exec';
 // biome-ignore lint/performance/noReExportAll: that file is itself a list of names
 export * from '../index';
-export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from '../search/options';
+export type { TunedFileReport, TuneOptions, TuneProgress, TuneReport } from '../search/tune/options';
 export { check, compile, exec, loadConfig, run, type TransformResult, transform, tune } from './commands';

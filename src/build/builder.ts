@@ -7,7 +7,9 @@ import { physicalRegisters } from '../machine/physical-registers';
 import type { Register, VirtualRegister } from '../machine/register';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { type Argument, insertCall } from './call';
-import { Draft, extendLiveRanges, isAllocated } from './draft';
+import { Draft } from './draft';
+import { extendLiveRanges } from './live-ranges';
+import { isAllocated } from './stage';
 
 /** A point between two instructions. What is inserted there goes after all that was inserted before. */
 export class Builder {

@@ -8,8 +8,8 @@ import { type Register, VirtualRegister } from '../machine/register';
 import type { PhysicalRegister } from '../machine/target/registers';
 import type { CallingConvention } from '../machine/target/rules/calls';
 import type { Builder } from './builder';
-import { isAllocated } from './draft';
 import { mir } from './mir';
+import { isAllocated } from './stage';
 
 export type Argument = number | bigint | string | Register | RegisterOperand;
 

@@ -75,8 +75,7 @@ export function readCode(
       place,
     );
   });
-  const known = readings.get(target.tables) ?? new Map<string, readonly Line[]>();
-  readings.set(target.tables, known);
+  const known = getOrCreate(readings, target.tables, () => new Map<string, readonly Line[]>());
   if (known.size > MOST_READINGS) known.clear();
   const lines = getOrCreate(
     known,

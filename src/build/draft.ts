@@ -3,7 +3,6 @@
 import { freeRegistersAt, isLiveAt } from '../analysis/live-registers';
 import { cloneOperand } from '../edit/operands';
 import { unquote } from '../ir/syntax';
-import { defineAnalysis } from '../machine/analysis';
 import type { Block } from '../machine/block';
 import type { Code } from '../machine/code';
 import type { MachineFunction } from '../machine/function';
@@ -12,25 +11,14 @@ import { type Operand, RegisterFlag, RegisterOperand } from '../machine/operand'
 import { physicalRegisters } from '../machine/physical-registers';
 import type { Register, VirtualRegister } from '../machine/register';
 import { isGenericType } from '../machine/signature';
-import { possibleStages, type Stage } from '../machine/stage';
 import { type Opcode, Trait } from '../machine/target/opcode';
 import type { PhysicalRegister, RegisterClass } from '../machine/target/registers';
 import { messageOf } from '../support/errors';
 import { suggest } from '../support/suggest';
 import { readCode } from './code';
+import { extendLiveRanges } from './live-ranges';
+import { firstStage, isAllocated } from './stage';
 import { type Line, slotOf, templateError } from './template';
-
-/** No pass takes a function out of SSA form or across allocation, so it is worked out once. */
-const firstStage = defineAnalysis<Stage | undefined>({
-  name: 'first-stage',
-  dependsOn: 'nothing',
-  compute: (fn) => fn.get(possibleStages)[0],
-});
-
-export function isAllocated(fn: MachineFunction): boolean {
-  const stage = fn.get(firstStage);
-  return stage === 'allocated' || stage === 'framed';
-}
 
 /** What belongs to the value that an operand names, and so goes wherever that is used. */
 const VALUE_FLAGS = RegisterFlag.undef | RegisterFlag.renamable;
@@ -303,26 +291,4 @@ function inPlaceOf(written: RegisterOperand, value: Operand): Operand {
   );
   operand.explicitTie = written.explicitTie;
   return operand;
-}
-
-/** Takes away the flags that say that a value has ended, now that the instruction reads it at a new place. */
-export function extendLiveRanges(instr: Instr): void {
-  if (!instr.isDebug) for (const use of instr.registerOperands) if (use.readsRegister) extendLiveRange(use);
-}
-
-function extendLiveRange({ reg, instr }: RegisterOperand): void {
-  if (reg.isVirtual) {
-    reg.clearKillFlags();
-    for (const def of reg.defs) def.isDead = false;
-    return;
-  }
-  if (reg.isNone || instr.fn.get(physicalRegisters).isReserved(reg)) return;
-  for (let above = instr.previous; above; above = above.previous) {
-    const operands = [above, ...above.bundled]
-      .flatMap((member) => member.registerOperands)
-      .filter((operand) => !operand.reg.isVirtual && operand.reg.overlaps(reg));
-    for (const def of operands) def.isDead = false;
-    if (operands.some((def) => def.isDef && !def.reg.isVirtual && def.reg.contains(reg))) return;
-    for (const use of operands) use.isKill = false;
-  }
 }

@@ -65,10 +65,8 @@ const knownPatterns = new WeakMap<Tables, Map<string, Pattern>>();
 /** What the pattern's names stand for, if the instruction matches it as it would match a rule. */
 export function match<const Text extends string>(instr: Instr, text: Text): Captures<Text> | undefined {
   const { target } = instr.fn;
-  const known = knownPatterns.get(target.tables) ?? new Map<string, Pattern>();
-  knownPatterns.set(target.tables, known);
-  const pattern = known.get(text) ?? new Pattern(text, target);
-  known.set(text, pattern);
+  const known = getOrCreate(knownPatterns, target.tables, () => new Map<string, Pattern>());
+  const pattern = getOrCreate(known, text, () => new Pattern(text, target));
   const found = pattern.match(instr);
   return found && (pattern.capturesOf(found) as Captures<Text>);
 }

@@ -4,105 +4,21 @@
 
 import type { MachineFunction } from '../machine/function';
 import type { Instr } from '../machine/instr';
-import type { Operand, RegisterOperand } from '../machine/operand';
 import { Trait } from '../machine/target/opcode';
 import { getOrCreate } from '../support/collections';
+import { Inventory, MOVES, spell } from './inventory';
 import type { Effect } from './machine';
 import { isFounded } from './moves';
-import type { Link, Misfit } from './product';
+import type { Link, Misalignment } from './product';
 import type { Goal, Refutation } from './prover';
 import { isLifetimeMarker } from './roles';
-import type { Survey } from './survey';
-import { Kind, type Term, ZERO } from './term';
+import type { Summary } from './summary';
+import { Kind, outlineOf, type Term, ZERO } from './term';
 import { directiveOf } from './unwinding';
-import type { Pair } from './verdict';
+import { type Pair, pairOf, type Side } from './verdict';
 
 /** How deep in a branch's condition the value that it tests may lie. */
 const DEPTH = 3;
-const MOVES = /^(COPY|PHI|KILL|IMPLICIT_DEF|CFI_INSTRUCTION|LIFETIME_START|LIFETIME_END)$/;
-
-/** What kinds of instruction a function has. */
-class Inventory {
-  readonly forkCount: number;
-  /** How many instructions only put a constant in a register. */
-  readonly constantCount: number;
-  readonly objectCount: number;
-  private readonly counts = new Map<string, number>();
-  private readonly entries = new Map<Instr, Spelling>();
-
-  constructor(fn: MachineFunction) {
-    const all = fn.instrs.filter((instr) => !instr.isDebug);
-    for (const instr of all) {
-      const isJump = instr.isBranch && instr.has(Trait.barrier) && !instr.has(Trait.indirectBranch);
-      if (isJump || MOVES.test(instr.opcode.name)) continue;
-      const spelling = spell(instr);
-      this.entries.set(instr, spelling);
-      for (const key of Object.values(spelling)) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
-    }
-    const isConstantUse = ({ reg, isUndef }: RegisterOperand) =>
-      isUndef || (!reg.isVirtual && reg.isConstant);
-    this.constantCount = all.filter(
-      (instr) => instr.opcode.defCount === 1 && instr.uses.every(isConstantUse),
-    ).length;
-    this.forkCount = [...this.entries.keys()].filter((instr) => instr.isBranch).length;
-    const operands = all.flatMap((instr) => instr.operands);
-    this.objectCount = new Set(
-      operands.flatMap((each) => (each.kind === 'stack-object' ? each.value : [])),
-    ).size;
-  }
-
-  /** Those of a kind that the other has fewer of, unless it has one just like them. */
-  missingFrom(other: Inventory, kind: keyof Spelling): Set<Instr> {
-    const missing = new Set<Instr>();
-    for (const [instr, spelling] of this.entries) {
-      const [own, others] = [this, other].map(({ counts }) => counts.get(spelling[kind]) ?? 0);
-      if (others < own && !other.counts.has(spelling.withRegisters)) missing.add(instr);
-    }
-    return missing;
-  }
-}
-
-/** An instruction in more and more detail. */
-interface Spelling {
-  readonly operation: string;
-  readonly withConstants: string;
-  readonly withRegisters: string;
-}
-
-function spell(instr: Instr): Spelling {
-  const { branches } = instr.fn.target;
-  // A branch and its opposite are spelt alike.
-  const exit = instr.isBranch && !instr.previous?.isBranch ? branches.analyze(instr.block) : undefined;
-  const forms =
-    exit?.kind === 'conditional'
-      ? [exit.condition, branches.invert(exit.condition) ?? exit.condition]
-      : [{ opcode: instr.opcode.name, operands: instr.operands }];
-  const [[name, constants]] = forms
-    .map(({ opcode, operands }) => [opcode, `${operands.flatMap(constantIn)}`])
-    .sort();
-  // With a zero for an input, `MADD` is another operation.
-  const zeros = instr.isBranch
-    ? ''
-    : instr.uses
-        .map(({ reg }) => Number(!reg.isVirtual && reg.isConstant))
-        .join('')
-        .replace(/0+$/, '');
-  const operation = `${name} ${zeros}`;
-  // Every branch on the flags reads the same register.
-  const inputs = `${instr.uses.map(({ reg }) => reg)} ${instr.isBranch ? instr.block : ''}`;
-  const withConstants = `${operation} with ${constants}`;
-  return {
-    operation,
-    withConstants,
-    withRegisters: `${withConstants} on ${inputs}`,
-  };
-}
-
-function constantIn(operand: Operand): string | [] {
-  if (operand.kind === 'register' || operand.kind === 'block') return [];
-  // llc numbers these afresh.
-  return operand.kind.endsWith('stack-object') ? operand.kind : `${operand.value}+${operand.offset}`;
-}
 
 export class Doubts {
   private readonly inventories: Pair<Inventory>;
@@ -113,9 +29,9 @@ export class Doubts {
   /** Those of the first with constants that their opcode has lost. */
   private readonly outdated: Set<Instr>;
 
-  constructor(private readonly surveys: Pair<Survey>) {
-    const [before, after] = [new Inventory(surveys.before.fn), new Inventory(surveys.after.fn)];
-    this.inventories = { before, after };
+  constructor(private readonly summaries: Pair<Summary>) {
+    this.inventories = pairOf((side) => new Inventory(summaries[side].fn));
+    const { before, after } = this.inventories;
     this.lost = before.missingFrom(after, 'operation');
     this.gained = after.missingFrom(before, 'operation');
     this.outdated = before.missingFrom(after, 'withConstants');
@@ -126,14 +42,14 @@ export class Doubts {
   }
 
   /** Why effects that do not line up may be right all the same. */
-  aboutMisfit({ link, before, after }: Misfit): string | undefined {
+  aboutMisalignment({ link, before, after }: Misalignment): string | undefined {
     const instrs = [before?.instr, after?.instr].flatMap((instr) => instr ?? []);
     if (instrs.some(isLifetimeMarker)) return 'lifetime markers have moved';
     const isAmbiguous =
-      this.surveys.before.unwinding?.isAmbiguous || this.surveys.after.unwinding?.isAmbiguous;
+      this.summaries.before.unwinding?.isAmbiguous || this.summaries.after.unwinding?.isAmbiguous;
     if (isAmbiguous && instrs.some((instr) => directiveOf(instr) !== undefined))
       return 'unwind directives have changed, where paths with different frames meet';
-    const near = (side: 'before' | 'after') => link[side].effects.map(({ instr }) => instr);
+    const near = (side: Side) => link[side].effects.map(({ instr }) => instr);
     return (
       this.aboutControl() ??
       this.aboutFrame(instrs) ??
@@ -167,7 +83,7 @@ export class Doubts {
     const marker = obstacle ?? goal.before.obstacle ?? goal.after.obstacle;
     if (marker && isLifetimeMarker(marker)) return 'a load has moved past a lifetime marker';
     const chain = chainOf(goal);
-    const near = (side: 'before' | 'after') => {
+    const near = (side: Side) => {
       const terms = new Set(chain.map((each) => each[side]));
       for (const { args } of terms) for (const arg of args) terms.add(arg);
       return [...new Set([...[...terms].flatMap(({ instr }) => instr ?? []), effects[side].instr])];
@@ -183,7 +99,7 @@ export class Doubts {
 
   /** The coalescer may turn a `SUBREG_TO_REG` into a copy to a part, and count on the move that it becomes. */
   private isClaimLost({ after }: Goal): boolean {
-    const [old, fresh] = [this.surveys.before.widenings, this.surveys.after.widenings];
+    const [old, fresh] = [this.summaries.before.widenings, this.summaries.after.widenings];
     const isPartial = after.kind === Kind.insert || after.kind === Kind.undefined;
     return !old.every(isFounded) || (isPartial && fresh.length < old.length);
   }
@@ -206,11 +122,11 @@ export class Doubts {
       ),
     );
     const { before, after } = this.inventories;
-    const hasLifetimes = this.surveys.before.lifetimeMarkers.length > 0;
+    const hasLifetimes = this.summaries.before.lifetimeMarkers.length > 0;
     if (hasLifetimes && after.objectCount < before.objectCount) return 'stack objects have been merged';
-    const isBlocked = ({ fn }: Survey) =>
+    const isBlocked = ({ fn }: Summary) =>
       fn.frame.objects.some(({ localOffset }) => localOffset !== undefined);
-    if (isBlocked(this.surveys.after) && !isBlocked(this.surveys.before))
+    if (isBlocked(this.summaries.after) && !isBlocked(this.summaries.before))
       return 'stack objects now share a base register';
     const isRespilled =
       after.objectCount !== before.objectCount && named.some(({ type }) => type === 'spill-slot');
@@ -373,8 +289,4 @@ function familyOf({ kind, instr, args, output }: Term): string | undefined {
   return /ADD|SUB|MUL|AND|OR|MIN|MAX/.test(instr.opcode.name)
     ? instr.opcode.name.replace('SUB', 'ADD')
     : undefined;
-}
-
-function outlineOf({ label, reg, amount, args }: Term, depth: number): string {
-  return `${label} ${reg} ${amount}(${depth > 0 ? args.map((arg) => outlineOf(arg, depth - 1)) : ''})`;
 }

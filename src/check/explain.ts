@@ -3,7 +3,7 @@
 import type { Block } from '../machine/block';
 import type { Doubts } from './doubts';
 import type { Effect } from './machine';
-import { type Link, type Misfit, wayTo } from './product';
+import { type Link, type Misalignment, wayTo } from './product';
 import type { Goal, Prover, Refutation } from './prover';
 import { Kind, type Term, ZERO } from './term';
 import { type Evidence, type Pair, pairOf, type Side, type Verdict } from './verdict';
@@ -30,20 +30,27 @@ export function* mismatchesIn(links: readonly Link[], prover: Prover): Generator
   }
 }
 
-/** `links` lead up to the misfit. A value that differs on the way is the earlier fault. */
-export function explainMisfit(
-  misfit: Misfit,
+/** `links` lead up to the misalignment. A value that differs on the way is the earlier fault. */
+export function explainMisalignment(
+  misalignment: Misalignment,
   links: readonly Link[],
   prover: Prover,
   doubts: Doubts,
 ): Verdict {
-  const doubt = doubts.aboutMisfit(misfit);
+  const doubt = doubts.aboutMisalignment(misalignment);
   // Values mean nothing once effects are out of order, or may be paired wrongly.
-  const mismatches = mismatchesIn(misfit.link.isReordered || doubt ? links.slice(0, -1) : links, prover);
-  const way = wayTo(misfit.link);
+  const mismatches = mismatchesIn(
+    misalignment.link.isReordered || doubt ? links.slice(0, -1) : links,
+    prover,
+  );
+  const way = wayTo(misalignment.link);
   const certain: Verdict | undefined = doubt
     ? undefined
-    : { verdict: 'differs', reason: misfit.reason, ...pairOf((side) => evidenceOf(way, side, misfit[side])) };
+    : {
+        verdict: 'differs',
+        reason: misalignment.reason,
+        ...pairOf((side) => evidenceOf(way, side, misalignment[side])),
+      };
   const { value: first } = mismatches.next();
   if (first) return explainMismatches(first, mismatches, doubts, certain);
   return certain ?? { verdict: 'unchecked', reason: `${doubt}` };

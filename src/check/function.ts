@@ -1,33 +1,30 @@
 // Compares two versions of a function. docs/check.md states the model.
 //
-// Each function is cut at its forks into stretches, which are run on symbolic values (stretch.ts).
-// The two are walked side by side, and the effects of stretches that run together are paired
+// Each function is cut at its forks into segments, which are run on symbolic values (segment.ts).
+// The two are walked side by side, and the effects of segments that run together are paired
 // (product.ts). What remains is to prove that paired effects get equal values (prover.ts).
 
 import { verify } from '../analysis/verify';
 import type { MachineFunction } from '../machine/function';
-import type { VirtualRegister } from '../machine/register';
 import { isGeneric, possibleStages } from '../machine/stage';
-import { Trait } from '../machine/target/opcode';
 import type { PhysicalRegister } from '../machine/target/registers';
 import { StandInTables } from '../machine/target/stand-in';
 import { compareByArithmetic } from './arithmetic';
 import { aboutInstrumentation, Doubts } from './doubts';
-import { explainMisfit, explainMismatches, mismatchesIn } from './explain';
-import { Geometry } from './geometry';
+import { explainMisalignment, explainMismatches, mismatchesIn } from './explain';
 import { checkMarkers } from './markers';
 import { isHarmless, Memory } from './memory';
-import { isFounded } from './moves';
 import { namesOf } from './names';
 import { type Link, Product } from './product';
 import { withoutFrameCode } from './prologues';
 import { Prover, type Theory } from './prover';
 import type { Setting } from './registers';
 import { checkSavePoints } from './save-points';
+import { Segments } from './segment';
+import { settingsFor } from './settings';
 import { simplified } from './simplify';
-import { Stretches } from './stretch';
-import { Survey } from './survey';
-import { type Access, createInput, Kind, Term } from './term';
+import { Summary } from './summary';
+import type { Access, Term } from './term';
 import { Budget, type Pair, pairOf, Unchecked, type Verdict } from './verdict';
 
 export function checkFunction(before: MachineFunction, after: MachineFunction): Verdict {
@@ -50,7 +47,7 @@ export function checkFunction(before: MachineFunction, after: MachineFunction): 
 /** Tries the functions as they are, and then in the forms that hide more of what passes do. */
 function compare(functions: Pair<MachineFunction>): Verdict {
   const comparison = new Comparison(functions);
-  const broken = checkMarkers(comparison.surveys, namesOf(functions));
+  const broken = checkMarkers(comparison.summaries, namesOf(functions));
   if (broken?.verdict === 'differs') return broken;
   let outcome = comparison.decide();
   const bare = outcome.verdict === 'unproved' ? withoutFrameCode(functions) : undefined;
@@ -95,34 +92,8 @@ function isAllocated(fn: MachineFunction): boolean {
   return fn.get(possibleStages).some((stage) => stage !== 'ssa' && stage !== 'generic');
 }
 
-/** To the list that passes go by, this adds what the features reserve and what the function itself assigns. */
-function globalsOf(
-  fn: MachineFunction,
-  reserved: ReadonlySet<PhysicalRegister>,
-  assigned: ReadonlySet<PhysicalRegister>,
-): PhysicalRegister[] {
-  const { registers, subtarget, tables } = fn.target;
-  const stackPointer = tables.registerAt(tables.mode.stackPointer);
-  const isVariable = (reg: PhysicalRegister) =>
-    reserved.has(reg) && reg.isInAllocatableClass && !reg.isConstant && !reg.overlaps(stackPointer);
-  return [
-    ...new Set([
-      ...registers.globals(fn),
-      ...subtarget.reservedNames.flatMap((name) => tables.findRegister(name) ?? []),
-      ...(fn.ir?.calls('llvm.write_register.i64') || fn.ir?.calls('llvm.write_register.i32')
-        ? [...assigned].filter(isVariable)
-        : []),
-    ]),
-  ];
-}
-
-/** A register that nothing writes is an unknown constant, as in a fragment written by hand. */
-function startingValueOf(reg: VirtualRegister): Term {
-  return reg.firstDef ? createInput(reg) : new Term(Kind.apply, `${reg}, which nothing defines`);
-}
-
 class Comparison {
-  readonly surveys: Pair<Survey>;
+  readonly summaries: Pair<Summary>;
   private readonly memory: Pair<Memory>;
   private readonly settings: Pair<Omit<Setting, 'ignoresLaneMask'>>;
   private readonly budget: Budget;
@@ -141,66 +112,12 @@ class Comparison {
       throw new Unchecked('the frame is laid out in only one of the two');
     if (isGeneric(before) || isGeneric(after)) throw new Unchecked('its instructions are not selected yet');
 
-    const surveys = [new Survey(before), new Survey(after)];
-    const [old, fresh] = surveys;
-    this.surveys = { before: old, after: fresh };
-    const written = new Map(old.written);
-    for (const [reg, isRead] of fresh.written) if (!written.get(reg)) written.set(reg, isRead);
-    const hasPrologue = (old.hasPrologue || fresh.hasPrologue) && before.frame.isLaidOut !== false;
-    const reserved = new Set(target.registers.reserved(before));
-    const globals = globalsOf(before, reserved, old.assigned).filter((reg) =>
-      reg.aliases.some((alias) => old.named.has(alias) || fresh.named.has(alias)),
-    );
-    // Any call may write them, and what it runs may read them.
-    for (const reg of globals) written.set(reg, true);
-    const changing = [...written.keys()].filter((reg) => !reg.isConstant && !reg.isNone);
-    const isWritten = (reg: PhysicalRegister) => changing.some((other) => other.overlaps(reg));
-    // llc gives up a base pointer that inline assembly overwrites, and then allocates it like any other.
-    const isGivenUp = (reg: PhysicalRegister) =>
-      old.earlyClobbers.some(
-        (instr) =>
-          instr.has(Trait.inlineAsm) && instr.defs.some((def) => !def.reg.isVirtual && def.reg.overlaps(reg)),
-      ) && reg.aliases.some((alias) => fresh.allocated.has(alias));
-    const seenByCallees = changing.filter((reg) => reserved.has(reg) && written.get(reg) && !isGivenUp(reg));
-    // Until the frame is laid out, callee-saved registers are free to use: the saves come later.
-    const saved =
-      (before.frame.isLaidOut && !lacksFrameCode) || hasPrologue ? target.registers.calleeSaved(before) : [];
-    const seenByCaller = [...new Set([...seenByCallees, ...saved.filter(isWritten)])];
-    const shared = {
-      target,
-      geometry: Geometry.of(target),
-      reserved,
-      globals,
-      seenByCallees,
-      seenByCaller,
-      comparesRows: old.unwinding !== undefined && fresh.unwinding !== undefined,
-      heedsLifetimes: fresh.lifetimeMarkers.length > 0,
-    };
-    const [claimed, reclaimed] = surveys.map(({ widenings }) =>
-      widenings.filter((instr) => !isFounded(instr)),
-    );
-    const names = namesOf(functions);
-    this.settings = {
-      before: {
-        ...shared,
-        unwinding: old.unwinding,
-        unfounded: new Set(),
-        names: names.before,
-        inputs: before.virtualRegisters.map(startingValueOf),
-      },
-      after: {
-        ...shared,
-        unwinding: fresh.unwinding,
-        unfounded: new Set(reclaimed.length > claimed.length ? reclaimed : []),
-        names: names.after,
-        inputs: after.virtualRegisters.map(startingValueOf),
-      },
-    };
-    this.memory = pairOf((side) => new Memory(functions[side], names[side]));
-    this.budget = new Budget(old.instrCount + fresh.instrCount);
-    const isUnchanging = (reg: PhysicalRegister) => reg.isConstant || (reserved.has(reg) && !isWritten(reg));
-    // Not assigned directly: V8 would put the closure in the old generation, and keep both models alive.
+    this.summaries = pairOf((side) => new Summary(functions[side]));
+    const { settings, isUnchanging } = settingsFor(this.summaries, lacksFrameCode);
+    this.settings = settings;
     this.isUnchanging = isUnchanging;
+    this.memory = pairOf((side) => new Memory(functions[side], settings[side].names));
+    this.budget = new Budget(this.summaries.before.instrCount + this.summaries.after.instrCount);
   }
 
   decide(): Outcome {
@@ -226,7 +143,7 @@ class Comparison {
   /** Tries again by what the instructions compute. */
   decideByArithmetic(failed: Unproved): Outcome {
     const { functions, settings, memory, budget } = this;
-    const attempt = (sides: Pair<Stretches>, theory: Theory) => {
+    const attempt = (sides: Pair<Segments>, theory: Theory) => {
       const outcome = this.attempt(sides, theory);
       if (outcome.verdict !== 'unproved') return checkSavePoints(functions, memory) ?? outcome;
       // The search for a counterexample starts from the failures that this meets.
@@ -244,18 +161,19 @@ class Comparison {
     return { ...verdict, reason: earlier.reason, ...sides };
   }
 
-  private divide(ignoresLaneMask = false): Pair<Stretches> {
+  private divide(ignoresLaneMask = false): Pair<Segments> {
     const { functions, settings, budget } = this;
-    return pairOf((side) => new Stretches(functions[side], { ...settings[side], ignoresLaneMask }, budget));
+    return pairOf((side) => new Segments(functions[side], { ...settings[side], ignoresLaneMask }, budget));
   }
 
-  private attempt(sides: Pair<Stretches>, theory?: Theory): Outcome {
-    const { links, misfit, following } = new Product(sides, this.memory, this.budget);
+  private attempt(sides: Pair<Segments>, theory?: Theory): Outcome {
+    const { links, misalignment, following } = new Product(sides, this.memory, this.budget);
     const prover = new Prover(this.memory, this.isUnchanging, this.budget, theory);
-    if (misfit) return unproved(() => explainMisfit(misfit, links, prover, new Doubts(this.surveys)));
+    if (misalignment)
+      return unproved(() => explainMisalignment(misalignment, links, prover, new Doubts(this.summaries)));
     const mismatches = mismatchesIn(links, prover);
     const { value: first } = mismatches.next();
-    if (first) return unproved(() => explainMismatches(first, mismatches, new Doubts(this.surveys)));
+    if (first) return unproved(() => explainMismatches(first, mismatches, new Doubts(this.summaries)));
     for (const link of links) {
       const risky = link.after.loads.find(
         (load) => mayAddFault(load, link, prover) && !prover.isLoadedSoon(link, load, following),

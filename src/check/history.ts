@@ -2,13 +2,13 @@ import type { Instr } from '../machine/instr';
 import { getOrCreate } from '../support/collections';
 import type { Memory } from './memory';
 import { rebuild } from './parts';
-import type { Stretch } from './stretch';
+import type { Segment } from './segment';
 import { type Access, Kind, rewrite, Term } from './term';
 import type { Budget } from './verdict';
 
 /** Restates one function's terms for earlier and earlier points. */
 export class History {
-  /** Terms at a stretch's start are shared, so that a question that comes round a loop is recognized. */
+  /** Terms at a segment's start are shared, so that a question that comes round a loop is recognized. */
   private readonly shared = new Map<string, Term>();
   private readonly instrNumbers = new Map<Instr, number>();
   private readonly postponed = new WeakSet<Access>();
@@ -18,13 +18,13 @@ export class History {
     private readonly budget: Budget,
   ) {}
 
-  /** Whether the load runs in a later stretch than the one that it is now stated for. */
+  /** Whether the load runs in a later segment than the one that it is now stated for. */
   isPostponed(load: Access): boolean {
     return this.postponed.has(load);
   }
 
-  /** The term as if it were computed where its stretch starts. What cannot be is marked late. */
-  atStartOf(stretch: Stretch, root: Term, onLoad?: (load: Access) => void): Term {
+  /** The term as if it were computed where its segment starts. What cannot be is marked late. */
+  atStartOf(segment: Segment, root: Term, onLoad?: (load: Access) => void): Term {
     if (root.kind === Kind.input) return root;
     return rewrite(root, (term, args) => {
       if (term.kind === Kind.input || term.kind === Kind.late) return term;
@@ -32,7 +32,7 @@ export class History {
       this.budget.spend(4);
       const { access } = term;
       if (access) onLoad?.(access);
-      const obstacle = access && this.obstacleTo(access, term.args, stretch);
+      const obstacle = access && this.obstacleTo(access, term.args, segment);
       if (obstacle || term.kind === Kind.outcome) {
         const late = getOrCreate(
           this.shared,
@@ -48,14 +48,14 @@ export class History {
     });
   }
 
-  /** A term about the point where the stretch ends, in terms of where it starts. */
-  throughout(stretch: Stretch, root: Term): Term {
-    if (root.reg) return stretch.registers.read(root.reg);
+  /** A term about the point where the segment ends, in terms of where it starts. */
+  throughout(segment: Segment, root: Term): Term {
+    if (root.reg) return segment.registers.read(root.reg);
     return rewrite(root, (term, args) => {
-      if (term.reg) return stretch.registers.read(term.reg);
+      if (term.reg) return segment.registers.read(term.reg);
       if (!term.access) return rebuild(term, args);
       const load = term.with(args);
-      load.access = { ...term.access, position: stretch.effects.length };
+      load.access = { ...term.access, position: segment.effects.length };
       this.postponed.add(load.access);
       return load;
     });
@@ -64,11 +64,11 @@ export class History {
   private obstacleTo(
     { instr, bytes, position }: Access,
     args: readonly Term[],
-    stretch: Stretch,
+    segment: Segment,
   ): Instr | undefined {
     this.budget.spend(position);
     const load = { instr, bytes, args };
-    return stretch.effects.find((effect) => effect.position < position && !this.memory.canPass(load, effect))
+    return segment.effects.find((effect) => effect.position < position && !this.memory.canPass(load, effect))
       ?.instr;
   }
 

@@ -74,7 +74,7 @@ export class Machine {
     }
     const value = movedValue(instr, this.registers);
     if (value && !vanishes(instr)) this.define(instr, UNDEFINED, value, isLoose(instr));
-    else if (value && !this.setting.geometry.buildsRegistersInParts) this.forgetUnread(instr);
+    else if (value && !this.setting.registerLayout.buildsRegistersInParts) this.forgetUnread(instr);
     return value !== undefined;
   }
 
@@ -162,7 +162,7 @@ export class Machine {
       const operand = operands[at];
       if (operand.kind === 'register-mask') registers.clobber(operand.value, model);
     }
-    if (!this.setting.geometry.buildsRegistersInParts && !instr.has(Trait.meta))
+    if (!this.setting.registerLayout.buildsRegistersInParts && !instr.has(Trait.meta))
       for (let at = opcode.operands.length; at < operands.length; at++) this.forgetRest(operands[at]);
     // The hardware writes these even if a pass forgot the operands.
     for (let at = 0; at < opcode.implicitDefs.length; at++)

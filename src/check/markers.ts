@@ -6,7 +6,7 @@ import type { Instr } from '../machine/instr';
 import { Trait } from '../machine/target/opcode';
 import { isFrameKind, type Names } from './names';
 import { membersOf } from './roles';
-import type { Survey } from './survey';
+import type { Summary } from './summary';
 import { directiveOf } from './unwinding';
 import type { Pair, Verdict } from './verdict';
 
@@ -14,7 +14,7 @@ interface Rule {
   readonly reason: string;
   /** Whether breaking it makes the program wrong. */
   readonly isCertain: boolean;
-  find(survey: Survey): readonly Instr[];
+  find(survey: Summary): readonly Instr[];
 }
 
 const RULES: Rule[] = [
@@ -54,7 +54,7 @@ const RULES: Rule[] = [
 ];
 
 /** Undefined if the second function keeps to its markers as well as the first does. */
-export function checkMarkers({ before, after }: Pair<Survey>, names: Pair<Names>): Verdict | undefined {
+export function checkMarkers({ before, after }: Pair<Summary>, names: Pair<Names>): Verdict | undefined {
   const fault = (reason: string, at: Instr | Block, isCertain: boolean): Verdict =>
     isCertain
       ? { verdict: 'differs', reason, before: { at: before.fn.entry, path: [] }, after: { at, path: [] } }
@@ -122,7 +122,7 @@ function overwritesInput(instr: Instr): boolean {
 }
 
 /** The accesses that name an object, on a path where its lifetime has not started or has ended. */
-function deadAccesses({ fn, lifetimeMarkers }: Survey): Instr[] {
+function deadAccesses({ fn, lifetimeMarkers }: Summary): Instr[] {
   const objectOf = ({ operands: [object] }: Instr) => (object?.kind === 'stack-object' ? object.value : -1);
   const found: Instr[] = [];
   if (lifetimeMarkers.length === 0) return found;

@@ -78,7 +78,7 @@ function copied(copy: Instr, registers: Registers): Term {
 }
 
 function reshaped(instr: Instr, registers: Registers): Term | undefined {
-  const { geometry, target } = registers.setting;
+  const { registerLayout, target } = registers.setting;
   const { operands } = instr;
   const valueAt = (at: number) => registers.valueOf(operands[at]);
   /** The index at `at`, and the shape of the register that it applies to. */
@@ -88,7 +88,7 @@ function reshaped(instr: Instr, registers: Registers): Term | undefined {
       operand.kind === 'sub-register'
         ? operand.value
         : target.tables.subRegisterAt(instr.immediateAt(at) ?? 0);
-    return [index, geometry.shapeOf(instr.registerAt(whole).reg, index)] as const;
+    return [index, registerLayout.shapeOf(instr.registerAt(whole).reg, index)] as const;
   };
   switch (instr.opcode.name) {
     case 'EXTRACT_SUBREG':

@@ -1,17 +1,16 @@
 // Walks the two functions side by side, taking the same arm of each pair of forks.
 
-import { getOrCreate, groupBy } from '../support/collections';
+import { getOrCreate } from '../support/collections';
 import type { Arm, Fork } from './control';
 import type { Effect } from './machine';
 import type { Memory } from './memory';
-import type { Names } from './names';
 import { PairSet } from './pair-set';
-import type { Stretch, Stretches } from './stretch';
-import { Kind, type Term } from './term';
+import { pairEffects } from './pairing';
+import type { Segment, Segments } from './segment';
 import type { Budget, Pair } from './verdict';
 
 /** A pair of forks that the two functions reach together. */
-export interface Meeting {
+export interface CutPoint {
   /** The first is on a shortest way from the entry. */
   readonly incoming: Link[];
   readonly outgoing: Link[];
@@ -19,10 +18,10 @@ export interface Meeting {
   readonly assumed: PairSet;
 }
 
-/** A pair of stretches that run together. */
-export interface Link extends Pair<Stretch> {
+/** A pair of segments that run together. */
+export interface Link extends Pair<Segment> {
   /** Undefined at the functions' entry. */
-  readonly from: Meeting | undefined;
+  readonly from: CutPoint | undefined;
   /** For each effect before, the position of its counterpart. It stops short at one that has none. */
   readonly partners: readonly number[];
   readonly isReordered: boolean;
@@ -30,7 +29,7 @@ export interface Link extends Pair<Stretch> {
 }
 
 /** Effects that do not line up, whatever their values. */
-export interface Misfit extends Pair<Effect | undefined> {
+export interface Misalignment extends Pair<Effect | undefined> {
   readonly link: Link;
   readonly reason: string;
 }
@@ -43,44 +42,44 @@ export function wayTo(last: Link): Link[] {
 }
 
 export class Product {
-  /** Breadth first from the entry, up to the misfit if there is one. */
+  /** Breadth first from the entry, up to the misalignment if there is one. */
   readonly links: Link[] = [];
-  misfit: Misfit | undefined = undefined;
+  misalignment: Misalignment | undefined = undefined;
   /** For a link that ends at a fork, those that may run next. */
   readonly following = new Map<Link, readonly Link[]>();
-  private readonly meetings = new Map<Fork, Map<Fork, Meeting>>();
+  private readonly cutPoints = new Map<Fork, Map<Fork, CutPoint>>();
 
   constructor(
-    private readonly sides: Pair<Stretches>,
+    private readonly sides: Pair<Segments>,
     private readonly memory: Pair<Memory>,
     private readonly budget: Budget,
   ) {
-    const pending: [Meeting | undefined, Arm, Arm][] = [[undefined, sides.before.entry, sides.after.entry]];
+    const pending: [CutPoint | undefined, Arm, Arm][] = [[undefined, sides.before.entry, sides.after.entry]];
     for (const [from, beforeArm, afterArm] of pending) {
       const link = this.link(from, beforeArm, afterArm);
       this.links.push(link);
       from?.outgoing.push(link);
-      this.misfit = this.findMisfit(link);
-      if (this.misfit) return;
+      this.misalignment = this.findMisalignment(link);
+      if (this.misalignment) return;
       const [before, after] = [link.before.fork, link.after.fork];
       if (!before || !after) continue;
-      const meetings = getOrCreate(this.meetings, before, () => new Map<Fork, Meeting>());
-      const meeting = getOrCreate(meetings, after, () => ({
+      const cutPoints = getOrCreate(this.cutPoints, before, () => new Map<Fork, CutPoint>());
+      const cutPoint = getOrCreate(cutPoints, after, () => ({
         incoming: [],
         outgoing: [],
         assumed: new PairSet(),
       }));
-      this.following.set(link, meeting.outgoing);
-      if (meeting.incoming.push(link) > 1) continue;
+      this.following.set(link, cutPoint.outgoing);
+      if (cutPoint.incoming.push(link) > 1) continue;
       const queued = new PairSet();
       for (const [name, arm] of before.arms) {
         const counterpart = after.arms.get(name) as Arm;
-        if (queued.add(arm, counterpart)) pending.push([meeting, arm, counterpart]);
+        if (queued.add(arm, counterpart)) pending.push([cutPoint, arm, counterpart]);
       }
     }
   }
 
-  private link(from: Meeting | undefined, beforeArm: Arm, afterArm: Arm): Link {
+  private link(from: CutPoint | undefined, beforeArm: Arm, afterArm: Arm): Link {
     const { sides } = this;
     let [before, after] = [sides.before.from(beforeArm), sides.after.from(afterArm)];
     // Endless loops may start at different points of the same round.
@@ -95,7 +94,7 @@ export class Product {
     return { from, before, after, partners, isReordered, assumed: new PairSet() };
   }
 
-  private findMisfit(link: Link): Misfit | undefined {
+  private findMisalignment(link: Link): Misalignment | undefined {
     const { partners } = link;
     const [before, after] = [link.before.effects, link.after.effects];
     if (partners.length < Math.max(before.length, after.length)) {
@@ -123,57 +122,4 @@ export class Product {
     if (hasSameArms) return undefined;
     return { link, reason: 'control goes on in different ways', before: before.at(-1), after: after.at(-1) };
   }
-}
-
-type Key = (effect: Effect, names: Names) => string;
-
-/** Ways to recognize an effect that has moved, most telling first. */
-const KEYS: Key[] = [
-  (effect, names) => `${placeOf(effect, names)} ${offsetOf(effect)}`,
-  placeOf,
-  // A store that two paths have come to share may have lost the name of its place.
-  ({ label, args, instr }) => (instr.mayStore ? `${label} ${args.map((arg) => outlineOf(arg, 3))}` : label),
-  (effect) => `${effect.label} ${offsetOf(effect)}`,
-  labelOf,
-];
-
-function labelOf({ label }: Effect): string {
-  return label;
-}
-
-function offsetOf({ bytes, instr }: Effect): number | undefined {
-  return bytes === undefined ? undefined : instr.immediateAt(2);
-}
-
-function outlineOf({ kind, label, reg, amount, args }: Term, depth: number): string {
-  const inner = depth > 0 ? args.map((arg) => outlineOf(arg, depth - 1)) : '';
-  return `${label} ${reg} ${kind === Kind.offset ? amount : ''}(${inner})`;
-}
-
-function placeOf({ label, instr }: Effect, names: Names): string {
-  return instr.mayStore ? `${label} ${names.ofAccesses(instr)}` : label;
-}
-
-/** Only a guess at which effect is which: the order and the values are checked afterwards. */
-function pairEffects(before: readonly Effect[], after: readonly Effect[], memory: Pair<Memory>): number[] {
-  const [old, fresh] = [memory.before.names, memory.after.names];
-  const prefix = (key: Key) => {
-    const partners: number[] = [];
-    const count = Math.min(before.length, after.length);
-    for (let at = 0; at < count && key(before[at], old) === key(after[at], fresh); at++) partners.push(at);
-    return partners;
-  };
-  const inOrder = prefix(labelOf);
-  if (before.length !== after.length) {
-    const sure = prefix(placeOf);
-    return sure.length < inOrder.length ? sure : inOrder;
-  }
-  const mayBeConfused = before.some((effect, at) => effect.instr.mayStore && before[at + 1]?.instr.mayStore);
-  if (inOrder.length === before.length && !mayBeConfused) return inOrder;
-  for (const key of KEYS) {
-    const others = groupBy(after.toReversed(), (effect) => key(effect, fresh));
-    const partners = before.map((effect) => others.get(key(effect, old))?.pop()?.position ?? -1);
-    if (!partners.includes(-1)) return partners;
-  }
-  return inOrder;
 }

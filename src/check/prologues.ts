@@ -25,7 +25,7 @@ interface Run {
 export function withoutFrameCode(functions: Pair<MachineFunction>): Pair<MachineFunction> | undefined {
   if (!functions.before.frame.isLaidOut) return undefined;
   const names = namesOf(functions);
-  const { before, after } = pairOf((side) => new Bracketing(snapshot(functions[side]), names[side]));
+  const { before, after } = pairOf((side) => new FrameCode(snapshot(functions[side]), names[side]));
   const known = new Set(before.runs.map(spell));
   const prologues = new Set(before.runs.filter(({ flag }) => flag === 'frame-setup').map(spell));
   const isSound =
@@ -43,7 +43,7 @@ function spell({ flag, instrs }: Run): string {
   return `${flag} ${instrs.map((instr) => `${instr.opcode.name} ${operandsOf(instr)}`).join('; ')}`;
 }
 
-class Bracketing {
+class FrameCode {
   readonly runs: Run[] = [];
   /** The accesses after an epilogue that might reach the frame. */
   readonly lateAccesses = new Set<string>();

@@ -3,9 +3,9 @@ import type { Operand, RegisterOperand } from '../machine/operand';
 import type { Register, VirtualRegister } from '../machine/register';
 import type { PhysicalRegister, RegisterMask } from '../machine/target/registers';
 import type { Target } from '../machine/target/target';
-import type { Geometry } from './geometry';
 import type { Names } from './names';
 import { insert, join, part, UPPER, widen } from './parts';
+import type { RegisterLayout } from './register-layout';
 import { inputOf, Kind, offset, Term, UNDEFINED, ZERO } from './term';
 import type { Unwinding } from './unwinding';
 
@@ -13,7 +13,7 @@ import type { Unwinding } from './unwinding';
 export interface Setting {
   readonly target: Target;
   readonly names: Names;
-  readonly geometry: Geometry;
+  readonly registerLayout: RegisterLayout;
   /** Masks say nothing of these. Calls leave them alone, unless they hold global variables. */
   readonly reserved: ReadonlySet<PhysicalRegister>;
   /** Whether to follow just one lane, taken to be active, on a target that runs many at once. */
@@ -47,7 +47,7 @@ interface Clobber {
   readonly time: number;
 }
 
-/** What each register holds, in terms of what the registers held where the stretch began. */
+/** What each register holds, in terms of what the registers held where the segment began. */
 export class Registers {
   private readonly virtuals = new Map<VirtualRegister, Term>();
   private readonly writes = new Map<number, Write>();
@@ -66,14 +66,14 @@ export class Registers {
     if (operand.isUndef) return UNDEFINED;
     const { reg, subReg } = operand;
     const whole = this.read(reg);
-    return subReg ? part(whole, subReg, this.setting.geometry.shapeOf(reg, subReg)) : whole;
+    return subReg ? part(whole, subReg, this.setting.registerLayout.shapeOf(reg, subReg)) : whole;
   }
 
   assign({ reg, subReg, isUndef }: RegisterOperand, value: Term, isLoose = false): void {
-    const shape = subReg && this.setting.geometry.shapeOf(reg, subReg);
+    const shape = subReg && this.setting.registerLayout.shapeOf(reg, subReg);
     if (!subReg) this.write(reg, value, isLoose);
     // As it will once the register is allocated, the write clears the rest.
-    else if (!isLoose && shape && this.setting.geometry.isClearedBy(shape, subReg))
+    else if (!isLoose && shape && this.setting.registerLayout.isClearedBy(shape, subReg))
       this.write(reg, widen(value, subReg, shape));
     else this.write(reg, insert(value, isUndef ? UNDEFINED : this.read(reg), subReg, shape));
   }
@@ -81,7 +81,7 @@ export class Registers {
   read(reg: Register): Term {
     if (reg.isVirtual) return this.virtuals.get(reg) ?? this.setting.inputs[reg.id];
     if (reg.isConstant) return this.setting.target.meaning.isZero(reg) ? ZERO : inputOf(reg);
-    const slots = this.setting.geometry.slotsOf(reg);
+    const slots = this.setting.registerLayout.slotsOf(reg);
     let oldest = this.writes.get(slots[0]);
     let newest = oldest;
     for (let at = 1; at < slots.length; at++) {
@@ -95,7 +95,7 @@ export class Registers {
   }
 
   private readInPieces(reg: PhysicalRegister, earlier: Term): Term {
-    const cells = this.setting.geometry.cellsOf(reg);
+    const cells = this.setting.registerLayout.cellsOf(reg);
     const pieces = cells.map((index) =>
       index === UPPER ? part(earlier, UPPER, reg) : this.read(reg.parts.get(index) as PhysicalRegister),
     );
@@ -107,7 +107,7 @@ export class Registers {
       this.virtuals.set(reg, value);
     } else if (!reg.isNone && !reg.isConstant) {
       const write = { reg, value, time: ++this.time, isLoose };
-      for (const slot of this.setting.geometry.slotsOf(reg)) this.writes.set(slot, write);
+      for (const slot of this.setting.registerLayout.slotsOf(reg)) this.writes.set(slot, write);
     }
   }
 

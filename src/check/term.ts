@@ -5,7 +5,7 @@ import type { Operation } from '../machine/target/rules/meaning';
 import { getOrCreate, NONE } from '../support/collections';
 
 export enum Kind {
-  /** What a register held where the stretch began. */
+  /** What a register held where the segment began. */
   input,
   /** Any value will do. */
   undefined,
@@ -13,7 +13,7 @@ export enum Kind {
   apply,
   /** A function of its arguments and of memory. */
   load,
-  /** What one of the stretch's effects left in a register. */
+  /** What one of the segment's effects left in a register. */
   outcome,
   /** Its argument plus a constant. */
   offset,
@@ -32,7 +32,7 @@ export enum Kind {
 /** One execution of an instruction that reads or writes memory. */
 export interface Access {
   readonly instr: Instr;
-  /** How many effects of its stretch come before it. */
+  /** How many effects of its segment come before it. */
   readonly position: number;
   /** Set if the target describes the address, which is then the first argument. */
   readonly bytes: number | undefined;
@@ -136,4 +136,10 @@ export function rewrite(root: Term, map: (term: Term, args: readonly Term[]) => 
     done.set(term, map(term, args));
   }
   return done.get(root) as Term;
+}
+
+/** The top of a term as text, for guessing whether two are alike. */
+export function outlineOf({ kind, label, reg, amount, args }: Term, depth: number): string {
+  const inner = depth > 0 ? args.map((arg) => outlineOf(arg, depth - 1)) : '';
+  return `${label} ${reg} ${kind === Kind.offset ? amount : ''}(${inner})`;
 }

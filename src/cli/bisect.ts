@@ -5,7 +5,7 @@ import { type BisectOptions, type BisectReport, bisect } from '../search/bisect/
 import { type Change, LLVM_STEP } from '../search/bisect/changes';
 import { openSession } from '../session/session';
 import { type BisectFlags, resolveConfig } from './flags';
-import { hasLiveTerminal, startTask } from './task';
+import { hasLiveTerminal, startProgress } from './task';
 
 const CONTEXT_LINES = 3;
 
@@ -13,21 +13,16 @@ export async function bisectCommand(command: string[], flags: BisectFlags): Prom
   const { json, timeout: seconds, ...shared } = flags;
   const { config } = await resolveConfig([], shared);
   const session = await openSession(host, { ...config, reporters: [], keepTemps: undefined });
-  const task = hasLiveTerminal() ? await startTask('starting') : undefined;
+  const progress = await startProgress('starting');
   let previous = '';
   const onRun: BisectOptions['onRun'] = ({ number, description, outcome }) => {
     const title = `run ${number}: ${description}`;
-    if (outcome === undefined) return task?.setTitle(title + previous);
-    previous = ` (the last was ${outcome.split(' ', 1)[0]})`;
-    if (!task) process.stderr.write(`${title}: ${outcome}\n`);
+    if (outcome) previous = ` (the last was ${outcome.split(' ', 1)[0]})`;
+    if (progress.isLive) progress.show(title + previous);
+    else if (outcome) progress.show(`${title}: ${outcome}`, true);
   };
-  const report = await bisect(session, command, { timeout: seconds && seconds * 1000, onRun }).catch(
-    async (error) => {
-      await task?.finish('no answer', true);
-      throw error;
-    },
-  );
-  await task?.finish(`${report.runs} runs`, false);
+  const job = bisect(session, command, { timeout: seconds && seconds * 1000, onRun });
+  const report = await progress.follow(job, ({ runs }) => `${runs} runs`);
   process.stderr.write(`${describe(report).join('\n')}\n`);
   if (json) process.stdout.write(`${JSON.stringify(report)}\n`);
   return 0;

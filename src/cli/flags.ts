@@ -3,7 +3,7 @@ import { host } from '../api/host';
 import { type Config, mergeConfigs, mergeOptions } from '../config/config';
 import type { LoadedConfig } from '../config/load';
 import type { Origin } from '../config/origin';
-import type { TuneOptions } from '../search/options';
+import type { TuneOptions } from '../search/tune/options';
 import { UsageError } from '../support/errors';
 
 /** The flags of every command that runs passes. */

@@ -1,4 +1,5 @@
 const SHOW_CURSOR = '\x1b[?25h';
+const LINE_MILLISECONDS = 10_000;
 
 /** A line with a spinner on standard error. Whatever else is written there waits until it ends. */
 export interface Task {
@@ -50,6 +51,37 @@ export async function startTask(firstTitle: string, { outlivesSignals = false } 
     });
     const running = list.run();
   });
+}
+
+/**
+ * Shows how a long job is getting on: in place on a terminal, and elsewhere by a line now and then.
+ * `sharesTerminal` is for a job whose own output must get through.
+ */
+export async function startProgress(
+  firstTitle: string,
+  { outlivesSignals = false, sharesTerminal = false } = {},
+) {
+  const task =
+    hasLiveTerminal() && !sharesTerminal ? await startTask(firstTitle, { outlivesSignals }) : undefined;
+  let shownAt = Date.now();
+  return {
+    isLive: task !== undefined,
+    /** `isNews` is for a line that must not be left out. */
+    show(title: string, isNews = false): void {
+      task?.setTitle(title);
+      if (task || (!isNews && Date.now() - shownAt < LINE_MILLISECONDS)) return;
+      shownAt = Date.now();
+      process.stderr.write(`${title}\n`);
+    },
+    async follow<Result>(job: Promise<Result>, titleOf: (result: Result) => string): Promise<Result> {
+      const result = await job.catch(async (error) => {
+        await task?.finish('failed', true);
+        throw error;
+      });
+      await task?.finish(titleOf(result), false);
+      return result;
+    },
+  };
 }
 
 /** listr2 listens for signals so as to show the cursor, and a plugin in a loop would then outlive them. */

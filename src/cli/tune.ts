@@ -1,14 +1,12 @@
 import { constants } from 'node:os';
 import { host } from '../api/host';
-import type { TunedFileReport, TuneProgress, TuneReport } from '../search/options';
-import { tune } from '../search/tune';
+import type { TunedFileReport, TuneProgress, TuneReport } from '../search/tune/options';
+import { tune } from '../search/tune/tune';
 import { UsageError } from '../support/errors';
 import { plural } from '../support/words';
 import { resolveConfig, type TuneFlags } from './flags';
-import { hasLiveTerminal, startTask } from './task';
+import { startProgress } from './task';
 
-/** How often progress is shown where it cannot be updated in place. */
-const LINE_MILLISECONDS = 10_000;
 /** One Ctrl-C may be heard twice: from the terminal, and from a parent such as npm that passes it on. */
 const ECHO_MILLISECONDS = 500;
 
@@ -25,34 +23,26 @@ export async function tuneCommand(words: string[], flags: TuneFlags): Promise<nu
   const build = dashes < 0 || isIrFile(process.argv[dashes + 1]) ? undefined : process.argv.slice(dashes + 1);
   const files = words.slice(0, words.length - (build?.length ?? 0));
   if (build && files.length > 0) throw new UsageError('give files of IR or a command that builds, not both');
-  const {
-    output,
-    objective,
-    command,
-    time: seconds,
-    trials,
-    seed,
-    export: exported,
-    json,
-    ...shared
-  } = flags;
+  const { output, objective, command, time, trials, seed, export: exported, json, ...shared } = flags;
   const { config } = await resolveConfig(files, { ...shared, tuning: output ?? shared.tuning });
   const interruption = new AbortController();
   const listen = listenerFor(interruption);
   listen('SIGINT');
-  const display = await startDisplay(interruption.signal, trials, build !== undefined);
   const { signal } = interruption;
-  const options = { ...config, build, objective, command, seconds, trials, seed, export: exported, signal };
+  const display = await startProgress('starting', {
+    outlivesSignals: true,
+    sharesTerminal: build !== undefined,
+  });
+  const start = Date.now();
+  let phase = '';
   const onProgress = (progress: TuneProgress) => {
     // Until there is something to save, these kill the process, even in a plugin that is stuck.
     if (progress.phase !== 'starting') for (const name of ['SIGTERM', 'SIGHUP'] as const) listen(name);
-    display.show(progress);
+    display.show(describeProgress(progress, trials, start, signal), progress.phase !== phase);
+    phase = progress.phase;
   };
-  const report = await tune(host, { ...options, onProgress }).catch(async (error) => {
-    await display.finish(undefined);
-    throw error;
-  });
-  await display.finish(report);
+  const options = { build, objective, command, seconds: time, trials, seed, export: exported, signal };
+  const report = await display.follow(tune(host, { ...config, ...options, onProgress }), () => 'done');
   process.stderr.write(`${describe(report).join('\n')}\n`);
   if (json) process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
   return signal.aborted ? signal.reason : report.files.some((file) => file.error) ? 1 : 0;
@@ -76,28 +66,18 @@ function listenerFor(controller: AbortController): (name: NodeJS.Signals) => voi
   };
 }
 
-async function startDisplay(signal: AbortSignal, mostTrials: number | undefined, sharesTerminal: boolean) {
-  const task =
-    hasLiveTerminal() && !sharesTerminal ? await startTask('starting', { outlivesSignals: true }) : undefined;
-  const start = Date.now();
-  let last = { phase: '', at: start };
-  const titleOf = ({ phase, trials, before, after }: TuneProgress) => {
-    if (phase === 'starting') return 'compiling with no tuning';
-    if (phase === 'confirming')
-      return `confirming the best so far with a real compile${signal.aborted ? '; Ctrl-C again gives it up' : ''}`;
-    const count =
-      mostTrials === undefined ? plural(trials, 'trial') : `${trials} of ${plural(mostTrials, 'trial')}`;
-    return `${count} in ${Math.round((Date.now() - start) / 1000)} s: ${describeChange(before, after)}`;
-  };
-  return {
-    show(progress: TuneProgress) {
-      if (task) return task.setTitle(titleOf(progress));
-      if (progress.phase === last.phase && Date.now() - last.at < LINE_MILLISECONDS) return;
-      last = { phase: progress.phase, at: Date.now() };
-      process.stderr.write(`${titleOf(progress)}\n`);
-    },
-    finish: (report: TuneReport | undefined) => task?.finish(report ? 'done' : 'failed', !report),
-  };
+function describeProgress(
+  progress: TuneProgress,
+  most: number | undefined,
+  start: number,
+  signal: AbortSignal,
+) {
+  const { phase, trials, before, after } = progress;
+  if (phase === 'starting') return 'compiling with no tuning';
+  if (phase === 'confirming')
+    return `confirming the best so far with a real compile${signal.aborted ? '; Ctrl-C again gives it up' : ''}`;
+  const count = most === undefined ? plural(trials, 'trial') : `${trials} of ${plural(most, 'trial')}`;
+  return `${count} in ${Math.round((Date.now() - start) / 1000)} s: ${describeChange(before, after)}`;
 }
 
 function describe(report: TuneReport): string[] {

@@ -6,7 +6,7 @@ import { type LlvmFacts, llvmLabelOf, llvmPassAt } from '../pipeline/llvm-decisi
 import type { Asker } from '../pipeline/pass';
 import type { Step } from '../pipeline/schedule';
 import { labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
-import { getOrCreate } from '../support/collections';
+import { getOrCreate, groupBy } from '../support/collections';
 import { identity } from '../support/links';
 import { fingerprintForLlvm, fingerprintOf } from './fingerprint';
 import { decisionOf, type TunedFunction, type TunedModule, type TunedStep } from './format';
@@ -21,6 +21,7 @@ export class Replay implements Tuner {
   readonly llvmSteps: readonly string[];
   private readonly byName = new Map<string, (readonly [TunedModule, TunedFunction])[]>();
   private readonly sources: Set<string>;
+  private byInput: Map<string, TunedModule[]> | undefined;
 
   /** `folder` is the tuning file's. `areOwn` says that the modules are known to be the input's. */
   constructor(
@@ -41,15 +42,11 @@ export class Replay implements Tuner {
   forInput(input: string, source: string, triple: string | undefined): Tuner {
     const { folder, mtriple } = this;
     if (this.areOwn) return this;
-    const wanted = identity(input);
-    const modules = this.modules.filter((module) => isFor(module, triple));
-    const own = modules.filter((module) => identity(path.resolve(folder, module.input)) === wanted);
-    if (own.length > 0) return new Replay(own, folder, mtriple, true);
-    return new Replay(
-      modules.filter((module) => this.isFrom(module, source)),
-      folder,
-      mtriple,
-    );
+    this.byInput ??= groupBy(this.modules, (module) => identity(path.resolve(folder, module.input)));
+    const own = this.byInput.get(identity(input))?.filter((module) => isFor(module, triple));
+    if (own?.length) return new Replay(own, folder, mtriple, true);
+    const alike = this.modules.filter((module) => isFor(module, triple) && this.isFrom(module, source));
+    return new Replay(alike, folder, mtriple);
   }
 
   overridesFor(fn: AnyFunction, step: Step): Overrides | undefined {

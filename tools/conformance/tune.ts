@@ -7,7 +7,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunReport, TuneReport } from '../../src/api';
-import { weighElf } from '../../src/search/object-size';
+import { weighElf } from '../../src/search/tune/object-size';
 import type { Build } from './build';
 import { fail } from './command-line';
 import { compileWords, wholeBuild } from './compile';

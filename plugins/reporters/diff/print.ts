@@ -5,21 +5,28 @@ import { withoutControls } from '../../support';
 
 /** Comparing takes time with the square of this. */
 const MAX_EDITED_LINES = 5000;
-const LABEL = /^\s*(bb\.\d+.*?):\s*$/;
+/** Of a block of MIR, or of IR. */
+const LABEL = /^\s*bb\.\d+.*(?=:\s*$)|^[-\w$.]+(?=:\s+; preds)/;
+
+type Snapshots = NonNullable<PassReport['snapshots']>;
+
+export function printDiff(title: string, snapshots: Snapshots, context: number, hasColors: boolean): string {
+  const heading = picocolors.createColors(hasColors).bold(withoutControls(title));
+  return [heading, ...diffLines(snapshots, context, hasColors)].join('\n');
+}
 
 /** A unified diff. Each hunk names its block, and lines that only moved have colours of their own. */
-export function printDiff(
-  title: string,
-  snapshots: NonNullable<PassReport['snapshots']>,
+export function diffLines(
+  snapshots: Snapshots,
   context: number,
   hasColors: boolean,
-): string {
+  maxEditLength = MAX_EDITED_LINES,
+): string[] {
   const colors = picocolors.createColors(hasColors);
   const [before, after] = [snapshots.before, snapshots.after].map((text) => text.replaceAll('\r\n', '\n'));
-  const patch = structuredPatch('', '', before, after, '', '', { context, maxEditLength: MAX_EDITED_LINES });
-  const lines = [colors.bold(withoutControls(title))];
-  if (!patch) return `${lines[0]}\nmore than ${MAX_EDITED_LINES} lines differ; the html reporter shows them`;
-  if (patch.hunks.length === 0) lines.push('only fields of the header differ');
+  const patch = structuredPatch('', '', before, after, '', '', { context, maxEditLength });
+  if (!patch) return [`more than ${maxEditLength} lines differ; the html reporter shows them`];
+  if (patch.hunks.length === 0) return ['only fields of the header differ'];
 
   const edited = new Set(patch.hunks.flatMap((hunk) => hunk.lines));
   const paint = (line: string) => {
@@ -31,16 +38,15 @@ export function printDiff(
   };
   let label = '';
   const labels = before.split('\n').map((line) => {
-    label = LABEL.exec(line)?.[1] ?? label;
+    label = LABEL.exec(line)?.[0].trim() ?? label;
     return label;
   });
-  for (const { oldStart, oldLines, newStart, newLines, lines: hunk } of patch.hunks) {
-    const firstEdit = oldStart - 1 + hunk.findIndex((line) => !line.startsWith(' '));
-    const block = labels[Math.min(firstEdit, labels.length - 1)];
-    lines.push(
-      colors.dim(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${withoutControls(block)}`),
-    );
-    for (const line of hunk) lines.push(paint(line));
-  }
-  return lines.join('\n');
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
+    const firstEdit = oldStart - 1 + lines.findIndex((line) => !line.startsWith(' '));
+    const block = withoutControls(labels[Math.min(firstEdit, labels.length - 1)]);
+    return [
+      colors.dim(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${block}`),
+      ...lines.map(paint),
+    ];
+  });
 }

@@ -25,17 +25,12 @@ function argumentsOf(remark: RemarkReport): [key: string, value: string][] {
   if (from !== undefined)
     parts.push(['String', to === undefined ? ' in ' : ' from '], ['From', `%bb.${from}`]);
   if (to !== undefined) parts.push(['String', ' to '], ['To', `%bb.${to}`]);
-  parts.push(['String', ': '], ['Reason', remark.message]);
+  parts.push(['String', ': ']);
   if (overruledBy !== undefined) {
-    parts.splice(
-      -1,
-      0,
-      ['String', 'plugin '],
-      ['OverruledBy', overruledBy],
-      ['String', ' overruled the decision '],
-    );
-    parts.splice(-1, 0, ['Decision', remark.decision ?? ''], ['String', ', where the pass held that ']);
+    parts.push(['String', 'plugin '], ['OverruledBy', overruledBy], ['String', ' overruled the decision ']);
+    parts.push(['Decision', remark.decision ?? ''], ['String', ', where the pass held that ']);
   }
+  parts.push(['Reason', remark.message]);
   return parts;
 }
 

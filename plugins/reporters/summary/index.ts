@@ -1,5 +1,6 @@
 import { definePlugin, type PassReport, type RunReport } from 'mirpipe';
 import { getOrCreate, plural } from '../../support';
+import { describeCheck } from '../explain';
 
 /** A reason often names an instruction, so a build could have one for every function. */
 const MOST_NOTES = 8;
@@ -43,8 +44,7 @@ class Totals {
     if (changed) this.changed.add(fn);
     const note = (text: string) => getOrCreate(this.notes, text, () => new Set()).add(fn);
     if (skipped) note(`skipped, because ${skipped}`);
-    if (check)
-      note(check.verdict === 'same' ? 'checked, and the same' : `unchecked, because ${check.reason}`);
+    if (check) note(describeCheck(check));
     this.milliseconds += milliseconds;
     for (const name in statistics)
       this.statistics.set(name, (this.statistics.get(name) ?? 0) + statistics[name]);

@@ -1,7 +1,7 @@
 // The summary of a trace: the passes that changed something, with counts of instructions.
 
 import type { FunctionReport, PassReport, RunReport } from 'mirpipe';
-import { getOrCreate, plural, withoutControls } from '../../support';
+import { getOrCreate, groupBy, plural, withoutControls } from '../../support';
 import { describeDivergence } from '../explain';
 
 /** With more functions than this, one table adds them all up. */
@@ -93,7 +93,5 @@ function printDivergences(functions: readonly FunctionReport[]): string[] {
 }
 
 function countBy(keys: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
+  return new Map(Array.from(groupBy(keys, String), ([key, { length }]) => [key, length]));
 }

@@ -10,7 +10,7 @@ import { registers } from './registers';
 import { lostState } from './restarts';
 import { sizes } from './sizes';
 
-export function describeAArch64(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('aarch64/tables.json'),
     complete: (spec) => ({

@@ -16,7 +16,7 @@ function complete({ triple, cpu, features }: SubtargetSpec): SubtargetSpec {
   };
 }
 
-export function describeAmdgpu(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('amdgpu/tables.json'),
     mode: (subtarget) =>

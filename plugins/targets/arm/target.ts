@@ -11,7 +11,7 @@ import { sizes } from './sizes';
 import { complete, instructionSetOf } from './subtarget';
 import { thumb1FrameLowering } from './thumb1';
 
-export function describeArm(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('arm/tables.json'),
     mode: instructionSetOf,

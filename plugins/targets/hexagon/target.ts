@@ -7,7 +7,7 @@ import { registers } from './registers';
 import { lostState } from './restarts';
 import { scheduling } from './scheduling';
 
-export function describeHexagon(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('hexagon/tables.json'),
     mode: (subtarget) => (subtarget.has('hvx-length64b') ? 'hvx64' : 'hvx128'),

@@ -32,6 +32,9 @@ const addImmediate: Test = (result, source, _, constant) => {
     : isPopular(result) && isScaled(constant, 4, 256);
 };
 
+const each = <const Value>(opcodes: string, value: Value) =>
+  Object.fromEntries(opcodes.split(' ').map((name) => [name, value]));
+
 const COMPRESSIBLE = new Map<string, Test>(
   Object.entries({
     ADDI: addImmediate,
@@ -44,14 +47,12 @@ const COMPRESSIBLE = new Map<string, Test>(
     SRAI: unary,
     SUB: inPlace,
     SUBW: inPlace,
-    ...Object.fromEntries(['AND', 'OR', 'XOR', 'ADDW'].map((name) => [name, commuting])),
-    ...Object.fromEntries(['LW', 'SW'].map((name) => [name, access(4)])),
-    ...Object.fromEntries(['LD', 'SD'].map((name) => [name, access(8)])),
+    ...each('AND OR XOR ADDW', commuting),
+    ...each('LW SW', access(4)),
+    ...each('LD SD', access(8)),
     BEQ: (left, right) => isPopular(left) && right === ZERO,
     BNE: (left, right) => isPopular(left) && right === ZERO,
-    ...Object.fromEntries(
-      ['RET', 'BR', 'BRIND', 'CALLIndirect', 'TAILIndirect'].map((name) => [`Pseudo${name}`, () => true]),
-    ),
+    ...each('PseudoRET PseudoBR PseudoBRIND PseudoCALLIndirect PseudoTAILIndirect', () => true),
   } satisfies Record<string, Test>),
 );
 
@@ -67,16 +68,14 @@ const unaryWith =
 /** The forms that other extensions add, by the feature that each needs. */
 const EXTENSIONS = new Map<string, readonly [feature: string, Test]>(
   Object.entries({
-    ...Object.fromEntries(['LBU', 'SB'].map((name) => [name, ['zcb', narrowAccess(1)]])),
-    ...Object.fromEntries(['LH', 'LHU', 'SH'].map((name) => [name, ['zcb', narrowAccess(2)]])),
-    ...Object.fromEntries(
-      ['SEXT_B', 'SEXT_H', 'ZEXT_H_RV32', 'ZEXT_H_RV64'].map((name) => [name, ['zcb', unary]]),
-    ),
+    ...each('LBU SB', ['zcb', narrowAccess(1)]),
+    ...each('LH LHU SH', ['zcb', narrowAccess(2)]),
+    ...each('SEXT_B SEXT_H ZEXT_H_RV32 ZEXT_H_RV64', ['zcb', unary]),
     ANDI: ['zcb', unaryWith(255)],
     XORI: ['zcb', unaryWith(-1)],
     MUL: ['zcb', commuting],
-    ...Object.fromEntries(['FLW', 'FSW'].map((name) => [name, ['zcf', access(4)]])),
-    ...Object.fromEntries(['FLD', 'FSD'].map((name) => [name, ['zcd', access(8)]])),
+    ...each('FLW FSW', ['zcf', access(4)]),
+    ...each('FLD FSD', ['zcd', access(8)]),
   } satisfies Record<string, readonly [string, Test]>),
 );
 

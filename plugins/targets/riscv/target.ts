@@ -13,7 +13,7 @@ import { sizes } from './sizes';
 
 const widthOf = (triple: string) => (triple.startsWith('riscv32') ? 32 : 64);
 
-export function describeRiscV(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('riscv/tables.json'),
     mode: ({ triple }) => `riscv${widthOf(triple)}`,

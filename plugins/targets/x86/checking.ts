@@ -2,6 +2,7 @@ import { defOf, type Instr, type MachineFunction, type Opcode, useOf, valueOpera
 import { Trait } from 'mirpipe/codegen';
 import type { CheckingRules, FrameClobbers, Step } from 'mirpipe/target';
 import { isAbsent } from './instrs';
+import { is64Bit } from './subtarget';
 
 /** A base, a scale, an index, a displacement and a segment. */
 const ADDRESS_LENGTH = 5;
@@ -36,8 +37,7 @@ function expand(instr: Instr): Step[] | undefined {
   const { opcode, operands, fn } = instr;
   const [first, ...rest] = operands.filter((operand) => operand.kind !== 'register' || !operand.isImplicit);
   const { name } = opcode;
-  if (name === 'RET' && instr.immediateAt(0) === 0)
-    return [[fn.target.tables.mode.name === 'x86-64' ? 'RET64' : 'RET32', ...rest]];
+  if (name === 'RET' && instr.immediateAt(0) === 0) return [[is64Bit(fn) ? 'RET64' : 'RET32', ...rest]];
   const jump = TAIL_JUMPS[name];
   if (jump) return instr.immediateAt(1) === 0 ? [[jump, first, ...rest.slice(1)]] : undefined;
   if (name === 'MOV32ri64' && first.kind === 'register' && !first.reg.isVirtual) {

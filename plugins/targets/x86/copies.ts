@@ -1,5 +1,6 @@
 import type { CopyRules, Operand } from 'mirpipe';
 import { needsRex } from './sizes';
+import { is64Bit } from './subtarget';
 
 const isHighByte = (name: string) => /^[a-d]h$/.test(name);
 const namesHighByte = (operand: Operand) =>
@@ -10,7 +11,7 @@ export const copies: Partial<CopyRules> = {
     const { name, encoding } = reg;
     // The classes include APX's r16 to r31, which only some encodings reach.
     if (encoding >= 16 && name.startsWith('r')) return false;
-    if (fn.target.tables.mode.name !== 'x86-64') return true;
+    if (!is64Bit(fn)) return true;
     // A REX prefix, which another operand may need, hides the high bytes.
     return isHighByte(name) ? opcode.name.endsWith('NOREX') : !needsRex(reg) || !operands.some(namesHighByte);
   },

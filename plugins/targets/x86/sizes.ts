@@ -4,6 +4,7 @@ import { ANY_DISTANCE, LOOP_PASSES } from 'mirpipe/target';
 import { getOrCreate } from '../../support';
 import { Code, codeOf } from './branches';
 import { respell } from './respelling';
+import { is64Bit } from './subtarget';
 
 /** What an opcode's `TSFlags` say of its encoding. */
 interface Encoding {
@@ -73,8 +74,7 @@ function addressBytes(instr: Instr, at: number, registerOf: Assignment): number 
   const [base, index] = [registerAt(0), registerAt(2)];
   const segment = Number(registerAt(4) !== undefined);
   if (base?.name === 'rip') return segment + 4;
-  if (!base)
-    return segment + 4 + Number(index !== undefined || instr.fn.target.tables.mode.name === 'x86-64');
+  if (!base) return segment + 4 + Number(index !== undefined || is64Bit(instr.fn));
   // The encodings of rsp and rbp as a base, and so of r12 and r13, mean "SIB follows" and "no base".
   const low = base.encoding & 7;
   const isBare = instr.immediateAt(at + 3) === 0 && low !== 5;

@@ -11,7 +11,7 @@ import { lostState } from './restarts';
 import { sinking } from './sinking';
 import { sizes } from './sizes';
 
-export function describeX86(): TargetDescription {
+export function describe(): TargetDescription {
   return {
     tables: readTables('x86/tables.json'),
     mode: ({ architecture }) => (architecture.startsWith('i') ? 'x86-32' : 'x86-64'),

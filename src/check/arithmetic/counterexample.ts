@@ -9,7 +9,7 @@ import type { Effect } from '../machine';
 import type { Memory } from '../memory';
 import { type Link, wayTo } from '../product';
 import type { Goal } from '../prover';
-import type { Stretch, Stretches } from '../stretch';
+import type { Segment, Segments } from '../segment';
 import {
   Budget,
   type Counterexample,
@@ -22,7 +22,7 @@ import {
 } from '../verdict';
 import { constant, type Expression, hashOf } from './expression';
 import { Inputs, Layout, type Presets } from './inputs';
-import type { ArithmeticStretches } from './machine';
+import type { ArithmeticSegments } from './machine';
 import { Run, type Stored, VOID } from './run';
 import { solve } from './solver';
 import { termWidth, type Visit } from './values';
@@ -46,7 +46,7 @@ export class Search {
 
   constructor(
     private readonly functions: Pair<MachineFunction>,
-    private readonly sides: Pair<ArithmeticStretches>,
+    private readonly sides: Pair<ArithmeticSegments>,
     private readonly memory: Pair<Memory>,
     /** Whether effects correspond one to one, so that reaching another one is a difference. */
     private readonly areAligned: boolean,
@@ -64,12 +64,12 @@ export class Search {
   }
 
   /** Asks the solver for inputs that take the path of a failed proof, and make its first goal false. */
-  bySolving(failed: Goal, stretches: Stretches): Finding | undefined {
+  bySolving(failed: Goal, segments: Segments): Finding | undefined {
     return this.within(200_000, () => {
       const way = wayTo(failed.link);
       let root = failed;
       for (; root.parent; root = root.parent) if (root.isEarlier) way.push(root.parent.link);
-      const presets = this.solveFor(way, root, stretches);
+      const presets = this.solveFor(way, root, segments);
       return presets && this.tryRounds(REPLAYS, presets);
     });
   }
@@ -98,7 +98,7 @@ export class Search {
     return { inputs, runs };
   }
 
-  private solveFor(way: readonly Link[], goal: Goal, stretches: Stretches): Presets | undefined {
+  private solveFor(way: readonly Link[], goal: Goal, segments: Segments): Presets | undefined {
     const { inputs, runs } = this.start(undefined);
     for (const [at, link] of way.entries()) {
       for (const side of SIDES) Array.from(runs[side].through(link[side]));
@@ -108,7 +108,7 @@ export class Search {
       const test = runs.before
         .valueOf(runs.before.visit as Visit, effects[effects.length - 1].args[0])
         .bit(0);
-      inputs.assume(stretches.from(fork.arms.get('true') as Arm) === next ? test : test.not());
+      inputs.assume(segments.from(fork.arms.get('true') as Arm) === next ? test : test.not());
     }
     const [one, other] = SIDES.map((side) => runs[side].valueOf(runs[side].visit as Visit, goal[side]));
     const width = Math.min(one.width, other.width);
@@ -167,17 +167,17 @@ export class Search {
     choices: Map<string, string>,
     round: number,
   ): Generator<Effect, undefined> {
-    const stretches = this.sides[side];
-    for (let arm = stretches.entry, count = 0; count < MOST_VISITS; count++) {
-      const stretch = stretches.from(arm);
-      yield* run.through(stretch);
-      const { fork } = stretch;
+    const segments = this.sides[side];
+    for (let arm = segments.entry, count = 0; count < MOST_VISITS; count++) {
+      const segment = segments.from(arm);
+      yield* run.through(segment);
+      const { fork } = segment;
       if (!fork) return;
       const onward = fork.arms.get('goes on');
-      const isPlain = (onward && stretch.effects.at(-1)?.instr.isCall) || stretch.isEndless;
+      const isPlain = (onward && segment.effects.at(-1)?.instr.isCall) || segment.isEndless;
       const name = isPlain
         ? undefined
-        : this.choose(stretch, run, choices, side === 'before' ? round : undefined);
+        : this.choose(segment, run, choices, side === 'before' ? round : undefined);
       arm = (name === undefined ? (onward ?? [...fork.arms.values()][0]) : fork.arms.get(name)) as Arm;
       if (!arm) throw VOID;
     }
@@ -185,7 +185,7 @@ export class Search {
 
   /** A branch that the model cannot decide goes either way, but the same way in both functions. */
   private choose(
-    { effects, fork }: Stretch,
+    { effects, fork }: Segment,
     run: Run,
     choices: Map<string, string>,
     round: number | undefined,
@@ -312,7 +312,7 @@ function placesOf(find: (side: Side) => { effect: Effect; visit: Visit }): Pair<
     const { effect, visit } = find(side);
     const pieces: (readonly Block[])[] = [];
     for (let each: Visit | undefined = visit; each; each = each.previous) {
-      const { blocks, startsMidBlock } = each.stretch;
+      const { blocks, startsMidBlock } = each.segment;
       pieces.push(
         blocks.slice(
           Number(startsMidBlock),

@@ -6,12 +6,12 @@ import type { Memory } from '../memory';
 import { Product } from '../product';
 import type { Goal, Theory } from '../prover';
 import type { Setting } from '../registers';
-import type { Stretches } from '../stretch';
+import type { Segments } from '../segment';
 import { type Budget, type Pair, pairOf, Unchecked, type Verdict } from '../verdict';
 import { type Finding, Search } from './counterexample';
 import { Arithmetic } from './equality';
 import { limitMemory } from './lift';
-import { ArithmeticStretches } from './machine';
+import { ArithmeticSegments } from './machine';
 import { Fingerprints } from './samples';
 
 export interface Problem {
@@ -20,7 +20,7 @@ export interface Problem {
   readonly memory: Pair<Memory>;
   readonly budget: Budget;
   /** Compares the effects. Undefined if some value or effect is not shown to match. */
-  attempt(sides: Pair<Stretches>, theory: Theory): Verdict | undefined;
+  attempt(sides: Pair<Segments>, theory: Theory): Verdict | undefined;
 }
 
 const OBSTACLES = {
@@ -48,7 +48,7 @@ export function compareByArithmetic(problem: Problem): Verdict | undefined {
         semantics,
         tracksPoison,
       };
-      return new ArithmeticStretches(functions[side], setting, budget);
+      return new ArithmeticSegments(functions[side], setting, budget);
     });
 
   const sides = divide(false);
@@ -92,11 +92,11 @@ function withOrigins(finding: Finding, failed: Goal | undefined): Finding {
  * Inverts the second function's branches that seem to test the opposite of the first's, as after the operands of
  * a comparison have changed places. It is only a guess, for the proof to confirm. Returns whether the effects line up.
  */
-function alignBranches(sides: Pair<ArithmeticStretches>, { functions, memory, budget }: Problem): boolean {
+function alignBranches(sides: Pair<ArithmeticSegments>, { functions, memory, budget }: Problem): boolean {
   for (let didFit = false; ; ) {
-    const { links, misfit } = new Product(sides, memory, budget);
+    const { links, misalignment } = new Product(sides, memory, budget);
     const fingerprints = new Fingerprints(functions.before.target, budget);
-    didFit ||= !misfit;
+    didFit ||= !misalignment;
     // Past a branch that is about to be inverted, the arms are paired wrongly.
     const stale = new Set();
     for (const link of links) {
@@ -107,7 +107,7 @@ function alignBranches(sides: Pair<ArithmeticStretches>, { functions, memory, bu
         stale.has(link.from?.incoming[0]) ||
         (before &&
           after &&
-          link !== misfit?.link &&
+          link !== misalignment?.link &&
           fingerprints.mayBeOpposite({ link, before, after }) &&
           sides.after.invert(link.after));
       if (isStale) stale.add(link);

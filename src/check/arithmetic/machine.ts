@@ -11,7 +11,7 @@ import type { Arm, Fork } from '../control';
 import { Machine } from '../machine';
 import type { Setting } from '../registers';
 import { isEffect, isFixed, isOrdered, isUntied, readsThroughUndef } from '../roles';
-import { type Stretch, Stretches } from '../stretch';
+import { type Segment, Segments } from '../segment';
 import { Kind, offset, Term, UNDEFINED, ZERO } from '../term';
 import type { Budget } from '../verdict';
 import { type Expression, variable } from './expression';
@@ -41,7 +41,7 @@ export interface ArithmeticSetting extends Setting {
   readonly tracksPoison: boolean;
 }
 
-export class ArithmeticMachine extends Machine {
+class ArithmeticMachine extends Machine {
   constructor(private readonly arithmetic: ArithmeticSetting) {
     super(arithmetic);
   }
@@ -178,9 +178,9 @@ export function definitionBy(instr: Instr, setting: ArithmeticSetting): Machine 
   return machine;
 }
 
-export class ArithmeticStretches extends Stretches {
+export class ArithmeticSegments extends Segments {
   private readonly inverted = new Map<Fork, Fork>();
-  private readonly invertedStretches = new Map<Stretch, Stretch>();
+  private readonly invertedSegments = new Map<Segment, Segment>();
 
   constructor(
     fn: MachineFunction,
@@ -195,30 +195,32 @@ export class ArithmeticStretches extends Stretches {
   }
 
   /** From now on the branch tests the opposite, and its arms have changed places. Returns whether that is new. */
-  invert({ fork }: Stretch): boolean {
-    if (!fork || this.inverted.has(fork) || [...this.inverted.values()].includes(fork)) return false;
+  invert({ fork }: Segment): boolean {
+    if (!fork || this.inverted.has(fork)) return false;
     const [taken, other] = ['true', 'false'].map((name) => fork.arms.get(name) as Arm);
-    this.inverted.set(fork, {
+    const opposite = {
       ...fork,
       arms: new Map([
         ['true', other],
         ['false', taken],
       ]),
-    });
+    };
+    // No branch is inverted twice.
+    this.inverted.set(fork, opposite).set(opposite, opposite);
     return true;
   }
 
-  override from(arm: Arm): Stretch {
-    const stretch = super.from(arm);
-    const fork = stretch.fork && this.inverted.get(stretch.fork);
-    if (!fork) return stretch;
-    return getOrCreate(this.invertedStretches, stretch, ({ effects }) => {
+  override from(arm: Arm): Segment {
+    const segment = super.from(arm);
+    const fork = segment.fork && this.inverted.get(segment.fork);
+    if (!fork) return segment;
+    return getOrCreate(this.invertedSegments, segment, ({ effects }) => {
       const branch = effects[effects.length - 1];
       const test = variable('0', 1);
       const opposite = new Term(Kind.apply, 'not', [branch.args[0]], branch.args[0].instr);
       opposite.operation = new Computation(test.not(), [test], undefined);
       return {
-        ...stretch,
+        ...segment,
         fork,
         effects: effects.with(-1, { ...branch, args: branch.args.with(0, opposite) }),
       };

@@ -7,7 +7,7 @@ import { getOrCreate } from '../../support/collections';
 import type { Effect } from '../machine';
 import type { Memory } from '../memory';
 import { isOrdered } from '../roles';
-import type { Stretch } from '../stretch';
+import type { Segment } from '../segment';
 import { type Access, Kind, type Term, UNDEFINED } from '../term';
 import type { Budget } from '../verdict';
 import { type Expression, undefinedBits, variable } from './expression';
@@ -52,21 +52,21 @@ export class Run extends Evaluator {
     super(fn.target, budget);
   }
 
-  /** Goes through a stretch, and stops at each effect that code outside the function can see. */
-  *through(stretch: Stretch): Generator<Effect> {
-    const visit = new Visit(stretch, this.visit);
+  /** Goes through a segment, and stops at each effect that code outside the function can see. */
+  *through(segment: Segment): Generator<Effect> {
+    const visit = new Visit(segment, this.visit);
     const events: number[] = [];
     this.events.set(visit, events);
     this.visit = visit;
     let loadCount = 0;
     const loadUpTo = (position: number) => {
-      const { loads } = stretch;
+      const { loads } = segment;
       while (loadCount < loads.length && (loads[loadCount].access as Access).position <= position) {
         const load = loads[loadCount++];
         if (ACCESS_LABEL.test(load.label)) this.valueOf(visit, load);
       }
     };
-    for (const effect of stretch.effects) {
+    for (const effect of segment.effects) {
       this.budget.spend(1);
       loadUpTo(effect.position);
       const { instr } = effect;
@@ -175,7 +175,7 @@ export class Run extends Evaluator {
   }
 
   private outcome(visit: Visit, term: Term): Expression {
-    const { instr, args, sources, label } = visit.stretch.effects[term.amount];
+    const { instr, args, sources, label } = visit.segment.effects[term.amount];
     const event = getOrCreate(this.events, visit, () => [])[term.amount];
     const stackPointer = this.target.frames.stackPointer(this.target);
     const isBalanced = instr.isCall || this.target.tables.mode.callFrameOpcodes.includes(instr.opcode.name);

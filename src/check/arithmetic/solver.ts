@@ -61,10 +61,11 @@ function scriptOf(condition: Expression): string {
   const { nodes } = condition;
   const names = new Map(nodes.map((node, at) => [node, `e${at}`]));
   const nameOf = (node: Expression) => names.get(node) as string;
-  const leaves = nodes.filter(({ args, operator }) => args.length === 0 && operator !== 'constant');
+  const isLeaf = ({ args, operator }: Expression) => args.length === 0 && operator !== 'constant';
+  const leaves = nodes.filter(isLeaf);
   // With `let`, Z3 reads shared terms in linear time.
   const bindings = nodes.flatMap((node) =>
-    leaves.includes(node) ? [] : `(let ((${nameOf(node)} ${spell(node, node.args.map(nameOf))}))`,
+    isLeaf(node) ? [] : `(let ((${nameOf(node)} ${spell(node, node.args.map(nameOf))}))`,
   );
   return [
     `(set-option :rlimit ${RESOURCE_LIMIT}) (set-logic QF_BV)`,

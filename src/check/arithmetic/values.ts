@@ -3,7 +3,7 @@
 import type { PhysicalRegister, SubRegisterIndex } from '../../machine/target/registers';
 import type { Target } from '../../machine/target/target';
 import { UPPER } from '../parts';
-import type { Stretch } from '../stretch';
+import type { Segment } from '../segment';
 import { Kind, type Term, ZERO } from '../term';
 import type { Budget } from '../verdict';
 import { constant, type Expression } from './expression';
@@ -102,7 +102,7 @@ export function compute(
   return whole;
 }
 
-/** One execution of a stretch, on a path from the entry. */
+/** One execution of a segment, on a path from the entry. */
 export class Visit {
   readonly values = new Map<Term, Expression>();
   /** For an input of the next visit, its term at the end of this one. */
@@ -110,7 +110,7 @@ export class Visit {
   readonly number: number;
 
   constructor(
-    readonly stretch: Stretch,
+    readonly segment: Segment,
     readonly previous: Visit | undefined,
   ) {
     this.number = previous ? previous.number + 1 : 0;
@@ -141,7 +141,7 @@ export abstract class Evaluator {
       if (values.has(term)) {
         pending.pop();
       } else if (term.reg && previous) {
-        const earlier = previous.ends.get(term) ?? previous.stretch.registers.read(term.reg);
+        const earlier = previous.ends.get(term) ?? previous.segment.registers.read(term.reg);
         previous.ends.set(term, earlier);
         const value = previous.values.get(earlier);
         if (value) values.set(term, value);

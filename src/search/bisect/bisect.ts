@@ -55,9 +55,9 @@ export async function bisect(
   });
 
   const [good, bad] = [watchedRuns[0], watchedRuns[watchedRuns.length - 1]];
-  const { after, mir: text, passes } = bad.sighting;
+  const { after, mir: text, passes } = bad.snapshots;
   // A decision's own effect is what the pass makes with it, against what it makes with the earlier ones alone.
-  const before = culprit.decision ? good.sighting.after : bad.sighting.before;
+  const before = culprit.decision ? good.snapshots.after : bad.snapshots.before;
   const mir = text && saveMir(culprit.function, text);
   const { pipeline } = session;
   return {

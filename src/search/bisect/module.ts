@@ -21,7 +21,7 @@ import { withinTime } from '../time-limit';
 import { type Change, keyOf, LLVM_STEP, runOf, type Selection } from './changes';
 
 /** A function around one run of a pass. */
-export interface Sighting {
+export interface Snapshots {
   before?: string;
   after?: string;
   /** A MIR file, and the passes that lead from it to `after`. */
@@ -37,7 +37,7 @@ export interface Trial {
   /** As `Date.now()` has it. */
   readonly deadline: number;
   readonly watched: Change | undefined;
-  readonly sighting: Sighting;
+  readonly snapshots: Snapshots;
   /** By key: the changes that were on, and that may have made a difference. */
   readonly met: Map<string, Change>;
 }
@@ -93,8 +93,8 @@ export class SelectiveCompilation implements ModuleHandler, Tuner {
       watch: handler.watch?.bind(handler),
       visit: (fn, position) => {
         if (position === watched[0])
-          Object.assign(trial.sighting, { before: `${fn}`, mir: printWholeMir(fn) });
-        if (position === watched[1]) trial.sighting.after = `${fn}`;
+          Object.assign(trial.snapshots, { before: `${fn}`, mir: printWholeMir(fn) });
+        if (position === watched[1]) trial.snapshots.after = `${fn}`;
         this.passesHere = [];
         try {
           withinTime(trial.deadline - Date.now(), () => handler.visit(fn, position));
@@ -120,12 +120,12 @@ export class SelectiveCompilation implements ModuleHandler, Tuner {
     const isWatched = trial.watched !== undefined && runOf(trial.watched) === runOf(run);
     if (isWatched) {
       const mir = printWholeMir(fn as LiveFunction);
-      Object.assign(trial.sighting, { before: `${fn}`, mir, passes: [...this.passesHere] });
+      Object.assign(trial.snapshots, { before: `${fn}`, mir, passes: [...this.passesHere] });
     }
     const { version } = fn;
     const decisions: Change[] = [];
     this.endPass = (mayHaveFailed) => {
-      if (isWatched) trial.sighting.after = `${fn}`;
+      if (isWatched) trial.snapshots.after = `${fn}`;
       // A pass that did nothing still matters if it has kept LLVM's from running.
       if (mayHaveFailed || fn.version !== version || this.replacing.has(step))
         for (const change of [run, ...decisions]) trial.met.set(keyOf(change), change);

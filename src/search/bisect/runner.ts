@@ -11,7 +11,7 @@ import { MirpipeError, UsageError } from '../../support/errors';
 import { makeTemporaryFolder } from '../../support/temporary-folder';
 import { LONGEST_TIMER, patienceAfter } from '../time-limit';
 import type { Change, Selection } from './changes';
-import { SelectiveCompilation, type Sighting } from './module';
+import { SelectiveCompilation, type Snapshots } from './module';
 
 const GRACE_MILLISECONDS = 10_000;
 /** Until a run has ended by itself, nothing says how long one should take. */
@@ -40,7 +40,7 @@ export interface Verdict {
   /** The end of what the command printed. */
   readonly output: string;
   readonly changes: readonly Change[];
-  readonly sighting: Sighting;
+  readonly snapshots: Snapshots;
   /** What the passes threw, if that failed a compile. */
   readonly error: unknown;
 }
@@ -75,7 +75,7 @@ export class Runner {
       pinned,
       watched,
       deadline: start + limit,
-      sighting: {},
+      snapshots: {},
       met: new Map<string, Change>(),
     };
     const files = new Set<string>();
@@ -112,7 +112,7 @@ export class Runner {
       problem,
       output,
       changes: [...trial.met.values()],
-      sighting: trial.sighting,
+      snapshots: trial.snapshots,
       error: errors[0],
     };
   }

@@ -7,7 +7,7 @@ import type { Block } from '../../machine/block';
 import type { MachineFunction } from '../../machine/function';
 import { useOf } from '../../machine/operand';
 import { editing } from './draft';
-import { withMending } from './mend';
+import { withRepairs } from './repair';
 
 /** Control that went to a removed block goes on to the nearest one that stays. */
 export const blocks = editing(
@@ -52,7 +52,7 @@ function reshape(fn: MachineFunction, edit: () => void): void {
     appendJump(block, block.next);
     jumps.set(block, block.last);
   }
-  withMending(fn, edit);
+  withRepairs(fn, edit);
   for (const jump of [...jumps.values()]) {
     const isIdle = jump?.operands.some((to) => to.kind === 'block' && to.value === jump.block?.next);
     if (isIdle) jump?.erase();

@@ -4,6 +4,7 @@ import type { PrintOptions } from '../../mir/print/body';
 import { printFunction } from '../../mir/print/function';
 import { readFunction } from '../../mir/read/function';
 import type { TargetSelector, Targets } from '../../session/targets';
+import { groupBy } from '../../support/collections';
 import { Source, type Span } from '../../support/source';
 
 /** A version of the file. Its text has one character for each byte, as a `Source` has. */
@@ -66,6 +67,11 @@ export function choicesOf<Item>(items: readonly Item[], remove: (chosen: Item[])
   return { count: items.length, without: (start, end) => remove(items.slice(start, end)) };
 }
 
+export function omit<Item>(items: readonly Item[], unwanted: readonly Item[]): Item[] {
+  const removed = new Set(unwanted);
+  return items.filter((item) => !removed.has(item));
+}
+
 /** A reduction that is taken whole or not at all. */
 export function rewriting(name: string, rewrite: (draft: Draft) => string): Reduction {
   return { name, open: (draft) => ({ count: 1, without: () => rewrite(draft) }) };
@@ -91,10 +97,10 @@ export function editing<Item>(
       const functions = draft.readAll();
       const items = functions.flatMap((fn) => list(fn).map((item) => ({ fn, item })));
       return choicesOf(items, (chosen) => {
-        for (const fn of new Set(chosen.map((each) => each.fn)))
+        for (const [fn, own] of groupBy(chosen, (each) => each.fn))
           remove(
             fn,
-            chosen.filter((each) => each.fn === fn).map(({ item }) => item),
+            own.map(({ item }) => item),
           );
         return draft.print(functions);
       });

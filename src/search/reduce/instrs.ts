@@ -10,14 +10,14 @@ import type { RegisterOperand } from '../../machine/operand';
 import { physicalRegisters } from '../../machine/physical-registers';
 import { Trait } from '../../machine/target/opcode';
 import { editing, type Reduction, simplifying } from './draft';
-import { isArgument, isOptional, withMending } from './mend';
+import { isArgument, isOptional, withRepairs } from './repair';
 
 export const instructions = editing(
   'instructions',
   // From the end, since a value is easier to remove once its uses have gone.
   (fn) => fn.instrs.filter(isRemovable).reverse(),
   (fn, chosen) =>
-    withMending(fn, () => {
+    withRepairs(fn, () => {
       const isAllocated = !fn.virtualRegisters.some((reg) => reg.firstDef);
       const removed = new Set(chosen.flatMap((instr) => [instr, endOfCallFrame(instr) ?? []].flat()));
       for (const block of isAllocated ? [] : fn.blocks) keepNeeded(block, removed);
@@ -42,7 +42,7 @@ export function bypassing(position: number): Reduction {
     'instructions',
     (fn) => fn.instrs.filter(bypass),
     (fn, chosen) =>
-      withMending(fn, () => {
+      withRepairs(fn, () => {
         for (const instr of chosen) {
           const found = bypass(instr);
           if (!found?.source.constrain(found.regClass)) continue;
@@ -87,7 +87,7 @@ export const operands = editing(
   'operands',
   (fn) => fn.instrs.flatMap((instr) => instr.registerOperands.filter(isOptional)),
   (fn, chosen) =>
-    withMending(fn, () => {
+    withRepairs(fn, () => {
       for (const operand of chosen) operand.instr.spliceOperands(operand.index, 1);
     }),
 );

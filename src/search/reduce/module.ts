@@ -4,7 +4,7 @@
 import { splitSignature } from '../../ir/function';
 import { NAME, splitOutside, unquote } from '../../ir/syntax';
 import type { FunctionDocument } from '../../mir/file';
-import { choicesOf, type Draft, type Reduction, rewriting } from './draft';
+import { choicesOf, type Draft, omit, type Reduction, rewriting } from './draft';
 
 /** One of a module's top-level definitions. */
 interface Entity {
@@ -23,12 +23,7 @@ const NAMES_IR = /%ir[.-]|\bbb\.\d+\.|%stack\.\d+\.|\bid: *\d+,\s*name: *(?!'')[
 export const functions: Reduction = {
   name: 'functions',
   open: (draft) =>
-    choicesOf(draft.file.functions, (chosen) =>
-      withFunctions(
-        draft,
-        draft.file.functions.filter((document) => !chosen.includes(document)),
-      ),
-    ),
+    choicesOf(draft.file.functions, (chosen) => withFunctions(draft, omit(draft.file.functions, chosen))),
 };
 
 /** The text with only these functions. The IR declares the others. */
@@ -57,9 +52,7 @@ export const unusedIr: Reduction = {
     const needed = closure(draft, entities, []);
     const unused = entities.filter((entity) => !needed.has(entity) && !isOnlyReferred(entity));
     const keep = (chosen: readonly Entity[]) => {
-      const removed = new Set(chosen);
-      const roots = unused.filter((entity) => !removed.has(entity));
-      const kept = closure(draft, entities, roots);
+      const kept = closure(draft, entities, omit(unused, chosen));
       return assemble(
         draft,
         entities.filter((entity) => kept.has(entity)),
@@ -71,14 +64,14 @@ export const unusedIr: Reduction = {
 };
 
 /** Takes away the bodies of functions and the initial values of globals. */
-export const irBodies = replacing((entity, draft) => {
+export const irBodies = replacing((entity, canLoseBody) => {
   if (entity.text.startsWith('@')) return /= external\b/.test(entity.text) ? entity.text : asExternal(entity);
-  if (!canLoseBody(entity, draft)) return entity.text;
+  if (!canLoseBody) return entity.text;
   return `${asDeclaration(entity).replace('declare', 'define')} { unreachable }`;
 });
 
 /** Takes away types and parameters. With opaque pointers, every use stays valid. */
-export const irSignatures = replacing((entity, draft) => {
+export const irSignatures = replacing((entity, canLoseBody) => {
   const { name, text } = entity;
   if (text.startsWith('@')) return asExternal(entity);
   const { prefix, suffix } = splitSignature(text);
@@ -87,7 +80,7 @@ export const irSignatures = replacing((entity, draft) => {
   const signature = `${CONVENTION.exec(prefix)?.[0] ?? ''}void ${name}()`;
   if (text.startsWith('declare') && !name?.startsWith('@llvm.'))
     return `declare ${signature}${space ? ` ${space}` : ''}`;
-  return canLoseBody(entity, draft) ? `define ${signature}${tail.join('')} { unreachable }` : text;
+  return canLoseBody ? `define ${signature}${tail.join('')} { unreachable }` : text;
 });
 
 /** The CPU and its features stay, since llc's verifier knows more of them than mirpipe's. */
@@ -105,14 +98,14 @@ export const irAttributes: Reduction = {
       return words.filter((word) => !isKept(word)).map((word) => `${group.name} ${word}`);
     });
     return choicesOf(items, (chosen) => {
-      const rest = (group: Entity) =>
-        wordsOf(group).filter((word) => !chosen.includes(`${group.name} ${word}`));
+      const removed = new Set(chosen);
+      const rest = (group: Entity) => wordsOf(group).filter((word) => !removed.has(`${group.name} ${word}`));
       const emptied = new Set(groups.filter((group) => rest(group).length === 0).map(({ name }) => name));
       const edited = entities
         .filter(({ name }) => !emptied.has(name))
         .map((entity) => ({
           ...entity,
-          text: groups.includes(entity)
+          text: entity.name?.startsWith('#')
             ? `attributes ${entity.name} = { ${rest(entity).join(' ')} }`
             : entity.text.replace(/"[^"]*"| (#\d+)/g, (all, name) => (emptied.has(name) ? '' : all)),
         }));
@@ -123,12 +116,15 @@ export const irAttributes: Reduction = {
 
 export const wholeIr = rewriting('the IR', (draft) => assemble(draft, []));
 
-function replacing(simplify: (entity: Entity, draft: Draft) => string): Reduction {
+function replacing(simplify: (entity: Entity, canLoseBody: boolean) => string): Reduction {
   return {
     name: 'the IR',
     open(draft) {
       const entities = entitiesOf(draft);
-      const simpler = new Map(entities.map((entity) => [entity, simplify(entity, draft)]));
+      const unneeded = unneededBodies(draft);
+      const canLoseBody = ({ name = '', text }: Entity) =>
+        text.startsWith('define') && unneeded.has(unquote(name.slice(1)));
+      const simpler = new Map(entities.map((entity) => [entity, simplify(entity, canLoseBody(entity))]));
       const items = entities.filter((entity) => simpler.get(entity) !== entity.text);
       return choicesOf(items, (chosen) => {
         const texts = new Map(chosen.map((entity) => [entity, simpler.get(entity)]));
@@ -192,10 +188,15 @@ function closure(draft: Draft, entities: readonly Entity[], roots: readonly Enti
   return kept;
 }
 
-function canLoseBody({ name = '', text }: Entity, draft: Draft): boolean {
-  const document = draft.file.functions.find((other) => other.name === unquote(name.slice(1)));
-  if (!text.startsWith('define') || !document) return false;
-  return !NAMES_IR.test(draft.slice(document)) && !draft.text.includes(`blockaddress(${name},`);
+/** The names of the IR's functions whose bodies nothing refers to. */
+function unneededBodies(draft: Draft): Set<string> {
+  const addressed = new Set(
+    Array.from(draft.text.matchAll(/blockaddress\(@(.*?),/g), ([, name]) => unquote(name)),
+  );
+  const free = draft.file.functions.filter(
+    (fn) => !addressed.has(fn.name) && !NAMES_IR.test(draft.slice(fn)),
+  );
+  return new Set(free.map(({ name }) => name));
 }
 
 function asDeclaration({ name, text }: Entity): string {

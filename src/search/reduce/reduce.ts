@@ -73,6 +73,8 @@ class Reducer {
   progress: Progress;
   private best: Draft;
   private readonly refused = new Set<string>();
+  /** Where each function stands in the input. */
+  private readonly indexes: Map<string, number>;
   private readonly knownFlaws = new Map<string, Set<string>>();
 
   constructor(
@@ -82,6 +84,7 @@ class Reducer {
     private readonly options: ReduceOptions,
   ) {
     this.best = input;
+    this.indexes = new Map(input.file.functions.map(({ name }, index) => [name, index]));
     const lines = countLines(input.text);
     this.progress = { removing: 'functions', linesBefore: lines, lines, candidates: 0 };
   }
@@ -173,11 +176,12 @@ class Reducer {
 
   /** An input that is malformed already may stay so, in the same ways. */
   private flawsInInput(name: string): Set<string> {
-    const { input } = this;
-    return getOrCreate(this.knownFlaws, name, () => {
-      const index = input.file.functions.findIndex((document) => document.name === name);
-      return new Set(flawsOf(input, input.read(index)));
-    });
+    const { input, indexes } = this;
+    return getOrCreate(
+      this.knownFlaws,
+      name,
+      () => new Set(flawsOf(input, input.read(indexes.get(name) as number))),
+    );
   }
 
   private async save(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { BlockListing, InstrListing, RemarkReport } from 'mirpipe';
+import { getOrCreate } from '../../../support';
 import { Alignment, type Place, type Row, type Section, sectionOf } from './align';
 import type { Step } from './step';
 
@@ -41,7 +42,7 @@ export class Column {
     for (const id of step.added) this.link(this.instrAfter(id)?.copyOf, id);
     for (const remark of step.remarks) {
       const place = this.placeOf(remark);
-      if (place && !this.remarksByPlace.get(place)?.push(remark)) this.remarksByPlace.set(place, [remark]);
+      if (place) getOrCreate(this.remarksByPlace, place, () => []).push(remark);
     }
   }
 
@@ -113,7 +114,6 @@ export class Column {
     if (!from || !to) return;
     const link = { from, to, isCopy: source !== id };
     this.links.push(link);
-    for (const place of [from, to])
-      if (!this.linksByPlace.get(place)?.push(link)) this.linksByPlace.set(place, [link]);
+    for (const place of [from, to]) getOrCreate(this.linksByPlace, place, () => []).push(link);
   }
 }

@@ -1,5 +1,5 @@
 import type { RemarkReport } from 'mirpipe';
-import { explain, route } from '../../explain';
+import { describeCheck, explain, route } from '../../explain';
 import type { PackedPass } from '../data';
 import { remarkTag } from './cells';
 import { highlight } from './code';
@@ -89,11 +89,7 @@ function renderCheck(check: PackedPass['check']): Child {
   if (!check) return undefined;
   if (check.verdict === 'differs')
     return element('pre', 'error verdict', `differs: ${check.reason}\n${check.details}`);
-  return element(
-    'div',
-    'statistic',
-    check.verdict === 'same' ? 'checked, and the same' : `unchecked, because ${check.reason}`,
-  );
+  return element('div', 'statistic', describeCheck(check));
 }
 
 function describeAbsence(pass: PackedPass | undefined): string {

@@ -35,13 +35,9 @@ function showNotice(text: string): void {
 function findAddressed(): number {
   const { fn, file } = readAddress();
   if (fn === undefined) {
-    const differing = functions.findIndex(({ differs }) => differs);
-    return differing >= 0
-      ? differing
-      : Math.max(
-          0,
-          functions.findIndex(({ changedBy }) => changedBy.length > 0),
-        );
+    const shown =
+      functions.find(({ differs }) => differs) ?? functions.find(({ changedBy }) => changedBy.length > 0);
+    return shown ? functions.indexOf(shown) : 0;
   }
   return functions.findIndex(
     (entry) => entry.name === fn && (file === undefined || files[entry.file].input === file),

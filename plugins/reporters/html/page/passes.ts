@@ -100,15 +100,10 @@ export function describeStep(step: Step): string {
   if (step.pass?.skipped) return `skipped, because ${step.pass.skipped}`;
   const describe = (noun: string, counts: [Kind, number][]) =>
     counts.map(([kind, count], at) => `${at ? count : plural(count, noun)} ${kind}`).join(', ');
+  const [code, debug] = [false, true].map((isDebug) => countBy(step, (id) => step.debug.has(id) === isDebug));
   const parts = [
-    describe(
-      'instruction',
-      countBy(step, (id) => !step.debug.has(id)),
-    ),
-    describe(
-      'debug instruction',
-      countBy(step, (id) => step.debug.has(id)),
-    ),
+    describe('instruction', code),
+    describe('debug instruction', debug),
     describe('block', countBy(step.blocks)),
   ];
   const isRenumbered = step.after.some(({ number }, at) => number !== step.before[at]?.number);

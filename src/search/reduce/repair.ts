@@ -13,17 +13,17 @@ import { physicalRegisters } from '../../machine/physical-registers';
 import type { VirtualRegister } from '../../machine/register';
 import { isInSsaForm } from '../../machine/stage';
 
-/** Runs the edit, and then mends what it broke. */
-export function withMending(fn: MachineFunction, edit: () => void): void {
+/** Runs the edit, and then repairs what it broke. */
+export function withRepairs(fn: MachineFunction, edit: () => void): void {
   const isSsa = fn.properties.isSsa ?? fn.virtualRegisters.every(isInSsaForm);
   edit();
   eraseUnreachableBlocks(fn);
-  for (const block of fn.blocks) mendPhis(block);
-  mendVirtualRegisters(fn, isSsa);
-  if (fn.tracksLiveness) mendPhysicalRegisters(fn);
+  for (const block of fn.blocks) repairPhis(block);
+  repairVirtualRegisters(fn, isSsa);
+  if (fn.tracksLiveness) repairPhysicalRegisters(fn);
 }
 
-/** Whether it is the kind of instruction that mending makes, so that nothing is gained by removing it. */
+/** Whether it is the kind of instruction that repairing makes, so that nothing is gained by removing it. */
 export function isArgument(instr: Instr): boolean {
   const [result, source] = instr.registerOperands;
   if (instr.block !== instr.fn.entry || !result?.reg.isVirtual || !result.reg.firstUse) return false;
@@ -53,7 +53,7 @@ function eraseUnreachableBlocks(fn: MachineFunction): void {
   for (const block of lost) fn.eraseBlock(block);
 }
 
-function mendPhis(block: Block): void {
+function repairPhis(block: Block): void {
   for (const phi of block.phis) {
     const sources = new Set(incomingOf(phi).map((incoming) => incoming.block));
     const { reg } = phi.registerAt(0);
@@ -64,7 +64,7 @@ function mendPhis(block: Block): void {
   }
 }
 
-function mendVirtualRegisters(fn: MachineFunction, isSsa: boolean): void {
+function repairVirtualRegisters(fn: MachineFunction, isSsa: boolean): void {
   const tree = fn.get(dominators);
   const places = new Map(fn.blocks.flatMap((block) => block.instrs.map((instr, at) => [instr, at] as const)));
   const placeOf = (instr: Instr) => places.get(instr.bundleHead ?? instr) ?? -1;
@@ -106,7 +106,7 @@ function defineAsArgument(fn: MachineFunction, reg: VirtualRegister): void {
   entry.insert(instr, entry.first);
 }
 
-function mendPhysicalRegisters(fn: MachineFunction): void {
+function repairPhysicalRegisters(fn: MachineFunction): void {
   const operands = fn.blocks.flatMap((block) => block.instrs.flatMap((instr) => instr.registerOperands));
   const unflagged = operands.filter(({ reg, isKill, isDead }) => !reg.isVirtual && !isKill && !isDead);
   // Before allocation, an argument of a call is set in the call's own block, and must not become a live-in.

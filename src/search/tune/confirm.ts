@@ -1,19 +1,19 @@
 // A search takes shortcuts: it leaves out debug information and compiles functions apart from their
 // neighbours. So nothing is saved until a real compile has shown that it is a gain.
 
-import { getOrCreate } from '../support/collections';
-import { MirpipeError } from '../support/errors';
-import { type Objective, passOf, type TunedModule } from '../tuning-file/format';
+import { getOrCreate, groupBy } from '../../support/collections';
+import { MirpipeError } from '../../support/errors';
+import { type Objective, passOf, type TunedModule } from '../../tuning-file/format';
 import type { Command } from './command';
 import type { TaskPool } from './pool';
 import type { Scratch } from './scratch';
 import type { Store } from './store';
 import type { Input, ReplayResult } from './tasks';
-import type { Unit } from './unit';
+import type { TranslationUnit } from './translation-unit';
 
 /** What to save for some modules, and the objective without it and with it. */
 export interface Confirmed {
-  readonly units: readonly Unit[];
+  readonly units: readonly TranslationUnit[];
   readonly modules: readonly TunedModule[];
   readonly before: number;
   readonly after: number;
@@ -40,7 +40,7 @@ export class Confirmer {
   ) {}
 
   /** A command gives one number for all modules, so they are confirmed together. */
-  confirm(units: readonly Unit[]): Promise<Confirmed[]> {
+  confirm(units: readonly TranslationUnit[]): Promise<Confirmed[]> {
     const groups = this.command ? [units] : units.map((unit) => [unit]);
     return Promise.all(groups.filter((group) => group.length > 0).map((group) => this.chooseFor(group)));
   }
@@ -60,8 +60,8 @@ export class Confirmer {
   }
 
   /** The best of no tuning, what the file had before, and the search's result. */
-  private async chooseFor(units: readonly Unit[]): Promise<Confirmed> {
-    const gainsOf = (choose: (unit: Unit) => Entries | undefined) =>
+  private async chooseFor(units: readonly TranslationUnit[]): Promise<Confirmed> {
+    const gainsOf = (choose: (unit: TranslationUnit) => Entries | undefined) =>
       Promise.all(units.map((unit) => this.keepGains(unit, choose(unit))));
     const [none, earlier, found] = await Promise.all([
       gainsOf(() => undefined),
@@ -89,7 +89,10 @@ export class Confirmer {
   }
 
   /** The module with only the entries that a real compile replays, and that make their functions better there. */
-  private async keepGains({ file, survey }: Unit, entries: Entries | undefined): Promise<TunedModule> {
+  private async keepGains(
+    { file, survey }: TranslationUnit,
+    entries: Entries | undefined,
+  ): Promise<TunedModule> {
     const moduleOf = (functions: Entries['functions']) => ({
       input: this.store.nameOf(file.input),
       source: survey.source,
@@ -128,7 +131,7 @@ export class Confirmer {
       });
   }
 
-  private async weigh(units: readonly Unit[], modules: readonly TunedModule[]): Promise<number> {
+  private async weigh(units: readonly TranslationUnit[], modules: readonly TunedModule[]): Promise<number> {
     const builds = await Promise.all(units.map(({ file }, index) => this.build(file, modules[index])));
     return this.command?.run(builds.map(({ object }) => object ?? '')) ?? builds[0].total;
   }
@@ -141,8 +144,9 @@ function keyOf({ spares = [], functions = [] }: Partial<Entries> = {}): string {
 
 /** A function's other steps may gain by themselves. */
 function withoutOutdated(functions: Entries['functions'], { outdated }: ReplayResult): Entries['functions'] {
+  const byName = groupBy(outdated, ([name]) => name);
   return functions.flatMap((fn) => {
-    const passes = outdated.flatMap(([name, pass]) => (name === fn.name ? pass : []));
+    const passes = byName.get(fn.name)?.map(([, pass]) => pass) ?? [];
     const steps = Object.entries(fn.steps).filter(([label]) => !passes.includes(passOf(label)));
     return steps.length > 0 ? { ...fn, steps: Object.fromEntries(steps) } : [];
   });

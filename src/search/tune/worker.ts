@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { Host } from '../session/session';
-import type { Setup } from '../session/threads';
-import { openSetup, serveTasks } from '../session/worker';
+import type { Host } from '../../session/session';
+import type { Setup } from '../../session/threads';
+import { openSetup, serveTasks } from '../../session/worker';
 import type { Request } from './pool';
 import { TaskRunner } from './task-runner';
 

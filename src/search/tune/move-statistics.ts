@@ -1,4 +1,4 @@
-import { getOrCreate } from '../support/collections';
+import { getOrCreate } from '../../support/collections';
 
 /**
  * What a kind of move is expected to save before any is tried, in instructions for each unit of scope.

@@ -1,14 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { planJobs } from '../run/plan';
-import { readBytes } from '../session/files';
-import { describeFailure } from '../session/jobs';
-import { type Host, openSession, type Session } from '../session/session';
-import { UsageError } from '../support/errors';
-import { identity, STANDARD_STREAM } from '../support/links';
-import { seededRandom } from '../support/random';
-import type { Objective } from '../tuning-file/format';
-import { withPassesOf } from '../tuning-file/load';
+import { planJobs } from '../../run/plan';
+import { readBytes } from '../../session/files';
+import { describeFailure } from '../../session/jobs';
+import { type Host, openSession, type Session } from '../../session/session';
+import { UsageError } from '../../support/errors';
+import { identity, STANDARD_STREAM } from '../../support/links';
+import { seededRandom } from '../../support/random';
+import type { Objective } from '../../tuning-file/format';
+import { withPassesOf } from '../../tuning-file/load';
+import { LONGEST_TIMER } from '../time-limit';
 import { captureBuild } from './capture';
 import { Command } from './command';
 import { type Confirmed, Confirmer } from './confirm';
@@ -30,8 +31,7 @@ import { Scratch } from './scratch';
 import { Search } from './search';
 import { readTuning, Store } from './store';
 import type { Input } from './tasks';
-import { LONGEST_TIMER } from './time-limit';
-import { Unit } from './unit';
+import { TranslationUnit } from './translation-unit';
 
 /** A long search saves what it has this often, unless that would take over a tenth of its time. */
 const SAVE_MILLISECONDS = 60_000;
@@ -98,7 +98,7 @@ class TuneJob {
   private searchStart = 0;
   private timer: NodeJS.Timeout | undefined;
   private inputs: readonly Named[] = [];
-  private units: Unit[] = [];
+  private units: TranslationUnit[] = [];
   private evaluator: Evaluator | undefined;
   private search: Search | undefined;
 
@@ -188,7 +188,7 @@ class TuneJob {
   }
 
   /** Compiles a module with no tuning, to learn what its passes ask. */
-  private async survey(named: Named, statistics: MoveStatistics): Promise<Unit | undefined> {
+  private async survey(named: Named, statistics: MoveStatistics): Promise<TranslationUnit | undefined> {
     const { scratch, objective, session } = this;
     const { signal } = this.stopper;
     const { input } = named;
@@ -209,7 +209,7 @@ class TuneJob {
       const climbers = Array.from(functions)
         .filter(([, { score }]) => score !== undefined)
         .map(([name, seen]) => new HillClimber(name, seen, session, statistics));
-      return Object.assign(new Unit(file, objective, survey, climbers), { object });
+      return Object.assign(new TranslationUnit(file, objective, survey, climbers), { object });
     } catch (error) {
       if (error instanceof UsageError) throw error;
       await sleep(SIGNAL_MILLISECONDS);

@@ -1,6 +1,6 @@
-import type { Session } from '../session/session';
-import { getOrCreate } from '../support/collections';
-import type { TunedSteps } from '../tuning-file/format';
+import type { Session } from '../../session/session';
+import { getOrCreate } from '../../support/collections';
+import type { TunedSteps } from '../../tuning-file/format';
 import { clip, type MoveStatistics, scopeOf } from './move-statistics';
 import { type Move, movesOf } from './moves';
 import { type Random, takeAny } from './random';

@@ -1,6 +1,6 @@
-import type { Session } from '../session/session';
-import { canSpread, Thread } from '../session/threads';
-import { formatError, MirpipeError, UsageError } from '../support/errors';
+import type { Session } from '../../session/session';
+import { canSpread, Thread } from '../../session/threads';
+import { formatError, MirpipeError, UsageError } from '../../support/errors';
 import { TaskRunner } from './task-runner';
 import type { AnyTask, Reply, ResultOf } from './tasks';
 

@@ -1,4 +1,4 @@
-import type { Objective, TunedFunction, TunedModule } from '../tuning-file/format';
+import type { Objective, TunedFunction, TunedModule } from '../../tuning-file/format';
 import type { Attempt, HillClimber, Offer } from './hill-climber';
 import { applyMoves, type Move } from './moves';
 import type { Random } from './random';
@@ -18,7 +18,7 @@ const LEAST_SHARE = 0.3;
 
 /** One compile of a module, in which each of some functions tries a change of its own. */
 export interface Trial {
-  readonly unit: Unit;
+  readonly unit: TranslationUnit;
   readonly task: Experiment;
   readonly attempts: readonly Attempt[];
   /** How many improvements the module had had. */
@@ -26,7 +26,7 @@ export interface Trial {
 }
 
 /** The search's state for one module. It plans the trials, and spends them where they promise most. */
-export class Unit {
+export class TranslationUnit {
   /** What its latest trial promised for its cost. 0 if nothing is left to try. */
   promise = Infinity;
   /** With a command: the object that the best versions make. */

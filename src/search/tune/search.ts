@@ -1,10 +1,10 @@
-import { formatError, MirpipeError } from '../support/errors';
+import { formatError, MirpipeError } from '../../support/errors';
 import type { Evaluation, Evaluator } from './evaluators';
 import type { TaskPool } from './pool';
 import type { Random } from './random';
 import type { Scratch } from './scratch';
 import type { ExperimentResult } from './tasks';
-import type { Trial, Unit } from './unit';
+import type { TranslationUnit, Trial } from './translation-unit';
 
 /** How many trials of one function may be under way, in a search that must not depend on the number of jobs. */
 const OVERLAP = 4;
@@ -46,7 +46,7 @@ export class Search {
   private readonly underway: Underway[] = [];
 
   constructor(
-    private readonly units: readonly Unit[],
+    private readonly units: readonly TranslationUnit[],
     private readonly settings: SearchSettings,
   ) {}
 

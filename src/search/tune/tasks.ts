@@ -1,8 +1,8 @@
 // The compiles that a search asks for, and what they tell it. All is plain data, which can cross threads.
 
-import type { DecisionDefinition } from '../pipeline/decision';
-import type { Answer, DecisionReport, Features } from '../pipeline/report';
-import type { Objective, TunedModule, TunedSteps } from '../tuning-file/format';
+import type { DecisionDefinition } from '../../pipeline/decision';
+import type { Answer, DecisionReport, Features } from '../../pipeline/report';
+import type { Objective, TunedModule, TunedSteps } from '../../tuning-file/format';
 
 /** A module to tune. */
 export interface Input {

@@ -1,11 +1,11 @@
 import { appendFileSync, fstatSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { messageOf, UsageError } from '../support/errors';
-import { followLinks } from '../support/links';
-import { decisionOf, passOf } from '../tuning-file/format';
+import { messageOf, UsageError } from '../../support/errors';
+import { followLinks } from '../../support/links';
+import { decisionOf, passOf } from '../../tuning-file/format';
 import type { Evaluation } from './evaluators';
 import type { ExperimentResult } from './tasks';
-import type { Trial } from './unit';
+import type { Trial } from './translation-unit';
 
 /** Adds a line of JSON to a file for each change that a search tries. docs/tune.md lists the fields. */
 export class DecisionLog {

@@ -1,18 +1,18 @@
-import { IrInstr } from '../ir/code/instr';
-import { type LlvmPipeline, withoutInstance } from '../llvm/pipeline';
-import { Instr } from '../machine/instr';
-import { candidatesOf, decode, encode } from '../pipeline/answers';
-import { describeQuestion, opcodeOf } from '../pipeline/features';
-import type { AnyFunction } from '../pipeline/hooks';
-import { LLVM_PASSES, type LlvmFacts, llvmLabelOf } from '../pipeline/llvm-decisions';
-import type { Asker } from '../pipeline/pass';
-import type { Answer } from '../pipeline/report';
-import type { Step } from '../pipeline/schedule';
-import { type Asked, labelOf, type Overrides, type Tuner } from '../pipeline/tuner';
-import { getOrCreate } from '../support/collections';
-import { fingerprintForLlvm, fingerprintOf } from '../tuning-file/fingerprint';
-import { isTunable, type TunedStep } from '../tuning-file/format';
-import { Subjects } from '../tuning-file/subjects';
+import { IrInstr } from '../../ir/code/instr';
+import { type LlvmPipeline, withoutInstance } from '../../llvm/pipeline';
+import { Instr } from '../../machine/instr';
+import { candidatesOf, decode, encode } from '../../pipeline/answers';
+import { describeQuestion, opcodeOf } from '../../pipeline/features';
+import type { AnyFunction } from '../../pipeline/hooks';
+import { LLVM_PASSES, type LlvmFacts, llvmLabelOf } from '../../pipeline/llvm-decisions';
+import type { Asker } from '../../pipeline/pass';
+import type { Answer } from '../../pipeline/report';
+import type { Step } from '../../pipeline/schedule';
+import { type Asked, labelOf, type Overrides, type Tuner } from '../../pipeline/tuner';
+import { getOrCreate } from '../../support/collections';
+import { fingerprintForLlvm, fingerprintOf } from '../../tuning-file/fingerprint';
+import { isTunable, type TunedStep } from '../../tuning-file/format';
+import { Subjects } from '../../tuning-file/subjects';
 import type { Experiment, Observation, PassTrace, Question, State } from './tasks';
 
 /** The steps at one stop stand this far apart, and LLVM's pass at that position comes after them all. */

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { llvmPassAt } from '../pipeline/llvm-decisions';
-import { type OptionsSchema, type OptionValues, withDefaults } from '../pipeline/options';
-import { isSkippable } from '../pipeline/pass';
-import type { Answer } from '../pipeline/report';
-import type { Session } from '../session/session';
-import { getOrCreate } from '../support/collections';
-import { decisionOf, passOf, type TunedStep, type TunedSteps } from '../tuning-file/format';
+import { llvmPassAt } from '../../pipeline/llvm-decisions';
+import { type OptionsSchema, type OptionValues, withDefaults } from '../../pipeline/options';
+import { isSkippable } from '../../pipeline/pass';
+import type { Answer } from '../../pipeline/report';
+import type { Session } from '../../session/session';
+import { getOrCreate } from '../../support/collections';
+import { decisionOf, passOf, type TunedStep, type TunedSteps } from '../../tuning-file/format';
 import type { MoveStatistics } from './move-statistics';
 import { reorderingsOf } from './priorities';
 import type { PassTrace, Question } from './tasks';

@@ -1,5 +1,5 @@
-import { MirpipeError } from '../support/errors';
-import { runScript } from './script';
+import { MirpipeError } from '../../support/errors';
+import { runScript } from '../script';
 
 /** A command that takes this many times as long as its first run, and some seconds more, is taken to hang. */
 const PATIENCE = 10;

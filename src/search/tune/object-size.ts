@@ -1,8 +1,8 @@
 // What an object costs in a program: its code, and also its constants, jump tables and unwind tables.
 
-import { type CodeSize, measureObject } from '../llvm/code-size';
-import type { Llvm } from '../llvm/installation';
-import { getOrCreate } from '../support/collections';
+import { type CodeSize, measureObject } from '../../llvm/code-size';
+import type { Llvm } from '../../llvm/installation';
+import { getOrCreate } from '../../support/collections';
 
 const ELF_MAGIC = 0x7f454c46;
 const [SYMBOL_TABLE, RELOCATIONS_WITH_ADDENDS, NO_BITS, RELOCATIONS] = [2, 4, 8, 9];

@@ -3,12 +3,12 @@
 import type { StdioOptions } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { runBuild } from '../exec/build';
-import type { Invocation } from '../exec/invocation';
-import type { ModuleHandler } from '../llvm/connection';
-import type { MachineDescription } from '../llvm/pipeline';
-import type { Session } from '../session/session';
-import { MirpipeError } from '../support/errors';
+import { runBuild } from '../../exec/build';
+import type { Invocation } from '../../exec/invocation';
+import type { ModuleHandler } from '../../llvm/connection';
+import type { MachineDescription } from '../../llvm/pipeline';
+import type { Session } from '../../session/session';
+import { MirpipeError } from '../../support/errors';
 import type { Scratch } from './scratch';
 import type { Input } from './tasks';
 

@@ -1,7 +1,7 @@
 // One priority seldom matters by itself, so these changes deal the same priorities out in another order.
 
-import { seededRandom } from '../support/random';
-import type { TunedStep } from '../tuning-file/format';
+import { seededRandom } from '../../support/random';
+import type { TunedStep } from '../../tuning-file/format';
 import { takeAny } from './random';
 import type { Question } from './tasks';
 

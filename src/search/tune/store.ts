@@ -1,18 +1,17 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import type { Config } from '../config/config';
-import { writeOutput } from '../session/files';
-import { MirpipeError, messageOf, UsageError } from '../support/errors';
-import { identity } from '../support/links';
-import { TuningDocument } from '../tuning-file/document';
+import type { Config } from '../../config/config';
+import { writeOutput } from '../../session/files';
+import { MirpipeError, messageOf, UsageError } from '../../support/errors';
+import { identity } from '../../support/links';
+import { TuningDocument } from '../../tuning-file/document';
 import {
   FORMAT_VERSION,
   type Objective,
   printTuning,
   type TunedModule,
   type Tuning,
-} from '../tuning-file/format';
+} from '../../tuning-file/format';
 
 type Purpose = Pick<Tuning, 'objective' | 'presets' | 'passes'>;
 
@@ -30,16 +29,18 @@ export function readTuning(file: string): TuningDocument | undefined {
 /** The tuning file that a search adds to. What it has for other inputs stays. */
 export class Store {
   private readonly purpose: Purpose;
+  private readonly earlier: Map<string, TunedModule>;
 
   /** It throws if the search's results could not be saved. */
   constructor(
     readonly file: string,
-    private readonly earlier: Tuning | undefined,
+    earlier: Tuning | undefined,
     objective: Objective,
     { presets = ['llvm'], passes }: Config,
   ) {
     this.purpose = { objective, ...(passes ? { passes } : { presets }) };
     this.checkPurpose(earlier);
+    this.earlier = this.byInput(earlier?.modules ?? []);
     try {
       mkdirSync(path.dirname(file), { recursive: true });
       accessSync(path.dirname(file), constants.W_OK);
@@ -55,8 +56,7 @@ export class Store {
 
   /** What the file had for an input when the search began. */
   find(input: string, target: string): TunedModule | undefined {
-    const wanted = this.keyOf({ input: this.nameOf(input), target });
-    return this.earlier?.modules.find((module) => this.keyOf(module) === wanted);
+    return this.earlier.get(this.keyOf({ input: this.nameOf(input), target }));
   }
 
   /** The file is read again, as another search may have added to it. */
@@ -67,7 +67,7 @@ export class Store {
       this.checkPurpose(present);
     } catch (error) {
       const fallback = `${this.file}.new`;
-      await this.write(fallback, [...(this.earlier?.modules ?? []), ...modules]);
+      await this.write(fallback, [...this.earlier.values(), ...modules]);
       throw new MirpipeError(
         `'${this.file}' changed during the search (${messageOf(error)}); the results are in '${fallback}'`,
       );
@@ -75,13 +75,17 @@ export class Store {
     await this.write(this.file, [...(present?.modules ?? []), ...modules]);
   }
 
-  /** Of two modules for one input, the later is kept. */
   private write(file: string, given: readonly TunedModule[]): Promise<void> {
     const order = ({ input, target }: TunedModule) => `${input}\0${target}`;
-    const modules = [...new Map(given.map((module) => [this.keyOf(module), module])).values()].sort(
-      (first, second) => (order(first) < order(second) ? -1 : 1),
+    const modules = [...this.byInput(given).values()].sort((first, second) =>
+      order(first) < order(second) ? -1 : 1,
     );
     return writeOutput(file, Buffer.from(printTuning({ version: FORMAT_VERSION, ...this.purpose, modules })));
+  }
+
+  /** Of two modules for one input, the later is kept. */
+  private byInput(modules: readonly TunedModule[]): Map<string, TunedModule> {
+    return new Map(modules.map((module) => [this.keyOf(module), module]));
   }
 
   private keyOf({ input, target }: Pick<TunedModule, 'input' | 'target'>): string {
@@ -92,7 +96,7 @@ export class Store {
   private checkPurpose(tuning: Tuning | undefined): void {
     if (!tuning) return;
     const [theirs, ours] = [tuning, this.purpose].map(describePurpose);
-    if (!isDeepStrictEqual(theirs, ours))
+    if (theirs !== ours)
       throw new UsageError(
         `'${this.file}' was tuned for ${theirs}, not for ${ours}; name another file with -o, or remove it`,
       );

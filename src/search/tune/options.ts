@@ -1,6 +1,6 @@
-import type { Config } from '../config/config';
-import { UsageError } from '../support/errors';
-import type { Objective } from '../tuning-file/format';
+import type { Config } from '../../config/config';
+import { UsageError } from '../../support/errors';
+import type { Objective } from '../../tuning-file/format';
 
 export const DEFAULT_TUNING_FILE = 'mirpipe.tuning.json';
 export const DEFAULT_SECONDS = 60;

@@ -6,7 +6,7 @@ import { isLifetimeMarker, membersOf } from './roles';
 import { directiveOf, Unwinding } from './unwinding';
 
 /** What one pass over a function tells. */
-export class Survey {
+export class Summary {
   instrCount = 0;
   hasPrologue = false;
   /** Each physical register that is written, and whether any such value may be read. */

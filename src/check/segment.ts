@@ -9,9 +9,9 @@ import type { Term } from './term';
 import type { Budget } from './verdict';
 
 /** What one function does from an arm to the next fork, through any jumps between them. */
-export interface Stretch {
+export interface Segment {
   readonly blocks: readonly Block[];
-  /** Whether the first block began in an earlier stretch. */
+  /** Whether the first block began in an earlier segment. */
   readonly startsMidBlock: boolean;
   readonly effects: readonly Effect[];
   /** A result of each load that is not an effect. */
@@ -24,11 +24,11 @@ export interface Stretch {
   readonly isEndless: boolean;
 }
 
-/** Divides one function into stretches, on demand. */
-export class Stretches {
+/** Divides one function into segments, on demand. */
+export class Segments {
   readonly control: Control;
   readonly entry: Arm;
-  private readonly known = new Map<Arm, Stretch>();
+  private readonly known = new Map<Arm, Segment>();
   private readonly cuts = new Map<Instr | Block, Fork>();
 
   constructor(
@@ -40,12 +40,12 @@ export class Stretches {
     this.entry = armTo(fn.entry, undefined);
   }
 
-  from(arm: Arm): Stretch {
+  from(arm: Arm): Segment {
     return getOrCreate(this.known, arm, () => this.run(arm));
   }
 
   /** An endless loop is cut where it first repeats, or else after `effectCount` effects. */
-  run(start: Arm, effectCount?: number): Stretch {
+  run(start: Arm, effectCount?: number): Segment {
     const machine = this.createMachine();
     const { effects, loads, registers } = machine;
     const blocks: Block[] = [];

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { makeTemporaryFolder } from '../support/temporary-folder';
+import { makeTemporaryFolder } from '../../support/temporary-folder';
 
 /** The folder for a search's temporary files. */
 export class Scratch {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Command } from './command';
 import type { Attempt } from './hill-climber';
 import type { ExperimentResult } from './tasks';
-import type { Trial, Unit } from './unit';
+import type { TranslationUnit, Trial } from './translation-unit';
 
 /** A command's number has no known unit, so any gain counts as this many instructions. */
 const WORTH = 4;
@@ -30,7 +30,7 @@ export interface Evaluator {
 export class FunctionEvaluator implements Evaluator {
   readonly mostFunctions = Infinity;
 
-  constructor(private readonly units: readonly Unit[]) {}
+  constructor(private readonly units: readonly TranslationUnit[]) {}
 
   get standing() {
     const standing = { before: 0, after: 0 };
@@ -62,7 +62,7 @@ export class ProgramEvaluator implements Evaluator {
   private groupSize = 4;
 
   constructor(
-    private readonly units: readonly Unit[],
+    private readonly units: readonly TranslationUnit[],
     private readonly command: Command,
     baseline: number,
     private readonly signal: AbortSignal,
@@ -113,7 +113,7 @@ export class ProgramEvaluator implements Evaluator {
   }
 
   /** A timing varies, so a gain counts only if it is there again when both sides are measured once more. */
-  private async measure(changed: Unit, object: string): Promise<number> {
+  private async measure(changed: TranslationUnit, object: string): Promise<number> {
     const { command, signal, standing, units } = this;
     const best = units.map((unit) => unit.object ?? '');
     const tried = best.with(units.indexOf(changed), object);

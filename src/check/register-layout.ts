@@ -6,8 +6,8 @@ import { declareTwins, UPPER } from './parts';
 import { Unchecked } from './verdict';
 
 /** How a target's physical registers overlap. A slot is storage that is always written as a whole. */
-export class Geometry {
-  private static readonly known = new WeakMap<object, Geometry>();
+export class RegisterLayout {
+  private static readonly known = new WeakMap<object, RegisterLayout>();
   private readonly slots = new Map<PhysicalRegister, number[]>();
   private readonly cells = new Map<PhysicalRegister, SubRegisterIndex[]>();
   private readonly shapes = new Map<string, PhysicalRegister | undefined>();
@@ -23,8 +23,8 @@ export class Geometry {
     }
   }
 
-  static of(target: Target): Geometry {
-    return getOrCreate(Geometry.known, target.tables, () => new Geometry(target));
+  static of(target: Target): RegisterLayout {
+    return getOrCreate(RegisterLayout.known, target.tables, () => new RegisterLayout(target));
   }
 
   slotsOf(reg: PhysicalRegister): readonly number[] {
