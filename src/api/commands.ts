@@ -28,14 +28,8 @@ export async function compile(options: CompileOptions): Promise<RunReport> {
 }
 
 /** Does what `mirpipe exec` does. The report has the command's exit status. */
-export async function exec({
-  command,
-  cwd,
-  env,
-  stdio,
-  signal,
-  ...config
-}: ExecOptions): Promise<ExecReport> {
+export async function exec(options: ExecOptions): Promise<ExecReport> {
+  const { command, cwd, env, stdio, signal, ...config } = options;
   const { execInSession } = await import('../exec/exec');
   return execInSession(await openSession(host, config), command, { cwd, env, stdio, signal });
 }

@@ -66,10 +66,8 @@ export async function listCommand(
   flags: PipelineFlags & { json?: boolean },
 ): Promise<number> {
   const { json, ...configFlags } = flags;
-  const session = await openSession(
-    host,
-    (await resolveConfig([], { ...configFlags, tuning: false })).config,
-  );
+  const { config } = await resolveConfig([], { ...configFlags, tuning: false });
+  const session = await openSession(host, config);
   if (pattern !== undefined && subject !== 'opcodes')
     throw new UsageError("only 'list opcodes' takes a pattern");
   const all =

@@ -16,7 +16,7 @@ export async function traceCommand(
     if (error.code !== 'EPIPE') throw error;
   });
   const { config } = await resolveConfig([], withLlcFlags('trace', flags, llcFlags));
-  const passes = asksForPasses(config) ? config.passes : [];
+  const passes = (await asksForPasses(config)) ? config.passes : [];
   // A trace writes no code, so even a mandatory pass may leave functions out.
   const opened = await openSession(host, { ...config, passes, depfile: undefined, functions: undefined });
   const session = { ...opened, config: { ...opened.config, functions: config.functions } };
@@ -29,11 +29,16 @@ export async function traceCommand(
 }
 
 /** Other commands put mirpipe's passes in place of LLVM's by default. That would hide what a build of LLVM does. */
-function asksForPasses({ passes, presets, plugins = [], tuning, options = {} }: Config): boolean {
-  const isForReporter = (owner: string) => ['diff', 'html', 'json', 'remarks'].includes(owner);
-  return (
-    Boolean(passes || presets || tuning) || plugins.length > 0 || !Object.keys(options).every(isForReporter)
-  );
+async function asksForPasses({
+  passes,
+  presets,
+  plugins = [],
+  tuning,
+  options = {},
+}: Config): Promise<boolean> {
+  if (passes || presets || tuning || plugins.length > 0) return true;
+  const { reporters } = (await openSession(host, { passes: [] })).pipeline;
+  return !Object.keys(options).every((owner) => reporters.find(owner));
 }
 
 function parseAgainst(text: string): Against {

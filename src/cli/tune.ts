@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { host } from '../api/host';
+import { isIr } from '../run/plan';
 import type { TunedFileReport, TuneProgress, TuneReport } from '../search/tune/options';
 import { tune } from '../search/tune/tune';
 import { UsageError } from '../support/errors';
@@ -20,7 +21,8 @@ const ENDINGS: Record<TuneReport['endedBy'], string> = {
 export async function tuneCommand(words: string[], flags: TuneFlags): Promise<number> {
   // Commander does not say where `--` stood.
   const dashes = process.argv.indexOf('--');
-  const build = dashes < 0 || isIrFile(process.argv[dashes + 1]) ? undefined : process.argv.slice(dashes + 1);
+  const build =
+    dashes < 0 || isIr(process.argv[dashes + 1] ?? '') ? undefined : process.argv.slice(dashes + 1);
   const files = words.slice(0, words.length - (build?.length ?? 0));
   if (build && files.length > 0) throw new UsageError('give files of IR or a command that builds, not both');
   const { output, objective, command, time, trials, seed, export: exported, json, ...shared } = flags;
@@ -46,10 +48,6 @@ export async function tuneCommand(words: string[], flags: TuneFlags): Promise<nu
   process.stderr.write(`${describe(report).join('\n')}\n`);
   if (json) process.stdout.write(`${JSON.stringify(report, null, 2)}\n`);
   return signal.aborted ? signal.reason : report.files.some((file) => file.error) ? 1 : 0;
-}
-
-function isIrFile(word = ''): boolean {
-  return /\.(ll|bc)$/.test(word);
 }
 
 /** The first signal aborts, with the exit status as the reason. A second ends the process. */

@@ -147,15 +147,8 @@ function findBlock(blocks: TestResult['blocks'], pattern: string | RegExp): stri
 }
 
 /** Passes go on to edit what a decision was about, so it is put into words at once. */
-function describeDecision({
-  fn,
-  pass,
-  decision,
-  context,
-  proposed,
-  verdict,
-  overruledBy,
-}: DecisionEvent): DecisionTaken {
+function describeDecision(event: DecisionEvent): DecisionTaken {
+  const { fn, pass, decision, context, proposed, verdict, overruledBy } = event;
   const facts = fn.isIr ? { fn } : factsOf(fn);
   const question = Object.entries(context).filter(([key]) => !(key in facts));
   return {

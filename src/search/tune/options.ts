@@ -63,15 +63,8 @@ export interface TunedFileReport {
 }
 
 /** The objective that was asked for, if any. It throws unless the options make sense. */
-export function checkOptions({
-  build,
-  objective,
-  command,
-  seconds,
-  trials,
-  seed,
-  jobs,
-}: TuneOptions): Objective | undefined {
+export function checkOptions(options: TuneOptions): Objective | undefined {
+  const { build, objective, command, seconds, trials, seed, jobs } = options;
   const demand = (isMet: boolean, message: string) => {
     if (!isMet) throw new UsageError(message);
   };
