@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { loadAll } from 'js-yaml';
-import { definePass, definePlugin, run } from 'mirpipe';
+import { run } from 'mirpipe';
 import { printDiff } from '../plugins/reporters/diff/print';
 import { columnsFor } from '../plugins/reporters/html/page/column';
 import { historyOf } from '../plugins/reporters/html/page/history';
 import { describeStep } from '../plugins/reporters/html/page/passes';
 import { Step, stepsOf } from '../plugins/reporters/html/page/step';
 import { project } from './support/cli';
-import { answering, mirFile } from './support/mir';
+import { answering, mirFile, runningPass } from './support/mir';
 import { readPage } from './support/page';
 
 const example = readFileSync(path.join(__dirname, '../examples/lookup.mir'), 'utf8');
@@ -186,13 +186,10 @@ describe('html', () => {
         fn.lastBlock.append(fn.createInstr('NOOP', []));
       },
     };
-    const apply = (pipeline) => {
-      for (const [name, edit] of Object.entries(edits))
-        pipeline.addPass(
-          definePass({ name, description: name, stages: { ssa: '' }, run: (fn) => void edit(fn) }),
-        );
-    };
-    const config = { passes: Object.keys(edits), plugins: [definePlugin({ name: 'edits', apply })] };
+    const plugins = Object.entries(edits).flatMap(
+      ([name, edit]) => runningPass({ name, run: (fn) => void edit(fn) }).plugins,
+    );
+    const config = { passes: Object.keys(edits), plugins };
     const page = await reportOf('html', mirFile('bb.0:\n  KILL 1\n  KILL 2\n  KILL 3\nbb.1:'), config);
     const steps = stepsOfFirst(page);
     const [, ...columns] = columnsFor(steps);

@@ -21,25 +21,12 @@ function setUp(program, flags = [], files = {}) {
     expect([result.status, result.status ? result.stderr : '']).toEqual([0, '']);
     return result;
   };
-  tool(
-    'clang-22',
-    '-O2',
-    '-fno-pic',
-    '-S',
-    '-emit-llvm',
-    ...flags,
-    program in files ? program : path.join(ROOT, program),
-    '-o',
-    'a.ll',
-  );
+  const source = program in files ? program : path.join(ROOT, program);
+  tool('clang-22', ...'-O2 -fno-pic -S -emit-llvm -o a.ll'.split(' '), ...flags, source);
   const run = (command, ...more) => made.mirpipe([...command.split(' '), ...more]);
   const reportOf = (reporter, command, ...more) => {
     const { status, stderr } = run(
-      command,
-      '--reporter',
-      reporter,
-      '--set',
-      `${reporter}.file=report`,
+      `${command} --reporter ${reporter} --set ${reporter}.file=report`,
       ...more,
     );
     expect([status, status ? stderr : '']).toEqual([0, '']);
@@ -189,6 +176,13 @@ test('lists the passes that changed something, with counts', () => {
     /^lookup: \d+ of \d+ passes changed something\n.*\n +\d+ +x86-isel\n(.*\n)* +\d+ +-\d+ {2}register-coalescer\n/,
   );
   expect([status, stdout.includes('scale'), stdout.includes('funclet-layout')]).toEqual([0, false, false]);
+});
+
+test("a reporter's option does not put mirpipe's passes in the place of LLVM's", () => {
+  const { run } = setUp(LOOKUP);
+  const trace = (setting) => run(`trace a.ll --reporter summary,decisions --set ${setting}`).stdout;
+  expect(trace('decisions.file=log')).toMatch(/ machine-sink$/m);
+  expect(trace('machine-sink.fold=false')).toMatch(/ machine-sink \(mirpipe\)$/m);
 });
 
 test('--function takes demangled names, in trace, compile and run', () => {

@@ -6,6 +6,7 @@ import { Step } from '../plugins/reporters/html/page/step';
 import { isChosen } from '../src/session/selection';
 import { findDivergence } from '../src/trace/against';
 import { project } from './support/cli';
+import { runningPass } from './support/mir';
 
 const block = (id, instrs, liveIns = '') => ({
   id,
@@ -104,14 +105,12 @@ describe('--function', () => {
   test('is an error if it names no function, or would keep a mandatory pass from any', async () => {
     const { status, stderr } = project({ 'a.mir': text }).mirpipe(['run', 'a.mir', '--function', 'frist']);
     expect([status, stderr]).toEqual([2, expect.stringContaining("no function is named 'frist'")]);
-    const harden = {
+    const { plugins } = runningPass({
       name: 'harden',
-      description: '',
       stages: { allocated: '' },
       isMandatory: true,
       run() {},
-    };
-    const plugins = [{ name: 'harden', apply: (pipeline) => pipeline.addPass(harden) }];
+    });
     await expect(transform(text, { plugins, functions: ['first'] })).rejects.toThrow(
       'must run on every function',
     );

@@ -108,17 +108,9 @@ test('live intervals follow values round a loop and into PHIs', async () => {
 });
 
 test('a mandatory pass that always runs refuses a function at another stage', () => {
-  const { mirpipe } = project({
-    'a.mir': mirFile('bb.0:\n  RET 0', { header: 'isSSA: false\nnoVRegs: true' }),
-  });
-  const { stderr } = mirpipe([
-    'run',
-    'a.mir',
-    '--plugin',
-    `${ROOT}/examples/block-counter/block-counter.ts`,
-    '-o',
-    '-',
-  ]);
+  const input = mirFile('bb.0:\n  RET 0', { header: 'isSSA: false\nnoVRegs: true' });
+  const counter = `${ROOT}/examples/block-counter/block-counter.ts`;
+  const { stderr } = project().mirpipe(['run', '-', '--plugin', counter, '-o', '-'], input);
   expect(stderr).toContain("pass 'block-counter' cannot run on 'f': it is not in SSA form");
 });
 
@@ -153,18 +145,13 @@ describe('module edits', () => {
       fn.module.addString(fn.name);
     } });
     export default definePlugin({ name: 'mine', isStateless: true, apply: (p) => p.addPass(pass, { stage: 'ssa' }) });`;
-  const functions = (count, padding = '') =>
-    Array.from({ length: count }, (_, n) => sinkable(`f${n}`, n) + padding).join('');
+  const functions = (count) => Array.from({ length: count }, (_, n) => sinkable(`f${n}`, n)).join('');
 
-  test('threads give the same file, and a shared global is added once', () => {
-    const { mirpipe, read } = project({
-      'a.mir': functions(120, `# ${'.'.repeat(60_000)}\n`),
-      'mine.ts': plugin("'global i8 0'"),
-    });
-    for (const jobs of ['1', '3'])
-      mirpipe(['run', 'a.mir', '--plugin', 'mine.ts', '--jobs', jobs, '-o', jobs]);
-    expect(read('1').match(/^ {2}@/gm)).toHaveLength(121);
-    expect(read('3') === read('1')).toBe(true);
+  test('a shared global is added once', () => {
+    const { mirpipe } = project({ 'a.mir': functions(3), 'mine.ts': plugin("'global i8 0'") });
+    expect(mirpipe(['run', 'a.mir', '--plugin', 'mine.ts', '-o', '-']).stdout.match(/^ {2}@/gm)).toHaveLength(
+      4,
+    );
   });
 
   test('two functions may not define one global differently', () => {

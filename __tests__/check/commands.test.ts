@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { definePass, definePlugin, transform } from 'mirpipe';
+import { transform } from 'mirpipe';
 import { mirFile, runPasses } from '../../src/testing';
 import { project, ROOT } from '../support/cli';
+import { runningPass } from '../support/mir';
 
 const good = readFileSync(path.join(ROOT, 'examples/lookup.mir'), 'utf8');
 const bad = good.replace('ADD64rr %7, %0', 'ADD64rr %7, %8');
@@ -98,16 +99,7 @@ describe('the check after a pass', () => {
 
   test('a third-party pass that miscompiles is named, and nothing is written', () => {
     const { mirpipe, folder } = project({ 'a.mir': good, 'mine.cjs': source });
-    const command = [
-      'run',
-      'a.mir',
-      '-o',
-      'b.mir',
-      '--plugin',
-      './mine.cjs',
-      '--passes',
-      'machine-sink,negate',
-    ];
+    const command = 'run a.mir -o b.mir --plugin ./mine.cjs --passes machine-sink,negate'.split(' ');
     const { status, stderr } = mirpipe(command);
     expect(status).toBe(1);
     expect(stderr).toMatch(
@@ -119,20 +111,11 @@ describe('the check after a pass', () => {
   });
 
   const rewriting = (from, to, changes?) => {
-    const pass = definePass({
-      name: 'rewrite',
-      description: 'Changes an opcode',
-      stages: { ssa: 'machine-sink' },
-      changes,
-      run(fn) {
-        for (const instr of fn.blocks.flatMap((block) => block.instrs))
-          if (instr.opcode.name === from) instr.setOpcode(fn.target.tables.opcode(to));
-      },
-    });
-    return {
-      passes: ['rewrite'],
-      plugins: [definePlugin({ name: 'mine', apply: (pipeline) => pipeline.addPass(pass) })],
+    const run = (fn) => {
+      for (const instr of fn.instrs)
+        if (instr.opcode.name === from) instr.setOpcode(fn.target.tables.opcode(to));
     };
+    return runningPass({ name: 'rewrite', changes, run });
   };
   const verdictOf = async (config) => (await transform(good, config)).functions[0].passes[0].check;
 

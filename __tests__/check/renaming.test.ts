@@ -1,5 +1,4 @@
-import { definePass, definePlugin } from 'mirpipe';
-import { mirFile, runPasses } from '../support/mir';
+import { mirFile, runningPass, runPasses } from '../support/mir';
 
 const X86 = { mtriple: 'x86_64-linux-gnu' };
 const HEXAGON = { mtriple: 'hexagon-unknown-elf' };
@@ -7,13 +6,11 @@ const RETURN = 'PS_jmpret $r31, implicit-def dead $pc';
 
 /** Whether `--check` accepts an edit of a function's one block. */
 async function accepts(target, liveIns, lines, edit) {
-  const pass = definePass({
+  const { plugins } = runningPass({
     name: 'edit',
-    description: 'Edits as a test says',
     stages: { framed: '' },
     run: (fn) => edit(fn.entry.instrs, fn),
   });
-  const plugins = [definePlugin({ name: 'edit', apply: (pipeline) => pipeline.addPass(pass) })];
   const text = mirFile(['bb.0:', `liveins: ${liveIns}`, ...lines].join('\n  '), {
     header: 'frameInfo:\n  isCalleeSavedInfoValid: true',
   });

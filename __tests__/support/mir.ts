@@ -25,17 +25,18 @@ export async function runPasses(passes, text, config = {}) {
 /** Calls `action` on each function's model. Returns its last value, and the file as written afterwards. */
 export async function withFunction(text, action, config = {}) {
   let value: unknown;
-  const probe = definePass({
+  const { plugins } = runningPass({
     name: 'probe',
-    description: 'Hands the function to a test',
     stages: { generic: '', ssa: '', unallocated: '', allocated: '', framed: '' },
     changes: 'behaviour',
     run(fn) {
       value = action(fn);
     },
   });
-  const plugin = definePlugin({ name: 'probe', apply: (pipeline) => pipeline.addPass(probe) });
-  const result = await runPasses('probe', text, { ...config, plugins: [plugin, ...(config.plugins ?? [])] });
+  const result = await runPasses('probe', text, {
+    ...config,
+    plugins: [...plugins, ...(config.plugins ?? [])],
+  });
   return { ...result, value };
 }
 
@@ -55,4 +56,11 @@ export function answering(pass, decision, answer) {
     name: 'answer',
     apply: (pipeline) => pipeline.anyDecision(pass, decision).tap('answer', answer),
   });
+}
+
+/** The part of a configuration that runs one pass, which has whatever `pass` leaves out. */
+export function runningPass(pass, pluginName = pass.name) {
+  const defined = definePass({ description: 'For a test', stages: { ssa: 'machine-sink' }, ...pass });
+  const plugin = definePlugin({ name: pluginName, apply: (pipeline) => pipeline.addPass(defined) });
+  return { passes: [pass.name], plugins: [plugin] };
 }

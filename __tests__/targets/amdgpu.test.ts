@@ -1,19 +1,14 @@
 import { physicalRegisters, splitEdge, transform } from 'mirpipe';
 import { defaultRules } from 'mirpipe/target';
 import { answering, mirFile, runPasses, withFunction } from '../support/mir';
+import { areEndsDisjoint, defined, reservedAmong } from '../support/target';
 
 const gpu = (mcpu = 'gfx900') => ({ mtriple: 'amdgcn-amd-amdhsa', mcpu });
 const inspect = async (text, action, mcpu?) => (await withFunction(text, action, gpu(mcpu))).value;
-const defined = (signature, header = '') =>
-  mirFile('bb.0:', { header, ir: `define ${signature} { unreachable }` });
 const MASKS = 'implicit-def dead $exec, implicit-def dead $scc, implicit $exec';
+const plugins = [answering('machine-sink', 'sink', () => true)];
 const sinkAll = async (body) =>
-  (
-    await runPasses('machine-sink', mirFile(body), {
-      ...gpu(),
-      plugins: [answering('machine-sink', 'sink', () => true)],
-    })
-  ).blocks;
+  (await runPasses('machine-sink', mirFile(body), { ...gpu(), plugins })).blocks;
 
 describe('machine-sink', () => {
   /** %2 is computed before a divergent branch, and used where the lanes join again. */
@@ -96,9 +91,7 @@ test.each([
   const text = mirFile(
     `bb.0:\n  liveins: $vgpr0, $vgpr1, $sgpr0_sgpr1\n  ${store}, implicit $exec :: (store (s32))\n  ${load}`,
   );
-  expect(
-    await inspect(text, ({ entry, target }) => target.instrs.areAccessesDisjoint(entry.first, entry.last)),
-  ).toBe(expected);
+  expect(await inspect(text, areEndsDisjoint)).toBe(expected);
 });
 
 describe('registers', () => {
@@ -145,12 +138,8 @@ describe('registers', () => {
     ],
     ['', "machineFunctionInfo: { wwmReservedRegs: [ '$vgpr3' ] }", 'vgpr4', 'vgpr2_vgpr3'],
   ])('%s %j leaves %s free and reserves %s', async (attributes, header, free, reserved) => {
-    const areReserved = (fn) =>
-      [free, reserved].map((name) => fn.get(physicalRegisters).isReserved(fn.target.tables.register(name)));
-    expect(await inspect(defined(`amdgpu_kernel void @f() ${attributes}`, header), areReserved)).toEqual([
-      false,
-      true,
-    ]);
+    const text = defined(`amdgpu_kernel void @f() ${attributes}`, header);
+    expect(await inspect(text, reservedAmong(`${free} ${reserved}`))).toBe(reserved);
   });
 
   test('a kernel saves none', async () => {

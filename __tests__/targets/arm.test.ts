@@ -1,11 +1,9 @@
-import { physicalRegisters, splitEdge, transform } from 'mirpipe';
+import { splitEdge, transform } from 'mirpipe';
 import { defaultRules } from 'mirpipe/target';
 import { mirFile, runPasses, withFunction } from '../support/mir';
+import { defined, inspect } from '../support/target';
 
 const ALWAYS = '14 /* CC::al */, $noreg';
-const inspect = async (mtriple, text, action) => (await withFunction(text, action, { mtriple })).value;
-const defined = (signature, header = '') =>
-  mirFile('bb.0:', { header, ir: `define ${signature} { unreachable }` });
 
 test.each([
   ['arm-none-eabi', 'arm'],
@@ -77,27 +75,6 @@ describe('arithmetic with carry that sets no flags', () => {
   test('is refused where that would let llc overwrite live flags', async () => {
     await expect(copy(mirFile(`bb.0:\n  ${add}\n  ${add}`))).rejects.toThrow('which is live across it');
   });
-});
-
-const DYNAMIC = 'stack:\n  - { id: 0, type: variable-sized }';
-
-test.each([
-  ['armv7-none-eabi', '', '', 'sp pc r12_sp', 'r7 r9 r11 d16'],
-  ['armv7-none-eabi', '"frame-pointer"="all"', '', 'r11 r10_r11', 'r7 r10'],
-  ['armv7-none-eabi', '"target-features"="+reserve-r9"', '', 'r9', 'r8'],
-  ['armv7-apple-ios', '"frame-pointer"="all"', '', 'r7', 'r11'],
-  ['thumbv7m-none-eabi', '', DYNAMIC, 'r7 d16 q8', 'r6 r11'],
-  ['thumbv6m-none-eabi', '', DYNAMIC, 'r6 r7', 'r5'],
-  ['thumbv6m-none-eabi', '', 'frameInfo:\n  maxCallFrameSize: 512', 'r6', 'r7'],
-  ['thumbv6m-none-eabi', '', 'frameInfo:\n  maxCallFrameSize: 4294967295', 'sp', 'r6'],
-])('%s %s %j reserves %s', async (mtriple, attributes, header, reserved, free) => {
-  const filter = (fn) =>
-    `${reserved} ${free}`
-      .split(' ')
-      .filter((name) => fn.get(physicalRegisters).isReserved(fn.target.tables.register(name)));
-  expect((await inspect(mtriple, defined(`void @f() ${attributes}`, header), filter)).join(' ')).toBe(
-    reserved,
-  );
 });
 
 describe('callee-saved registers', () => {

@@ -1,5 +1,6 @@
-import { physicalRegisters, splitEdge } from 'mirpipe';
+import { splitEdge } from 'mirpipe';
 import { mirFile, withFunction } from '../support/mir';
+import { areEndsDisjoint, reservedAmong } from '../support/target';
 
 const on = (body, action, parts = {}) =>
   withFunction(mirFile(body, { header: 'tracksRegLiveness: false', ...parts }), action, {
@@ -49,9 +50,7 @@ test.each([
   ['$r0 = S2_storeri_pi $r0, 8, $r1', true],
 ])('%s is apart from the word at $r0 + 8: %s', async (store, expected) => {
   const lines = [`${store} :: (store (s8))`, '$r4 = L2_loadri_io $r0, 8 :: (load (s32))'];
-  expect(
-    await inspect(lines, ({ entry, target }) => target.instrs.areAccessesDisjoint(entry.first, entry.last)),
-  ).toBe(expected);
+  expect(await inspect(lines, areEndsDisjoint)).toBe(expected);
 });
 
 test.each([
@@ -71,14 +70,7 @@ test('floating-point arithmetic prefers to stay, since it sets flags', async () 
 });
 
 test('the base of an aligned stack is reserved', async () => {
-  const reserved = (fn) =>
-    ['r16', 'd8', 'r17', 'r29'].filter((name) =>
-      fn.get(physicalRegisters).isReserved(fn.target.tables.register(name)),
-    );
   const header = 'stack:\n  - { id: 0, type: variable-sized }';
-  expect(await inspect(['$r16 = PS_aligna 64, implicit $r30'], reserved, { header })).toEqual([
-    'r16',
-    'd8',
-    'r29',
-  ]);
+  const reserved = reservedAmong('r16 d8 r17 r29');
+  expect(await inspect(['$r16 = PS_aligna 64, implicit $r30'], reserved, { header })).toBe('r16 d8 r29');
 });

@@ -1,10 +1,7 @@
-import { physicalRegisters, setExit } from 'mirpipe';
+import { setExit } from 'mirpipe';
 import { blocksOf, mirFile, withFunction } from '../support/mir';
+import { areEndsDisjoint, defined, inspect, reservedAmong } from '../support/target';
 
-const inspect = async (mtriple, text, action, mattr?) =>
-  (await withFunction(text, action, { mtriple, mattr })).value;
-const defined = (signature, header = '') =>
-  mirFile('bb.0:', { header, ir: `define ${signature} { unreachable }` });
 const inBlock = (...lines) => mirFile(`bb.0:\n${lines.map((line) => `  ${line}`).join('\n')}`);
 
 describe('branches', () => {
@@ -43,7 +40,8 @@ describe('branches', () => {
 
 describe('reserved registers', () => {
   const KNOWN = 'frameInfo:\n  maxCallFrameSize: 0';
-  const DYNAMIC = 'frameInfo:\n  maxAlignment: 64\nstack:\n  - { id: 0, type: variable-sized }';
+  const VARIABLE_SIZED = 'stack:\n  - { id: 0, type: variable-sized }';
+  const DYNAMIC = `frameInfo:\n  maxAlignment: 64\n${VARIABLE_SIZED}`;
 
   test.each([
     ['aarch64-linux', '', KNOWN, '', 'sp xzr', 'fp x18 x19'],
@@ -57,14 +55,17 @@ describe('reserved registers', () => {
     ['i386-linux', '', DYNAMIC, '', 'ebp esi r8', 'ebx'],
     ['i386-linux', '', 'frameInfo:\n  maxAlignment: 8', '', 'esp', 'ebp'],
     ['i386-pc-windows', '', 'frameInfo:\n  maxAlignment: 8', '', 'ebp', 'esi'],
+    ['armv7-none-eabi', '', '', '', 'sp pc r12_sp', 'r7 r9 r11 d16'],
+    ['armv7-none-eabi', '"frame-pointer"="all"', '', '', 'r11 r10_r11', 'r7 r10'],
+    ['armv7-none-eabi', '"target-features"="+reserve-r9"', '', '', 'r9', 'r8'],
+    ['armv7-apple-ios', '"frame-pointer"="all"', '', '', 'r7', 'r11'],
+    ['thumbv7m-none-eabi', '', VARIABLE_SIZED, '', 'r7 d16 q8', 'r6 r11'],
+    ['thumbv6m-none-eabi', '', VARIABLE_SIZED, '', 'r6 r7', 'r5'],
+    ['thumbv6m-none-eabi', '', 'frameInfo:\n  maxCallFrameSize: 512', '', 'r6', 'r7'],
+    ['thumbv6m-none-eabi', '', 'frameInfo:\n  maxCallFrameSize: 4294967295', '', 'sp', 'r6'],
   ])('%s %s %j %s reserves %s', async (mtriple, attributes, header, mattr, reserved, free) => {
-    const filter = (fn) =>
-      `${reserved} ${free}`
-        .split(' ')
-        .filter((name) => fn.get(physicalRegisters).isReserved(fn.target.tables.register(name)));
-    expect(await inspect(mtriple, defined(`void @f() ${attributes}`, header), filter, mattr)).toEqual(
-      reserved.split(' '),
-    );
+    const text = defined(`void @f() ${attributes}`, header);
+    expect(await inspect(mtriple, text, reservedAmong(`${reserved} ${free}`), { mattr })).toBe(reserved);
   });
 });
 
@@ -110,13 +111,13 @@ describe('callee-saved registers', () => {
     ['riscv32', 'void @f() "interrupt"="machine"', '', 'x1 x5..31'],
     ['riscv64', 'void @f() "interrupt"="machine"', '+d', 'x1 x5..31 f0..31_d'],
   ])('%s %s %s', async (mtriple, signature, mattr, expected) => {
-    expect(await inspect(mtriple, defined(signature), names, mattr)).toEqual(expand(expected));
+    expect(await inspect(mtriple, defined(signature), names, { mattr })).toEqual(expand(expected));
   });
 
   test("RISC-V follows the module's ABI, not the CPU", async () => {
     const ir =
       'define void @f() { unreachable }\n!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"target-abi", !"lp64"}';
-    expect(await inspect('riscv64', mirFile('bb.0:', { ir }), names, '+d')).toEqual(
+    expect(await inspect('riscv64', mirFile('bb.0:', { ir }), names, { mattr: '+d' })).toEqual(
       expand('x1 x8 x9 x18..27'),
     );
   });
@@ -155,10 +156,6 @@ describe('instructions', () => {
     ['riscv64', 'SD $x0, $x2, 0', 'SW $x0, $x3, 8', false],
   ])('%s: %s and %s are disjoint: %p', async (mtriple, first, second, expected) => {
     const text = inBlock(`${first} :: (store (s64))`, `${second} :: (store (s32))`);
-    expect(
-      await inspect(mtriple, text, ({ entry, target }) =>
-        target.instrs.areAccessesDisjoint(entry.first, entry.last),
-      ),
-    ).toBe(expected);
+    expect(await inspect(mtriple, text, areEndsDisjoint)).toBe(expected);
   });
 });

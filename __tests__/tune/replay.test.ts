@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { choice, definePass, definePlugin, ordering, quantity, transform } from 'mirpipe';
+import { choice, definePlugin, ordering, quantity, transform } from 'mirpipe';
 import { TuningDocument } from '../../src/tuning-file/document';
 import { fingerprintOf } from '../../src/tuning-file/fingerprint';
 import { printTuning } from '../../src/tuning-file/format';
 import { project } from '../support/cli';
-import { answering, withFunction } from '../support/mir';
+import { answering, runningPass, withFunction } from '../support/mir';
 import { sinkable, sunk } from '../support/sinkable';
 import { eventually, startWatch } from '../support/watch';
 
@@ -59,10 +59,8 @@ test('the file has the last word, after plugins', async () => {
 
 test('options, choices and numbers reach the pass, and each of its runs has its own entry', async () => {
   const seen = [];
-  const asker = definePass({
+  const { plugins } = runningPass({
     name: 'asker',
-    description: 'Asks',
-    stages: { ssa: '' },
     options: { limit: { type: 'integer', default: 1, description: 'A limit' } },
     decisions: { pick: choice('Picks'), weigh: quantity('Weighs'), sort: ordering('Sorts') },
     run({ blocks }, context) {
@@ -76,7 +74,6 @@ test('options, choices and numbers reach the pass, and each of its runs has its 
       ]);
     },
   });
-  const plugins = [definePlugin({ name: 'asker', apply: (pipeline) => pipeline.addPass(asker) })];
   const config = { plugins, passes: ['asker', 'asker'] };
   const text = mirOf('src/a.c', sinkable('f'));
   const decisions = { 'pick: (bb.0, bb.1, bb.2)': 2, 'weigh: bb.1': -7, sort: [2, 0] };
