@@ -29,6 +29,8 @@ export interface DriverSettings {
   checkFor(pass: Pass): typeof prepareCheck | undefined;
 }
 
+const NO_STATISTICS = Object.freeze({});
+
 /** Runs the scheduled passes on a function. It owns hooks, timing and verification, so that passes need not. */
 export class Driver {
   private readonly options: Map<Pass, OptionValues>;
@@ -74,12 +76,11 @@ export class Driver {
     const unfit = subject.findSkip(pass);
     const overrides = unfit ? undefined : tuner?.overridesFor(fn, step);
     const skip = overrides?.skips ? { skipped: 'its tuning says so' } : unfit;
-    // A build keeps every report, and one that starts with a spread takes twice the memory.
     const tuning = overrides?.outcome;
     const listing = details.has('listings') ? subject.listing : undefined;
     if (skip) {
       const listings = listing && { before: listing, after: listing };
-      return { pass: pass.name, tuning, changed: false, ...skip, milliseconds: 0, statistics: {}, listings };
+      return reportOn(pass, false, 0, {}, { tuning, ...skip, listings });
     }
 
     const options = this.options.get(pass) ?? {};
@@ -97,18 +98,14 @@ export class Driver {
     const changed = fn.version !== version;
     const check = changed ? finishChecks?.() : undefined;
     this.pipeline.hooks.afterPass.call({ fn, pass: pass.name, changed });
-    return {
-      pass: pass.name,
+    return reportOn(pass, changed, milliseconds, context.statistics, {
       tuning,
-      changed,
-      milliseconds,
-      statistics: context.statistics,
       check,
       snapshots: changed && before !== undefined ? { before, after: fn.toString() } : undefined,
       listings: listing && { before: listing, after: subject.listing },
       remarks: context.remark && context.remarks,
       decisions: context.decisions,
-    };
+    });
   }
 
   /** Call it before the pass, and what it returns if the pass changes the function. */
@@ -152,6 +149,19 @@ export class Driver {
   private ownerOf(pass: Pass): string {
     return this.pipeline.ownerOf(pass)?.name ?? pass.name;
   }
+}
+
+/** A build keeps every report, so one has only the fields that it needs. */
+function reportOn(
+  { name }: Pass,
+  changed: boolean,
+  milliseconds: number,
+  counts: PassReport['statistics'],
+  details: Partial<PassReport>,
+): PassReport {
+  const statistics = Object.keys(counts).length > 0 ? counts : NO_STATISTICS;
+  const report = { pass: name, changed, milliseconds, statistics };
+  return Object.values(details).some((detail) => detail !== undefined) ? { ...report, ...details } : report;
 }
 
 function describeProblem({ at, message }: Problem): string {
