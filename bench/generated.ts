@@ -1,8 +1,8 @@
 // Programs of a chosen shape and size, which no real one has.
 
 import { writeFileSync } from 'node:fs';
+import { Random } from '../src/support/random';
 import { generatedProgram, type Program } from '../tools/conformance/corpus';
-import { Random } from '../tools/conformance/random';
 import { hashOf } from '../tools/conformance/shell';
 
 type Piece = (n: number) => string;

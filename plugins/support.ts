@@ -3,4 +3,5 @@
 
 export { BitSet } from '../src/support/bit-set';
 export { getOrCreate, groupBy } from '../src/support/collections';
+export { Random } from '../src/support/random';
 export { plural, withoutControls } from '../src/support/words';

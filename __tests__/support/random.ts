@@ -1,9 +1,9 @@
-import { seededRandom } from '../../src/support/random';
+import { Random } from '../../src/support/random';
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
 /** Returns a function that draws a whole number below its argument. */
 export function seeded(seed) {
-  const random = seededRandom(seed);
-  return (bound) => Math.floor(random() * bound);
+  const random = new Random(seed);
+  return (bound) => random.below(bound);
 }

@@ -10,7 +10,7 @@ import { Search } from '../../src/search/tune/search';
 import { TranslationUnit } from '../../src/search/tune/translation-unit';
 import { openSession } from '../../src/session/session';
 import { MirpipeError } from '../../src/support/errors';
-import { seededRandom } from '../../src/support/random';
+import { Random } from '../../src/support/random';
 import { project } from '../support/cli';
 
 const LABEL = 'llvm@llvm';
@@ -74,7 +74,7 @@ async function search(pool, { trials = 50, earlier = undefined } = {}) {
   const run = new Search([unit], {
     pool,
     evaluator,
-    random: seededRandom(1),
+    random: new Random(1),
     trials,
     signal,
     afterTrial() {},
@@ -93,8 +93,8 @@ test('it finds each gain, builds on it, and ends when nothing is left', async ()
 });
 
 test('the order in which trials finish does not change the search', async () => {
-  const random = seededRandom(3);
-  const [steady, uneven] = [fakePool(), fakePool({ delay: () => 10 * random() })];
+  const random = new Random(3);
+  const [steady, uneven] = [fakePool(), fakePool({ delay: () => 10 * random.fraction() })];
   expect(await search({ ...uneven, jobs: 4 })).toEqual(await search(steady));
   expect(uneven.compiled.toSorted()).toEqual(steady.compiled.toSorted());
 });

@@ -13,12 +13,12 @@ import { spawnTool } from '../../src/llvm/spawn';
 import { openSession } from '../../src/session/session';
 import type { TargetSelector } from '../../src/session/targets';
 import { formatError } from '../../src/support/errors';
+import { Random } from '../../src/support/random';
 import { Source } from '../../src/support/source';
 import { Build } from './build';
 import { fail } from './command-line';
 import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
 import { firstRunLine, LARGEST_TEST } from './mir-from-tests';
-import { Random } from './random';
 import { inParallel } from './shell';
 
 /** What mirpipe chooses itself, and what makes llc print more than its object. */

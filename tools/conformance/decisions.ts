@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../../src/support/collections';
+import { Random } from '../../src/support/random';
 import type { Build } from './build';
 import { fail, list } from './command-line';
 import { wholeBuild } from './compile';
 import { type CorpusFlags, corpusCommand, corpusOf } from './corpus';
 import { api } from './mirpipe';
-import { Random } from './random';
 import { withTemporaryFolder } from './shell';
 
 const flags = corpusCommand('decisions', {
@@ -27,8 +27,8 @@ type Question = { fn: { name: string }; candidates: unknown[] };
 
 const anyCandidate = ({ candidates }: Question) => random.pick(candidates);
 const DECISIONS = [
-  ['llvm', 'run', () => random.next() < 0.5],
-  ['greedy', 'priority', () => (random.next() - 0.2) * 2 ** 33],
+  ['llvm', 'run', () => random.fraction() < 0.5],
+  ['greedy', 'priority', () => (random.fraction() - 0.2) * 2 ** 33],
   ['greedy', 'evict', anyCandidate],
   ['machine-scheduler', 'pick', anyCandidate],
 ] as const;
@@ -44,7 +44,7 @@ function tapAll(asked: Record<string, number>, shares: readonly number[]) {
           const question = context as Question;
           asked[decision]++;
           const share = getOrCreate(shareOf, `${decision} ${question.fn.name}`, () => random.pick(shares));
-          return random.next() < share ? answer(question) : verdict;
+          return random.fraction() < share ? answer(question) : verdict;
         });
     },
   });

@@ -15,8 +15,8 @@ import {
 } from 'mirpipe';
 import { Trait } from 'mirpipe/codegen';
 import { hashOf } from '../../src/check/arithmetic/expression';
+import { Random } from '../../src/support/random';
 import { api, running } from './mirpipe';
-import { Random } from './random';
 
 /** One fault that could be planted. Each keeps the function well formed. */
 type Plant = () => void;

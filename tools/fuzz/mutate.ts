@@ -1,4 +1,4 @@
-import { Random } from '../conformance/random';
+import { Random } from '../../src/support/random';
 
 const AWKWARD = [
   ...'(){}[]<>"\'`,.:;=!@$%&*#|-+_\\\t\r\n\0\xff',

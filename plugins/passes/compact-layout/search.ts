@@ -1,5 +1,5 @@
 import { frequencies } from 'mirpipe';
-import { Random } from '../random';
+import { Random } from '../../support';
 import { leastBytesOf } from './bound';
 import type { CompactLayoutOptions } from './definition';
 import { bytesAt, type Form, type Layout, type Piece } from './layout';

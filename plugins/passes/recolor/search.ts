@@ -1,4 +1,4 @@
-import { Random } from '../random';
+import { Random } from '../../support';
 import { firstOf } from './bank';
 import type { RecolorOptions } from './definition';
 import type { Value } from './graph';

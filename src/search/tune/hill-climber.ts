@@ -1,9 +1,9 @@
 import type { Session } from '../../session/session';
 import { getOrCreate } from '../../support/collections';
+import type { Random } from '../../support/random';
 import type { TunedSteps } from '../../tuning-file/format';
 import { clip, type MoveStatistics, scopeOf } from './move-statistics';
 import { type Move, movesOf } from './moves';
-import { type Random, takeAny } from './random';
 import type { Observation, PassTrace } from './tasks';
 
 /** How many instructions a function must have been expected to save before its own record counts as much. */
@@ -86,12 +86,12 @@ export class HillClimber {
     const scope = scopeOf(this.weight);
     const record = (this.saved + TRUST) / (this.hopedFor + TRUST);
     const ranked = this.piles
-      .map((pile) => ({ pile, rank: pile[0].statistics.yield * (0.5 + random()) }))
+      .map((pile) => ({ pile, rank: pile[0].statistics.yield * (0.5 + random.fraction()) }))
       .sort((first, second) => second.rank - first.rank);
     if (ranked.length === 0) return undefined;
     const { piles, promise } = bundle(ranked.filter(({ pile }) => pile[0].label === ranked[0].pile[0].label));
     const take = () => {
-      const moves = piles.map((pile) => takeAny(pile, random));
+      const moves = piles.map((pile) => random.take(pile));
       for (const { id } of moves) this.tried.add(id);
       return { moves, expected: scope * moves.reduce((sum, { statistics }) => sum + statistics.yield, 0) };
     };

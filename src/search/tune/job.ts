@@ -3,7 +3,7 @@ import { readBytes } from '../../session/files';
 import { describeFailure } from '../../session/jobs';
 import type { Session } from '../../session/session';
 import { UsageError } from '../../support/errors';
-import { seededRandom } from '../../support/random';
+import { Random } from '../../support/random';
 import type { Objective } from '../../tuning-file/format';
 import { LONGEST_TIMER } from '../time-limit';
 import { captureBuild } from './capture';
@@ -122,7 +122,7 @@ export class TuneJob {
       evaluator,
       scratch,
       signal,
-      random: seededRandom(options.seed ?? 1),
+      random: new Random(options.seed ?? 1),
       trials: options.trials,
       wantsFeatures: log !== undefined,
       afterTrial: async (...outcome) => {

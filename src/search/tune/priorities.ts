@@ -1,8 +1,7 @@
 // One priority seldom matters by itself, so these changes deal the same priorities out in another order.
 
-import { seededRandom } from '../../support/random';
+import { Random } from '../../support/random';
 import type { TunedStep } from '../../tuning-file/format';
-import { takeAny } from './random';
 import type { Question } from './tasks';
 
 /** The shares of the priorities that a shuffle moves, and how many shuffles of each there are to try. */
@@ -40,12 +39,12 @@ export function reorderingsOf(questions: readonly Question[]): Reordering[] {
     Array.from({ length: SHUFFLES }, (_, seed): Reordering => {
       const make = () => {
         // The verdicts count too, so that a later version of the function gets other shuffles.
-        const random = seededRandom(
+        const random = new Random(
           questions.reduce((sum, { verdict }) => (31 * sum + Number(verdict)) % 2 ** 31, seed),
         );
         const left = [...questions];
         const count = Math.max(2, Math.round(share * left.length));
-        const order = Array.from({ length: count }, () => takeAny(left, random));
+        const order = Array.from({ length: count }, () => random.take(left));
         return deal(order, order);
       };
       return { kind: 'shuffle', trait: `${share}`, id: `${share} ${seed}`, make };

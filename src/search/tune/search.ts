@@ -1,7 +1,7 @@
 import { formatError, MirpipeError } from '../../support/errors';
+import type { Random } from '../../support/random';
 import type { Evaluation, Evaluator } from './evaluators';
 import type { TaskPool } from './pool';
-import type { Random } from './random';
 import type { Scratch } from './scratch';
 import type { ExperimentResult } from './tasks';
 import type { TranslationUnit, Trial } from './translation-unit';

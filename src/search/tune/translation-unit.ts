@@ -1,7 +1,7 @@
+import type { Random } from '../../support/random';
 import type { Objective, TunedFunction, TunedModule } from '../../tuning-file/format';
 import type { Attempt, HillClimber, Offer } from './hill-climber';
 import { applyMoves, type Move } from './moves';
-import type { Random } from './random';
 import type { Experiment, ExperimentResult, Input, Test } from './tasks';
 
 // Work is counted in instructions that pass through llc.
