@@ -54,25 +54,35 @@ function decode({ name, targetFlags, operands }: Opcode): Encoding {
 }
 
 const encodings = new Map<Opcode, Encoding>();
-const prefixed = new Map<PhysicalRegister, boolean>();
+const kinds = new Map<PhysicalRegister, ReturnType<typeof classify>>();
 
-export function needsRex(reg: PhysicalRegister): boolean {
-  return getOrCreate(prefixed, reg, ({ name }) => /^(r\d|[xyz]mm([89]|\d\d)|(si|di|bp|sp)l$)/.test(name));
+function classify({ name }: PhysicalRegister) {
+  return {
+    needsRex: /^(r\d|[xyz]mm([89]|\d\d)|(si|di|bp|sp)l$)/.test(name),
+    isVector: name.includes('mm'),
+    isAccumulator: /^[er]ax$/.test(name),
+    is64Bits: /^r(\d+|\D\D)$/.test(name),
+  };
 }
+
+const kindOf = (reg: PhysicalRegister) => getOrCreate(kinds, reg, classify);
+
+export const needsRex = (reg: PhysicalRegister): boolean => kindOf(reg).needsRex;
 
 function fitsByte(operand: Operand | undefined): boolean {
   return operand?.kind === 'immediate' && operand.value >= -128 && operand.value < 128;
 }
 
+function addressRegister(operand: Operand | undefined, registerOf: Assignment): PhysicalRegister | undefined {
+  const reg = operand?.kind === 'register' ? registerOf(operand) : undefined;
+  return reg?.isNone ? undefined : reg;
+}
+
 /** The SIB byte, the displacement and the segment's prefix. */
 function addressBytes(instr: Instr, at: number, registerOf: Assignment): number {
-  const registerAt = (index: number) => {
-    const operand = instr.operands[at + index];
-    const reg = operand?.kind === 'register' ? registerOf(operand) : undefined;
-    return reg?.isNone ? undefined : reg;
-  };
-  const [base, index] = [registerAt(0), registerAt(2)];
-  const segment = Number(registerAt(4) !== undefined);
+  const base = addressRegister(instr.operands[at], registerOf);
+  const index = addressRegister(instr.operands[at + 2], registerOf);
+  const segment = Number(addressRegister(instr.operands[at + 4], registerOf) !== undefined);
   if (base?.name === 'rip') return segment + 4;
   if (!base) return segment + 4 + Number(index !== undefined || is64Bit(instr.fn));
   // The encodings of rsp and rbp as a base, and so of r12 and r13, mean "SIB follows" and "no base".
@@ -84,12 +94,13 @@ function addressBytes(instr: Instr, at: number, registerOf: Assignment): number 
 
 function copyBytes(to: PhysicalRegister, from: PhysicalRegister, isLastUse: boolean): number {
   if (to === from) return 0;
-  const rex = Number(needsRex(to) || needsRex(from));
-  const [isToVector, isFromVector] = [to, from].map(({ name }) => name.includes('mm'));
-  if (isToVector || isFromVector) return (isToVector === isFromVector ? 3 : 4) + rex;
+  const result = kindOf(to);
+  const source = kindOf(from);
+  const rex = Number(result.needsRex || source.needsRex);
+  if (result.isVector || source.isVector) return (result.isVector === source.isVector ? 3 : 4) + rex;
   // `shorten` will make an exchange of it.
-  const saving = Number(isLastUse && (/^[er]ax$/.test(to.name) || /^[er]ax$/.test(from.name)));
-  return (/^r(\d+|\D\D)$/.test(to.name) ? 3 : 2 + rex) - saving;
+  const saving = Number(isLastUse && (result.isAccumulator || source.isAccumulator));
+  return (result.is64Bits ? 3 : 2 + rex) - saving;
 }
 
 function bytesOf(instr: Instr, registerOf: Assignment): number {
