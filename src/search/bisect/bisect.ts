@@ -55,9 +55,12 @@ export async function bisect(
   });
 
   const [good, bad] = [watchedRuns[0], watchedRuns[watchedRuns.length - 1]];
-  const { after, mir: text, passes } = bad.snapshots;
+  const { mir: text, passes } = bad.snapshots;
   // A decision's own effect is what the pass makes with it, against what it makes with the earlier ones alone.
-  const before = culprit.decision ? good.snapshots.after : bad.snapshots.before;
+  // Those are two runs, and each numbers metadata as it first meets it.
+  const [before, after] = culprit.decision
+    ? [good, bad].map(({ snapshots }) => snapshots.after?.replace(/!\d+/g, '!N'))
+    : [bad.snapshots.before, bad.snapshots.after];
   const mir = text && saveMir(culprit.function, text);
   const { pipeline } = session;
   return {
