@@ -1,5 +1,5 @@
 import { DEBUG_IR, FRAMED, runOnBody } from '../support/bodies';
-import { answering } from '../support/mir';
+import { answering, runningPass } from '../support/mir';
 
 const PASS = 'share-code';
 const CALL = 'BL &g, csr_aarch64_aapcs, implicit-def $lr, implicit $sp, implicit $x0, implicit-def $x0';
@@ -143,6 +143,47 @@ describe('heads', () => {
 
   test('nothing is hoisted that overwrites what the branch tests', async () => {
     expect((await heads('$x3 = LDRXui $x1, 0 :: (load (s64))')).changed).toBe(false);
+  });
+
+  describe('above a jump table of Thumb1', () => {
+    const arm = (number, head) => `
+      bb.${number}:
+        liveins: $r1, $r2
+        ${head}
+        tBcc %bb.3, ${number}, $cpsr
+        tB %bb.4, 14, $noreg`;
+    const body = (head) => `
+      bb.0:
+        successors: %bb.1, %bb.2
+        liveins: $r0, $r1, $r2
+        tBR_JTr $r0, %jump-table.0
+      ${arm(1, head)}
+      ${arm(2, head)}
+      bb.3:
+        tBX_RET 14, $noreg
+      bb.4:
+        liveins: $r1
+        tBX_RET 14, $noreg, implicit $r1`;
+    const TEST = 'tCMPi8 $r2, 0, 14, $noreg, implicit-def $cpsr';
+    const header = `${FRAMED}\njumpTable: { kind: inline, entries: [{ id: 0, blocks: ['%bb.1', '%bb.2'] }] }`;
+    const config = { mtriple: 'thumbv6m-none-eabi', header };
+
+    test('a value can be computed, but not the flags, which the compact form of the table destroys', async () => {
+      const { blocks } = await run(body(`$r1 = tMOVr $r2, 14, $noreg\n${TEST}`), config);
+      expect(blocks[0].map((line) => /t[A-Z]\w+/.exec(line)[0])).toEqual(['tMOVr', 'tBR_JTr']);
+    });
+
+    test('check rejects a pass that hoists a comparison', async () => {
+      const hoist = ({ blocks: [top, left, right], target }) => {
+        top.insert(left.first, top.last);
+        right.first.erase();
+        for (const block of [left, right]) block.addLiveIn(target.tables.register('cpsr'));
+      };
+      const { plugins } = runningPass({ name: 'hoist', stages: { framed: '' }, run: hoist });
+      await expect(runOnBody('hoist', body(TEST), { ...config, plugins, check: true })).rejects.toThrow(
+        /changed what/,
+      );
+    });
   });
 
   const chain = (head, alsoLive = '') =>

@@ -122,7 +122,7 @@ export class LiveUnits {
   /** Adds what `instr` defines or clobbers. Writing to a hard-wired register changes nothing. */
   addWrites(instr: Instr): void {
     const { operands, bundled } = instr;
-    this.addAll(instr.globalDefs);
+    this.addAll(instr.hiddenDefs);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') this.units.addAll(this.clobberedBy(operand.value));

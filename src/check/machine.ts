@@ -3,6 +3,7 @@ import type { Instr } from '../machine/instr';
 import type { Operand } from '../machine/operand';
 import { Trait } from '../machine/target/opcode';
 import type { Transfer } from '../machine/target/rules/meaning';
+import { NONE } from '../support/collections';
 import { type Application, apply, applyBranch } from './application';
 import { type Fork, inputFrom } from './control';
 import { evaluate, noteIfZero } from './formulas';
@@ -119,8 +120,9 @@ export class Machine {
     this.effects.push({ label: label + checkedType, args, sources, instr, position, bytes: transfer?.bytes });
     const outcome = new Term(Kind.outcome, '', undefined, instr);
     outcome.amount = position;
-    if (runsOtherCode(instr))
-      for (const reg of setting.globals) registers.write(reg, outcome.variant(reg.name));
+    const scratch = instr.isBranch ? setting.target.instrs.scratchRegisters(instr) : NONE;
+    for (const reg of runsOtherCode(instr) ? setting.globals : scratch)
+      registers.write(reg, outcome.variant(reg.name));
     this.define(instr, outcome);
   }
 

@@ -191,13 +191,20 @@ export class Instr implements Readonly<InstrDetails> {
    * a return or volatile inline assembly runs can see them all.
    */
   get globalUses(): readonly PhysicalRegister[] {
-    return this.isReturn && this.isAttached ? this.fn.get(globalRegisters) : this.globalDefs;
+    return (this.isReturn || this.runsOtherCode) && this.isAttached ? this.fn.get(globalRegisters) : NONE;
   }
 
-  /** Those that it may write, whatever its register mask says. It may also leave them as they were. */
-  get globalDefs(): readonly PhysicalRegister[] {
-    const runsOtherCode = this.isCall || (this.has(Trait.inlineAsm) && this.hasSideEffects);
-    return runsOtherCode && this.isAttached ? this.fn.get(globalRegisters) : NONE;
+  /**
+   * The registers that it may write or leave as they were, though no operand or mask says so: those of global
+   * variables, or what llc's final form of a branch needs.
+   */
+  get hiddenDefs(): readonly PhysicalRegister[] {
+    if (this.runsOtherCode) return this.globalUses;
+    return this.isBranch ? this.fn.target.instrs.scratchRegisters(this) : NONE;
+  }
+
+  private get runsOtherCode(): boolean {
+    return this.isCall || (this.has(Trait.inlineAsm) && this.hasSideEffects);
   }
 
   /** The operand at `index`, which the opcode says is a register. */
@@ -227,9 +234,9 @@ export class Instr implements Readonly<InstrDetails> {
     );
   }
 
-  /** Whether a definition, a register mask or one of `globalDefs` may change any part of `reg`. */
+  /** Whether a definition, a register mask or one of `hiddenDefs` may change any part of `reg`. */
   writes(reg: Register): boolean {
-    if (this.globalDefs.some((global) => overlap(global, reg))) return true;
+    if (this.hiddenDefs.some((def) => overlap(def, reg))) return true;
     return this.operands.some((operand) =>
       operand.kind === 'register'
         ? operand.isDef && overlap(operand.reg, reg)

@@ -47,14 +47,15 @@ export class PhysicalRegisters {
   /** Whether the register has one value throughout: it is hard-wired, or nothing writes or will allocate it. */
   isConstant(reg: PhysicalRegister): boolean {
     if (!this.isConstantBetweenCalls(reg)) return false;
-    if (!this.fn.get(globalRegisters).some((global) => global.overlaps(reg))) return true;
+    const globals = this.fn.get(globalRegisters);
+    if (!globals.some((global) => global.overlaps(reg))) return true;
     this.mayWriteGlobals ??= this.fn.blocks.some(({ instrs }) =>
-      instrs.some(({ globalDefs }) => globalDefs.length > 0),
+      instrs.some(({ hiddenDefs }) => hiddenDefs.some((def) => globals.includes(def))),
     );
     return !this.mayWriteGlobals;
   }
 
-  /** Whether nothing changes the register, unless it is among an instruction's `globalDefs`. */
+  /** Whether nothing changes the register, unless it is among an instruction's `hiddenDefs`. */
   isConstantBetweenCalls(reg: PhysicalRegister): boolean {
     if (reg.isConstant) return true;
     if (this.isAllocatable(reg)) return false;

@@ -187,8 +187,8 @@ export class ForwardPropagation {
     for (let index = 0; index < bundled.length; index++) this.recordReads(bundled[index]);
   }
 
-  private recordWrites({ operands, bundled, globalDefs }: Instr): void {
-    for (let index = 0; index < globalDefs.length; index++) this.known.spoil(globalDefs[index]);
+  private recordWrites({ operands, bundled, hiddenDefs }: Instr): void {
+    for (let index = 0; index < hiddenDefs.length; index++) this.known.spoil(hiddenDefs[index]);
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (operand.kind === 'register-mask') this.known.clobber(operand.value);

@@ -41,6 +41,9 @@ export const instrs: Partial<InstrRules> = {
   canDuplicate: (instr) =>
     !instr.opcode.name.endsWith('LDRpci_pic') && defaultRules.instrs.canDuplicate(instr),
   hasLowLatency,
+  // Thumb1 has no `tbb`, so llc scales the entry of a compact table with a shift, which sets the flags.
+  scratchRegisters: ({ opcode, fn }) =>
+    opcode.name === 'tBR_JTr' ? [fn.target.tables.register('cpsr')] : [],
   repair,
   asMove(instr) {
     // A predicated move may leave its destination as it was.

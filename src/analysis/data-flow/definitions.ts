@@ -80,12 +80,12 @@ export class DefinitionList {
       this.add('clobber', block, lost, instr, undefined, isUncertain);
       if (damaged.length > 0) this.add('clobber', block, damaged, instr, undefined, true);
     }
-    const { globalDefs } = member;
-    const globals =
-      globalDefs.length > 0
-        ? this.units.filter((unit) => globalDefs.some(({ units }) => units.includes(unit)))
+    const { hiddenDefs } = member;
+    const hidden =
+      hiddenDefs.length > 0
+        ? this.units.filter((unit) => hiddenDefs.some(({ units }) => units.includes(unit)))
         : NONE;
-    if (globals.length > 0) this.add('clobber', block, globals, instr, undefined, true);
+    if (hidden.length > 0) this.add('clobber', block, hidden, instr, undefined, true);
     for (let index = operands.length - 1; index >= 0; index--) {
       const operand = operands[index];
       if (operand.kind !== 'register' || !operand.isDef) continue;

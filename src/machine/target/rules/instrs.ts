@@ -1,6 +1,8 @@
+import { NONE } from '../../../support/collections';
 import type { Instr } from '../../instr';
 import type { RegisterOperand } from '../../operand';
 import { Trait } from '../opcode';
+import type { PhysicalRegister } from '../registers';
 
 export interface Copy {
   readonly destination: RegisterOperand;
@@ -23,6 +25,8 @@ export interface InstrRules {
   areAccessesDisjoint(first: Instr, second: Instr): boolean;
   /** Whether the first result is ready within a cycle. */
   hasLowLatency(instr: Instr): boolean;
+  /** What a branch may overwrite once llc has given it its final form, though no operand says so. */
+  scratchRegisters(branch: Instr): readonly PhysicalRegister[];
   /** Edits an instruction as it is read, if llc prints it in a form that llc cannot read back. */
   readonly repair: ((instr: Instr) => void) | undefined;
 }
@@ -39,5 +43,6 @@ export const tableInstrRules: InstrRules = {
   isIgnorableUse: () => false,
   areAccessesDisjoint: () => false,
   hasLowLatency: () => false,
+  scratchRegisters: () => NONE,
   repair: undefined,
 };

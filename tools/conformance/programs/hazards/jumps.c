@@ -27,6 +27,18 @@ APART void table(int choice) { CASES() }
 // The size of the assembly is unknown, so the table's entries stay wide.
 APART void table_with_assembly(int choice) { CASES(__asm__ volatile("nop")) }
 
+// Each case starts with the same comparison, but Thumb1's compact table destroys the flags.
+APART void table_of_tests(int choice, int value) {
+  switch (choice) {
+    case 0: if (value < 0) seen += 3; break;
+    case 1: if (value < 0) seen *= 5; break;
+    case 2: if (value < 0) seen ^= 77; break;
+    case 3: if (value < 0) seen = -seen; break;
+    case 4: if (value < 0) seen <<= 2; break;
+    case 5: if (value < 0) seen |= 9; break;
+  }
+}
+
 APART int interpret(const unsigned char *code) {
   static void *const handlers[] = {&&add, &&twice, &&stop};
   int value = 1;
@@ -82,6 +94,7 @@ int main(int count, char **arguments) {
   for (int choice = 0; choice < 16; choice++) {
     table(choice);
     table_with_assembly(choice);
+    table_of_tests(choice, -count);
     printf("%d ", seen);
   }
   const unsigned char code[] = {0, 4, 1, 1, 0, count, 2};
