@@ -7,7 +7,7 @@ import {
   type MachineFunction,
   setExit,
 } from 'mirpipe';
-import { bytesOf, endsInBarrier, invertExit, normalSuccessors, prologueBlocks } from 'mirpipe/codegen';
+import { bytesOf, endsInBarrier, invertExit, normalSuccessors, prologueBlocks, Trait } from 'mirpipe/codegen';
 
 /** A block, as the layout sees it. */
 export class Piece {
@@ -79,6 +79,9 @@ export class Layout {
    */
   readonly prologue: Piece | undefined;
   readonly framed = new Set<Piece>();
+  /** The edges of jump tables that lie in the code. Those reach only forwards, so llc adds a jump for one that leads back. */
+  readonly tableEdges: { readonly from: Piece; readonly to: Piece }[] = [];
+  readonly longJumpBytes: number;
   order: Piece[];
 
   constructor(readonly fn: MachineFunction) {
@@ -86,7 +89,12 @@ export class Layout {
     const pieces = new Array<Piece>(fn.blockIdBound);
     this.order = fn.blocks.map((block) => new Piece(block));
     for (const piece of this.order) pieces[piece.block.id] = piece;
-    for (const piece of this.order) describe(piece, pieces);
+    this.longJumpBytes = bytesAt(this.jumpForm, 2 ** 29);
+    for (const from of this.order) {
+      describe(from, pieces);
+      if (endsInTable(from.block))
+        for (const { id } of from.block.successors) this.tableEdges.push({ from, to: pieces[id] });
+    }
     const [prologue = fn.entry] = prologueBlocks(fn);
     if (prologue === fn.entry) return;
     this.prologue = pieces[prologue.id];
@@ -101,7 +109,8 @@ export class Layout {
       order[position].exit = this.exitBytes(order[position], this.after(position), 0, 0);
     this.place(0, order.length);
     for (let round = 0; round < RELAXATION_ROUNDS && this.relax(); round++) this.place(0, order.length);
-    return order[order.length - 1].end;
+    const backward = this.tableEdges.filter(({ from, to }) => to.position < from.position);
+    return order[order.length - 1].end + backward.length * this.longJumpBytes;
   }
 
   /** Reading past the end of an array would make the search's code slow. */
@@ -185,6 +194,15 @@ export class Layout {
     const branch = bytesAt(piece.inverseForm, toOtherwise);
     return piece.taken === next ? branch : branch + bytesAt(this.jumpForm, toTaken - branch);
   }
+}
+
+/** A jump that names a table, and loads nothing from it, is followed by the table. */
+function endsInTable({ lastReal: last }: Block): boolean {
+  return (
+    last?.has(Trait.branch) === true &&
+    !last.mayLoad &&
+    last.operands.some(({ kind }) => kind === 'jump-table')
+  );
 }
 
 function describe(piece: Piece, pieces: readonly Piece[]): void {

@@ -2,7 +2,7 @@ import { frequencies } from 'mirpipe';
 import { Random } from '../../support';
 import { leastBytesOf } from './bound';
 import type { CompactLayoutOptions } from './definition';
-import { bytesAt, type Form, type Layout, type Piece } from './layout';
+import type { Form, Layout, Piece } from './layout';
 
 /** How far from a cut, in pieces, branches are looked at to price a move. */
 const NEAR_PIECES = 32;
@@ -69,7 +69,7 @@ export class Search {
     for (const piece of layout.order) weigh(piece);
     const total = this.options.effort * layout.order.filter(isWasteful).length;
     const round = Math.min(3 * layout.order.length, Math.ceil(total / FEWEST_ROUNDS));
-    const heat = HEAT * bytesAt(layout.jumpForm, 2 ** 29);
+    const heat = HEAT * layout.longJumpBytes;
     while (this.trials < total && best.bytes > least) {
       this.wasteful = layout.order.filter(isWasteful);
       this.runRound(this.trials + round, Math.max(0, heat * (1 - (1.1 * this.trials) / total)) | 0);
@@ -160,7 +160,7 @@ export class Search {
         (this.growthNearEnds(0, start - 1, false, true) +
           this.growthNearEnds(end, order.length - 1, true, false));
     }
-    return cost <= limit && this.keepsPrologueFirst();
+    return cost <= limit && cost + BYTE * this.growthOfTables() <= limit && this.keepsPrologueFirst();
   }
 
   private costAtCut(piece: Piece, next: Piece | undefined): number {
@@ -204,6 +204,16 @@ export class Search {
     this.resized[this.resizedCount] = piece;
     this.growths[this.resizedCount++] = growth;
     return growth;
+  }
+
+  private growthOfTables(): number {
+    const { tableEdges, longJumpBytes } = this.layout;
+    const side = ({ position }: Piece) =>
+      position < this.start || position >= this.end ? 0 : position < this.middle ? -1 : 1;
+    let turned = 0;
+    for (const { from, to } of tableEdges) if (side(from) * side(to) < 0) turned += side(to);
+    this.trials += Math.floor(tableEdges.length / SHIFTS_PER_TRIAL);
+    return turned * longJumpBytes;
   }
 
   private shiftOf({ position }: Piece): number {
