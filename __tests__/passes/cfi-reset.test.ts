@@ -76,6 +76,30 @@ test('so does a block below an epilogue that leaves its last part to a routine',
   expect(blocks[2]).toEqual([...linesOf(RESET), 'PseudoRET']);
 });
 
+test('on AArch64, only the first part of a split epilogue leaks its row', async () => {
+  const body = `
+    bb.0:
+      CBZX $x0, %bb.2
+    bb.1:
+      $sp = frame-setup SUBXri $sp, 16, 0
+      frame-setup CFI_INSTRUCTION def_cfa $w29, 16
+      frame-setup CFI_INSTRUCTION offset $w30, -8
+      frame-destroy CFI_INSTRUCTION def_cfa $wsp, 16
+      B %bb.3
+    bb.2:
+      CBZX $x1, %bb.4
+      B %bb.4
+    bb.3:
+      $sp = frame-destroy ADDXri $sp, 16, 0
+      frame-destroy CFI_INSTRUCTION def_cfa_offset 0
+      RET undef $lr
+    bb.4:
+      RET undef $lr`;
+  const { blocks, report } = await run(body, ['cfi-reset'], { mtriple: 'aarch64' });
+  expect(blocks[2].slice(0, 2)).toEqual(['CFI_INSTRUCTION def_cfa $sp, 0', 'CFI_INSTRUCTION restore $w30']);
+  expect(report.statistics).toEqual({ NumResets: 1 });
+});
+
 test.each([
   ['an epilogue is above it', around(`${PROLOGUE}${EPILOGUE}\nPseudoRET`)],
   ['it has been reset', around(`${PROLOGUE}\nPseudoBR %bb.1`, `${RESET}\nPseudoRET`)],

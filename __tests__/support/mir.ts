@@ -19,7 +19,10 @@ export function blocksOf(text) {
 /** Runs passes with the verifier on. */
 export async function runPasses(passes, text, config = {}) {
   const result = await transform(text, { passes: [passes].flat(), verify: true, ...config });
-  return { ...result, blocks: blocksOf(result.text), report: result.functions.at(-1).passes.at(-1) };
+  const reports = result.functions.at(-1).passes;
+  // Not that of a pass which only follows the named ones.
+  const report = reports.findLast(({ pass }) => [passes].flat().includes(pass)) ?? reports.at(-1);
+  return { ...result, blocks: blocksOf(result.text), report };
 }
 
 /** Calls `action` on each function's model. Returns its last value, and the file as written afterwards. */

@@ -69,7 +69,11 @@ async function tryProgram(build: Build, object: string, options: CompileTrialOpt
     ours,
     theirs,
     larger: Number(ours > theirs),
-    branches: await checkUnwindRows(object, stock),
+    branches: await checkUnwindRows(
+      object,
+      stock,
+      platform.name === 'aarch64' && options.cflags.includes('-Oz'),
+    ),
   };
 }
 

@@ -97,6 +97,8 @@ const PLATFORMS: readonly Platform[] = [
     compileFlags: ['--target=i686-linux-gnu', ...borrowedHeaders('i686-linux-gnu')],
     // For the comparisons that restart llc: MIR does not say that a function pushes its arguments.
     llcFlags: ['-no-x86-call-frame-opt'],
+    // Stock llc's build of it crashes too.
+    runs: ({ name }) => name !== 'duktape',
     builds: isPlainC,
   },
   crossLinux('aarch64', 'aarch64-linux-gnu', 'qemu-aarch64'),

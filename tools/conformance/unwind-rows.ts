@@ -14,7 +14,10 @@ const BRANCH = /^(?:j(?!al)\w*|b|b\.\w+|[ct]bn?z|b(?:eq|ne|lt|ge|gt|le)[uz]?)$/;
 const JUMP = /^(?:j|jmp|b)$/;
 
 /** How many branches were compared, and for each function that has one, a branch whose two sides differ. */
-function findBrokenRows(object: string): Promise<{ branches: number; broken: Map<string, string> }> {
+function findBrokenRows(
+  object: string,
+  isForCalls: boolean,
+): Promise<{ branches: number; broken: Map<string, string> }> {
   return withTemporaryFolder(async (folder) => {
     // Linking resolves the branches that an object leaves to relocations.
     const linked = path.join(folder, 'linked');
@@ -29,7 +32,7 @@ function findBrokenRows(object: string): Promise<{ branches: number; broken: Map
       const [, address, mnemonic, target] =
         /^ *([\da-f]+):\s+(\S+)\s[^#]*?(?:#\w+, )?0x([\da-f]+) </.exec(line) ?? [];
       const row = BRANCH.test(mnemonic ?? '') ? rowAt(Number.parseInt(address, 16)) : undefined;
-      if (!row?.rules) continue;
+      if (!row?.rules || (isForCalls && /^CFA=\w+$/.test(row.rules))) continue;
       branches++;
       for (const side of JUMP.test(mnemonic) ? [target] : [target, lines[index + 1]]) {
         const other = rowAt(Number.parseInt(side, 16));
@@ -41,10 +44,14 @@ function findBrokenRows(object: string): Promise<{ branches: number; broken: Map
   });
 }
 
-/** Throws if a function's rows are wrong in `object` and right in stock llc's. Returns how many branches it compared. */
-export async function checkUnwindRows(object: string, stock: string): Promise<number> {
-  const { branches, broken } = await findBrokenRows(object);
-  if (broken.size > 0) for (const name of (await findBrokenRows(stock)).broken.keys()) broken.delete(name);
+/**
+ * Throws if a function's rows are wrong in `object` and right in stock llc's. Returns how many branches it compared.
+ * A table that `isForCalls` promises nothing about code without a frame, which makes no call.
+ */
+export async function checkUnwindRows(object: string, stock: string, isForCalls: boolean): Promise<number> {
+  const { branches, broken } = await findBrokenRows(object, isForCalls);
+  if (broken.size > 0)
+    for (const name of (await findBrokenRows(stock, isForCalls)).broken.keys()) broken.delete(name);
   if (broken.size === 0) return branches;
   throw new Error([...broken].map(([name, what]) => `in ${name}, the unwind row ${what}`).join('\n'));
 }

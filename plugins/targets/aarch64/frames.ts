@@ -36,11 +36,17 @@ function canHoldPrologue(block: Block): boolean {
   return free.some((name) => !mayCall || !/^x1[678]$/.test(name));
 }
 
+function holdsEpilogueDirective({ instrs }: Block): boolean {
+  return instrs.some(({ flags, operands }) => operands[0]?.kind === 'cfi' && flags.includes('frame-destroy'));
+}
+
 export const frames: Partial<FrameRules> = {
   stackPointer: ({ tables }) => tables.register('sp'),
   prefersShrinkWrapping: (fn) => !fn.target.subtarget.isWindows,
   canHoldPrologue,
   canHoldEpilogue: () => true,
+  // llc takes an epilogue's first directive to end the frame, though tail merging may have moved the rest away.
+  leaksUnwindRow: (block) => holdsEpilogueDirective(block) && block.successors.some(holdsEpilogueDirective),
   generalRegisters: ({ tables }) => ({
     regClass: tables.regClass('gpr64'),
     createMove: (fn, to, from) =>
