@@ -418,3 +418,40 @@ describe('a KILL that widens a value', () => {
     ],
   );
 });
+
+describe("RISC-V's move of a float, which names its source twice", () => {
+  testEdits(
+    `
+    bb.0:
+      liveins: $f10_d, $f11_d
+      $f8_d = FSGNJ_D $f10_d, $f10_d
+      $f10_d = FSGNJ_D $f8_d, $f8_d
+      PseudoRET implicit $f10_d`,
+    { mtriple: 'riscv64' },
+    [
+      ['one operand is an equal register', 'same', ['$f8_d, $f8_d', '$f10_d, $f8_d']],
+      ['one operand is another value', 'differs', ['$f8_d, $f8_d', '$f11_d, $f8_d']],
+    ],
+  );
+});
+
+test('in SSA form, a conditional move does not read what its result held in the last iteration', async () => {
+  const step = (next, value) => `
+      tCMPi8 ${value}, 9, 14, $noreg, implicit-def $cpsr
+      ${next}:rgpr = t2MOVCCi ${value}, 1, 0, $cpsr
+      t2STRi12 ${next}, %0, 0, 14, $noreg :: (volatile store (s32))`;
+  const loop = (above, first) => `
+    bb.0:
+      liveins: $r0
+      %0:tgpr = COPY $r0
+      ${above}
+    bb.1:
+      %1:tgpr = PHI ${first}, %bb.0, %3, %bb.1
+      ${step('%2', '%1')}
+      %3:tgpr = COPY %2
+      t2B %bb.1, 14, $noreg`;
+  const peeled = loop(`${step('%4', '%0')}\n      %5:tgpr = COPY %4`, '%5');
+  expect(await compareBodies(loop('', '%0'), peeled, { mtriple: 'thumbv7m' })).toMatchObject({
+    verdict: 'same',
+  });
+});

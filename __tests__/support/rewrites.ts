@@ -15,10 +15,10 @@ export function expectationsOf(pass, defaults = {}) {
     return runPasses(pass, mirFile(dedent(body), { header, ir }), rest);
   }
   return {
-    async rewrites(before, after, config = {}) {
+    async rewrites(before, after, { verdict = 'same', ...config } = {}) {
       const { text, report } = await run(before, config);
       expect(linesOf(text.slice(text.lastIndexOf('\nbody:'))).slice(1)).toEqual(linesOf(after));
-      if (report.check) expect(report.check).toEqual({ verdict: 'same' });
+      if (report.check) expect(report.check).toMatchObject({ verdict });
       return report;
     },
     async keeps(body, config = {}) {

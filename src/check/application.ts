@@ -77,10 +77,12 @@ function purposeOfPad(label: Instr): string | undefined {
 
 function argumentFor(operand: RegisterOperand, index: number, registers: Registers): Term {
   if (isRepeated(operand, index)) return REPEATED;
-  // Where liveness is tracked, a predicated instruction lists the old value as a use if there is one.
+  // Where liveness is tracked, as a virtual register's always is, a predicated instruction lists the old value as a use if there is one.
   const { instr, reg } = operand;
   const hasNoValue =
-    operand.isDef && !reg.isVirtual && !(instr.bundleHead ?? instr).reads(reg) && instr.fn.tracksLiveness;
+    operand.isDef &&
+    (reg.isVirtual ? !operand.readsRegister : instr.fn.tracksLiveness) &&
+    !(instr.bundleHead ?? instr).reads(reg);
   return hasNoValue ? UNDEFINED : registers.valueOf(operand);
 }
 

@@ -64,16 +64,14 @@ async function tryProgram(build: Build, object: string, options: CompileTrialOpt
     await checkBacktrace(object);
   const stock = await build.object();
   const [ours, theirs] = [await codeSize(object), await codeSize(stock)];
+  const isForCalls =
+    platform.emulator === 'qemu-arm' || (platform.name === 'aarch64' && options.cflags.includes('-Oz'));
   return {
     runs,
     ours,
     theirs,
     larger: Number(ours > theirs),
-    branches: await checkUnwindRows(
-      object,
-      stock,
-      platform.name === 'aarch64' && options.cflags.includes('-Oz'),
-    ),
+    branches: await checkUnwindRows(object, stock, isForCalls),
   };
 }
 

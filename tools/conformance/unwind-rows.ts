@@ -31,9 +31,16 @@ function findBrokenRows(
       name = /^[\da-f]+ <([^.].*)>:/.exec(line)?.[1] ?? name;
       const [, address, mnemonic, target] =
         /^ *([\da-f]+):\s+(\S+)\s[^#]*?(?:#\w+, )?0x([\da-f]+) </.exec(line) ?? [];
-      const row = BRANCH.test(mnemonic ?? '') ? rowAt(Number.parseInt(address, 16)) : undefined;
-      if (!row?.rules || (isForCalls && /^CFA=\w+$/.test(row.rules))) continue;
+      const isWanted = isForCalls
+        ? mnemonic === 'bl' && !line.includes('<OUTLINED')
+        : BRANCH.test(mnemonic ?? '');
+      const row = isWanted ? rowAt(Number.parseInt(address, 16)) : undefined;
+      if (!row?.rules) continue;
       branches++;
+      if (isForCalls) {
+        if (!/(LR|W30)=/.test(row.rules)) broken.set(name, `'${row.rules}' at ${address} is that of a call`);
+        continue;
+      }
       for (const side of JUMP.test(mnemonic) ? [target] : [target, lines[index + 1]]) {
         const other = rowAt(Number.parseInt(side, 16));
         if (other?.rules && other.start === row.start && !agree(row.rules, other.rules))
@@ -46,7 +53,7 @@ function findBrokenRows(
 
 /**
  * Throws if a function's rows are wrong in `object` and right in stock llc's. Returns how many branches it compared.
- * A table that `isForCalls` promises nothing about code without a frame, which makes no call.
+ * A table that `isForCalls` promises nothing elsewhere, so there each call must have its return address saved.
  */
 export async function checkUnwindRows(object: string, stock: string, isForCalls: boolean): Promise<number> {
   const { branches, broken } = await findBrokenRows(object, isForCalls);

@@ -18,6 +18,7 @@ const LAWS: [RegExp, (opcode: string) => Omit<Operation, 'name'>][] = [
   [/^ADDW$/, () => ({ commutes: true, whenZero: [otherAsWord, otherAsWord] })],
   [/^(AND|MUL(H|HU|W)?)$/, () => ({ commutes: true, whenZero: [zero, zero] })],
   [/^M(IN|AX)U?$/, () => ({ commutes: true, whenEqual: other })],
+  [/^FSGNJ_[HSD]$/, () => ({ whenEqual: other })],
   [/^MULHSU$/, () => ({ whenZero: [zero, zero] })],
   [/^SUB$/, () => ({ whenZero: [undefined, other] })],
   [/^SUBW$/, () => ({ whenZero: [undefined, otherAsWord] })],
