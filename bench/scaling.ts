@@ -76,8 +76,12 @@ const COMMANDS: Record<string, { work: Work; size: number; runsLlc?: true }> = {
     size: LARGE,
     async work(build) {
       const before = await build.mirBefore('machine-sink');
-      const after = await build.llcResult(before, 'machine-sink');
-      return () => mirpipe('check', before, after);
+      const after = readFileSync(await build.llcResult(before, 'machine-sink'), 'utf8');
+      return (output) => {
+        // A function that llc leaves alone would need no proof.
+        writeFileSync(output, after.replaceAll(/^ {2}bb\.0\b.*:$/gm, '$& ; edited'));
+        return mirpipe('check', before, output);
+      };
     },
   },
   watch: {
