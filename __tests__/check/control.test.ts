@@ -160,3 +160,29 @@ describe('a branch that keeps a wider register alive', () => {
     ],
   );
 });
+
+test('a jump table may come to equal another', async () => {
+  const tables = (second) =>
+    `jumpTable: { kind: inline, entries: [{ id: 0, blocks: ['%bb.3', '%bb.4'] }, { id: 1, blocks: ['%bb.3', '${second}'] }] }`;
+  const body = (second) => `
+    bb.0:
+      liveins: $r0, $r1, $cpsr
+      t2Bcc %bb.2, 0, $cpsr
+    bb.1:
+      successors: %bb.3, %bb.4
+      liveins: $r0, $r1
+      t2BR_JT $r0, $r1, %jump-table.0
+    bb.2:
+      successors: %bb.3, ${second}
+      liveins: $r0, $r1
+      t2BR_JT $r0, $r1, %jump-table.1
+    bb.3:
+      liveins: $r0
+      tBX_RET 14, $noreg, implicit $r0
+    bb.4:
+      tBX_RET 14, $noreg
+    bb.5:
+      tBX_RET 14, $noreg`;
+  const settings = { mtriple: 'thumbv7m', header: tables('%bb.5'), afterHeader: tables('%bb.4') };
+  expect(await compareBodies(body('%bb.5'), body('%bb.4'), settings)).toMatchObject({ verdict: 'same' });
+});

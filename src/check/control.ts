@@ -155,9 +155,15 @@ export class Control {
     );
     const named = this.fn.target.branches.jumpTable(branch);
     const within = possible.filter(([, entries]) => entries.every((entry) => toBlock.has(entry)));
+    const exact = within.filter(([, entries]) => new Set(entries).size === toBlock.size);
+    const mentioned = block.instrs.flatMap(({ operands }) =>
+      operands.flatMap((operand) => (operand.kind === 'jump-table' ? [operand.value] : [])),
+    );
     const choices = [
       possible.filter(([id]) => id === named),
-      within.filter(([, entries]) => new Set(entries).size === toBlock.size),
+      // Merging blocks can make two tables equal.
+      exact.filter(([id]) => mentioned.includes(id)),
+      exact,
       within,
       possible,
     ];
