@@ -455,3 +455,24 @@ test('in SSA form, a conditional move does not read what its result held in the 
     verdict: 'same',
   });
 });
+
+describe('a zero that is widened in another block, on AArch64', () => {
+  const [zero, copy] = ['$s2 = FMOVWSr $wzr', '$s4 = COPY $s2, implicit-def $q4'];
+  testEdits(
+    `
+    bb.0:
+      ${zero}
+      TBNZW $w9, 7, %bb.2
+    bb.1:
+      ${copy}
+      $q5 = nofpexcept FMULv4i32_indexed $q5, $q4, 0, implicit $fpcr
+      STURDi $d5, $x8, 28
+    bb.2:
+      RET undef $lr`,
+    { mtriple: 'aarch64' },
+    [
+      ['it is sunk', 'same', ...moved(zero, copy)],
+      ['another value is sunk', 'unchecked', ...moved(zero, copy), ['$wzr', '$w9']],
+    ],
+  );
+});

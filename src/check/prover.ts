@@ -241,6 +241,9 @@ export class Prover {
       this.require(goal, before.args[1], ZERO);
       return this.require(goal, before.args[0], after.args[0]);
     }
+    // A zero that is in sight has lost its widening.
+    if (before.kind === Kind.widen && after === ZERO) return this.require(goal, before.args[0], ZERO);
+    if (after.kind === Kind.widen && before === ZERO) return this.require(goal, ZERO, after.args[0]);
     const joined = before.kind === Kind.join ? before : after.kind === Kind.join ? after : undefined;
     if (joined && !before.isVariable) {
       for (const index of joined.indices)
