@@ -28,7 +28,8 @@ const BY_ARCHITECTURE: readonly (readonly [RegExp, string])[] = [
     `riscv-isel riscv-codegenprepare riscv-fold-mem-offset riscv-opt-w-instrs riscv-merge-base-offset riscv-copyelim
     riscv-make-compressible`,
   ],
-  [/^(arm|thumb)/, 'arm-isel twoaddressinstruction arm-prera-ldst-opt arm-ldst-opt'],
+  // `arm-ldst-opt` is needed: it splits a double load or store whose registers turned out not to be a pair.
+  [/^(arm|thumb)/, 'arm-isel twoaddressinstruction arm-prera-ldst-opt'],
   [/^hexagon/, ''],
 ];
 
