@@ -57,7 +57,7 @@ async function tryBuild(build: Build, asked: Record<string, number>, folder: str
   const make = async (shares: number[], ...more: string[]) => {
     const settings = { passes: [], plugins: [tapAll(asked, shares)], llcFlags: [...llcFlags, ...more] };
     const { files } = await api.compile({ input: await build.ir(), output, ...settings });
-    assert.equal(files[0].error, undefined);
+    if (files[0].error) throw new Error(files[0].error);
     return readFileSync(output);
   };
   assert.ok((await make([0])).equals(readFileSync(await build.object())), "the object is not llc's");
