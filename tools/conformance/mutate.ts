@@ -170,9 +170,11 @@ const FAULTS = {
       !isUndef &&
       instr.defs.some((def) => def.reg === reg);
     const feeds = previous.defs.some(({ reg }) => instr.reads(reg) || instr.writes(reg));
-    return !instr.isCall && !feeds && previous.uses.some(isOverwritten)
-      ? [() => block.insert(instr, previous)]
-      : [];
+    const cross = () => {
+      block.insert(instr, previous);
+      for (const def of instr.defs) if (previous.reads(def.reg)) def.isDead = false;
+    };
+    return !instr.isCall && !feeds && previous.uses.some(isOverwritten) ? [cross] : [];
   },
   'wrong stack object': (instr: Instr): Plant[] =>
     instr.operands.flatMap((operand, index) => {
