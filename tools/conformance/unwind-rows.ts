@@ -41,8 +41,11 @@ function findBrokenRows(
         if (!/(LR|W30)=/.test(row.rules)) broken.set(name, `'${row.rules}' at ${address} is that of a call`);
         continue;
       }
-      for (const side of JUMP.test(mnemonic) ? [target] : [target, lines[index + 1]]) {
-        const other = rowAt(Number.parseInt(side, 16));
+      const [taken, next] = [target, lines[index + 1]].map((text) => Number.parseInt(text, 16));
+      // On AArch64, lld points a tail call of an unresolved symbol at the next instruction.
+      if (taken === next) continue;
+      for (const side of JUMP.test(mnemonic) ? [taken] : [taken, next]) {
+        const other = rowAt(side);
         if (other?.rules && other.start === row.start && !agree(row.rules, other.rules))
           broken.set(name, `'${row.rules}' at ${address} leads to '${other.rules}'`);
       }
