@@ -60,6 +60,8 @@ function rename(operand: RegisterOperand, reg: Register): void {
   operand.setRegister(reg, operand.subReg);
   operand.isKill = false;
   if (reg.isVirtual) reg.clearKillFlags();
+  // llc refuses the flag on a reserved register.
+  else operand.isRenamable = false;
 }
 
 function wrongRegisters(use: RegisterOperand, earlier: readonly Instr[]): Plant[] {
@@ -90,7 +92,7 @@ function clobbers(use: RegisterOperand): Plant[] {
           if (operand.isUse) rename(operand, old);
           else if (old.isVirtual && old.regClass) operand.setRegister(instr.fn.createRegister(old.regClass));
         }
-        if (!writesAnyway) copy.defs[0].setRegister(reg);
+        if (!writesAnyway) rename(copy.defs[0], reg);
         for (const def of copy.defs) if (def.reg === reg) def.isDead = false;
         instr.block.insert(copy, instr);
       };
