@@ -26,6 +26,8 @@ public:
   ModuleSlotTracker slots;
   /// Numbers for the symbols that have no name.
   DenseMap<const MCSymbol *, unsigned> symbols;
+  /// The text of each register mask that has no name, by its bits.
+  StringMap<std::string> masks;
   /// For what passes add.
   DenseMap<const TargetSubtargetInfo *, std::shared_ptr<PerTargetMIParsingState>> parsers;
   StringSet<> names;

@@ -136,11 +136,15 @@ std::string Visit::spell(MachineOperand operand) {
     });
   for (auto [mask, name] : zip(registerInfo.getRegMasks(), registerInfo.getRegMaskNames()))
     if (mask == operand.getRegMask()) return StringRef(name).lower();
+  size_t size = sizeof(uint32_t) * MachineOperand::getRegMaskSize(registerInfo.getNumRegs());
+  std::string &text = ir.masks[StringRef(reinterpret_cast<const char *>(operand.getRegMask()), size)];
+  if (!text.empty()) return text;
   std::string preserved;
   for (unsigned reg = 1; reg < registerInfo.getNumRegs(); reg++)
     if (!operand.clobbersPhysReg(reg))
       preserved += (preserved.empty() ? "$" : ",$") + StringRef(registerInfo.getName(reg)).lower();
-  return "CustomRegMask(" + preserved + ")";
+  text = "CustomRegMask(" + preserved + ")";
+  return text;
 }
 
 void Visit::putAccesses(Message &message) {

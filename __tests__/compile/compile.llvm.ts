@@ -99,6 +99,20 @@ test.each([
   expect(live).toEqual(text);
 });
 
+test('calls share a register mask that has no name only if it is the same', () => {
+  const source = `#define CLOBBERS(reg) __attribute__((noinline)) static void reg(void) { asm volatile("" ::: #reg); }
+CLOBBERS(rcx) CLOBBERS(rsi) void calls(void) { rcx(); rsi(); rcx(); rsi(); }`;
+  const report = `const masks = fn.blocks.flatMap((block) => block.instrs).flatMap((instr) => instr.operands)
+    .filter(({ kind }) => kind === 'register-mask').map(({ value }) => value);
+    for (const mask of masks)
+      console.log(masks.indexOf(mask), ...['rcx', 'rsi'].filter((name) => mask.clobbers(fn.target.tables.register(name))));`;
+  const { mirpipe } = setUp(
+    { 'a.c': source, 'mine.cjs': plugin({ framed: 'block-placement' }, report) },
+    '-O1 -fno-optimize-sibling-calls --target=x86_64-linux-gnu a.c',
+  );
+  expect(mirpipe(`${MINE} -- -enable-ipra`).stdout).toBe('0 rcx\n1 rsi\n0 rcx\n1 rsi\n');
+});
+
 describe('edits come back', () => {
   const CLONE_ALL = `for (const block of fn.blocks) for (const instr of block.instrs) {
     if (instr.isLabelled || instr.opcode.name.endsWith('LABEL')) continue;

@@ -35,6 +35,8 @@ const WITH_OFFSET = new Set([
 ]);
 const NAMED_FLAGS = (2 ** INSTR_FLAGS.length - 1) & ~(InstrWord.followsInBundle | InstrWord.leadsInBundle);
 const flagLists = new Map<number, readonly string[]>();
+/** By a module's shared texts, and the number of one. On AMDGPU, such a mask lists thousands of registers. */
+const customMasks = new WeakMap<string[], Map<number, RegisterMask>>();
 
 /** A run of the function's memory operands, which stay in LLVM until a pass asks for one. */
 export class SentAccesses implements DeferredAccesses {
@@ -257,14 +259,25 @@ class FunctionReader {
       case 'constant-pool':
       case 'jump-table':
         return message.word();
-      case 'register-mask': {
-        const name = message.sharedString();
-        const preserved = () => (name.match(/(?<=\$)\w+/g) ?? []).map((reg) => tables.register(reg).id);
-        return tables.findMask(name) ?? new RegisterMask(name, new BitSet(tables.registerCount, preserved()));
-      }
+      case 'register-mask':
+        return this.readMask();
       default:
         return message.sharedString();
     }
+  }
+
+  private readMask(): RegisterMask {
+    const { message } = this;
+    const { tables } = this.fn.target;
+    const number = message.sharedNumber();
+    const name = message.shared[number];
+    const named = tables.findMask(name);
+    if (named) return named;
+    const known = getOrCreate(customMasks, message.shared, () => new Map<number, RegisterMask>());
+    return getOrCreate(known, number, () => {
+      const preserved = (name.match(/(?<=\$)\w+/g) ?? []).map((reg) => tables.register(reg).id);
+      return new RegisterMask(name, new BitSet(tables.registerCount, preserved));
+    });
   }
 }
 

@@ -34,7 +34,7 @@ export class Tables {
   private readonly classes = new Map<number, RegisterClass>();
   private classIds: Map<string, number> | undefined = undefined;
   private readonly widestClasses = new Map<number, RegisterClass>();
-  private readonly masks = new Map<string, RegisterMask | undefined>();
+  private readonly masks = new Map<string, RegisterMask>();
   private readonly subRegisters: SubRegisterIndex[];
   private readonly registersByName = new Map<string, PhysicalRegister | undefined>();
   private readonly registerPages = new Map<number, RegisterRow[]>();
@@ -104,11 +104,9 @@ export class Tables {
   }
 
   findMask(name: string): RegisterMask | undefined {
-    return getOrCreate(this.masks, name, () =>
-      Object.hasOwn(this.data.masks, name)
-        ? new RegisterMask(name, new BitSet(this.registerCount, expand(this.data.masks[name])))
-        : undefined,
-    );
+    if (!Object.hasOwn(this.data.masks, name)) return undefined;
+    const preserved = () => new BitSet(this.registerCount, expand(this.data.masks[name]));
+    return getOrCreate(this.masks, name, () => new RegisterMask(name, preserved()));
   }
 
   /** Like `findOpcode`, for code that knows the opcode exists. */
