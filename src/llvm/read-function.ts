@@ -35,7 +35,10 @@ const WITH_OFFSET = new Set([
 ]);
 const NAMED_FLAGS = (2 ** INSTR_FLAGS.length - 1) & ~(InstrWord.followsInBundle | InstrWord.leadsInBundle);
 const flagLists = new Map<number, readonly string[]>();
-/** By a module's shared texts, and the number of one. On AMDGPU, such a mask lists thousands of registers. */
+/**
+ * Each module's unnamed register masks, by the number of their shared text. They are cached because a mask on
+ * AMDGPU lists thousands of registers.
+ */
 const customMasks = new WeakMap<string[], Map<number, RegisterMask>>();
 
 /** A run of the function's memory operands, which stay in LLVM until a pass asks for one. */
